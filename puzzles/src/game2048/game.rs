@@ -1,0 +1,250 @@
+//! The rules of 2048, and what its players need to know.
+
+use puzzle_search::learn::Weights;
+use puzzle_search::puzzle::{Chance, Dice, Learnable, Outcomes, Symmetry};
+use puzzle_search::{Moves, Puzzle};
+
+use super::board::Layout;
+use super::evaluation::{LOST, by_hand};
+use super::schedule::Schedule;
+use super::tuples::Tuples;
+use crate::Way;
+
+/// One game of 2048 on boards stored by `L`. [`Game2048::game`](super::Game2048::game) makes one.
+///
+/// Trained weights estimate how many more moves the game will last, which learns far faster than the score itself and
+/// leads to the same play: only a new largest tile makes room to go on.
+#[derive(Debug)]
+pub struct Game<L: Layout> {
+    layout: L,
+    /// As stored: no more rows than columns.
+    rows: usize,
+    cols: usize,
+    is_transposed: bool,
+    four: f64,
+    start: Option<L::Board>,
+    tuples: Tuples,
+    weights: Option<Weights>,
+    schedule: Schedule,
+}
+
+impl<L: Layout> Game<L> {
+    pub(super) fn new(size: (usize, usize), four: f64, tuples: Tuples) -> Self {
+        let (rows, cols) = (size.0.min(size.1), size.0.max(size.1));
+        let (layout, schedule) = (L::new(rows, cols), Schedule::new(rows * cols));
+        Self { layout, rows, cols, is_transposed: size.0 > size.1, four, start: None, tuples, weights: None, schedule }
+    }
+
+    pub(super) fn with_weights(self, weights: Option<Weights>) -> Self {
+        Self { weights, ..self }
+    }
+
+    /// Begins every game on `board`, not at a random opening.
+    #[must_use]
+    pub fn starting_from(self, board: L::Board) -> Self {
+        Self { start: Some(board), ..self }
+    }
+
+    /// The rows and columns as the player sees them.
+    pub fn size(&self) -> (usize, usize) {
+        if self.is_transposed { (self.cols, self.rows) } else { (self.rows, self.cols) }
+    }
+
+    /// Where a square, numbered row by row as the player sees it, is stored.
+    fn stored(&self, square: usize) -> usize {
+        if self.is_transposed { square % self.rows * self.cols + square / self.rows } else { square }
+    }
+
+    /// The board with these exponents, row by row with 0 for empty, or `None` if `L` cannot hold it.
+    pub fn board(&self, exponents: &[u8]) -> Option<L::Board> {
+        let mut tiles = [0; super::board::MOST_SQUARES];
+        if exponents.len() != self.rows * self.cols || exponents.iter().any(|&tile| tile > L::HIGHEST_TILE) {
+            return None;
+        }
+        exponents.iter().enumerate().for_each(|(square, &tile)| tiles[self.stored(square)] = tile);
+        Some(self.layout.pack(&tiles[..exponents.len()]))
+    }
+
+    /// A board's exponents, row by row.
+    pub fn exponents(&self, board: &L::Board) -> Vec<u8> {
+        let tiles = self.layout.unpack(board);
+        (0..self.rows * self.cols).map(|square| tiles[self.stored(square)]).collect()
+    }
+
+    fn sum(&self, board: &L::Board) -> f64 {
+        let tiles = self.layout.unpack(board);
+        tiles[..self.rows * self.cols].iter().filter(|&&tile| tile > 0).map(|&tile| (1u128 << tile.min(127)) as f64).sum()
+    }
+
+    fn by_hand(&self, board: &L::Board) -> f64 {
+        by_hand(&self.layout.unpack(board), self.rows, self.cols)
+    }
+}
+
+impl<L: Layout> Puzzle for Game<L> {
+    type State = L::Board;
+    type Move = Way;
+    type Cost = u32;
+
+    fn start(&self) -> L::Board {
+        self.start.unwrap_or_else(|| self.layout.pack(&[1, 1]))
+    }
+
+    #[inline(always)]
+    fn moves(&self, board: &L::Board, out: &mut impl Moves<Way, L::Board>) {
+        use Way::{Down, Left, Right, Up};
+        let ways = if self.is_transposed { [Up, Down, Left, Right] } else { [Left, Right, Up, Down] };
+        for (way, slid) in ways.into_iter().zip(self.layout.slides(board)) {
+            if slid != *board {
+                out.add(way, slid);
+            }
+        }
+    }
+
+    #[inline]
+    fn is_goal(&self, _: &L::Board) -> bool {
+        false
+    }
+
+    fn chance(&self) -> Option<&impl Chance<L::Board, Way>> {
+        Some(self)
+    }
+
+    fn symmetry(&self) -> Option<&impl Symmetry<L::Board>> {
+        Some(self)
+    }
+}
+
+impl<L: Layout> Symmetry<L::Board> for Game<L> {
+    fn canonical(&self, board: &L::Board) -> L::Board {
+        self.layout.canonical(board)
+    }
+}
+
+/// The places of the set bits.
+#[inline(always)]
+fn bits(mut set: u128) -> impl Iterator<Item = u32> {
+    std::iter::from_fn(move || {
+        let bit = (set != 0).then(|| set.trailing_zeros())?;
+        set &= set - 1;
+        Some(bit)
+    })
+}
+
+impl<L: Layout> Chance<L::Board, Way> for Game<L> {
+    type After = L::Board;
+
+    #[inline(always)]
+    fn afterstate(&self, _: &Way, slid: L::Board) -> L::Board {
+        slid
+    }
+
+    #[inline(always)]
+    fn outcomes(&self, after: &L::Board, out: &mut impl Outcomes<L::Board>) {
+        let empties = self.layout.empties(after);
+        let share = 1.0 / f64::from(empties.count_ones());
+        for (tile, odds) in [(1, 1.0 - self.four), (2, self.four)] {
+            for bit in bits(if odds > 0.0 { empties } else { 0 }) {
+                out.add(odds * share, self.layout.place(after, bit, tile));
+            }
+        }
+    }
+
+    fn payoff(&self, last: &L::Board) -> f64 {
+        self.layout.unpack(last)[..self.rows * self.cols].iter().fold(0, |highest, &tile| tile.max(highest)).into()
+    }
+
+    fn openings(&self, out: &mut impl Outcomes<L::Board>) {
+        if self.start.is_none() {
+            puzzle_search::puzzle::for_each_outcome(self, &self.layout.pack(&[]), |first_odds, first| {
+                puzzle_search::puzzle::for_each_outcome(self, &first, |odds, board| out.add(first_odds * odds, board));
+            });
+        }
+    }
+
+    #[inline(always)]
+    fn evaluate(&self, after: &L::Board) -> f64 {
+        match &self.weights {
+            Some(weights) => weights.evaluate(self, after),
+            None => self.by_hand(after),
+        }
+    }
+
+    #[inline]
+    fn evaluate_end(&self, last: &L::Board) -> f64 {
+        // The payoff is too small to outweigh a move of life, and only chooses between ways to lose.
+        self.payoff(last) / 16.0 + if self.weights.is_some() { 0.0 } else { LOST }
+    }
+
+    #[inline]
+    fn sample(&self, after: &L::Board, dice: &mut Dice) -> Option<L::Board> {
+        let empties = self.layout.empties(after);
+        let bit = bits(empties).nth(dice.below(empties.count_ones() as usize))?;
+        Some(self.layout.place(after, bit, if dice.fraction() < self.four { 2 } else { 1 }))
+    }
+
+    #[inline]
+    fn enough_samples(&self, after: &L::Board) -> Option<usize> {
+        // By hand, a merge must be seen to be valued, and seeing far matters more than where a small tile lands.
+        if self.weights.is_some() && !self.layout.has_top_tile(after) {
+            return None;
+        }
+        match self.layout.empties(after).count_ones() {
+            0..=3 => None,
+            4..=7 => Some(3),
+            8..=13 => Some(2),
+            _ => Some(1),
+        }
+    }
+
+    #[inline(always)]
+    fn canonical_after(&self, after: L::Board) -> L::Board {
+        self.layout.canonical(&after)
+    }
+
+    fn time_share(&self, board: &L::Board, steps_left: u64) -> f64 {
+        let empties = self.layout.empties(board).count_ones();
+        self.schedule.share(self.sum(board), self.payoff(board), empties, steps_left)
+    }
+
+    fn learnable(&self) -> Option<&impl Learnable<L::Board, L::Board>> {
+        Some(self)
+    }
+}
+
+impl<L: Layout> Learnable<L::Board, L::Board> for Game<L> {
+    fn weight_count(&self) -> usize {
+        self.tuples.weight_count()
+    }
+
+    #[inline(always)]
+    fn active_weights(&self, after: &L::Board, out: &mut impl Extend<u32>) {
+        if !self.layout.nibbles(after).is_some_and(|nibbles| self.tuples.active_in_nibbles(nibbles, out)) {
+            self.tuples.active(&self.layout.unpack(after), out);
+        }
+    }
+
+    fn layout(&self) -> String {
+        self.tuples.layout().to_owned()
+    }
+
+    #[inline]
+    fn bonus(&self, _: &L::Board) -> f64 {
+        1.0
+    }
+
+    /// 16384 is the best that 10,000 moves can reach, so it is worth all the moves that are left, and half as much
+    /// again so that there is no reason to put it off. The hand-written evaluation breaks ties, and plays on from there.
+    #[inline(always)]
+    fn known_value(&self, after: &L::Board) -> Option<f64> {
+        #[cold]
+        fn won<L: Layout>(game: &Game<L>, after: &L::Board) -> f64 {
+            1000.0 + 1.5 * (10_000.0 - game.sum(after) / 2.2).max(0.0) + game.by_hand(after) * 1e-3
+        }
+        self.layout.has_top_tile(after).then(|| won(self, after))
+    }
+
+    fn final_value(&self, _: &L::Board) -> Option<f64> {
+        Some(0.0)
+    }
+}

@@ -1,0 +1,190 @@
+//! The flags and subcommands.
+
+use std::num::{NonZeroU64, NonZeroUsize};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap_complete::Shell;
+
+use crate::config::{parse_bytes, parse_count, parse_time};
+
+/// Solve a puzzle, or play a game, with the engine of your choice.
+#[derive(Parser)]
+#[command(args_conflicts_with_subcommands = true)]
+#[command(after_help = "Examples:
+  {solve} --config run.ron
+  {solve} --puzzle NAME --input level.txt --engine 'AStar(weight: 2)' --time 10s --show
+
+Exit status: 0 solved or played, 1 proved unsolvable, 2 bad usage or input, 3 stopped with no answer,
+4 a fault in a plugin or an engine, 130 interrupted.")]
+pub(super) struct Arguments {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub output: SolveOutput,
+    #[command(flatten)]
+    pub run: RunOptions,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Run several engines on the same inputs or games, and see which suits the puzzle
+    #[command(after_help = "Example:\n  {solve} compare --puzzle NAME --input 'levels/*.txt' --time 5s --html report.html")]
+    Compare {
+        #[command(flatten)]
+        output: CompareOutput,
+        #[command(flatten)]
+        run: RunOptions,
+    },
+    /// Play against a judge on standard input and output
+    #[command(after_help = "Example:\n  {solve} play --puzzle NAME")]
+    Play(RunOptions),
+    /// Test a puzzle against the contracts of its traits
+    #[command(after_help = "Example:\n  {solve} check --puzzle NAME --input level.txt --nodes 100000")]
+    Check(RunOptions),
+    /// Count a puzzle's states, dead ends and shortest routes
+    #[command(after_help = "Example:\n  {solve} graph --puzzle NAME --input level.txt --dot level.dot")]
+    Graph {
+        /// Print a line of JSON for each instance
+        #[arg(long)]
+        json: bool,
+        /// Save the graph for Graphviz, with a shortest route marked
+        #[arg(long, value_name = "FILE")]
+        dot: Option<PathBuf>,
+        #[command(flatten)]
+        run: RunOptions,
+    },
+    /// Learn a game's evaluation by self-play, for --games games, --nodes moves or --time
+    #[command(after_help = "Example:\n  {solve} train --puzzle NAME --time 5min --checkpoint mine.checkpoint --out mine.weights")]
+    Train {
+        #[command(flatten)]
+        files: TrainOptions,
+        #[command(flatten)]
+        run: RunOptions,
+    },
+    /// Show the puzzles and engines, their options and defaults, and which fit which
+    #[command(after_help = "Example:\n  {solve} list")]
+    List,
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  {solve} completions bash > ~/.local/share/bash-completion/completions/{solve}")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Run options (each overrides the config)")]
+pub(super) struct RunOptions {
+    /// A RON file that names the puzzle, input, engine and limits
+    #[arg(long, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// The puzzle and its options, as `list` shows them
+    #[arg(long, value_name = "RON")]
+    pub puzzle: Option<String>,
+    /// Input files or globs, or - for standard input
+    #[arg(long, value_name = "FILE", num_args = 1..)]
+    pub input: Vec<PathBuf>,
+    /// Only this instance of each input, counting from 1
+    #[arg(long, value_name = "N")]
+    pub instance: Option<NonZeroUsize>,
+    /// The engine and its options, as in 'AStar(weight: 2)'; repeat it for `compare`
+    #[arg(long, value_name = "RON")]
+    pub engine: Vec<String>,
+    /// The time for each instance or game, as in 500ms or 2min
+    #[arg(long, value_name = "T", value_parser = parse_time)]
+    pub time: Option<Duration>,
+    /// The memory for each instance or game, as in 200MiB
+    #[arg(long, value_name = "M", value_parser = parse_bytes)]
+    pub memory: Option<u64>,
+    /// The most states to expand
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub nodes: Option<u64>,
+    /// The most moves in a route
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub depth: Option<u64>,
+    /// The most moves in a game
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub steps: Option<u64>,
+    /// The seed of the first game [default: 1]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+    /// How many games to play, with seeds that count up
+    #[arg(long, value_name = "N", value_parser = parse_games)]
+    pub games: Option<NonZeroU64>,
+}
+
+fn parse_games(text: &str) -> Result<NonZeroU64, String> {
+    NonZeroU64::new(parse_count(text)?).ok_or_else(|| "play at least 1 game".to_owned())
+}
+
+#[derive(Args)]
+pub(super) struct SolveOutput {
+    /// Print a line of JSON for each instance or game
+    #[arg(long)]
+    pub json: bool,
+    /// Also draw the route or the game, on standard error
+    #[arg(long)]
+    pub show: bool,
+    /// Save the drawing as a picture
+    #[arg(long, value_name = "FILE")]
+    pub svg: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct CompareOutput {
+    /// Print a line of JSON for each cell, in place of the table
+    #[arg(long)]
+    pub json: bool,
+    /// Save a row for each cell
+    #[arg(long, value_name = "FILE")]
+    pub csv: Option<PathBuf>,
+    /// Save the table and plots as one self-contained page
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+    /// Be a child of `compare`, and run the cell described on standard input
+    #[arg(long, hide = true)]
+    pub child: bool,
+}
+
+#[derive(Args)]
+pub(super) struct TrainOptions {
+    /// Where to save the weights
+    #[arg(long, value_name = "FILE")]
+    pub out: PathBuf,
+    /// Where to save checkpoints; if the file exists, training goes on from it [default: a new OUT.checkpoint]
+    #[arg(long, value_name = "FILE")]
+    pub checkpoint: Option<PathBuf>,
+    /// Go on from the checkpoint, which must exist
+    #[arg(long, value_name = "FILE", num_args = 0..=1)]
+    pub resume: Option<Option<PathBuf>>,
+    /// How many threads play; 0 means every core
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+}
+
+impl Arguments {
+    /// Ends the process on bad usage, `--help` or `--version`.
+    pub fn read(version: &'static str) -> Self {
+        Self::from_arg_matches(&command(version).get_matches()).unwrap_or_else(|error| error.exit())
+    }
+}
+
+/// The command under the name by which it was started, since an outsider's binary has its own.
+fn command(version: &'static str) -> clap::Command {
+    let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    let name = program.file_stem().map_or("solve".into(), |name| name.to_string_lossy().into_owned());
+    let with_name = |command: clap::Command| {
+        let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        command.after_help(examples.replace("{solve}", &name))
+    };
+    with_name(Arguments::command()).mut_subcommands(with_name).name(&name).version(version)
+}
+
+pub(super) fn completions(shell: Shell, version: &'static str) -> String {
+    let (mut command, mut script) = (command(version), Vec::new());
+    let name = command.get_name().to_owned();
+    clap_complete::generate(shell, &mut command, name, &mut script);
+    String::from_utf8_lossy(&script).into_owned()
+}

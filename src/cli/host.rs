@@ -1,0 +1,223 @@
+//! Lets a plugin load its puzzles, and hands them to a command with their types erased.
+
+use std::io::IsTerminal;
+use std::marker::PhantomData;
+use std::path::{Path, PathBuf};
+
+use super::console::progress_bar;
+use super::instance::{Instance, Loaded};
+use super::registry::{EngineList, Entries, PuzzleList, WithPlugin, engine_entries, parse_engine};
+use super::run::Run;
+use crate::config::{Origin, Spec};
+use crate::plugin::{Dialogue, Exit, Failure, Host, Input, Notation, Plugin, sealed};
+use crate::{Engine, Limits};
+
+/// The puzzles and engines of an `App`.
+pub(super) trait Catalog {
+    fn puzzles(&self) -> Entries;
+    fn engines(&self) -> Entries;
+    fn describe_engine(&self, spec: &Spec) -> Result<EngineFacts, Failure>;
+    /// Runs the plugin on one input, and returns how many instances it gave before the job was done.
+    fn load(&self, run: &Run<'_>, origin: Option<&Origin>, job: Job<'_>) -> Result<usize, Failure>;
+}
+
+pub(super) struct EngineFacts {
+    /// Its name and the options that were given.
+    pub label: String,
+    pub paces_itself: bool,
+}
+
+pub(super) enum Job<'a> {
+    /// Visit each wanted instance.
+    Visit(&'a mut dyn FnMut(&Visit<'_>) -> Result<(), Failure>),
+    /// Visit the first wanted instance, and only count the others.
+    Survey(&'a mut dyn FnMut(&Visit<'_>) -> Result<(), Failure>),
+    /// As `Survey`, but never wait for standard input.
+    Probe(&'a mut dyn FnMut(&Visit<'_>) -> Result<(), Failure>),
+    Play,
+}
+
+/// One instance of one input.
+pub(super) struct Visit<'a> {
+    pub instance: &'a dyn Instance,
+    /// From 1.
+    pub number: usize,
+    pub puzzle_name: &'static str,
+    pub input_name: Option<String>,
+    pub plugin_limits: Limits,
+}
+
+impl Visit<'_> {
+    /// The input and the instance, for a heading.
+    pub fn title(&self) -> String {
+        let input = self.input_name.as_deref().unwrap_or(self.puzzle_name);
+        if self.number > 1 { format!("{input} #{}", self.number) } else { input.to_owned() }
+    }
+}
+
+impl EngineFacts {
+    /// The user's limits, and then those of the plugin that apply to this engine.
+    pub fn limits(&self, given: Limits, plugin: Limits) -> Limits {
+        given.or(if self.paces_itself { plugin } else { Limits { time: None, memory: None, ..plugin } })
+    }
+}
+
+pub(super) struct Typed<P, E>(pub PhantomData<(P, E)>);
+
+impl<P: PuzzleList, E: EngineList> Catalog for Typed<P, E> {
+    fn puzzles(&self) -> Entries {
+        P::entries()
+    }
+
+    fn engines(&self) -> Entries {
+        engine_entries::<E>()
+    }
+
+    fn describe_engine(&self, spec: &Spec) -> Result<EngineFacts, Failure> {
+        let engine = parse_engine::<E>(spec)?;
+        Ok(EngineFacts { label: spec.label(engine.name()), paces_itself: engine.paces_itself() })
+    }
+
+    fn load(&self, run: &Run<'_>, origin: Option<&Origin>, job: Job<'_>) -> Result<usize, Failure> {
+        let mut loader = Loader::<E> {
+            run,
+            origin: origin.cloned(),
+            job,
+            puzzle_name: "",
+            plugin_limits: Limits::default(),
+            has_read_input: false,
+            given: 0,
+            visited: 0,
+            dialogue: Dialogue::default(),
+            steps_played: 0,
+            engines: PhantomData,
+        };
+        P::with_plugin(&run.puzzle, &mut loader)?;
+        Ok(loader.given)
+    }
+}
+
+struct Loader<'a, 'job, E> {
+    run: &'a Run<'a>,
+    origin: Option<Origin>,
+    job: Job<'job>,
+    puzzle_name: &'static str,
+    plugin_limits: Limits,
+    has_read_input: bool,
+    given: usize,
+    visited: usize,
+    dialogue: Dialogue,
+    steps_played: u64,
+    engines: PhantomData<E>,
+}
+
+impl<E: EngineList> WithPlugin for &mut Loader<'_, '_, E> {
+    fn call<P: Plugin>(self, plugin: P) -> Result<(), Failure> {
+        (self.puzzle_name, self.plugin_limits) = (P::NAME, plugin.limits());
+        if matches!(self.job, Job::Play) {
+            return plugin.play(self);
+        }
+        plugin.load(self)?;
+        let input = self.origin.as_ref().map_or(P::NAME.to_owned(), Origin::name);
+        match self.run.instance {
+            _ if self.visited > 0 => Ok(()),
+            Some(wanted) => Err(Failure::new(format!("{input}: there is no instance {wanted}, only {}", self.given))),
+            None => Err(Failure::new(format!("{input}: the input is empty, or holds no puzzle"))),
+        }
+    }
+}
+
+impl<E> Loader<'_, '_, E> {
+    fn wants_next(&self) -> bool {
+        self.run.instance.is_none_or(|wanted| wanted == self.given + 1)
+            && !(matches!(self.job, Job::Survey(_) | Job::Probe(_)) && self.visited > 0)
+    }
+
+    fn visit(&mut self, instance: &dyn Instance) -> Result<(), Failure> {
+        if let Some(origin) = self.origin.as_ref().filter(|_| !self.has_read_input) {
+            return Err(Failure::new(format!("{} takes no input, but {} is given", self.puzzle_name, origin.name())));
+        }
+        self.run.console.go_on()?;
+        self.run.console.listen(true);
+        self.given += 1;
+        self.visited += 1;
+        let (Job::Visit(visit) | Job::Survey(visit) | Job::Probe(visit)) = &mut self.job else {
+            return Err(Failure::fault("under `play`, a plugin must call `Host::play`, not `Host::instance`"));
+        };
+        let input_name = self.origin.as_ref().map(Origin::name);
+        let Self { puzzle_name, plugin_limits, given: number, .. } = *self;
+        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits }) {
+            Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() => {
+                self.run.console.fail(&fault);
+                self.run.console.count(Exit::Fault);
+                Ok(())
+            }
+            visited => visited,
+        }
+    }
+}
+
+impl<E> sealed::Sealed for Loader<'_, '_, E> {}
+
+impl<E: EngineList> Host for Loader<'_, '_, E> {
+    fn input(&mut self) -> Result<Input, Failure> {
+        self.has_read_input = true;
+        let origin = self.origin.get_or_insert(Origin::StandardInput);
+        if matches!(origin, Origin::StandardInput) {
+            if matches!(self.job, Job::Probe(_)) {
+                return Err(Failure::quiet(Exit::BadInput));
+            }
+            self.run.console.listen(false);
+            if std::io::stdin().is_terminal() {
+                self.run.console.tell("Type or paste the puzzle, and end with Ctrl-D (Ctrl-Z on Windows).");
+            }
+        }
+        origin.read()
+    }
+
+    fn optional_input(&mut self) -> Result<Option<Input>, Failure> {
+        self.origin.is_some().then(|| self.input()).transpose()
+    }
+
+    fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure> {
+        if self.skips_instance() { Ok(()) } else { self.visit(&Loaded::<_, E>(puzzle, PhantomData)) }
+    }
+
+    fn skips_instance(&mut self) -> bool {
+        let skips = !self.wants_next();
+        self.given += usize::from(skips);
+        skips
+    }
+
+    fn limits(&self) -> Limits {
+        self.run.limits.or(self.plugin_limits)
+    }
+
+    fn path(&self, name: &Path) -> PathBuf {
+        self.run.puzzle.folder().join(name)
+    }
+
+    fn progress(&self, label: &str) -> impl FnMut(f64) -> Result<(), Failure> {
+        let bar = progress_bar(1000).with_message(label.to_owned());
+        move |done| {
+            self.run.console.listen(true);
+            bar.set_position((done * 1000.0) as u64);
+            self.run.console.go_on()
+        }
+    }
+
+    fn dialogue(&mut self) -> &mut Dialogue {
+        &mut self.dialogue
+    }
+
+    fn play<P: Notation>(
+        &mut self,
+        puzzle: &P,
+        mut next_state: impl FnMut(&mut Dialogue) -> Result<Option<P::State>, Failure>,
+    ) -> Result<(), Failure> {
+        let engine = parse_engine::<E>(&self.run.engine(puzzle.default_engine())?)?;
+        let limits = self.limits();
+        let next_state = &mut || next_state(&mut self.dialogue);
+        super::play::answer_judge(self.run, puzzle, &engine, limits, &mut self.steps_played, next_state)
+    }
+}

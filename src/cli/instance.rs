@@ -1,0 +1,90 @@
+//! All that the commands do with a puzzle, behind one object-safe trait. Types are erased here, once a run.
+
+use std::marker::PhantomData;
+
+use super::record::Record;
+use super::registry::{EngineList, parse_engine};
+use super::run::Run;
+use crate::config::Spec;
+use crate::engine::Setup;
+use crate::plugin::{Failure, Frame, Notation};
+use crate::{Engine, Error, Solver, Status};
+
+/// One report, in the forms that the commands print.
+pub(super) struct Answer<'a> {
+    /// With the fields that say what ran still blank.
+    pub record: Record,
+    pub status: Status,
+    pub text: &'a dyn Fn(&[String]) -> Option<String>,
+    pub frames: &'a dyn Fn() -> Vec<Frame>,
+}
+
+pub(super) trait Instance {
+    fn is_game(&self) -> bool;
+    fn default_engine(&self) -> &str;
+    /// The registered engines that fit with their default options.
+    fn fitting(&self) -> Vec<&'static str>;
+    /// Fails if the engine does not fit, naming those that do.
+    fn must_fit(&self, engine: &Spec) -> Result<(), Failure>;
+    fn solve(
+        &self,
+        engine: &Spec,
+        setup: Setup,
+        games: u64,
+        each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
+    ) -> Result<(), Failure>;
+    fn train(&self, run: &Run<'_>, plan: &super::train::Plan) -> Result<(), Failure>;
+}
+
+pub(super) struct Loaded<'a, P, E>(pub &'a P, pub PhantomData<E>);
+
+impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
+    fn is_game(&self) -> bool {
+        self.0.chance().is_some()
+    }
+
+    fn default_engine(&self) -> &str {
+        self.0.default_engine()
+    }
+
+    fn fitting(&self) -> Vec<&'static str> {
+        let fits = |name: &&str| {
+            let engine = Spec::new("", "".as_ref(), name).and_then(|spec| parse_engine::<E>(&spec));
+            engine.is_ok_and(|engine| engine.misfit(self.0).is_none())
+        };
+        E::entries().into_keys().filter(fits).collect()
+    }
+
+    fn must_fit(&self, spec: &Spec) -> Result<(), Failure> {
+        let engine = parse_engine::<E>(spec)?;
+        let misfit = |why| Err(spec.error(Error::Misfit { engine: engine.name(), why, fitting: self.fitting() }));
+        engine.misfit(self.0).map_or(Ok(()), misfit)
+    }
+
+    fn solve(
+        &self,
+        engine: &Spec,
+        setup: Setup,
+        games: u64,
+        each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        self.must_fit(engine)?;
+        let (puzzle, solver) = (self.0, Solver::with_setup(parse_engine::<E>(engine)?, setup));
+        for (_, report) in (0..games).zip(solver.games(puzzle)) {
+            let report = report?;
+            let (states, moves) = (&report.states[..], &report.moves[..]);
+            let names = if states.is_empty() { Vec::new() } else { puzzle.name_moves(states, moves) };
+            each(Answer {
+                record: Record::new(&report, names),
+                status: report.status,
+                text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
+                frames: &|| if states.is_empty() { puzzle.draw(&[puzzle.start()], &[]) } else { puzzle.draw(states, moves) },
+            })?;
+        }
+        Ok(())
+    }
+
+    fn train(&self, run: &Run<'_>, plan: &super::train::Plan) -> Result<(), Failure> {
+        super::train::train_on(self.0, run, plan)
+    }
+}

@@ -1,0 +1,53 @@
+//! `solve list`.
+
+use std::path::{Path, PathBuf};
+
+use super::console::{Console, printable};
+use super::host::{Catalog, Job, Visit};
+use super::registry::Entry;
+use super::run::Run;
+use crate::config::{Origin, Spec};
+use crate::plugin::{Exit, Failure};
+
+const WIDTH: usize = 100;
+
+pub(super) fn list(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Failure> {
+    let mut text = "\x1b[1mPuzzles\x1b[0m\n".to_owned();
+    for (name, entry) in catalog.puzzles() {
+        text += &described(name, &entry);
+        text += &wrapped(&engines_for(catalog, console, name, entry.sample).unwrap_or_else(|| {
+            "Which engines fit depends on the input: `compare` runs all that do.".to_owned()
+        }));
+    }
+    text += "\n\x1b[1mEngines\x1b[0m\n";
+    text.extend(catalog.engines().iter().map(|(name, entry)| described(name, entry)));
+    console.print_styled(&text).map(|()| Exit::Success)
+}
+
+/// Loads the puzzle with its default options and asks the engines.
+fn engines_for(catalog: &dyn Catalog, console: &Console, name: &str, sample: Option<&str>) -> Option<String> {
+    let run = Run::new(catalog, console, Spec::new("", Path::new(""), name).ok()?);
+    let text = |text: &str| Origin::Text { name: String::new(), folder: PathBuf::new(), text: text.to_owned() };
+    let mut found = None;
+    let note = &mut |Visit { instance, .. }: &Visit<'_>| {
+        found = Some(format!("Default engine: {}. Fits: {}.", instance.default_engine(), instance.fitting().join(", ")));
+        Ok(())
+    };
+    catalog.load(&run, sample.map(text).as_ref(), Job::Probe(note)).ok()?;
+    found
+}
+
+fn described(name: &str, entry: &Entry) -> String {
+    format!("\n  \x1b[1m{}\x1b[0m{}\n{}", printable(name), printable(&entry.defaults), wrapped(entry.about))
+}
+
+fn wrapped(paragraph: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in paragraph.split_whitespace().map(printable) {
+        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
+            Some(line) => *line += &format!(" {word}"),
+            None => lines.push(format!("      {word}")),
+        }
+    }
+    lines.into_iter().map(|line| line + "\n").collect()
+}

@@ -1,0 +1,106 @@
+//! The command line. Only this module prints.
+
+mod args;
+//mod check;
+//mod compare;
+mod console;
+//mod draw;
+//mod graph;
+mod host;
+mod instance;
+mod list;
+mod play;
+mod record;
+mod registry;
+mod run;
+mod solve;
+mod train;
+
+use std::marker::PhantomData;
+use std::process::ExitCode;
+
+use args::{Arguments, Command};
+use console::Console;
+use host::{Catalog, Typed};
+use registry::{BuiltIn, EngineList, Listed, PuzzleList};
+use run::Run;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Engine;
+use crate::engine::catch_panic;
+use crate::plugin::{Exit, Failure, Plugin};
+
+/// The whole `solve` command, over your own puzzles and engines.
+///
+/// It starts with every built-in engine and no puzzle. Its type parameters are private lists of what was added, so each
+/// engine is compiled for each puzzle and nothing is looked up during a search. See [`plugin`](crate::plugin) for an
+/// example.
+#[must_use = "call `run`"]
+pub struct App<Puzzles = (), Engines = BuiltIn> {
+    version: &'static str,
+    lists: PhantomData<fn() -> (Puzzles, Engines)>,
+}
+
+impl App {
+    /// A command with every built-in engine.
+    pub fn new() -> Self {
+        Self { version: env!("CARGO_PKG_VERSION"), lists: PhantomData }
+    }
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<Puzzles: PuzzleList, Engines: EngineList> App<Puzzles, Engines> {
+    /// Adds a puzzle. If it is the only one, `--puzzle` may be left out.
+    pub fn puzzle<P: Plugin>(self) -> App<Listed<P, Puzzles>, Engines> {
+        App { version: self.version, lists: PhantomData }
+    }
+
+    /// Adds an engine, whose fields are its options in a config. It replaces any of the same name.
+    pub fn engine<E>(self) -> App<Puzzles, Listed<E, Engines>>
+    where
+        E: Engine + Default + Serialize + DeserializeOwned + 'static,
+    {
+        App { version: self.version, lists: PhantomData }
+    }
+
+    /// Sets what `--version` prints. The default is this library's version.
+    pub fn version(self, version: &'static str) -> Self {
+        Self { version, ..self }
+    }
+
+    /// Runs the command in the process's arguments. Return the result from `main`.
+    ///
+    /// `compare` starts this program again for each cell, so `main` should do little before this call.
+    pub fn run(self) -> ExitCode {
+        main(&Typed::<Puzzles, Engines>(PhantomData), self.version)
+    }
+}
+
+fn main(catalog: &dyn Catalog, version: &'static str) -> ExitCode {
+    let arguments = Arguments::read(version);
+    let console = Console::new();
+    let ended = catch_panic(|| dispatch(catalog, &console, arguments, version)).unwrap_or_else(|panic| Err(panic.into()));
+    let exit = ended.unwrap_or_else(|failure| {
+        console.fail(&failure);
+        failure.exit
+    });
+    ExitCode::from(if console.is_interrupted() { Exit::Interrupted } else { exit.max(console.worst()) }.status())
+}
+
+fn dispatch(catalog: &dyn Catalog, console: &Console, arguments: Arguments, version: &'static str) -> Result<Exit, Failure> {
+    let run = |options| Run::resolve(catalog, console, options);
+    match arguments.command {
+        None => solve::solve(&run(arguments.run)?, &arguments.output),
+        Some(Command::Play(options)) => play::play(&run(options)?),
+        Some(Command::Train { run: options, files }) => train::train(&run(options)?, &files),
+        Some(Command::List) => list::list(catalog, console),
+        Some(Command::Completions { shell }) => console.print(&args::completions(shell, version)).map(|()| Exit::Success),
+        _ => Ok(Exit::Success),
+    }
+}

@@ -1,0 +1,67 @@
+//! `solve play`: one game against a judge.
+
+use cpu_time::ProcessTime;
+
+use super::host::Job;
+use super::run::Run;
+use crate::engine::{Context, Halt, Setup, Turn, ask};
+use crate::engines::Expectimax;
+use crate::plugin::{Exit, Failure, Notation};
+use crate::puzzle::moves_from;
+use crate::{Engine, Limits};
+
+/// The part of the judge's time and memory that an engine gets. Start-up, the last answers and the exit need the rest.
+const TIME_SHARE: f64 = 0.97;
+const MEMORY_SHARE: f64 = 0.9;
+
+pub(super) fn play(run: &Run<'_>) -> Result<Exit, Failure> {
+    run.catalog.load(run, None, Job::Play).map(|_| Exit::Success)
+}
+
+/// The judge counts CPU time, so the clock is set from that before each move. A judge must always get an answer: an
+/// engine that reaches a limit hands over to a player that looks one move ahead.
+pub(super) fn answer_judge<P: Notation>(
+    run: &Run<'_>,
+    puzzle: &P,
+    engine: &impl Engine,
+    limits: Limits,
+    steps_played: &mut u64,
+    next_state: &mut dyn FnMut() -> Result<Option<P::State>, Failure>,
+) -> Result<(), Failure> {
+    let cannot_play = || {
+        let name = engine.name();
+        Failure::new(format!("{name} cannot play this move by move; engines that can: Expectimax, Mcts, ValueIteration"))
+    };
+    let hasty = Expectimax::default().depth(1);
+    let mut player = engine.player(puzzle).filter(|_| engine.misfit(puzzle).is_none()).ok_or_else(cannot_play)?;
+
+    // An engine that does not pace itself may use all its time early, so it leaves the hasty player more.
+    let time = limits.time.map(|time| time.mul_f64(if engine.paces_itself() { TIME_SHARE } else { 0.85 }));
+    let memory = limits.memory.map(|bytes| (bytes as f64 * MEMORY_SHARE) as u64);
+    let hidden = indicatif::ProgressBar::hidden();
+    let mut context = Context::new(&run.console.setup(Limits { time, memory, ..limits }, run.seed, &hidden));
+    player.new_game();
+
+    while let Some(state) = next_state()? {
+        let moves = moves_from(puzzle, &state);
+        if moves.is_empty() || puzzle.is_goal(&state) {
+            break;
+        }
+        let steps_left = limits.steps.map_or(u64::MAX, |steps| steps.saturating_sub(*steps_played).max(1));
+        let turn = Turn { state: &state, moves: &moves, steps_left };
+        if let Ok(used) = ProcessTime::try_now() {
+            context.set_elapsed(used.as_duration());
+        }
+        let mut choice = ask(&mut *player, &turn, &context);
+        if matches!(choice, Err(Halt::Stopped(_))) {
+            (player, context) = (hasty.player(puzzle).ok_or_else(cannot_play)?, Context::new(&Setup::default()));
+            choice = ask(&mut *player, &turn, &context);
+        }
+        if let Err(Halt::Fault(error)) = choice {
+            return Err((*error).into());
+        }
+        run.console.print(&(puzzle.name_move(&moves[choice.ok().flatten().unwrap_or(0)].0) + "\n"))?;
+        *steps_played += 1;
+    }
+    Ok(())
+}

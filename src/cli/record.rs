@@ -1,0 +1,110 @@
+//! A report without its types: a line of `--json`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Number;
+
+use super::console::{bytes, counted, number, seconds};
+use crate::{Cost, Report, Status};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Record {
+    pub puzzle: String,
+    pub engine: String,
+    pub input: Option<String>,
+    pub instance: u64,
+    pub status: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub lower_bound: Option<Number>,
+    pub moves: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub proof: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub expected_score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seed: Option<u64>,
+    pub expanded: u64,
+    pub generated: u64,
+    pub seconds: f64,
+    pub peak_bytes: u64,
+    /// Under `compare`, what became of a cell whose status is `crashed`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+}
+
+impl Record {
+    pub fn new<S, M, C: Cost>(report: &Report<S, M, C>, moves: Vec<String>) -> Self {
+        let cost = |cost: C| if C::IS_INTEGER { Some(cost.key().into()) } else { Number::from_f64(cost.to_f64()) };
+        let score = |score: f64| if score == score as i64 as f64 { Some((score as i64).into()) } else { Number::from_f64(score) };
+        Self {
+            status: report.status.to_string(),
+            reason: if let Status::Stopped(reason) = report.status { Some(reason.to_string()) } else { None },
+            lower_bound: report.lower_bound.and_then(cost),
+            moves,
+            cost: report.cost.and_then(cost),
+            proof: report.cost.map(|_| report.proof.to_string()),
+            score: report.score.and_then(score),
+            expected_score: report.expected_score,
+            expanded: report.effort.expanded,
+            generated: report.effort.generated,
+            seconds: report.effort.elapsed.as_secs_f64(),
+            peak_bytes: report.effort.peak_bytes,
+            ..Self::default()
+        }
+    }
+
+    pub fn summary(&self) -> String {
+        let moves = counted(self.moves.len() as u64, "move");
+        let mut outcome = self.status.clone();
+        outcome.extend(self.reason.iter().map(|reason| format!(" ({reason})")));
+        outcome.extend(self.lower_bound.iter().map(|bound| format!(": any route costs at least {}", written(bound))));
+        if let Some(cost) = &self.cost {
+            let proof = match self.proof.as_deref() {
+                Some("cheapest") => "proved cheapest",
+                Some("fewest_moves") => "proved fewest moves",
+                _ => "not proved shortest",
+            };
+            outcome += &format!(": {moves}, cost {}, {proof}", written(cost));
+        }
+        outcome.extend(self.score.iter().map(|score| format!(": score {} after {moves}", written(score))));
+        outcome.extend(self.expected_score.iter().map(|&mean| format!(", perfect play expects {}", number(mean))));
+        let effort = [counted(self.expanded, "state") + " expanded", seconds(self.seconds), bytes(self.peak_bytes)];
+        format!("{outcome} ({}, {})", self.engine, effort.join(", "))
+    }
+}
+
+/// A number as people read it.
+pub(super) fn written(value: &Number) -> String {
+    value.as_f64().filter(|_| value.is_f64()).map_or_else(|| value.to_string(), number)
+}
+
+pub(super) fn json_line(value: &impl Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default() + "\n"
+}
+
+/// The mean of some scores and the half-width of its 95% interval, which takes at least two.
+pub(super) fn mean_and_margin(scores: &[f64]) -> String {
+    // Student's t for 1 to 10 degrees of freedom. Beyond, the first terms of its series are right to 0.002.
+    const T: [f64; 10] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
+    let count = scores.len() as f64;
+    let mean = scores.iter().sum::<f64>() / count;
+    if scores.len() < 2 {
+        return number(mean);
+    }
+    let freedom = count - 1.0;
+    let t = T.get(scores.len() - 2).copied().unwrap_or(1.96 + 2.372 / freedom + 2.823 / freedom.powi(2));
+    let variance = scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / freedom;
+    format!("{mean:.3} ± {:.3}", t * (variance / count).sqrt())
+}
+
+#[test]
+fn the_interval_follows_students_t() {
+    assert_eq!(mean_and_margin(&[1.0, 2.0, 3.0]), "2.000 ± 2.484");
+    let alternating: Vec<f64> = (0..20).map(|game| f64::from(game % 2) * 10.0).collect();
+    assert_eq!(mean_and_margin(&alternating), "5.000 ± 2.400"); // t = 2.093
+}

@@ -1,0 +1,219 @@
+//! The type-level lists of puzzles and engines, and looking names up in them.
+
+use std::marker::PhantomData;
+
+use indexmap::IndexMap;
+use ron::value::RawValue;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Puzzle;
+use crate::config::Spec;
+use crate::engine::{Claim, Context, Engine, Error, Halt, Player};
+use crate::engines::*;
+use crate::plugin::{Failure, Plugin};
+
+/// A list with `Head` in front of `Tail`. The empty list is `()`.
+pub struct Listed<Head, Tail>(PhantomData<fn() -> (Head, Tail)>);
+
+/// What `solve list` says about a puzzle or an engine.
+pub struct Entry {
+    pub about: &'static str,
+    /// The options with their defaults, as RON.
+    pub defaults: String,
+    pub sample: Option<&'static str>,
+}
+
+/// By name, in the order of registration. A later entry replaces one of the same name.
+pub type Entries = IndexMap<&'static str, Entry>;
+
+fn entry(about: &'static str, options: &impl Serialize, sample: Option<&'static str>) -> Entry {
+    let style = ron::ser::PrettyConfig::new().compact_structs(true).compact_arrays(true);
+    let options_format = ron::Options::default().with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
+    let defaults = options_format.to_string_pretty(options, style).ok().filter(|defaults| defaults != "()");
+    Entry { about, defaults: defaults.unwrap_or_default(), sample }
+}
+
+fn names(entries: &Entries) -> Vec<&'static str> {
+    entries.keys().copied().collect()
+}
+
+/// Something to do with a plugin of whatever type.
+pub trait WithPlugin {
+    fn call<P: Plugin>(self, plugin: P) -> Result<(), Failure>;
+}
+
+pub trait PuzzleList: 'static {
+    fn entries() -> Entries;
+    /// `None` if no puzzle has the spec's name.
+    fn find(spec: &Spec, job: impl WithPlugin) -> Option<Result<(), Failure>>;
+
+    fn with_plugin(spec: &Spec, job: impl WithPlugin) -> Result<(), Failure> {
+        Self::find(spec, job).unwrap_or_else(|| Err(spec.unknown("puzzle", &names(&Self::entries()))))
+    }
+}
+
+impl PuzzleList for () {
+    fn entries() -> Entries {
+        Entries::new()
+    }
+    fn find(_: &Spec, _: impl WithPlugin) -> Option<Result<(), Failure>> {
+        None
+    }
+}
+
+impl<Head: Plugin, Tail: PuzzleList> PuzzleList for Listed<Head, Tail> {
+    fn entries() -> Entries {
+        let mut entries = Tail::entries();
+        entries.insert(Head::NAME, entry(Head::ABOUT, &Head::default(), Head::SAMPLE));
+        entries
+    }
+
+    fn find(spec: &Spec, job: impl WithPlugin) -> Option<Result<(), Failure>> {
+        if !spec.is_named(Head::NAME) {
+            return Tail::find(spec, job);
+        }
+        let plugin = if spec.options_text().is_empty() { Ok(Head::default()) } else { spec.options::<Head>() };
+        Some(plugin.and_then(|plugin| {
+            plugin.validate().map_err(|message| spec.error(message))?;
+            job.call(plugin)
+        }))
+    }
+}
+
+pub trait EngineList: 'static {
+    /// Any one engine of the list.
+    type Choice: Engine;
+
+    fn entries() -> Entries;
+    /// `None` if no engine has the spec's name.
+    fn find(spec: &Spec) -> Option<Result<Self::Choice, Failure>>;
+}
+
+/// The engines of an `App` that has added none. A struct hides their list from users' compiler messages.
+pub struct BuiltIn;
+
+macro_rules! listed {
+    ($last:ty) => { Only<$last> };
+    ($head:ty, $($tail:ty),*) => { Listed<$head, listed!($($tail),*)> };
+}
+
+type BuiltInList = listed!(Reference, ValueIteration, Mcts, Expectimax, Novelty, Bidirectional, Beam, IdaStar, Greedy, AStar, Dijkstra, Bfs);
+
+impl EngineList for BuiltIn {
+    type Choice = <BuiltInList as EngineList>::Choice;
+
+    fn entries() -> Entries {
+        BuiltInList::entries()
+    }
+    fn find(spec: &Spec) -> Option<Result<Self::Choice, Failure>> {
+        BuiltInList::find(spec)
+    }
+}
+
+pub struct Only<E>(PhantomData<fn() -> E>);
+
+impl<E: Engine + Default + Serialize + DeserializeOwned + 'static> EngineList for Only<E> {
+    type Choice = E;
+
+    fn entries() -> Entries {
+        let engine = E::default();
+        Entries::from([(engine.name(), entry(engine.about(), &engine, None))])
+    }
+
+    fn find(spec: &Spec) -> Option<Result<E, Failure>> {
+        let engine = Some(E::default()).filter(|engine| spec.is_named(engine.name()))?;
+        Some(if spec.options_text().is_empty() { Ok(engine) } else { spec.options() })
+    }
+}
+
+impl<Head: Engine + Default + Serialize + DeserializeOwned + 'static, Tail: EngineList> EngineList for Listed<Head, Tail> {
+    type Choice = Either<Head, Tail::Choice>;
+
+    fn entries() -> Entries {
+        Tail::entries().into_iter().chain(Only::<Head>::entries()).collect()
+    }
+
+    fn find(spec: &Spec) -> Option<Result<Self::Choice, Failure>> {
+        let head = Only::<Head>::find(spec).map(|found| found.map(Either::First));
+        head.or_else(|| Tail::find(spec).map(|found| found.map(Either::Second)))
+    }
+}
+
+pub enum Either<A, B> {
+    First(A),
+    Second(B),
+}
+
+/// An engine of a list, or a portfolio of any of these.
+pub enum AnyEngine<C> {
+    First(C),
+    Second(Portfolio<Vec<AnyEngine<C>>>),
+}
+
+macro_rules! engine_by_cases {
+    ($name:ident<$($part:ident),*>) => {
+        impl<$($part: Engine),*> Engine for $name<$($part),*> {
+            engine_by_cases!(name() -> &'static str);
+            engine_by_cases!(validate() -> Result<(), Error>);
+            engine_by_cases!(paces_itself() -> bool);
+            engine_by_cases!(misfit<P>(puzzle: &P) -> Option<String>);
+            engine_by_cases!(search<P>(puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt>);
+
+            fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
+                match self {
+                    Self::First(engine) => engine.player(puzzle),
+                    Self::Second(engine) => engine.player(puzzle),
+                }
+            }
+        }
+    };
+    ($method:ident$(<$puzzle:ident>)?($($argument:ident: $kind:ty),*) -> $result:ty) => {
+        fn $method$(<$puzzle: Puzzle>)?(&self, $($argument: $kind),*) -> $result {
+            match self {
+                Self::First(engine) => engine.$method($($argument),*),
+                Self::Second(engine) => engine.$method($($argument),*),
+            }
+        }
+    };
+}
+
+engine_by_cases!(Either<A, B>);
+engine_by_cases!(AnyEngine<C>);
+
+/// The list's engines, and the portfolio that can hold them.
+pub fn engine_entries<E: EngineList>() -> Entries {
+    let portfolio = Portfolio::new(Vec::<Expectimax>::new());
+    let defaults = "([engines]) or (stages: [engines], budget: 6000000)".to_owned();
+    let mut entries = E::entries();
+    entries.entry(portfolio.name()).or_insert(Entry { about: portfolio.about(), defaults, sample: None });
+    entries
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct PortfolioFields<'a> {
+    #[serde(borrow)]
+    stages: Vec<&'a RawValue>,
+    budget: Option<u64>,
+}
+
+pub fn parse_engine<E: EngineList>(spec: &Spec) -> Result<AnyEngine<E::Choice>, Failure> {
+    let engine = match E::find(spec) {
+        Some(engine) => AnyEngine::First(engine?),
+        None if spec.is_named("Portfolio") => {
+            let options = spec.options_text();
+            let fields = match options.find(['[', ':']).map(|at| &options[at..=at]) {
+                Some(":") => spec.options()?,
+                Some(_) => PortfolioFields { stages: spec.options::<(_,)>()?.0, budget: None },
+                None => return Err(spec.error("a portfolio needs a list of engines, as in `Portfolio([AStar, Greedy])`")),
+            };
+            let stages = fields.stages.into_iter().map(|stage| parse_engine::<E>(&spec.part(stage)));
+            let portfolio = Portfolio::new(stages.collect::<Result<Vec<_>, _>>()?);
+            AnyEngine::Second(fields.budget.into_iter().fold(portfolio, Portfolio::budget))
+        }
+        None => return Err(spec.unknown("engine", &names(&engine_entries::<E>()))),
+    };
+    engine.validate().map_err(|error| spec.error(error))?;
+    Ok(engine)
+}

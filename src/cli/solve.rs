@@ -1,0 +1,81 @@
+//! `solve` with no subcommand.
+
+use super::args::SolveOutput;
+use super::console::{counted, ensure_writable, progress_line, save_file};
+use super::record::{Record, json_line, mean_and_margin, written};
+use super::run::Run;
+use crate::Status;
+use crate::plugin::{Exit, Failure};
+
+/// A picture of more instances than this would be too large to look at.
+const MOST_PICTURED: usize = 20;
+
+pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure> {
+    let console = run.console;
+    ensure_writable(output.svg.as_deref())?;
+    let (mut pictured, mut answers) = (Vec::new(), 0);
+    let ended = run.each_instance(&mut |visit| {
+        let engine = run.engine(visit.instance.default_engine())?;
+        let facts = run.catalog.describe_engine(&engine)?;
+        let line = progress_line();
+        let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
+        let is_game = visit.instance.is_game();
+        let games = if is_game { run.games.unwrap_or(1) } else { 1 };
+        let (mut played, mut scores) = (0, Vec::new());
+
+        visit.instance.solve(&engine, setup, games, &mut |answer| {
+            let record = Record {
+                puzzle: visit.puzzle_name.to_owned(),
+                engine: facts.label.clone(),
+                input: visit.input_name.clone(),
+                instance: (visit.number as u64 - 1) * games + played + 1,
+                seed: is_game.then_some(run.seed.wrapping_add(played)),
+                ..answer.record
+            };
+            played += 1;
+            answers += 1;
+            scores.extend(record.score.as_ref().and_then(|score| score.as_f64()));
+            console.count(match answer.status {
+                Status::Solved | Status::Played => Exit::Success,
+                Status::Unsolvable => Exit::Unsolvable,
+                Status::Stopped(_) => Exit::Stopped,
+            });
+
+            let mut text = if output.json { json_line(&record) } else { String::new() };
+            if let Some(lines) = (!output.json).then(|| (answer.text)(&record.moves)).flatten() {
+                // Answers of several lines need a gap between them.
+                let gap = if answers > 1 && (is_game || lines.contains('\n')) { "\n" } else { "" };
+                text = format!("{gap}{}\n", lines.trim_end_matches('\n'));
+                text.extend(record.score.iter().map(|score| format!("score {}\n", written(score))));
+            }
+            let is_pictured = output.svg.is_some() && answers <= MOST_PICTURED;
+            let frames = if output.show || is_pictured { (answer.frames)() } else { Vec::new() };
+            let heading = if run.inputs.len() > 1 || visit.number > 1 { visit.title() + ": " } else { String::new() };
+            line.set_message("");
+            line.suspend(|| {
+                console.print(&text)?;
+                if output.show {
+                    //console.tell_styled(&super::draw::on_terminal(&frames));
+                }
+                console.tell(&(heading + &record.summary()));
+                Ok::<(), Failure>(())
+            })?;
+            if is_pictured {
+                pictured.extend(frames);
+            }
+            console.go_on()
+        })?;
+        line.finish_and_clear();
+        if scores.len() > 1 {
+            console.tell(&format!("mean score {} over {}", mean_and_margin(&scores), counted(played, "game")));
+        }
+        Ok(())
+    });
+    if let Some(path) = output.svg.as_deref().filter(|_| !pictured.is_empty()) {
+        //save_file(path, super::draw::as_svg(&pictured).as_bytes())?;
+        if answers > MOST_PICTURED {
+            console.tell(&format!("{} shows the first {MOST_PICTURED} answers; --instance picks another", path.display()));
+        }
+    }
+    ended
+}

@@ -1,0 +1,78 @@
+use std::fmt::Display;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+use ron::value::RawValue;
+use serde::Deserialize;
+
+use super::source::{Source, identifier, unknown};
+use crate::plugin::Failure;
+
+/// A name from an open registry and its options, such as `AStar(weight: 2)`, kept as text that knows its place.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    source: Arc<Source>,
+    bytes: Range<usize>,
+}
+
+impl Spec {
+    /// A spec that stands alone. `name` is what errors call it, and files that it names are relative to `folder`.
+    pub fn new(name: &str, folder: &Path, text: &str) -> Result<Self, Failure> {
+        let text = text.trim().to_owned();
+        Ok(Self { bytes: 0..text.len(), source: Arc::new(Source::new(name, folder.to_owned(), text)?) })
+    }
+
+    pub(super) fn within(source: &Arc<Source>, raw: &RawValue) -> Self {
+        let text = raw.trim().get_ron();
+        let start = text.as_ptr().addr() - source.text.as_ptr().addr();
+        Self { source: Arc::clone(source), bytes: start..start + text.len() }
+    }
+
+    /// A value that [`options`](Self::options) left unparsed.
+    pub fn part(&self, raw: &RawValue) -> Self {
+        Self::within(&self.source, raw)
+    }
+
+    pub fn text(&self) -> &str {
+        &self.source.text[self.bytes.clone()]
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.source.folder
+    }
+
+    pub fn is_named(&self, name: &str) -> bool {
+        identifier(self.text()).eq_ignore_ascii_case(name)
+    }
+
+    /// The text after the name.
+    pub fn options_text(&self) -> &str {
+        self.text()[identifier(self.text()).len()..].trim_start()
+    }
+
+    pub fn options<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Failure> {
+        match self.options_text() {
+            "" => self.source.parse("()").map_err(|_| self.error("options are needed here; `list` shows them")),
+            options => self.source.parse(options),
+        }
+    }
+
+    /// `name`, which has the right letter case, and the options on one line.
+    pub fn label(&self, name: &str) -> String {
+        let options = self.options_text().split_whitespace().collect::<Vec<_>>().join(" ");
+        if options == "()" { name.to_owned() } else { format!("{name}{options}") }
+    }
+
+    pub fn error(&self, message: impl Display) -> Failure {
+        self.source.error(self.text(), message)
+    }
+
+    /// The error for a name that is none of `known`.
+    pub fn unknown(&self, kind: &str, known: &[&str]) -> Failure {
+        match identifier(self.text()) {
+            "" => self.error(format!("expected a name without quotes, one of {}", known.join(", "))),
+            found => self.error(unknown(kind, found, known)),
+        }
+    }
+}

@@ -1,0 +1,90 @@
+use std::fmt::Debug;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use super::Reason;
+use crate::Cost;
+
+/// Why there is no report. A search that merely ran out of time or memory is a report, not an error.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The engine cannot run this puzzle.
+    #[error("{engine} {why}; engines that fit: {}", fitting.join(", "))]
+    #[non_exhaustive]
+    Misfit {
+        /// The engine that was asked for.
+        engine: &'static str,
+        /// What stands in its way.
+        why: String,
+        /// The engines that can run the puzzle.
+        fitting: Vec<&'static str>,
+    },
+    /// An option is out of range.
+    #[error("{0}")]
+    BadOption(String),
+    /// A cost or an estimate was negative or NaN, or a sum of them overflowed.
+    #[error("bad cost: {0}")]
+    BadCost(String),
+    /// The puzzle broke another contract of its traits.
+    #[error("fault in the puzzle: {0}")]
+    BadPuzzle(String),
+    /// The engine's answer did not survive its replay.
+    #[error("the answer does not replay: {0}")]
+    BadAnswer(String),
+    /// The puzzle or the engine panicked.
+    #[error("panic in the puzzle or the engine: {0}")]
+    Panic(String),
+}
+
+/// Why an engine ends without a claim. `?` converts both a [`Reason`] and an [`Error`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Halt {
+    /// A limit was reached, or the engine gave up.
+    #[error("stopped ({0})")]
+    Stopped(Reason),
+    /// Something is broken.
+    #[error(transparent)]
+    Fault(Box<Error>),
+}
+
+impl From<Reason> for Halt {
+    fn from(reason: Reason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Fault(Box::new(error))
+    }
+}
+
+/// `sum + cost`, where `cost` belongs to a move from `state` or is its estimate.
+#[inline(always)]
+pub(crate) fn add_cost<C: Cost>(sum: C, cost: C, state: &impl Debug) -> Result<C, Halt> {
+    sum.plus(cost).ok_or_else(|| bad_cost(sum, cost, format!("{state:?}")))
+}
+
+/// Passes on an estimate unless it is negative or NaN.
+#[inline(always)]
+pub(crate) fn checked_estimate<C: Cost>(estimate: C, state: &impl Debug) -> Result<C, Halt> {
+    if estimate >= C::ZERO { Ok(estimate) } else { Err(bad_cost(C::ZERO, estimate, format!("{state:?}"))) }
+}
+
+#[cold]
+fn bad_cost<C: Cost>(sum: C, cost: C, state: String) -> Halt {
+    Error::BadCost(if cost >= C::ZERO {
+        format!("{sum} + {cost} overflows at {state}; use smaller costs or a wider `Cost`")
+    } else {
+        format!("{cost} at {state}; costs and estimates must be numbers from zero up")
+    })
+    .into()
+}
+
+pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
+        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+        Error::Panic(message.unwrap_or("no message").to_owned())
+    })
+}

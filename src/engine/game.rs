@@ -1,0 +1,183 @@
+//! The loops in which every player plays.
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
+
+use super::{Claim, Context, Engine, Error, Halt, Proof, Reason};
+use crate::Puzzle;
+use crate::puzzle::{Chance, Dice, for_each_move};
+
+/// A player proves nothing, so on a puzzle without chance it needs some limit on steps to end.
+const DEFAULT_WALK_STEPS: u64 = 1_000_000;
+
+/// Chooses one move at a time, and keeps its own memory through a game.
+pub trait Player<P: Puzzle> {
+    /// The place in `turn.moves` of the move to make, or `None` to give up on this state.
+    ///
+    /// On a puzzle without chance, giving up takes back the last move, as does a state with no moves.
+    fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt>;
+
+    /// Called before each game. Forget here whatever would let one game change the next.
+    fn new_game(&mut self) {}
+
+    /// The mean score of perfect play from `state`, if this player can work it out exactly.
+    fn expected_score(&mut self, state: &P::State, context: &Context) -> Result<Option<f64>, Halt> {
+        let _ = (state, context);
+        Ok(None)
+    }
+}
+
+/// The position in which a [`Player`] must choose.
+#[non_exhaustive]
+pub struct Turn<'a, P: Puzzle> {
+    /// The current state, which is not a goal.
+    pub state: &'a P::State,
+    /// Its moves, at least one, and the states that they lead to before chance acts.
+    pub moves: &'a [(P::Move, P::State)],
+    /// How many more moves the game may have, this one included.
+    pub steps_left: u64,
+}
+
+/// The record of a game of chance. Only [`play`] makes one, so its moves are legal.
+#[derive(Clone, Debug)]
+pub struct Played<S> {
+    pub(super) states: Vec<S>,
+    /// Each move's place among the moves of its state.
+    pub(super) choices: Vec<usize>,
+    pub(super) score: f64,
+    pub(super) expected_score: Option<f64>,
+    pub(super) stopped: Option<Reason>,
+}
+
+/// Plays one game with the engine's [`player`](Engine::player). This is the whole of such an engine's `search`.
+pub fn play<P: Puzzle>(
+    engine: &impl Engine,
+    puzzle: &P,
+    start: &P::State,
+    context: &Context,
+) -> Result<Claim<P::State>, Halt> {
+    let no_player = || Error::BadAnswer(format!("{} calls `play`, but its `player` returns `None`", engine.name()));
+    play_with(&mut *engine.player(puzzle).ok_or_else(no_player)?, puzzle, &[(1.0, start.clone())], context)
+}
+
+/// Plays one game from one of `openings`, drawn by its probability.
+pub(super) fn play_with<P: Puzzle>(
+    player: &mut dyn Player<P>,
+    puzzle: &P,
+    openings: &[(f64, P::State)],
+    context: &Context,
+) -> Result<Claim<P::State>, Halt> {
+    player.new_game();
+    let mut dice = Dice::new(context.seed());
+    let start = draw_opening(openings, &mut dice);
+    let Some(chance) = puzzle.chance() else { return walk(player, puzzle, start, context) };
+
+    let mut expected_score = Some(0.0);
+    for (probability, opening) in openings {
+        let Some(value) = player.expected_score(opening, context)? else {
+            expected_score = None;
+            break;
+        };
+        expected_score = expected_score.map(|sum| sum + probability * value);
+    }
+
+    let mut game = Played { states: vec![start], choices: Vec::new(), score: 0.0, expected_score, stopped: None };
+    let (mut memory, mut bytes, mut moves) = (context.memory(), 0, Vec::new());
+    for steps_left in (1..=context.limits().steps.unwrap_or(u64::MAX)).rev() {
+        let state = &game.states[game.choices.len()];
+        list_moves(puzzle, state, &mut moves);
+        if moves.is_empty() || puzzle.is_goal(state) {
+            break;
+        }
+        bytes += size_of::<(P::State, usize)>() + puzzle.heap_bytes(state);
+        let turn = Turn { state, moves: &moves, steps_left };
+        let choice = memory.set(bytes).map_err(Halt::from).and_then(|()| ask(player, &turn, context));
+        let choice = match choice.and_then(|choice| choice.ok_or(Reason::Incomplete.into())) {
+            Ok(choice) => choice,
+            Err(Halt::Stopped(reason)) => {
+                game.stopped = Some(reason);
+                break;
+            }
+            Err(fault) => return Err(fault),
+        };
+        let (mv, next) = moves.swap_remove(choice);
+        let after = chance.afterstate(&mv, next);
+        game.score += chance.reward(state, &mv, &after);
+        game.states.push(roll(chance, &after, &mut dice)?);
+        game.choices.push(choice);
+        context.set_steps(game.choices.len() as u64);
+    }
+    game.score += chance.payoff(&game.states[game.choices.len()]);
+    Ok(Claim::Game(game))
+}
+
+/// Plays a puzzle without chance. Loops are erased as they close, so the route holds no state twice.
+fn walk<P: Puzzle>(
+    player: &mut dyn Player<P>,
+    puzzle: &P,
+    start: P::State,
+    context: &Context,
+) -> Result<Claim<P::State>, Halt> {
+    let mut route = IndexSet::with_hasher(FixedState::default());
+    route.insert(start);
+    let (mut memory, mut moves) = (context.memory(), Vec::new());
+    let steps = context.limits().steps.unwrap_or(DEFAULT_WALK_STEPS);
+    for step in 0.. {
+        let state = route.last().ok_or(Reason::Incomplete)?;
+        if puzzle.is_goal(state) {
+            break;
+        }
+        if step == steps {
+            return Err(Reason::Steps.into());
+        }
+        if context.limits().depth.is_some_and(|depth| route.len() as u64 > depth) {
+            return Err(Reason::Depth.into());
+        }
+        context.set_steps(step);
+        memory.set(route.capacity() * (size_of::<P::State>() + puzzle.heap_bytes(state) + 24))?;
+        list_moves(puzzle, state, &mut moves);
+        let turn = Turn { state, moves: &moves, steps_left: steps - step };
+        let length = match if moves.is_empty() { None } else { ask(player, &turn, context)? } {
+            Some(choice) => route.insert_full(moves.swap_remove(choice).1).0 + 1,
+            None => route.len() - 1,
+        };
+        route.truncate(length);
+    }
+    Ok(Claim::Route(route.into_iter().collect(), Proof::Unproved))
+}
+
+fn list_moves<P: Puzzle>(puzzle: &P, state: &P::State, moves: &mut Vec<(P::Move, P::State)>) {
+    moves.clear();
+    for_each_move(puzzle, state, |mv, next| moves.push((mv, next)));
+}
+
+/// Asks for a move, and makes sure that it is one.
+pub(crate) fn ask<P: Puzzle>(
+    player: &mut dyn Player<P>,
+    turn: &Turn<'_, P>,
+    context: &Context,
+) -> Result<Option<usize>, Halt> {
+    context.check()?;
+    match player.choose(turn, context)? {
+        Some(choice) if choice >= turn.moves.len() => {
+            Err(Error::BadAnswer(format!("the player chose move {choice} of {}", turn.moves.len())).into())
+        }
+        choice => Ok(choice),
+    }
+}
+
+/// One of `openings`, which is never empty, drawn by its probability.
+pub(crate) fn draw_opening<S: Clone>(openings: &[(f64, S)], dice: &mut Dice) -> S {
+    let mut left = dice.fraction();
+    let drawn = openings.iter().find(|(probability, _)| {
+        left -= probability;
+        left < 0.0
+    });
+    drawn.unwrap_or(&openings[openings.len() - 1]).1.clone()
+}
+
+/// Lets chance act.
+#[inline]
+pub(crate) fn roll<S, M, C: Chance<S, M>>(chance: &C, after: &C::After, dice: &mut Dice) -> Result<S, Error> {
+    chance.sample(after, dice).ok_or_else(|| Error::BadPuzzle(format!("the afterstate {after:?} has no outcome")))
+}

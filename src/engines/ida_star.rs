@@ -1,0 +1,144 @@
+//! Iterative-deepening A*: the choice of bounds, and how threads share an iteration.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::ida_walker::{Iteration, Tally, Walker};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, checked_estimate};
+use crate::puzzle::canonical;
+use crate::puzzle::Arithmetic;
+use crate::store::{Crew, thread_count};
+use crate::{Cost, Puzzle};
+
+/// An iteration after a smaller one than this is not worth starting threads for.
+const SMALLEST_SHARED: u64 = 1000;
+/// Subtrees for each thread, so that none waits long for the others.
+const SUBTREES_EACH: u64 = 256;
+
+/// Finds a cheapest route by depth-first searches with a rising bound on cost plus [`Puzzle::heuristic`].
+///
+/// Its memory does not grow with the search: it holds the current route and a cache of recent states of at most 16 MiB
+/// a thread. It suits large spaces with a good heuristic and few cycles. Where many bounds lie close together, as with
+/// float costs, it skips ahead so that each iteration about doubles the work, and still proves the cheapest.
+///
+/// ```
+/// use puzzle_search::{Status, engines::IdaStar, puzzle::from_fn, solve};
+///
+/// let ring = |goal| from_fn(&0, |&n| [(n + 1) % 50, (n + 49) % 50], move |&n| n == goal);
+/// assert_eq!(solve(&ring(40), IdaStar::default())?.cost, Some(10));
+/// assert_eq!(solve(&ring(50), IdaStar::default())?.status, Status::Unsolvable);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+pub struct IdaStar {
+    threads: usize,
+}
+
+impl Default for IdaStar {
+    fn default() -> Self {
+        Self { threads: 1 }
+    }
+}
+
+impl IdaStar {
+    /// Searches on this many threads. 0 means every core.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads }
+    }
+}
+
+impl Engine for IdaStar {
+    fn name(&self) -> &'static str {
+        "IdaStar"
+    }
+
+    fn about(&self) -> &'static str {
+        "Iterative-deepening A*. Proves the cheapest route in almost no memory, given a good heuristic. `threads: 0` \
+         means every core."
+    }
+
+    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        let start = canonical(puzzle, start.clone());
+        let mut proved = checked_estimate(puzzle.heuristic(&start), &start)?;
+        let threads = thread_count(self.threads);
+        // The first walks the top of the tree, or all of it when it is alone.
+        let walkers: Vec<_> = (0..=threads).map(|_| Mutex::new(Walker::new(puzzle, context, threads + 1))).collect();
+        let (mut bounds, mut last) = (Bounds::default(), Tally::default());
+        let mut bound = proved;
+
+        for number in 1.. {
+            if proved == P::Cost::INFINITE {
+                break;
+            }
+            let least_cut = P::Cost::from_key(last.least_too_deep);
+            context.prove_lower_bound(if least_cut < proved { least_cut } else { proved });
+            let iteration = Iteration { number, proved, ceiling: AtomicU64::new(ceiling(bound)), best: Mutex::new(None) };
+            let crew_size = if last.expanded() >= SMALLEST_SHARED { threads } else { 1 };
+            let split_depth = if crew_size > 1 { last.depth_as_wide_as(SUBTREES_EACH * threads as u64) } else { u32::MAX };
+            let lock = |walker: usize| walkers[walker].lock().map_err(|_| Reason::Cancelled);
+            lock(0)?.begin(&[], (start.clone(), P::Cost::ZERO));
+
+            // Subtrees are handed out in the order of one thread's walk, so several reach the goal as surely sooner.
+            Crew::<()>::run(crew_size, |seat| {
+                let (mut own, mut meter) = (lock(seat.number + 1)?, context.meter());
+                let quit_on_halt = QuitOnDrop(&iteration.ceiling);
+                while !seat.is_abandoned() {
+                    let mut top = lock(0)?;
+                    let Some(subtree) = top.walk(&iteration, split_depth, &mut meter)? else { break };
+                    own.begin(top.path(), subtree);
+                    drop(top);
+                    own.walk(&iteration, u32::MAX, &mut meter)?;
+                }
+                std::mem::forget(quit_on_halt);
+                Ok(())
+            })?;
+
+            let previous = std::mem::take(&mut last);
+            last.least_too_deep = previous.least_too_deep;
+            (0..=threads).try_for_each(|walker| lock(walker).map(|mut walker| last.add(walker.take_tally())))?;
+            if let Some((cost, route)) = iteration.best.into_inner().ok().flatten() {
+                let is_cheapest = !P::Cost::from_key(last.least_too_deep).beats(cost);
+                return Ok(Claim::Route(route, if is_cheapest { Proof::Cheapest } else { Proof::Unproved }));
+            }
+            proved = P::Cost::from_key(last.least_beyond);
+            bound = bounds.next(bound, proved, last.expanded() as f64 / previous.expanded().max(1) as f64);
+        }
+        if last.least_too_deep == u64::MAX { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) }
+    }
+}
+
+/// The least sort key of a cost that is beyond `bound`.
+fn ceiling<C: Cost>(bound: C) -> u64 {
+    if C::IS_INTEGER { bound.key().saturating_add(1) } else { (bound.to_f64() * (1.0 + 1e-12)).abs().to_bits() + 1 }
+}
+
+/// Ends the other threads' subtrees if this one halts or panics.
+struct QuitOnDrop<'a>(&'a AtomicU64);
+
+impl Drop for QuitOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(0, Relaxed);
+    }
+}
+
+/// Chooses bounds so that the work at least doubles from one iteration to the next.
+#[derive(Default)]
+struct Bounds {
+    /// The least rise. 0 while the next cost beyond the bound is enough.
+    step: f64,
+    slow_iterations: u32,
+}
+
+impl Bounds {
+    fn next<C: Cost>(&mut self, bound: C, least_beyond: C, growth: f64) -> C {
+        self.slow_iterations = if growth < 1.8 { self.slow_iterations + 1 } else { 0 };
+        if self.slow_iterations >= if self.step > 0.0 { 1 } else { 3 } {
+            self.step = 2.0 * self.step.max(least_beyond.to_f64() - bound.to_f64());
+        } else if growth > 3.0 {
+            self.step /= growth / 2.0;
+        }
+        bound.plus(C::from_f64(self.step)).filter(|&skipped| skipped > least_beyond).unwrap_or(least_beyond)
+    }
+}

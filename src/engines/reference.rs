@@ -1,0 +1,241 @@
+//! The `pathfinding` crate as an engine. This file uses only the public API, as an outsider's engine would.
+
+use std::cell::{Cell, RefCell};
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::marker::PhantomData;
+
+use pathfinding::num_traits::Zero;
+use pathfinding::prelude::{astar, bfs, dijkstra, fringe};
+
+use crate::engine::{Claim, Context, Halt, Memory, Meter};
+use crate::puzzle::{Symmetry, for_each_move};
+use crate::{Cost, Engine, Error, Proof, Puzzle, Reason};
+
+/// Runs the [`pathfinding`] crate on a puzzle, so that `solve compare` shows what the other engines gain over it.
+///
+/// It obeys the limits, though it can only estimate that crate's memory.
+///
+/// ```
+/// use puzzle_search::engines::{Algorithm, Reference};
+/// use puzzle_search::{puzzle::from_fn, solve};
+///
+/// let puzzle = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
+/// assert_eq!(solve(&puzzle, Reference::default().algorithm(Algorithm::Fringe))?.cost, Some(4));
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+pub struct Reference {
+    algorithm: Algorithm,
+}
+
+/// Which of the `pathfinding` crate's searches [`Reference`] runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Algorithm {
+    /// `bfs`, which proves the fewest moves.
+    #[cfg_attr(feature = "serde", serde(alias = "bfs", alias = "BFS"))]
+    Bfs,
+    /// `dijkstra`, which proves the cheapest route.
+    #[cfg_attr(feature = "serde", serde(alias = "dijkstra"))]
+    Dijkstra,
+    /// `astar`, which proves the cheapest route.
+    #[default]
+    #[cfg_attr(feature = "serde", serde(alias = "astar", alias = "Astar"))]
+    AStar,
+    /// `fringe`, which proves the cheapest route.
+    #[cfg_attr(feature = "serde", serde(alias = "fringe"))]
+    Fringe,
+}
+
+impl Reference {
+    /// Runs this search. The default is A*.
+    #[must_use]
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        Self { algorithm }
+    }
+}
+
+impl Engine for Reference {
+    fn name(&self) -> &'static str {
+        "Reference"
+    }
+
+    fn about(&self) -> &'static str {
+        "Runs the `pathfinding` crate, for comparison. `algorithm` is Bfs, Dijkstra, AStar or Fringe."
+    }
+
+    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        let is_informed = matches!(self.algorithm, Algorithm::AStar | Algorithm::Fringe);
+        let start = puzzle.symmetry().map_or_else(|| start.clone(), |symmetry| symmetry.canonical(start));
+        let watch = RefCell::new(Watch {
+            puzzle,
+            is_informed,
+            meter: context.meter(),
+            memory: context.memory(),
+            stored_before: STORED.get(),
+            depths: context.limits().depth.map(|limit| (limit, HashMap::from([(start.clone(), 0)]))),
+            is_cut: false,
+            halt: None,
+        });
+        let first_estimate = watch.borrow_mut().estimate(&start);
+        if first_estimate == P::Cost::INFINITE {
+            return Ok(Claim::Unsolvable);
+        }
+        context.prove_lower_bound(first_estimate);
+
+        let start = Counted::new(start);
+        let successors = |node: &Counted<P::State>| watch.borrow_mut().successors(&node.0);
+        let estimate = |node: &Counted<P::State>| Total(watch.borrow_mut().estimate(&node.0));
+        // The crate cannot be interrupted, so after a halt the next state is called a goal.
+        let is_end = |node: &Counted<P::State>| watch.borrow().halt.is_some() || puzzle.is_goal(&node.0);
+        let route = match self.algorithm {
+            Algorithm::Bfs => bfs(&start, |node| successors(node).into_iter().map(|(next, _)| next), is_end),
+            Algorithm::Dijkstra => dijkstra(&start, successors, is_end).map(|found| found.0),
+            Algorithm::AStar => astar(&start, successors, estimate, is_end).map(|found| found.0),
+            Algorithm::Fringe => fringe(&start, successors, estimate, is_end).map(|found| found.0),
+        };
+
+        let watch = watch.into_inner();
+        let proof = match self.algorithm {
+            // Breadth-first search cuts only what is longer than any route that it can find.
+            Algorithm::Bfs => Proof::FewestMoves,
+            _ if watch.is_cut => Proof::Unproved,
+            _ => Proof::Cheapest,
+        };
+        match (watch.halt, route) {
+            (Some(halt), _) => Err(halt),
+            (None, Some(route)) => Ok(Claim::Route(route.iter().map(|node| node.0.clone()).collect(), proof)),
+            (None, None) if watch.is_cut => Err(Reason::Depth.into()),
+            (None, None) => Ok(Claim::Unsolvable),
+        }
+    }
+}
+
+/// Applies the limits from inside the crate's callbacks.
+struct Watch<'a, P: Puzzle> {
+    puzzle: &'a P,
+    is_informed: bool,
+    meter: Meter<'a>,
+    memory: Memory,
+    stored_before: usize,
+    /// The limit on depth, and the fewest moves known to each state.
+    depths: Option<(u64, HashMap<P::State, u64>)>,
+    is_cut: bool,
+    halt: Option<Halt>,
+}
+
+type Successors<P> = Vec<(Counted<<P as Puzzle>::State>, Total<<P as Puzzle>::Cost>)>;
+
+impl<P: Puzzle> Watch<'_, P> {
+    fn estimate(&mut self, state: &P::State) -> P::Cost {
+        let estimate = if self.is_informed { self.puzzle.heuristic(state) } else { P::Cost::ZERO };
+        if estimate >= P::Cost::ZERO {
+            return estimate;
+        }
+        self.halt = Some(Error::BadCost(format!("the estimate at {state:?} is {estimate}")).into());
+        P::Cost::ZERO
+    }
+
+    fn successors(&mut self, state: &P::State) -> Successors<P> {
+        let depth = self.depths.as_ref().map(|(limit, depths)| (*limit, depths.get(state).copied().unwrap_or(0)));
+        if depth.is_some_and(|(limit, depth)| depth >= limit) {
+            self.is_cut = true;
+            return Vec::new();
+        }
+        // An entry of the crate's map, its index while that doubles, and a share of its queue.
+        let copies = if depth.is_some() { 2 } else { 1 };
+        let each = copies * (size_of::<P::State>() + self.puzzle.heap_bytes(state) + 56);
+        if let Err(reason) = self.meter.expand().and_then(|()| self.memory.set((STORED.get() - self.stored_before) * each)) {
+            self.halt.get_or_insert(reason.into());
+            return Vec::new();
+        }
+        let (puzzle, mut successors) = (self.puzzle, Vec::with_capacity(8));
+        for_each_move(puzzle, state, |mv, next| {
+            let cost = puzzle.cost(state, &mv, &next);
+            if P::Cost::ZERO.plus(cost).is_none() {
+                return self.halt = Some(Error::BadCost(format!("{mv:?} from {state:?} costs {cost}")).into());
+            }
+            let next = puzzle.symmetry().map(|symmetry| symmetry.canonical(&next)).unwrap_or(next);
+            if let (Some((_, depths)), Some((_, depth))) = (&mut self.depths, depth) {
+                depths.entry(next.clone()).and_modify(|known| *known = (depth + 1).min(*known)).or_insert(depth + 1);
+            }
+            successors.push((Counted::new(next), Total(cost)));
+        });
+        self.meter.generate(successors.len());
+        successors
+    }
+}
+
+thread_local! {
+    static STORED: Cell<usize> = const { Cell::new(0) };
+}
+
+/// A state that counts its live copies, which is the only way to learn how many the crate has stored.
+#[derive(PartialEq, Eq, Hash)]
+struct Counted<S>(S, PhantomData<*const ()>);
+
+impl<S> Counted<S> {
+    fn new(state: S) -> Self {
+        STORED.set(STORED.get() + 1);
+        Self(state, PhantomData)
+    }
+}
+
+impl<S: Clone> Clone for Counted<S> {
+    fn clone(&self) -> Self {
+        Self::new(self.0.clone())
+    }
+}
+
+impl<S> Drop for Counted<S> {
+    fn drop(&mut self) {
+        STORED.set(STORED.get() - 1);
+    }
+}
+
+/// A cost with the total order and the arithmetic that the crate needs. An overflow shows when the route is replayed.
+#[derive(Clone, Copy, PartialEq)]
+struct Total<C>(C);
+
+impl<C: Cost> Eq for Total<C> {}
+
+impl<C: Cost> PartialOrd for Total<C> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl<C: Cost> Ord for Total<C> {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal)
+    }
+}
+
+impl<C: Cost> std::ops::Add for Total<C> {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0.plus(other.0).unwrap_or(C::INFINITE))
+    }
+}
+
+impl<C: Cost> Zero for Total<C> {
+    fn zero() -> Self {
+        Self(C::ZERO)
+    }
+    fn is_zero(&self) -> bool {
+        self.0 == C::ZERO
+    }
+}
+
+impl<C: Cost> pathfinding::num_traits::Bounded for Total<C> {
+    fn min_value() -> Self {
+        Self(C::ZERO)
+    }
+    fn max_value() -> Self {
+        Self(C::INFINITE)
+    }
+}

@@ -1,0 +1,144 @@
+//! The envelope of both file formats: a magic number, a version, a body and a checksum.
+
+/// The most weights that a table may have.
+pub(super) const MOST_WEIGHTS: usize = 1 << 29;
+const VERSION: u8 = 1;
+
+/// Why a file of weights, or a checkpoint, cannot be used.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum FileError {
+    /// It is some other kind of file.
+    #[error("this is not a {0} file; `solve train` writes one")]
+    WrongKind(&'static str),
+    /// A later version wrote it.
+    #[error("it has format version {0}, and this program reads only version {VERSION}; upgrade the program")]
+    Newer(u8),
+    /// Its checksum or its structure is wrong.
+    #[error("the file is cut short or corrupt; copy it again or train again")]
+    Corrupt,
+    /// It belongs to another game, or to another size of this one.
+    #[error("it was trained for {found}, but this game needs {wanted}")]
+    #[non_exhaustive]
+    WrongGame {
+        /// The file's layout and size.
+        found: String,
+        /// The game's layout and size.
+        wanted: String,
+    },
+}
+
+/// What a table is for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Shape {
+    pub layout: String,
+    pub count: usize,
+}
+
+impl Shape {
+    pub fn of<S, A>(game: &impl crate::puzzle::Learnable<S, A>) -> Self {
+        Self { layout: game.layout(), count: game.weight_count() }
+    }
+
+    pub fn must_be(&self, wanted: &Self) -> Result<(), FileError> {
+        let describe = |shape: &Self| format!("{:?} ({} weights)", shape.layout, shape.count);
+        if self == wanted { Ok(()) } else { Err(FileError::WrongGame { found: describe(self), wanted: describe(wanted) }) }
+    }
+}
+
+pub(super) struct Kind {
+    magic: &'static [u8; 7],
+    name: &'static str,
+}
+
+pub(super) const WEIGHTS: Kind = Kind { magic: b"PSWEIGH", name: "weights" };
+pub(super) const CHECKPOINT: Kind = Kind { magic: b"PSCHECK", name: "checkpoint" };
+
+#[derive(Default)]
+pub(super) struct Writer(pub Vec<u8>);
+
+impl Writer {
+    pub fn begin(kind: &Kind, shape: &Shape) -> Self {
+        let mut writer = Self([&kind.magic[..], &[VERSION]].concat());
+        writer.block(shape.layout.as_bytes());
+        writer.number(shape.count as u64);
+        writer
+    }
+
+    /// LEB128.
+    pub fn number(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.0.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.0.push(number as u8);
+    }
+
+    pub fn float(&mut self, float: f32) {
+        self.0.extend(float.to_le_bytes());
+    }
+
+    pub fn block(&mut self, bytes: &[u8]) {
+        self.number(bytes.len() as u64);
+        self.0.extend(bytes);
+    }
+
+    pub fn finish(mut self) -> Vec<u8> {
+        self.0.extend(crc32fast::hash(&self.0).to_le_bytes());
+        self.0
+    }
+}
+
+pub(super) struct Reader<'a>(pub &'a [u8]);
+
+impl<'a> Reader<'a> {
+    pub fn open(kind: &Kind, file: &'a [u8]) -> Result<(Self, Shape), FileError> {
+        if file.is_empty() || !kind.magic.starts_with(&file[..file.len().min(kind.magic.len())]) {
+            return Err(FileError::WrongKind(kind.name));
+        }
+        let (body, checksum) = file.split_last_chunk().ok_or(FileError::Corrupt)?;
+        let mut reader = Self(body);
+        let version = reader.take(kind.magic.len() + 1)?[kind.magic.len()];
+        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
+            return Err(FileError::Corrupt);
+        }
+        if version != VERSION {
+            return Err(FileError::Newer(version));
+        }
+        let layout = String::from_utf8(reader.block()?.to_vec()).map_err(|_| FileError::Corrupt)?;
+        let count = reader.number_below(MOST_WEIGHTS + 1)?;
+        Ok((reader, Shape { layout, count }))
+    }
+
+    fn take(&mut self, count: usize) -> Result<&'a [u8], FileError> {
+        self.0.split_off(..count).ok_or(FileError::Corrupt)
+    }
+
+    #[inline]
+    pub fn number(&mut self) -> Result<u64, FileError> {
+        let mut number = 0;
+        for shift in (0..64).step_by(7) {
+            let byte = self.0.split_off_first().ok_or(FileError::Corrupt)?;
+            number |= u64::from(byte & 0x7f) << shift;
+            if *byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(FileError::Corrupt)
+    }
+
+    #[inline]
+    pub fn number_below(&mut self, bound: usize) -> Result<usize, FileError> {
+        usize::try_from(self.number()?).ok().filter(|&number| number < bound).ok_or(FileError::Corrupt)
+    }
+
+    pub fn float(&mut self) -> Result<f32, FileError> {
+        let bytes = self.take(4)?.try_into().map_err(|_| FileError::Corrupt)?;
+        Some(f32::from_le_bytes(bytes)).filter(|float| float.is_finite()).ok_or(FileError::Corrupt)
+    }
+
+    pub fn block(&mut self) -> Result<&'a [u8], FileError> {
+        let length = self.number_below(usize::MAX)?;
+        self.take(length)
+    }
+}

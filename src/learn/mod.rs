@@ -1,0 +1,16 @@
+//! Learns a game's evaluation by self-play.
+//!
+//! A game offers [`Learnable`](crate::puzzle::Learnable). A [`Trainer`] plays it against chance and corrects the
+//! weights by temporal differences. The resulting [`Weights`] answer
+//! [`Chance::evaluate`](crate::puzzle::Chance::evaluate), and are small enough to embed in a program.
+//! `examples/dice_game.rs` shows all of it.
+
+mod file;
+mod self_play;
+mod table;
+mod trainer;
+mod weights;
+
+pub use file::FileError;
+pub use trainer::{CurvePoint, Trainer, Training};
+pub use weights::Weights;

@@ -1,0 +1,137 @@
+//! One thread's games against chance, and what it learns from them.
+
+use super::table::Table;
+use crate::engine::{Error, draw_opening, roll};
+use crate::puzzle::{Chance, Dice, Learnable, for_each_move};
+use crate::Puzzle;
+
+/// An episode shorter than this is not worth a restart.
+const SHORTEST_RESTART: usize = 20;
+/// How many moves ahead of an update its weights are prefetched.
+const PREFETCH_AHEAD: usize = 3;
+
+/// What all threads share.
+pub(super) struct Lesson<'a, P: Puzzle, C, L> {
+    pub puzzle: &'a P,
+    pub chance: &'a C,
+    pub learnable: &'a L,
+    pub openings: &'a [(f64, P::State)],
+    pub table: &'a Table,
+    pub rate: f32,
+    pub lambda: f32,
+    pub restarts: u32,
+    pub most_steps: usize,
+}
+
+/// A move that was made or considered.
+struct Step<A> {
+    after: A,
+    /// The game's own reward.
+    reward: f64,
+    /// With the bonus.
+    gain: f32,
+    /// Where its active weights lie in the episode's list.
+    active: std::ops::Range<usize>,
+}
+
+/// One thread's buffers.
+pub(super) struct Episode<A> {
+    steps: Vec<Step<A>>,
+    active: Vec<u32>,
+    options: Vec<Step<A>>,
+    options_active: Vec<u32>,
+}
+
+impl<A> Default for Episode<A> {
+    fn default() -> Self {
+        Self { steps: Vec::new(), active: Vec::new(), options: Vec::new(), options_active: Vec::new() }
+    }
+}
+
+impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> Lesson<'_, P, C, L> {
+    /// Plays one game and its restarts, and learns from each. Returns the game's score and the moves of them all.
+    pub fn game(&self, episode: &mut Episode<C::After>, mut dice: Dice) -> Result<(f64, u64), Error> {
+        let opening = draw_opening(self.openings, &mut dice);
+        let (score, mut is_over) = self.play_and_learn(episode, opening, self.most_steps, &mut dice)?;
+        let (mut moves, mut steps_left) = (episode.steps.len(), self.most_steps);
+        for _ in 0..self.restarts {
+            if !is_over || episode.steps.len() < SHORTEST_RESTART {
+                break;
+            }
+            let middle = episode.steps.len() / 2;
+            steps_left -= middle + 1;
+            let state = roll(self.chance, &episode.steps[middle].after, &mut dice)?;
+            is_over = self.play_and_learn(episode, state, steps_left, &mut dice)?.1;
+            moves += episode.steps.len();
+        }
+        Ok((score, moves as u64))
+    }
+
+    /// Returns the score, and whether the game ran to its end rather than to a known value.
+    fn play_and_learn(
+        &self,
+        episode: &mut Episode<C::After>,
+        mut state: P::State,
+        steps_left: usize,
+        dice: &mut Dice,
+    ) -> Result<(f64, bool), Error> {
+        episode.steps.clear();
+        episode.active.clear();
+        let (mut score, mut known_end) = (0.0, None);
+        while known_end.is_none() && episode.steps.len() < steps_left && !self.puzzle.is_goal(&state) {
+            let Some(mut step) = self.greedy_step(episode, &state) else { break };
+            score += step.reward;
+            state = roll(self.chance, &step.after, dice)?;
+            known_end = self.learnable.known_value(&step.after).map(|value| step.gain + value as f32);
+            if known_end.is_none() {
+                let first = episode.active.len();
+                episode.active.extend_from_slice(&episode.options_active[step.active]);
+                step.active = first..episode.active.len();
+                episode.steps.push(step);
+            }
+        }
+        let payoff = self.chance.payoff(&state);
+        let end = known_end.unwrap_or_else(|| self.learnable.final_value(&state).unwrap_or(payoff) as f32);
+        self.learn(episode, end)?;
+        Ok((score + payoff, known_end.is_none()))
+    }
+
+    #[inline]
+    fn greedy_step(&self, episode: &mut Episode<C::After>, state: &P::State) -> Option<Step<C::After>> {
+        let Episode { options, options_active, .. } = episode;
+        options.clear();
+        options_active.clear();
+        // All the indices first, so that the loads of all the moves overlap.
+        for_each_move(self.puzzle, state, |mv, next| {
+            let (after, first) = (self.chance.afterstate(&mv, next), options_active.len());
+            self.learnable.active_weights(&after, options_active);
+            let reward = self.chance.reward(state, &mv, &after);
+            let gain = (reward + self.learnable.bonus(&after)) as f32;
+            options.push(Step { after, reward, gain, active: first..options_active.len() });
+        });
+        let (mut best, mut best_value) = (0, f32::NEG_INFINITY);
+        for (place, option) in options.iter().enumerate() {
+            let learnt = || self.table.value(&options_active[option.active.clone()]);
+            let value = option.gain + self.learnable.known_value(&option.after).map_or_else(learnt, |known| known as f32);
+            if value > best_value {
+                (best, best_value) = (place, value);
+            }
+        }
+        (!options.is_empty()).then(|| options.swap_remove(best))
+    }
+
+    /// TD(λ), backwards, so that the end of a game reaches its opening in one pass.
+    fn learn(&self, episode: &Episode<C::After>, end: f32) -> Result<(), Error> {
+        let active = |step: &Step<C::After>| &episode.active[step.active.clone()];
+        let mut target = end;
+        for (place, step) in episode.steps.iter().enumerate().rev() {
+            if !target.is_finite() {
+                return Err(Error::BadPuzzle(format!("the value after {:?} is {target}", step.after)));
+            }
+            self.table.prefetch_for_update(active(&episode.steps[place.saturating_sub(PREFETCH_AHEAD)]));
+            let value = self.table.update(active(step), target, self.rate);
+            target = step.gain + self.lambda * target + (1.0 - self.lambda) * value;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,162 @@
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::file::{FileError, MOST_WEIGHTS, Shape};
+use super::self_play::{Episode, Lesson};
+use super::table::{Experience, Table};
+use super::weights::Weights;
+use crate::engine::{Context, Setup, catch_panic};
+use crate::engines::require;
+use crate::puzzle::{Chance, Dice, openings_of};
+use crate::store::thread_count;
+use crate::{Cancel, Error, Limits, Puzzle};
+
+/// A game of self-play is cut here if no limit on steps is given.
+const DEFAULT_STEPS: u64 = 1_000_000;
+
+/// How to learn: the `train` field of a config.
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[non_exhaustive]
+pub struct Training {
+    /// The most that one update may correct of an error, above 0 and up to 1. Each weight slows down by itself as its
+    /// errors begin to cancel.
+    pub rate: f64,
+    /// How far an outcome reaches back: 0 learns from the next move's value alone, 1 from the end of the game alone.
+    pub lambda: f64,
+    /// Where every weight starts. A high start makes self-play explore, at the price of slower learning.
+    pub start: f64,
+    /// How many times a game is replayed from the middle of its last try, so that late positions get more practice.
+    pub restarts: u32,
+    /// 0 means every core. Only one thread repeats exactly from a seed.
+    pub threads: usize,
+    /// The most bytes for the file of weights. Rarely used weights are rounded or dropped to fit.
+    pub file_bytes: Option<usize>,
+}
+
+impl Default for Training {
+    fn default() -> Self {
+        Self { rate: 1.0, lambda: 0.5, start: 0.0, restarts: 0, threads: 1, file_bytes: None }
+    }
+}
+
+/// A point on the learning curve: one call of [`Trainer::train`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CurvePoint {
+    /// The games of this call.
+    pub games: u64,
+    /// Their mean score, or NaN if there were none.
+    pub mean_score: f64,
+    /// The time that they took.
+    pub elapsed: Duration,
+}
+
+/// Learns the weights of a [`Learnable`](crate::puzzle::Learnable) game by self-play.
+///
+/// On one thread the result depends only on the seed and the number of games, however they are split between calls and
+/// checkpoints.
+pub struct Trainer<'a, P> {
+    puzzle: &'a P,
+    training: Training,
+    seed: u64,
+    cancel: Cancel,
+    table: Table,
+    experience: Experience,
+}
+
+impl<'a, P: Puzzle> Trainer<'a, P> {
+    /// A trainer with untrained weights.
+    pub fn new(puzzle: &'a P, training: Training, seed: u64) -> Result<Self, Error> {
+        require(training.rate > 0.0 && training.rate <= 1.0, "`rate` must be above 0 and at most 1")?;
+        require((0.0..=1.0).contains(&training.lambda), "`lambda` must be from 0 to 1")?;
+        require((training.start as f32).is_finite(), "`start` must be a finite number")?;
+        let shape = puzzle.chance().and_then(|chance| chance.learnable()).map(Shape::of).ok_or_else(not_learnable)?;
+        let too_large = Error::BadOption(format!("{} weights do not fit in memory; use a smaller table", shape.count));
+        let mut memory = Context::new(&Setup::default()).memory();
+        if shape.count > MOST_WEIGHTS || memory.set(shape.count * Table::BYTES_EACH).is_err() {
+            return Err(too_large);
+        }
+        let table = Table::new(shape, training.start as f32).map_err(|_| too_large)?;
+        Ok(Self { puzzle, training, seed, cancel: Cancel::default(), table, experience: Experience::default() })
+    }
+
+    /// Lets another thread stop training after the current game.
+    #[must_use]
+    pub fn cancel(self, cancel: Cancel) -> Self {
+        Self { cancel, ..self }
+    }
+
+    /// Plays up to `games` more games and learns from them. It starts no game once this call has used `limits.time` or
+    /// made `limits.nodes` moves, and ends each game at `limits.steps`.
+    pub fn train(&mut self, games: u64, limits: Limits) -> Result<CurvePoint, Error> {
+        let chance = self.puzzle.chance().ok_or_else(not_learnable)?;
+        let lesson = Lesson {
+            puzzle: self.puzzle,
+            chance,
+            learnable: chance.learnable().ok_or_else(not_learnable)?,
+            openings: &openings_of(self.puzzle),
+            table: &self.table,
+            rate: self.training.rate as f32,
+            lambda: self.training.lambda as f32,
+            restarts: self.training.restarts,
+            most_steps: limits.steps.unwrap_or(DEFAULT_STEPS).try_into().unwrap_or(usize::MAX),
+        };
+        let (started, claimed, moves) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(0));
+        let next_game = || {
+            let is_done = self.cancel.is_cancelled()
+                || limits.time.is_some_and(|limit| started.elapsed() >= limit)
+                || limits.nodes.is_some_and(|limit| moves.load(Relaxed) >= limit);
+            claimed.fetch_update(Relaxed, Relaxed, |game| (!is_done && game < games).then_some(game + 1)).ok()
+        };
+        let work = || {
+            let (mut episode, mut total) = (Episode::default(), 0.0);
+            while let Some(game) = next_game() {
+                let seed = Dice::new(self.seed).bits() ^ Dice::new(self.experience.games + game).bits().rotate_left(32);
+                let (score, made) = lesson.game(&mut episode, Dice::new(seed))?;
+                total += score;
+                moves.fetch_add(made.max(1), Relaxed);
+            }
+            Ok(total)
+        };
+        let total: f64 = std::thread::scope(|scope| {
+            let helpers: Vec<_> = (1..thread_count(self.training.threads)).map(|_| scope.spawn(|| catch_panic(work)?)).collect();
+            let own = catch_panic(work).and_then(|total| total);
+            helpers.into_iter().filter_map(|helper| helper.join().ok()).chain([own]).sum::<Result<f64, Error>>()
+        })?;
+        let games = claimed.into_inner();
+        self.experience.games += games;
+        self.experience.moves += moves.into_inner();
+        Ok(CurvePoint { games, mean_score: total / games as f64, elapsed: started.elapsed() })
+    }
+
+    /// The games played in all, those before a checkpoint included.
+    pub fn games(&self) -> u64 {
+        self.experience.games
+    }
+
+    /// The moves made in all, those of restarts included.
+    pub fn moves(&self) -> u64 {
+        self.experience.moves
+    }
+
+    /// The weights so far, ready for play.
+    pub fn weights(&self) -> Weights {
+        self.table.quantise(self.training.file_bytes)
+    }
+
+    /// All that is needed to go on later, unrounded, with a version and a checksum.
+    pub fn checkpoint(&self) -> Vec<u8> {
+        self.table.to_checkpoint(self.experience)
+    }
+
+    /// Goes on from a [`checkpoint`](Trainer::checkpoint).
+    pub fn resume(mut self, checkpoint: &[u8]) -> Result<Self, FileError> {
+        self.experience = self.table.restore(checkpoint)?;
+        Ok(self)
+    }
+}
+
+fn not_learnable() -> Error {
+    Error::BadOption("this puzzle has nothing to learn: training needs a game with `Chance` and `Learnable`".to_owned())
+}

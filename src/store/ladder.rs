@@ -1,0 +1,143 @@
+//! A priority queue for floats and widely spread integers: a small heap in front of unsorted rungs.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::marker::PhantomData;
+
+use crate::Cost;
+
+const RUNGS: usize = 1024;
+/// Floats that differ only in these bits tie, so that the estimate decides and not the rounding of a sum.
+const NOISE: u64 = (1 << 11) - 1;
+
+/// The priority's key, the estimate as an `f32`, and the id inverted so that the newest wins a tie.
+type Entry = Reverse<u128>;
+
+/// Each entry waits on the rung of its priority, and only the current rung is kept in order. The rungs' width follows
+/// the spread of the priorities. If no width suits them, this is merely a binary heap.
+pub(super) struct Ladder<C> {
+    /// The current rung and all below it.
+    near: BinaryHeap<Entry>,
+    current: u64,
+    /// The next rungs, in a ring. Empty until the heap first grows large.
+    rungs: Vec<Vec<Entry>>,
+    /// A bit for each rung that holds an entry.
+    filled: [u64; RUNGS / 64],
+    /// All beyond the ring.
+    far: BinaryHeap<Entry>,
+    rungs_per_cost: f64,
+    /// The width is chosen again after this many more pushes onto a large heap, so that choosing costs little.
+    patience: usize,
+    cost: PhantomData<C>,
+}
+
+impl<C: Cost> Ladder<C> {
+    pub fn new() -> Self {
+        Self {
+            near: BinaryHeap::new(),
+            current: 0,
+            rungs: Vec::new(),
+            filled: [0; RUNGS / 64],
+            far: BinaryHeap::new(),
+            rungs_per_cost: 0.0,
+            patience: 16,
+            cost: PhantomData,
+        }
+    }
+
+    #[inline(always)]
+    fn priority(entry: Entry) -> f64 {
+        C::from_key((entry.0 >> 64) as u64).to_f64()
+    }
+
+    #[inline(always)]
+    fn rung(&self, entry: Entry) -> u64 {
+        (Self::priority(entry) * self.rungs_per_cost) as i64 as u64
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, priority: C, estimate: C, id: u32) {
+        let key = if C::IS_INTEGER { priority.key() } else { priority.key() & !NOISE };
+        let tie = u64::from((estimate.to_f64() as f32).abs().to_bits()) << 32 | u64::from(!id);
+        if self.place(Reverse(u128::from(key) << 64 | u128::from(tie))) > 32 {
+            self.patience -= 1;
+            if self.patience == 0 {
+                self.choose_width();
+            }
+        }
+    }
+
+    /// Returns the size of the heap that took the entry, or 0 for a rung.
+    #[inline(always)]
+    fn place(&mut self, entry: Entry) -> usize {
+        let rung = self.rung(entry);
+        if rung <= self.current {
+            self.near.push(entry);
+            self.near.len()
+        } else if rung - self.current < RUNGS as u64 {
+            let at = rung as usize % RUNGS;
+            self.rungs[at].push(entry);
+            self.filled[at / 64] |= 1 << (at % 64);
+            0
+        } else {
+            self.far.push(entry);
+            self.far.len()
+        }
+    }
+
+    #[cold]
+    fn choose_width(&mut self) {
+        let mut all = std::mem::take(&mut self.near).into_vec();
+        all.extend(std::mem::take(&mut self.far).into_vec());
+        all.extend(self.rungs.iter_mut().flat_map(std::mem::take));
+        self.rungs.resize_with(RUNGS, Vec::new);
+        (self.filled, self.patience) = ([0; RUNGS / 64], 16 * all.len() + RUNGS);
+        let nine_tenths = all.len() / 10;
+        let high = Self::priority(*all.select_nth_unstable(nine_tenths).1);
+        let Some(&least) = all.iter().max() else { return };
+        let spread = high - Self::priority(least);
+        self.rungs_per_cost = if spread > high * 1e-9 && spread.is_normal() { (RUNGS / 2) as f64 / spread } else { 0.0 };
+        self.current = self.rung(least);
+        for entry in all {
+            self.place(entry);
+        }
+    }
+
+    /// Moves up to the next rung that holds anything.
+    fn climb(&mut self) {
+        let from = (self.current as usize + 1) % RUNGS;
+        let filled_from = |word: usize| {
+            let bits = self.filled[(from / 64 + word) % (RUNGS / 64)] & if word == 0 { u64::MAX << (from % 64) } else { u64::MAX };
+            (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize - from % 64)
+        };
+        let in_ring = (0..=RUNGS / 64).find_map(filled_from).map(|gap| self.current + 1 + gap as u64);
+        let beyond = self.far.peek().map(|&entry| self.rung(entry));
+        let Some(next) = in_ring.into_iter().chain(beyond).min() else { return };
+        self.current = next;
+        if in_ring == Some(next) {
+            let at = next as usize % RUNGS;
+            self.filled[at / 64] &= !(1 << (at % 64));
+            let rung = &mut self.rungs[at];
+            self.near.extend(rung.drain(..));
+            // Every rung keeps its largest size otherwise.
+            rung.shrink_to(256);
+        }
+        while self.far.peek().is_some_and(|&entry| self.rung(entry) <= next) {
+            self.near.extend(self.far.pop());
+        }
+    }
+
+    #[inline(always)]
+    pub fn least(&mut self) -> u64 {
+        if self.near.is_empty() {
+            self.climb();
+        }
+        self.near.peek().map_or(u64::MAX, |entry| (entry.0 >> 64) as u64)
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<u32> {
+        self.least();
+        self.near.pop().map(|entry| !(entry.0 as u32))
+    }
+}
