@@ -1,6 +1,11 @@
-//! The puzzles of the `solve` command. Each is written against the public API of `puzzle-search` alone.
+//! The puzzles of the `solve` command. Each is written against the public API of [`puzzle_search`] alone.
 
 pub mod game2048;
+pub mod grid;
+pub mod maze;
+pub mod seals;
+pub mod tiles;
+
 mod numbers;
 mod way;
 

@@ -3,8 +3,9 @@
 use std::process::ExitCode;
 
 use puzzle_search::App;
-use puzzle_solve::game2048::Game2048;
+use puzzle_solve::{game2048::Game2048, grid::Grid, maze::Maze, seals::Seals, tiles::Tiles};
 
 fn main() -> ExitCode {
-    App::new().version(env!("CARGO_PKG_VERSION")).puzzle::<Game2048>().run()
+    let app = App::new().version(env!("CARGO_PKG_VERSION"));
+    app.puzzle::<Seals>().puzzle::<Maze>().puzzle::<Game2048>().puzzle::<Tiles>().puzzle::<Grid>().run()
 }

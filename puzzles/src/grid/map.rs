@@ -1,0 +1,117 @@
+//! Reads `.map` files.
+
+use puzzle_search::plugin::{Failure, Input, Line};
+
+use super::trip::{Heading, Trip};
+
+const EXPECTED: &str = "`.`, `G` or `S` for free ground, or `@`, `O`, `T` or `W` for blocked";
+
+/// A grid of free and blocked squares.
+#[derive(Clone, Debug)]
+pub struct Map {
+    pub(super) width: usize,
+    pub(super) height: usize,
+    /// Row by row: a bit for each [`Heading`] that may be taken from the square.
+    pub(super) exits: Vec<u8>,
+    is_free: Vec<bool>,
+}
+
+fn is_free(mark: u8) -> Option<bool> {
+    match mark {
+        b'.' | b'G' | b'S' => Some(true),
+        b'@' | b'O' | b'T' | b'W' => Some(false),
+        _ => None,
+    }
+}
+
+impl Map {
+    /// Reads a Moving AI map. Its header may be left out.
+    pub fn read(input: &Input) -> Result<Self, Failure> {
+        let is_all_marks = |line: &Line<'_>| line.text.trim_ascii_start().bytes().all(|mark| is_free(mark).is_some());
+        let is_map_line = |line: &Line<'_>| line.text.trim_ascii_start().eq_ignore_ascii_case("map");
+        let is_marked = input.lines().take(100).any(|line| is_map_line(&line));
+        let (mut lines, mut said) = (input.lines().peekable(), [None; 2]);
+        while let Some(line) = lines.next_if(|line| is_marked || !is_all_marks(line)) {
+            let words: Vec<_> = line.text.split([' ', ':', '=']).filter(|word| !word.is_empty()).take(3).collect();
+            let side = ["width", "height"].iter().position(|name| words.first().is_some_and(|word| word.eq_ignore_ascii_case(name)));
+            if let Some(side) = side {
+                let size = words.get(1).and_then(|size| size.parse::<usize>().ok());
+                said[side] = Some((size.ok_or_else(|| line.error(format!("expected a number after `{}`", words[0])))?, line));
+            } else if is_map_line(&line) {
+                break;
+            } else if !is_marked && line.text.bytes().filter(|mark| b".@".contains(mark)).count() * 2 > line.text.len() {
+                let offset = line.text.bytes().position(|mark| mark != b' ' && is_free(mark).is_none());
+                return Err(line.bad_character(offset.unwrap_or(0), EXPECTED));
+            }
+        }
+
+        let (mut free, mut width, mut height) = (Vec::new(), said[0].map(|(width, _)| width), 0);
+        for mut line in lines {
+            line.text = line.text.trim_ascii_start();
+            let is_note = said[1].is_some_and(|(said, _)| height >= said) && !is_all_marks(&line);
+            if is_note {
+                continue;
+            }
+            for (offset, mark) in line.text.bytes().enumerate() {
+                free.push(is_free(mark).ok_or_else(|| line.bad_character(offset, EXPECTED))?);
+            }
+            let width = *width.get_or_insert(line.text.len());
+            if line.text.len() != width {
+                return Err(line.error(format!("this row has {} squares, but the map's width is {width}", line.text.len())));
+            }
+            height += 1;
+        }
+        match (width, said[1]) {
+            (_, Some((said, line))) if said != height => Err(line.error(format!("the height is {said}, but {height} rows follow"))),
+            (Some(width), _) if height > 0 => Ok(Self::new(width, height, free)),
+            _ => Err(input.nothing_found("a Moving AI `.map` or `.scen`")),
+        }
+    }
+
+    fn new(width: usize, height: usize, is_free: Vec<bool>) -> Self {
+        let mut exits = vec![0; is_free.len()];
+        // Three rows, each between two blocked squares, so that the edges need no test.
+        let padded = |y: usize| {
+            let row = (y < height).then(|| &is_free[y * width..][..width]).into_iter().flatten().copied();
+            std::iter::once(false).chain(row).chain(std::iter::repeat(false)).take(width + 2)
+        };
+        let mut rows: [Vec<bool>; 3] = [usize::MAX, usize::MAX, 0].map(|y| padded(y).collect());
+        for (y, exits) in exits.chunks_mut(width).enumerate() {
+            rows.rotate_left(1);
+            rows[2].clear();
+            rows[2].extend(padded(y + 1));
+            for heading in Heading::ALL {
+                let (across, down) = heading.step();
+                let (here, there, shift) = (&rows[1][..], &rows[(1 + down) as usize][..], (1 + across) as usize);
+                let corners = here[1..].iter().zip(&here[shift..]).zip(there[1..].iter().zip(&there[shift..]));
+                for (exits, ((&a, &b), (&c, &d))) in exits.iter_mut().zip(corners) {
+                    *exits |= u8::from(a & b & c & d) << heading as u8;
+                }
+            }
+        }
+        Self { width, height, exits, is_free }
+    }
+
+    /// The width and the height.
+    pub fn size(&self) -> (usize, usize) {
+        (self.width, self.height)
+    }
+
+    pub(super) fn is_free(&self, (x, y): (usize, usize)) -> bool {
+        self.is_free[y * self.width + x]
+    }
+
+    /// The puzzle of getting from one `(x, y)` to another. Fails if either is blocked or off the map.
+    pub fn trip(&self, start: (usize, usize), goal: (usize, usize)) -> Result<Trip<'_>, Failure> {
+        for (name, (x, y)) in [("start", start), ("goal", goal)] {
+            if x >= self.width || y >= self.height {
+                let size = format!("{} wide and {} high", self.width, self.height);
+                return Err(Failure::new(format!("the {name} ({x}, {y}) is off the map, which is {size}; (x, y) count from 0")));
+            }
+            if !self.is_free((x, y)) {
+                return Err(Failure::new(format!("the {name} ({x}, {y}) is a blocked square; (x, y) is the column and then the row")));
+            }
+        }
+        Ok(Trip::new(self, start, goal))
+    }
+}

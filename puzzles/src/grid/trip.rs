@@ -1,0 +1,148 @@
+//! One query on a map.
+
+use std::f64::consts::SQRT_2;
+
+use puzzle_search::plugin::{Frame, Ink, Notation};
+use puzzle_search::puzzle::{Dense, Reverse, for_each_move};
+use puzzle_search::{Moves, Puzzle};
+
+use super::Map;
+
+/// A step on a grid. North is towards the first row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the points of the compass")]
+pub enum Heading {
+    N,
+    NE,
+    E,
+    SE,
+    S,
+    SW,
+    W,
+    NW,
+}
+
+impl Heading {
+    pub(super) const ALL: [Self; 8] = [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
+
+    /// The change of x and y.
+    pub(super) fn step(self) -> (isize, isize) {
+        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
+    }
+}
+
+/// The puzzle of crossing a [`Map`]. A state is a square's number, row by row.
+#[derive(Clone, Debug)]
+pub struct Trip<'a> {
+    map: &'a Map,
+    start: u32,
+    goal: u32,
+    goal_place: (u32, u32),
+    /// What each heading adds to a square's number.
+    offsets: [u32; 8],
+}
+
+impl<'a> Trip<'a> {
+    pub(super) fn new(map: &'a Map, start: (usize, usize), goal: (usize, usize)) -> Self {
+        let square = |(x, y): (usize, usize)| (y * map.width + x) as u32;
+        let offsets = Heading::ALL.map(Heading::step).map(|(across, down)| (down * map.width as isize + across) as u32);
+        Self { map, start: square(start), goal: square(goal), goal_place: (goal.0 as u32, goal.1 as u32), offsets }
+    }
+
+    #[inline(always)]
+    fn place(&self, square: u32) -> (u32, u32) {
+        (square % self.map.width as u32, square / self.map.width as u32)
+    }
+}
+
+impl Puzzle for Trip<'_> {
+    type State = u32;
+    type Move = Heading;
+    type Cost = f64;
+
+    fn start(&self) -> u32 {
+        self.start
+    }
+
+    #[inline(always)]
+    fn moves(&self, &square: &u32, out: &mut impl Moves<Heading, u32>) {
+        let mut exits = self.map.exits[square as usize];
+        while exits != 0 {
+            let heading = exits.trailing_zeros() as usize % 8;
+            out.add(Heading::ALL[heading], square.wrapping_add(self.offsets[heading]));
+            exits &= exits - 1;
+        }
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, &square: &u32) -> bool {
+        square == self.goal
+    }
+
+    #[inline(always)]
+    fn cost(&self, _: &u32, &heading: &Heading, _: &u32) -> f64 {
+        [1.0, SQRT_2][heading as usize % 2]
+    }
+
+    /// The cost on an empty map.
+    #[inline(always)]
+    fn heuristic(&self, &square: &u32) -> f64 {
+        let (x, y) = self.place(square);
+        let (across, down) = (x.abs_diff(self.goal_place.0), y.abs_diff(self.goal_place.1));
+        f64::from(across.abs_diff(down)) + SQRT_2 * f64::from(across.min(down))
+    }
+
+    fn dense(&self) -> Option<&impl Dense<u32>> {
+        Some(self)
+    }
+
+    fn reverse(&self) -> Option<&impl Reverse<u32, Heading>> {
+        Some(self)
+    }
+}
+
+impl Dense<u32> for Trip<'_> {
+    #[inline]
+    fn index_count(&self) -> usize {
+        self.map.exits.len()
+    }
+
+    #[inline(always)]
+    fn index(&self, &square: &u32) -> usize {
+        square as usize
+    }
+}
+
+impl Reverse<u32, Heading> for Trip<'_> {
+    fn goals(&self) -> Vec<u32> {
+        vec![self.goal]
+    }
+
+    #[inline]
+    fn predecessors(&self, square: &u32, out: &mut impl Moves<Heading, u32>) {
+        for_each_move(self, square, |heading, neighbour| out.add(Heading::ALL[(heading as usize + 4) % 8], neighbour));
+    }
+}
+
+impl Notation for Trip<'_> {
+    fn write_answer(&self, names: &[String], _: &u32) -> String {
+        names.join(" ")
+    }
+
+    fn write_state(&self, &square: &u32) -> String {
+        format!("{:?}", self.place(square))
+    }
+
+    fn draw(&self, states: &[u32], _: &[Heading]) -> Vec<Frame> {
+        let drawn = |square: u32| (square as usize / self.map.width, square as usize % self.map.width);
+        let mut frame = Frame::new(self.map.height, self.map.width);
+        for (y, x) in (0..self.map.exits.len() as u32).map(drawn) {
+            let (ink, glyph) = if self.map.is_free((x, y)) { (Ink::Floor, '.') } else { (Ink::Wall, '@') };
+            frame.paint((y, x), ink, glyph);
+        }
+        frame.trail(states.iter().copied().map(drawn));
+        frame.label(drawn(self.goal), Ink::Goal, "G");
+        frame.label(drawn(states[0]), Ink::Hero, "S");
+        vec![frame]
+    }
+}

@@ -1,0 +1,168 @@
+//! The moves.
+
+use std::marker::PhantomData;
+
+use puzzle_search::puzzle::Features;
+use puzzle_search::{Moves, Puzzle};
+
+use super::estimate::{Approaches, Reach};
+use super::floe::{Floe, Runs};
+use super::herd::Herd;
+use crate::Way;
+
+/// Larger maps work out what they need about a square each time.
+const MOST_TABLED_SQUARES: usize = u16::MAX as usize;
+const NOBODY: u8 = u8::MAX;
+
+/// The puzzle on one [`Floe`], with states of type `H`.
+///
+/// Two kinds of move are left out, because no shortest route needs them: the father never drowns, and a helper that can
+/// drown in several ways does so in only one.
+#[derive(Debug)]
+pub struct Rescue<'a, H> {
+    pub(super) floe: &'a Floe,
+    approaches: Approaches,
+    /// By square. Empty for a huge map.
+    runs: Vec<Runs>,
+    reaches: Vec<Reach>,
+    herd: PhantomData<H>,
+}
+
+/// A move. It names the seal by its square, since states do not know letters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Slide {
+    pub(super) from: u32,
+    pub(super) way: Way,
+}
+
+impl<'a, H: Herd> Rescue<'a, H> {
+    const IS_TABLED: bool = H::MOST_SQUARES <= MOST_TABLED_SQUARES;
+
+    pub(super) fn new(floe: &'a Floe) -> Self {
+        let approaches = Approaches::new(floe);
+        let squares = || (0..=if Self::IS_TABLED { floe.square_count() as u32 } else { 0 }).map(|square| square.max(1));
+        let runs = squares().map(|square| floe.runs(square)).collect();
+        let reaches = squares().map(|square| approaches.reach(floe, square)).collect();
+        Self { floe, approaches, runs, reaches, herd: PhantomData }
+    }
+
+    #[inline(always)]
+    fn runs(&self, square: u32) -> Runs {
+        if Self::IS_TABLED { self.runs[square as usize] } else { self.floe.runs(square) }
+    }
+
+    /// For each seal, the square of the seal that stops it in each way, or 0 if the sea comes first.
+    #[inline(always)]
+    fn blockers(&self, herd: &H, count: usize) -> [[u32; 4]; 32] {
+        let mut blockers = [[0; 4]; 32];
+        // In the order of the squares, a seal's neighbour in its row comes just before it, and the one above it is the
+        // last in its column's run. Runs share the slots of `last_in`, each of which heads a chain through `earlier`.
+        let (mut last_in, mut earlier, mut downs) = ([NOBODY; 64], [NOBODY; 32], [0; 32]);
+        let father = herd.square(0);
+        let father_place = (1..H::MOST_SEALS).map(|helper| usize::from(herd.square(helper).wrapping_sub(1) < father)).sum();
+        let (mut previous, mut previous_square, mut previous_run) = (31, 0, u32::MAX);
+        for place in 0..count {
+            let seal = if place == father_place { 0 } else { place + usize::from(place < father_place) } % 32;
+            let square = herd.square(seal);
+            let Runs { across, down } = self.runs(square);
+            let is_beside = across == previous_run;
+            blockers[seal][Way::Left as usize] = if is_beside { previous_square } else { 0 };
+            blockers[previous][Way::Right as usize] = if is_beside { square } else { 0 };
+            (previous, previous_square, previous_run) = (seal, square, across);
+
+            let mut above = std::mem::replace(&mut last_in[down as usize % 64], seal as u8);
+            (earlier[seal], downs[seal]) = (above, down);
+            while (above != NOBODY) & (downs[usize::from(above) % 32] != down) {
+                above = earlier[usize::from(above) % 32];
+            }
+            // Nobody is seal 31, whose entries are never read.
+            let above = usize::from(above) % 32;
+            blockers[above][Way::Down as usize] = square;
+            blockers[seal][Way::Up as usize] = if above == 31 { 0 } else { herd.square(above.min(H::MOST_SEALS - 1)) };
+        }
+        blockers
+    }
+}
+
+impl<H: Herd> Puzzle for Rescue<'_, H> {
+    type State = H;
+    type Move = Slide;
+    type Cost = u32;
+
+    fn start(&self) -> H {
+        let mut squares: Vec<u32> = self.floe.seals.iter().map(|&(_, square)| square).collect();
+        squares[1..].sort_unstable();
+        H::new(&squares)
+    }
+
+    #[inline(always)]
+    fn moves(&self, herd: &H, out: &mut impl Moves<Slide, H>) {
+        let (count, width) = (herd.count(), self.floe.width());
+        let blockers = self.blockers(herd, count);
+        // From a blocker back to the square in front of it.
+        let backs = [width, 1, 1u32.wrapping_neg(), width.wrapping_neg()];
+        // Which slides and drownings exist is unpredictable, so they are gathered as bits and not branched on.
+        let (mut slides, mut drownings) = ([0u32; 4], 0u32);
+        for (seal, blockers) in blockers.iter().enumerate().take(count) {
+            for way in 0..4 {
+                let moves = (blockers[way] != 0) & (blockers[way].wrapping_add(backs[way]) != herd.square(seal));
+                slides[way] |= u32::from(moves) << seal;
+                drownings |= u32::from(blockers[way] == 0) << seal;
+            }
+        }
+        let seals = |mut set: u32| {
+            std::iter::from_fn(move || {
+                let seal = (set != 0).then(|| set.trailing_zeros() as usize % 32)?;
+                set &= set - 1;
+                Some(seal)
+            })
+        };
+        for way in Way::ALL {
+            for seal in seals(slides[way as usize]) {
+                let to = blockers[seal][way as usize].wrapping_add(backs[way as usize]);
+                let keeps_order = seal == 0 || matches!(way, Way::Left | Way::Right);
+                let next = if keeps_order { herd.with(seal, to) } else { herd.without(seal).plus(to) };
+                out.add(Slide { from: herd.square(seal), way }, next);
+            }
+        }
+        for helper in seals(drownings & !1) {
+            let way = Way::ALL[blockers[helper].iter().position(|&blocker| blocker == 0).unwrap_or(0)];
+            out.add(Slide { from: herd.square(helper), way }, herd.without(helper));
+        }
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, herd: &H) -> bool {
+        herd.square(0) == self.floe.transmitter
+    }
+
+    /// `docs/seals.md` proves that it never overestimates.
+    #[inline]
+    fn heuristic(&self, herd: &H) -> u32 {
+        if self.is_goal(herd) {
+            return 0;
+        }
+        let reach = |seal| {
+            let square = herd.square(seal);
+            if Self::IS_TABLED { self.reaches[square as usize] } else { self.approaches.reach(self.floe, square) }
+        };
+        self.approaches.estimate(reach(0), (1..herd.count()).map(reach))
+    }
+
+    fn features(&self) -> Option<&impl Features<H>> {
+        Some(self)
+    }
+}
+
+/// A fact is that the father, or some helper, is on a square.
+impl<H: Herd> Features<H> for Rescue<'_, H> {
+    fn fact_count(&self) -> usize {
+        2 * self.floe.square_count() + 1
+    }
+
+    #[inline]
+    fn facts(&self, herd: &H, out: &mut Vec<u32>) {
+        out.push(self.floe.square_count() as u32 + herd.square(0));
+        out.extend((1..herd.count()).map(|helper| herd.square(helper)));
+    }
+}

@@ -1,0 +1,95 @@
+//! Sliding tiles, from 2x2 to 5x5.
+//!
+//! ```
+//! use puzzle_search::{engines::IdaStar, plugin::Input, solve};
+//! use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
+//!
+//! let board = Board::read(&Input::from_bytes("board", "8 6 7\n2 5 4\n3 0 1")?)?.remove(0);
+//! let rules = Rules::<u64>::new(board.size(), Goal::BlankLast, Heuristic::LinearConflict, |_| Ok(()))?;
+//! assert_eq!(solve(&rules.puzzle(&board)?, IdaStar::default())?.cost, Some(31));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod cache;
+mod conflicts;
+mod patterns;
+mod places;
+mod read;
+mod rules;
+
+use std::collections::HashMap;
+
+pub use places::Places;
+use puzzle_search::plugin::{Failure, Host, Plugin};
+pub use read::Board;
+pub use rules::{Rules, Scramble};
+use serde::{Deserialize, Serialize};
+
+/// The `Tiles` plugin and its options.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Tiles {
+    /// The order to reach.
+    pub goal: Goal,
+    /// The estimate that guides the search.
+    pub heuristic: Heuristic,
+}
+
+/// Where the blank belongs. The tiles go in rising order, row by row.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Goal {
+    /// At the bottom right, as on the toy.
+    #[default]
+    BlankLast,
+    /// At the top left, as in most papers.
+    BlankFirst,
+}
+
+/// A lower bound on the moves that are left. Each is at least as strong as the one before.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Heuristic {
+    /// The sum of the tiles' distances from home.
+    Manhattan,
+    /// That, and two moves for each tile that must leave its home row or column to let others pass.
+    #[default]
+    LinearConflict,
+    /// Additive pattern databases, built on first use and kept in the user's cache folder.
+    Patterns,
+}
+
+impl Tiles {
+    fn offer<P: Places>(&self, board: &Board, known: &mut HashMap<(usize, usize), Rules<P>>, host: &mut impl Host) -> Result<(), Failure> {
+        let new = |heuristic, host: &_| Rules::<P>::new(board.size(), self.goal, heuristic, Host::progress(host, "building pattern tables"));
+        // Wrong parity needs no tables.
+        if !board.can_reach(self.goal) {
+            let rules = new(Heuristic::Manhattan, host)?;
+            return host.instance(&rules.puzzle(board)?);
+        }
+        if !known.contains_key(&board.size()) {
+            known.insert(board.size(), new(self.heuristic, host)?);
+        }
+        host.instance(&known[&board.size()].puzzle(board)?)
+    }
+}
+
+impl Plugin for Tiles {
+    const NAME: &'static str = "Tiles";
+    const ABOUT: &'static str = "Sliding tiles from 2x2 to 5x5, with 0 as the blank. `goal` is BlankLast or BlankFirst. \
+        `heuristic` is Manhattan, LinearConflict or Patterns, which builds tables once and is by far the fastest on 4x4.";
+    const SAMPLE: Option<&'static str> = Some("1 2\n3 0");
+
+    fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
+        let (mut narrow, mut wide) = (HashMap::new(), HashMap::new());
+        for board in Board::read(&host.input()?)? {
+            match board.size().0 * board.size().1 {
+                _ if host.skips_instance() => {}
+                ..=16 => self.offer::<u64>(&board, &mut narrow, host)?,
+                _ => self.offer::<u128>(&board, &mut wide, host)?,
+            }
+        }
+        Ok(())
+    }
+}
