@@ -1,7 +1,62 @@
-//! Describe a puzzle once, and search it with every engine.
+//! Describe a puzzle once, and search it with every engine: BFS, A*, IDA*, expectimax and more.
+//!
+//! ```
+//! use puzzle_search::{Moves, Proof, Puzzle, engines::AStar, solve};
+//!
+//! /// Measure 4 litres with a jug of 3 and a jug of 5.
+//! struct Jugs;
+//!
+//! impl Puzzle for Jugs {
+//!     type State = (u8, u8);
+//!     type Move = &'static str;
+//!     type Cost = u32;
+//!
+//!     fn start(&self) -> (u8, u8) {
+//!         (0, 0)
+//!     }
+//!     fn moves(&self, &(small, big): &(u8, u8), out: &mut impl Moves<&'static str, (u8, u8)>) {
+//!         let poured = big.min(3 - small);
+//!         out.add("fill the big jug", (small, 5));
+//!         out.add("pour it into the small one", (small + poured, big - poured));
+//!         out.add("empty the small one", (0, big));
+//!     }
+//!     fn is_goal(&self, &(_, big): &(u8, u8)) -> bool {
+//!         big == 4
+//!     }
+//! }
+//!
+//! let report = solve(&Jugs, AStar::default())?;
+//! assert_eq!((report.moves.len(), report.proof), (6, Proof::Cheapest));
+//! # Ok::<(), puzzle_search::Error>(())
+//! ```
+//!
+//! | to | see |
+//! | --- | --- |
+//! | describe a puzzle or a game, or wrap closures | [`Puzzle`], [`puzzle`] |
+//! | pick an engine | [`engines`] |
+//! | set limits, cancel, or watch progress | [`Solver`] |
+//! | test a puzzle against the contracts | [`check`] |
+//! | list all states, or all cheapest routes | [`explore`] |
+//! | write an engine | [`engine`] |
+//!
+//! # Features
+//!
+//! With `default-features = false` you get all of the above and few dependencies.
+//!
+//! | feature | adds |
+//! | --- | --- |
+//! | `cli` (default) | `App` and `plugin`: the whole `solve` command over your puzzles. Implies all the others |
+//! | `graph` | `graph`: state spaces as `petgraph` graphs, and back |
+//! | `learn` | `learn`: a game's evaluation by self-play |
+//! | `reference` | the `Reference` engine, which runs the `pathfinding` crate |
+//! | `serde` | `Serialize` and `Deserialize` for the engines' options and for [`Limits`] |
 
+pub mod check;
 pub mod engine;
 pub mod engines;
+pub mod explore;
+#[cfg(feature = "graph")]
+pub mod graph;
 #[cfg(feature = "learn")]
 pub mod learn;
 #[cfg(feature = "cli")]

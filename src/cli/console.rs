@@ -18,7 +18,7 @@ pub(super) struct Console {
     /// Whether something is polling `cancel`. If not, Ctrl-C has nothing to report and ends the process.
     is_listening: Arc<AtomicBool>,
     /// What the process held before it read anything.
-    baseline: u64,
+    pub baseline: u64,
     /// The worst result so far, which outlives an early return such as for a closed pipe.
     worst: Cell<Exit>,
 }
@@ -91,7 +91,7 @@ impl Console {
 
     /// Writes a line to standard error.
     pub fn tell(&self, text: &str) {
-        self.tell_styled(&(text.lines().map(printable).collect::<Vec<_>>().join("\n") + "\n"));
+        self.tell_styled(&printable_lines(text));
     }
 
     pub fn tell_styled(&self, text: &str) {
@@ -164,6 +164,11 @@ pub(super) fn printable(text: &str) -> String {
         }
     }
     safe
+}
+
+/// Each line printable, and ended.
+pub(super) fn printable_lines(text: &str) -> String {
+    text.lines().map(|line| printable(line) + "\n").collect()
 }
 
 pub(super) fn grouped(count: u64) -> String {

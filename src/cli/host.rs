@@ -147,7 +147,7 @@ impl<E> Loader<'_, '_, E> {
         let input_name = self.origin.as_ref().map(Origin::name);
         let Self { puzzle_name, plugin_limits, given: number, .. } = *self;
         match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits }) {
-            Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() => {
+            Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() && !self.run.is_child => {
                 self.run.console.fail(&fault);
                 self.run.console.count(Exit::Fault);
                 Ok(())
@@ -201,6 +201,9 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         let bar = progress_bar(1000).with_message(label.to_owned());
         move |done| {
             self.run.console.listen(true);
+            if self.run.is_child {
+                super::compare::tell_parent_of_life();
+            }
             bar.set_position((done * 1000.0) as u64);
             self.run.console.go_on()
         }

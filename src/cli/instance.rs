@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::graph::{Figures, write_dot};
 use super::record::Record;
 use super::registry::{EngineList, parse_engine};
 use super::run::Run;
@@ -34,6 +35,9 @@ pub(super) trait Instance {
         each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure>;
     fn train(&self, run: &Run<'_>, plan: &super::train::Plan) -> Result<(), Failure>;
+    /// The account of a check, and whether the puzzle is sound.
+    fn check(&self, setup: Setup) -> (String, bool);
+    fn graph(&self, setup: &Setup, dot: Option<&mut String>) -> Result<Figures, Failure>;
 }
 
 pub(super) struct Loaded<'a, P, E>(pub &'a P, pub PhantomData<E>);
@@ -86,5 +90,18 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
 
     fn train(&self, run: &Run<'_>, plan: &super::train::Plan) -> Result<(), Failure> {
         super::train::train_on(self.0, run, plan)
+    }
+
+    fn check(&self, setup: Setup) -> (String, bool) {
+        let checked = crate::check::check_with(self.0, setup);
+        (checked.explain(&|state| self.0.write_state(state), &|states, moves| self.0.name_moves(states, moves)), checked.is_sound())
+    }
+
+    fn graph(&self, setup: &Setup, dot: Option<&mut String>) -> Result<Figures, Failure> {
+        let space = crate::graph::state_space_with(self.0, setup)?;
+        if let Some(dot) = dot {
+            write_dot(self.0, &space, dot);
+        }
+        Ok(Figures::of(&space))
     }
 }

@@ -1,11 +1,11 @@
 //! The command line. Only this module prints.
 
 mod args;
-//mod check;
-//mod compare;
+mod check;
+mod compare;
 mod console;
-//mod draw;
-//mod graph;
+mod draw;
+mod graph;
 mod host;
 mod instance;
 mod list;
@@ -14,6 +14,7 @@ mod record;
 mod registry;
 mod run;
 mod solve;
+mod svg;
 mod train;
 
 use std::marker::PhantomData;
@@ -101,6 +102,9 @@ fn dispatch(catalog: &dyn Catalog, console: &Console, arguments: Arguments, vers
         Some(Command::Train { run: options, files }) => train::train(&run(options)?, &files),
         Some(Command::List) => list::list(catalog, console),
         Some(Command::Completions { shell }) => console.print(&args::completions(shell, version)).map(|()| Exit::Success),
-        _ => Ok(Exit::Success),
+        Some(Command::Check(options)) => check::check(&run(options)?),
+        Some(Command::Graph { json, dot, run: options }) => graph::graph(&run(options)?, json, dot.as_deref()),
+        Some(Command::Compare { output, .. }) if output.child => compare::be_child(catalog, console),
+        Some(Command::Compare { output, run: options }) => compare::compare(&run(options)?, &output),
     }
 }

@@ -23,6 +23,8 @@ pub(super) struct Run<'a> {
     pub seed: u64,
     pub games: Option<u64>,
     pub training: Training,
+    /// Whether this process is one cell of a `compare`.
+    pub is_child: bool,
     has_several_engine_flags: bool,
 }
 
@@ -70,6 +72,7 @@ impl<'a> Run<'a> {
             seed: 1,
             games: None,
             training: Training::default(),
+            is_child: false,
             has_several_engine_flags: false,
         }
     }

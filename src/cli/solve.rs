@@ -55,7 +55,7 @@ pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure
             line.suspend(|| {
                 console.print(&text)?;
                 if output.show {
-                    //console.tell_styled(&super::draw::on_terminal(&frames));
+                    console.tell_styled(&super::draw::on_terminal(&frames));
                 }
                 console.tell(&(heading + &record.summary()));
                 Ok::<(), Failure>(())
@@ -72,7 +72,7 @@ pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure
         Ok(())
     });
     if let Some(path) = output.svg.as_deref().filter(|_| !pictured.is_empty()) {
-        //save_file(path, super::draw::as_svg(&pictured).as_bytes())?;
+        save_file(path, super::svg::picture(&pictured).as_bytes())?;
         if answers > MOST_PICTURED {
             console.tell(&format!("{} shows the first {MOST_PICTURED} answers; --instance picks another", path.display()));
         }

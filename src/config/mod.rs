@@ -20,9 +20,25 @@ use crate::plugin::{Failure, Input};
 /// Where a puzzle's text comes from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) enum Origin {
-    File(PathBuf),
+    File(#[serde(with = "any_path")] PathBuf),
     StandardInput,
-    Text { name: String, folder: PathBuf, text: String },
+    Text { name: String, #[serde(with = "any_path")] folder: PathBuf, text: String },
+}
+
+/// Serialises a path even if it is not Unicode.
+pub(crate) mod any_path {
+    use std::ffi::OsString;
+    use std::path::{Path, PathBuf};
+
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    pub fn serialize<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+        path.as_os_str().serialize(serializer)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<PathBuf, D::Error> {
+        OsString::deserialize(deserializer).map(PathBuf::from)
+    }
 }
 
 impl Origin {

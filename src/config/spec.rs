@@ -19,8 +19,9 @@ pub struct Spec {
 impl Spec {
     /// A spec that stands alone. `name` is what errors call it, and files that it names are relative to `folder`.
     pub fn new(name: &str, folder: &Path, text: &str) -> Result<Self, Failure> {
-        let text = text.trim().to_owned();
-        Ok(Self { bytes: 0..text.len(), source: Arc::new(Source::new(name, folder.to_owned(), text)?) })
+        let text = text.trim_end();
+        let bytes = text.len() - text.trim_start().len()..text.len();
+        Ok(Self { bytes, source: Arc::new(Source::new(name, folder.to_owned(), text.to_owned())?) })
     }
 
     pub(super) fn within(source: &Arc<Source>, raw: &RawValue) -> Self {
@@ -38,17 +39,31 @@ impl Spec {
         &self.source.text[self.bytes.clone()]
     }
 
+    /// The text after enough white space to keep its line and column.
+    pub fn text_in_place(&self) -> String {
+        let (line, column) = self.source.place(self.text());
+        "\n".repeat(line - 1) + &" ".repeat(column - 1) + self.text()
+    }
+
+    pub fn source_name(&self) -> &str {
+        &self.source.name
+    }
+
+    pub fn name(&self) -> &str {
+        identifier(self.text())
+    }
+
     pub fn folder(&self) -> &Path {
         &self.source.folder
     }
 
     pub fn is_named(&self, name: &str) -> bool {
-        identifier(self.text()).eq_ignore_ascii_case(name)
+        self.name().eq_ignore_ascii_case(name)
     }
 
     /// The text after the name.
     pub fn options_text(&self) -> &str {
-        self.text()[identifier(self.text()).len()..].trim_start()
+        self.text()[self.name().len()..].trim_start()
     }
 
     pub fn options<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Failure> {
@@ -70,7 +85,7 @@ impl Spec {
 
     /// The error for a name that is none of `known`.
     pub fn unknown(&self, kind: &str, known: &[&str]) -> Failure {
-        match identifier(self.text()) {
+        match self.name() {
             "" => self.error(format!("expected a name without quotes, one of {}", known.join(", "))),
             found => self.error(unknown(kind, found, known)),
         }

@@ -11,6 +11,10 @@ pub(crate) fn peak_resident_bytes() -> Option<u64> {
     Some(field(&std::fs::read_to_string("/proc/self/status").ok()?, "VmHWM:")? * 1024)
 }
 
+pub(crate) fn is_machine_full() -> bool {
+    spare_bytes() == Some(0)
+}
+
 /// What is free after a reserve for everything else that lives in `total` bytes.
 fn after_reserve(free: u64, total: u64) -> u64 {
     let reserve = (total / 10).clamp(48 << 20, 1 << 30).min(total / 4);

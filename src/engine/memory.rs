@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Reason;
-use super::machine::{resident_bytes, spare_bytes};
+use super::machine::{is_machine_full, resident_bytes, spare_bytes};
 
 /// Growth by this much is first checked against the machine's free memory.
 const LARGE_GROWTH: u64 = 4 << 20;
@@ -98,7 +98,7 @@ impl Ledger {
     pub fn audit(&self) -> Result<(), Reason> {
         let held = self.measure_process();
         // The machine's figures cost more to read, and its reserve lasts several audits.
-        let is_machine_full = self.audits.fetch_add(1, Relaxed) % 3 == 2 && spare_bytes() == Some(0);
-        if is_machine_full || self.limit.is_some_and(|limit| held > limit) { Err(Reason::Memory) } else { Ok(()) }
+        let is_full = self.audits.fetch_add(1, Relaxed) % 3 == 2 && is_machine_full();
+        if is_full || self.limit.is_some_and(|limit| held > limit) { Err(Reason::Memory) } else { Ok(()) }
     }
 }

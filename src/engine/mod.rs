@@ -23,7 +23,7 @@ pub(crate) use game::ask;
 pub(crate) use game::{draw_opening, roll};
 pub use limits::{Cancel, Limits};
 #[cfg(feature = "cli")]
-pub(crate) use machine::{peak_resident_bytes, resident_bytes};
+pub(crate) use machine::{is_machine_full, peak_resident_bytes, resident_bytes};
 pub use memory::Memory;
 pub use meter::Meter;
 pub(crate) use replay::{Replay, replay};

@@ -19,6 +19,7 @@ pub(super) struct Lesson<'a, P: Puzzle, C, L> {
     pub table: &'a Table,
     pub rate: f32,
     pub lambda: f32,
+    pub discount: f32,
     pub restarts: u32,
     pub most_steps: usize,
 }
@@ -129,6 +130,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
                 return Err(Error::BadPuzzle(format!("the value after {:?} is {target}", step.after)));
             }
             self.table.prefetch_for_update(active(&episode.steps[place.saturating_sub(PREFETCH_AHEAD)]));
+            target *= self.discount;
             let value = self.table.update(active(step), target, self.rate);
             target = step.gain + self.lambda * target + (1.0 - self.lambda) * value;
         }

@@ -24,6 +24,9 @@ pub struct Training {
     pub rate: f64,
     /// How far an outcome reaches back: 0 learns from the next move's value alone, 1 from the end of the game alone.
     pub lambda: f64,
+    /// What a reward is worth if it comes one move later, above 0 and up to 1. Just under 1, it keeps the luck of a long
+    /// game's far future from drowning the differences between moves.
+    pub discount: f64,
     /// Where every weight starts. A high start makes self-play explore, at the price of slower learning.
     pub start: f64,
     /// How many times a game is replayed from the middle of its last try, so that late positions get more practice.
@@ -36,7 +39,7 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { rate: 1.0, lambda: 0.5, start: 0.0, restarts: 0, threads: 1, file_bytes: None }
+        Self { rate: 1.0, lambda: 0.5, discount: 1.0, start: 0.0, restarts: 0, threads: 1, file_bytes: None }
     }
 }
 
@@ -70,6 +73,7 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
     pub fn new(puzzle: &'a P, training: Training, seed: u64) -> Result<Self, Error> {
         require(training.rate > 0.0 && training.rate <= 1.0, "`rate` must be above 0 and at most 1")?;
         require((0.0..=1.0).contains(&training.lambda), "`lambda` must be from 0 to 1")?;
+        require(training.discount > 0.0 && training.discount <= 1.0, "`discount` must be above 0 and at most 1")?;
         require((training.start as f32).is_finite(), "`start` must be a finite number")?;
         let shape = puzzle.chance().and_then(|chance| chance.learnable()).map(Shape::of).ok_or_else(not_learnable)?;
         let too_large = Error::BadOption(format!("{} weights do not fit in memory; use a smaller table", shape.count));
@@ -99,6 +103,7 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
             table: &self.table,
             rate: self.training.rate as f32,
             lambda: self.training.lambda as f32,
+            discount: self.training.discount as f32,
             restarts: self.training.restarts,
             most_steps: limits.steps.unwrap_or(DEFAULT_STEPS).try_into().unwrap_or(usize::MAX),
         };

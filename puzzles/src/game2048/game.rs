@@ -10,6 +10,9 @@ use super::schedule::Schedule;
 use super::tuples::Tuples;
 use crate::Way;
 
+/// The value of 16384, in moves. A discount of 0.999 makes endless life worth 1,000.
+const WON: f64 = 1500.0;
+
 /// One game of 2048 on boards stored by `L`. [`Game2048::game`](super::Game2048::game) makes one.
 ///
 /// Trained weights estimate how many more moves the game will last, which learns far faster than the score itself and
@@ -228,18 +231,23 @@ impl<L: Layout> Learnable<L::Board, L::Board> for Game<L> {
         self.tuples.layout().to_owned()
     }
 
-    #[inline]
-    fn bonus(&self, _: &L::Board) -> f64 {
-        1.0
+    /// A move counts half unless a largest tile is in a corner. Left alone, self-play settles for good on keeping it in
+    /// the middle, which is easier at first and never gets as far.
+    #[inline(always)]
+    fn bonus(&self, after: &L::Board) -> f64 {
+        let (tiles, squares) = (self.layout.unpack(after), self.rows * self.cols);
+        let in_corner = [0, self.cols - 1, squares - self.cols, squares - 1].map(|corner| tiles[corner]).into_iter().fold(0, u8::max);
+        let highest = tiles[..L::MOST_SQUARES].iter().fold(0, |highest, &tile| tile.max(highest));
+        0.5 + 0.5 * f64::from(in_corner == highest)
     }
 
-    /// 16384 is the best that 10,000 moves can reach, so it is worth all the moves that are left, and half as much
-    /// again so that there is no reason to put it off. The hand-written evaluation breaks ties, and plays on from there.
+    /// 16384 is the best that 10,000 moves can reach, so it is worth more than any discounted life. The hand-written
+    /// evaluation breaks ties, and plays on from there.
     #[inline(always)]
     fn known_value(&self, after: &L::Board) -> Option<f64> {
         #[cold]
         fn won<L: Layout>(game: &Game<L>, after: &L::Board) -> f64 {
-            1000.0 + 1.5 * (10_000.0 - game.sum(after) / 2.2).max(0.0) + game.by_hand(after) * 1e-3
+            WON + game.by_hand(after) * 1e-3
         }
         self.layout.has_top_tile(after).then(|| won(self, after))
     }

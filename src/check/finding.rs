@@ -1,0 +1,162 @@
+use std::fmt::{self, Debug, Display};
+
+use crate::Reason;
+
+/// A way in which a puzzle can break a contract.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub enum Fault {
+    /// The puzzle panicked.
+    Panic,
+    /// Two calls of `moves` on one state disagree.
+    UnstableMoves,
+    /// Equal states hash differently, or a state does not equal its clone.
+    HashDisagreesWithEq,
+    /// A cost or an estimate is negative or NaN, or a sum of costs overflows.
+    BadCost,
+    /// The heuristic, or `is_unsolvable`, claims more than a known route costs.
+    Overestimate,
+    /// Probabilities are negative or do not sum to 1, or `sample` draws something else.
+    BadProbabilities,
+    /// A reward, a payoff or an evaluation is not a number.
+    BadScore,
+    /// Two states have one dense index.
+    DenseCollision,
+    /// A dense index is not below `index_count`.
+    DenseOverflow,
+    /// A canonical form changes the moves, the goal or a cost.
+    BadSymmetry,
+    /// The predecessors or the goals do not match the moves.
+    BadReverse,
+    /// A fact or an active weight is not below its count.
+    IndexOutOfRange,
+    /// The heuristic falls by more than a move costs. Only a warning: answers stay right.
+    Inconsistent,
+}
+
+impl Fault {
+    /// Whether answers stay right in spite of it.
+    pub fn is_warning(self) -> bool {
+        self == Self::Inconsistent
+    }
+
+    /// The mistake that usually causes it.
+    pub fn likely_mistake(self) -> &'static str {
+        self.texts().1
+    }
+
+    fn texts(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Panic => ("the puzzle panicked", "an index out of range, or a subtraction below zero"),
+            Self::UnstableMoves => (
+                "moves differ between calls",
+                "`moves` walks a HashMap or a HashSet, draws a random number, or changes something; sort the moves",
+            ),
+            Self::HashDisagreesWithEq => {
+                ("Hash disagrees with Eq", "one of the two is derived, and the other skips a field; use the same fields in both")
+            }
+            Self::BadCost => ("bad cost", "a subtraction or a division went wrong, or `Cost` is too narrow; costs run from zero up"),
+            Self::Overestimate => (
+                "the heuristic overestimates",
+                "it counts one move twice, or assumes dearer moves than there are; put such an estimate in `guess`",
+            ),
+            Self::BadProbabilities => ("bad probabilities", "an outcome is missing, or weights were not divided by their sum"),
+            Self::BadScore => ("a score is not a number", "a division of zero by zero, or the logarithm of nothing"),
+            Self::DenseCollision => ("the dense index collides", "`index` leaves out a field, or multiplies by the wrong side's length"),
+            Self::DenseOverflow => ("the dense index overflows", "`index_count` must be one more than the largest index"),
+            Self::BadSymmetry => (
+                "the canonical form changes the puzzle",
+                "the walls, the goal or the costs do not share the symmetry, or `canonical` picks by something that it changes",
+            ),
+            Self::BadReverse => (
+                "predecessors or goals do not match the moves",
+                "a move cannot be undone, or `predecessors` names the move backwards and not the one that leads here",
+            ),
+            Self::IndexOutOfRange => ("an index is out of range", "the count must be one more than the largest index"),
+            Self::Inconsistent => (
+                "the heuristic is inconsistent",
+                "it takes the best of several estimates; A* stays right, but may expand states more than once",
+            ),
+        }
+    }
+}
+
+impl Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.texts().0)
+    }
+}
+
+/// One state that shows a [`Fault`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Finding<S, M> {
+    /// What is wrong.
+    pub fault: Fault,
+    /// The values that show it.
+    pub detail: String,
+    /// The states from the start to the one that shows it, which is last. Only that one if it was reached backwards from
+    /// a goal, and none if `start` itself panicked.
+    pub states: Vec<S>,
+    /// The moves between those states.
+    pub moves: Vec<M>,
+    /// How often this kind of fault was seen.
+    pub count: u64,
+}
+
+/// What [`check`](super::check) found, and how much it covered. `Display` explains both.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+#[must_use = "call `assert_sound`, or read the findings"]
+pub struct Checked<S, M> {
+    /// At most one for each kind of fault, the gravest first.
+    pub findings: Vec<Finding<S, M>>,
+    /// The states that were tested.
+    pub states: u64,
+    /// The moves that were tested.
+    pub moves: u64,
+    /// The states with a known route to a goal, which are those where an overestimate can show.
+    pub states_with_route: u64,
+    /// Why it did not cover every reachable state. `None` if it did.
+    pub stopped: Option<Reason>,
+}
+
+impl<S: Debug, M: Debug> Checked<S, M> {
+    /// Whether there is no finding other than warnings.
+    pub fn is_sound(&self) -> bool {
+        self.findings.iter().all(|finding| finding.fault.is_warning())
+    }
+
+    /// Panics with the findings unless [`is_sound`](Checked::is_sound).
+    #[track_caller]
+    pub fn assert_sound(&self) {
+        assert!(self.is_sound(), "{self}");
+    }
+
+    /// The whole account, with the caller's way to write a state and a route.
+    pub(crate) fn explain(&self, state: &dyn Fn(&S) -> String, moves: &dyn Fn(&[S], &[M]) -> Vec<String>) -> String {
+        let mut text = String::new();
+        for finding in &self.findings {
+            let level = if finding.fault.is_warning() { "warning" } else { "fault" };
+            text += &format!("{level}: {} ({} seen)\n  {}\n", finding.fault, finding.count, finding.detail);
+            if let Some(last) = finding.states.last() {
+                let names = moves(&finding.states, &finding.moves);
+                text += &format!("  state: {}\n", state(last).replace('\n', "\n         "));
+                text += &format!("  moves from the start: {}\n", if names.is_empty() { "none".to_owned() } else { names.join(" ") });
+            }
+            text += &format!("  likely mistake: {}\n", finding.fault.likely_mistake());
+        }
+        let reach = self.stopped.map_or("every reachable state".to_owned(), |reason| format!("part of the space ({reason})"));
+        let verdict = if self.is_sound() { "no fault found" } else { "faults found" };
+        text + &format!(
+            "{verdict}; covered {reach}: {} states and {} moves, {} of the states with a known route to a goal",
+            self.states, self.moves, self.states_with_route
+        )
+    }
+}
+
+impl<S: Debug, M: Debug> Display for Checked<S, M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.explain(&|state| format!("{state:?}"), &|_, moves| moves.iter().map(|mv| format!("{mv:?}")).collect()))
+    }
+}

@@ -1,0 +1,53 @@
+//! Tests a puzzle against the contracts of its traits.
+//!
+//! Engines trust those contracts, so a broken one gives wrong answers and no error. Put this in a test:
+//!
+//! ```
+//! use puzzle_search::{Limits, check::{Fault, check}, puzzle::from_fn_with_heuristic};
+//!
+//! let steps = |&n: &u32| [(n.min(9) + 1, 1u32)];
+//! check(&from_fn_with_heuristic(&0, steps, |n| 10 - n, |&n| n == 10), Limits::default()).assert_sound();
+//!
+//! let doubled = check(&from_fn_with_heuristic(&0, steps, |n| 2 * (10 - n), |&n| n == 10), Limits::default());
+//! assert_eq!(doubled.findings[0].fault, Fault::Overestimate);
+//! ```
+
+mod capabilities;
+mod estimates;
+mod finding;
+mod survey;
+
+use std::time::Duration;
+
+pub use finding::{Checked, Fault, Finding};
+use survey::Survey;
+
+use crate::engine::{Context, Setup, catch_panic};
+use crate::{Limits, Puzzle};
+
+/// Explores a puzzle within `limits`, and reports the first state that shows each kind of [`Fault`].
+///
+/// It goes breadth-first at first and then dives at random, so that a large space is sampled at depth too. With no
+/// limit on nodes or time it stops after 200,000 states or 10 seconds. Without one on memory it stays under 1 GiB.
+pub fn check<P: Puzzle>(puzzle: &P, limits: Limits) -> Checked<P::State, P::Move> {
+    check_with(puzzle, Setup { limits, ..Setup::default() })
+}
+
+pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::State, P::Move> {
+    if setup.limits.nodes.is_none() && setup.limits.time.is_none() {
+        setup.limits = setup.limits.nodes(200_000).time(Duration::from_secs(10));
+    }
+    setup.limits.memory.get_or_insert(1 << 30);
+    let context = Context::new(&setup);
+    let mut survey = Survey::new(puzzle, &context);
+    let stopped = catch_panic(|| {
+        let stopped = survey.explore().err();
+        estimates::judge(&mut survey);
+        stopped
+    });
+    let stopped = stopped.unwrap_or_else(|panic| {
+        survey.report(Fault::Panic, survey.current, || panic.to_string());
+        Some(crate::Reason::Incomplete)
+    });
+    survey.finish(stopped)
+}

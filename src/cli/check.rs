@@ -1,0 +1,16 @@
+//! `solve check`.
+
+use super::console::{printable_lines, progress_line};
+use super::run::Run;
+use crate::plugin::{Exit, Failure};
+
+pub(super) fn check(run: &Run<'_>) -> Result<Exit, Failure> {
+    run.each_instance(&mut |visit| {
+        let line = progress_line();
+        let (account, is_sound) = visit.instance.check(run.console.setup(run.limits, run.seed, &line));
+        line.finish_and_clear();
+        run.console.count(if is_sound { Exit::Success } else { Exit::Fault });
+        run.console.print(&printable_lines(&format!("{}:\n{account}", visit.title())))?;
+        run.console.go_on()
+    })
+}

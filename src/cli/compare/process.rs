@@ -1,0 +1,158 @@
+//! Starts a child, hears its answer, and never leaves it behind.
+
+use std::fmt;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::path::PathBuf;
+use std::process::{Child, Command, Stdio};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::{Duration, Instant};
+
+use serde::{Deserialize, Serialize};
+
+use crate::cli::console::Console;
+use crate::cli::record::Record;
+use crate::config::{Origin, Spec};
+use crate::plugin::{Exit, Failure};
+use crate::{Limits, Reason};
+
+/// Begins each message, since a plugin may print too.
+pub(super) const MARK: &str = "\u{1e}cell ";
+/// How long past its limit a search may run, at the least, before it is killed.
+const GRACE: Duration = Duration::from_secs(2);
+/// How long a plugin may take to load without showing progress, on top of the time limit.
+const LOADING: Duration = Duration::from_secs(30);
+
+/// What a child is to do: one line on its standard input.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Order {
+    pub is_survey: bool,
+    pub puzzle: SpecText,
+    pub origin: Option<Origin>,
+    pub instance: Option<usize>,
+    /// The one to run, or those to test for fit.
+    pub engines: Vec<SpecText>,
+    pub limits: Limits,
+    pub seed: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SpecText {
+    name: String,
+    #[serde(with = "crate::config::any_path")]
+    folder: PathBuf,
+    text: String,
+}
+
+impl SpecText {
+    pub fn of(spec: &Spec) -> Self {
+        Self { name: spec.source_name().to_owned(), folder: spec.folder().to_owned(), text: spec.text_in_place() }
+    }
+
+    pub fn spec(&self) -> Result<Spec, Failure> {
+        Spec::new(&self.name, &self.folder, &self.text)
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Overview {
+    pub puzzle: String,
+    pub instances: usize,
+    pub is_game: bool,
+    pub fitting: Vec<String>,
+    /// The plugin's.
+    pub limits: Limits,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Message {
+    /// Still loading.
+    Alive,
+    /// Loaded, and the clock runs.
+    Started,
+    Overview(Overview),
+    Result(Box<Record>),
+    NeedsInput,
+    OutOfMemory,
+    Failed(Exit, String),
+}
+
+pub(super) enum Ended {
+    Said(Message),
+    Killed { reason: Reason, seconds: f64 },
+    Died(String),
+}
+
+impl fmt::Display for Ended {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Said(Message::Failed(_, message)) | Self::Died(message) => f.write_str(message),
+            Self::Said(_) => f.write_str("the plugin gave no result"),
+            Self::Killed { reason, .. } => write!(f, "killed: the plugin or the engine ran past the limit on {reason}"),
+        }
+    }
+}
+
+struct KillOnDrop(Child);
+
+impl Drop for KillOnDrop {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+pub(super) fn run(order: &Order, console: &Console) -> Result<Ended, Failure> {
+    console.listen(true);
+    console.go_on()?;
+    let cannot_start = |error: std::io::Error| Failure::fault(format!("cannot start a child process: {error}"));
+    let mut command = Command::new(std::env::current_exe().map_err(cannot_start)?);
+    command.args(["compare", "--child"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = KillOnDrop(command.spawn().map_err(cannot_start)?);
+    let (Some(mut stdin), Some(stdout), Some(stderr)) = (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take()) else {
+        return Err(Failure::fault("cannot talk to a child process"));
+    };
+
+    let (sender, messages) = channel();
+    std::thread::spawn(move || {
+        let parse = |line: Vec<u8>| serde_json::from_slice::<Message>(line.strip_prefix(MARK.as_bytes())?).ok();
+        BufReader::new(stdout).split(b'\n').map_while(Result::ok).filter_map(parse).try_for_each(|message| sender.send(message).ok())
+    });
+    let (sender, last_words) = channel();
+    std::thread::spawn(move || sender.send(tail_of(stderr)));
+    // The child ends when this pipe closes, so it cannot outlive even a parent that is killed.
+    let _ = stdin.write_all(crate::cli::record::json_line(order).as_bytes());
+
+    let time = order.limits.time.unwrap_or(super::DEFAULT_TIME);
+    let (mut since, mut patience) = (Instant::now(), LOADING.saturating_add(time));
+    loop {
+        let message = messages.recv_timeout(Duration::from_millis(20));
+        console.go_on()?;
+        let killed = |reason| Ok(Ended::Killed { reason, seconds: since.elapsed().as_secs_f64() });
+        match message {
+            Ok(Message::Alive) => since = Instant::now(),
+            Ok(Message::Started) => (since, patience) = (Instant::now(), time.saturating_add(GRACE.max(time / 4))),
+            Ok(Message::OutOfMemory) => return killed(Reason::Memory),
+            Ok(message) => return Ok(Ended::Said(message)),
+            Err(RecvTimeoutError::Timeout) if since.elapsed() > patience => return killed(Reason::Time),
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+    }
+    let words = last_words.recv_timeout(GRACE).unwrap_or_default();
+    // A terminal's Ctrl-C reaches the child too, and perhaps first.
+    std::thread::sleep(Duration::from_millis(20));
+    console.go_on()?;
+    let _ = child.0.kill();
+    let status = child.0.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+    Ok(Ended::Died(format!("the process died ({status}) {words}").trim_end().to_owned()))
+}
+
+/// The end of what a stream says, on one line.
+fn tail_of(mut stream: impl Read) -> String {
+    let (mut tail, mut chunk) = (Vec::new(), [0; 4096]);
+    while let Ok(count @ 1..) = stream.read(&mut chunk) {
+        tail.extend(&chunk[..count]);
+        tail.drain(..tail.len().saturating_sub(300));
+    }
+    String::from_utf8_lossy(&tail).split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,164 @@
+//! Builds the graph of the reachable states, and counts what a puzzle's maker wants to know.
+
+use std::fmt;
+
+use num_bigint::BigUint;
+use petgraph::Direction::Incoming;
+use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
+
+use crate::engine::{Context, Setup, catch_panic};
+use crate::puzzle::for_each_move;
+use crate::store::{Visited, hash_of};
+use crate::{Error, Limits, Puzzle, Reason};
+
+/// The states that a puzzle can reach. Goal states are not expanded, and no symmetry is applied.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StateSpace<S, M> {
+    /// A node for each state and an edge for each move. Node 0 is the start, and nodes go in order of depth.
+    pub graph: DiGraph<S, M>,
+    /// The goal states.
+    pub goals: Vec<NodeIndex>,
+    /// The states that can reach no goal.
+    pub dead_ends: Vec<NodeIndex>,
+    /// How many states lie at each number of moves from the start.
+    pub layers: Vec<u64>,
+    /// How many sequences of moves reach a goal in the fewest moves.
+    pub shortest_routes: Count,
+    /// One of those routes.
+    pub route: Option<Vec<EdgeIndex>>,
+    /// Why the graph is only a part of the space. Every figure is then a lower bound, and a state counts as a dead end
+    /// only if all that it leads to was explored.
+    pub stopped: Option<Reason>,
+}
+
+/// A whole number of any size: an open room has more shortest routes than a `u128` can count.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Count(BigUint);
+
+impl Count {
+    /// The number, if it fits.
+    pub fn to_u64(&self) -> Option<u64> {
+        (&self.0).try_into().ok()
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Explores a puzzle without chance, breadth-first, until it has every reachable state or reaches a limit.
+pub fn state_space<P: Puzzle>(puzzle: &P, limits: Limits) -> Result<StateSpace<P::State, P::Move>, Error> {
+    state_space_with(puzzle, &Setup { limits, ..Setup::default() })
+}
+
+pub(crate) fn state_space_with<P: Puzzle>(puzzle: &P, setup: &Setup) -> Result<StateSpace<P::State, P::Move>, Error> {
+    if puzzle.chance().is_some() {
+        return Err(Error::BadOption("a game of chance has no graph of routes; `check` explores one".to_owned()));
+    }
+    catch_panic(|| {
+        let mut space = StateSpace {
+            graph: DiGraph::new(),
+            goals: Vec::new(),
+            dead_ends: Vec::new(),
+            layers: vec![1],
+            shortest_routes: Count::default(),
+            route: None,
+            stopped: None,
+        };
+        let mut expanded = 0;
+        space.stopped = explore(puzzle, &Context::new(setup), &mut space, &mut expanded).err();
+        space.find_dead_ends(expanded);
+        space.find_shortest_routes();
+        space
+    })
+}
+
+fn explore<P: Puzzle>(
+    puzzle: &P,
+    context: &Context,
+    space: &mut StateSpace<P::State, P::Move>,
+    expanded: &mut usize,
+) -> Result<(), Reason> {
+    let (mut seen, mut meter, mut children) = (Visited::hashed(context), context.meter(), Vec::new());
+    let add_node = |space: &mut StateSpace<_, _>, state: &P::State| {
+        let node = space.graph.add_node(state.clone());
+        space.goals.extend(puzzle.is_goal(state).then_some(node));
+        // Both copies, the node's links, and its share of the work afterwards.
+        2 * puzzle.heap_bytes(state) + size_of::<petgraph::graph::Node<P::State>>() + 12
+    };
+    let start = puzzle.start();
+    seen.other_bytes = add_node(space, &start);
+    seen.make_room(1, context)?;
+    let _ = seen.insert(hash_of(&start), start, 0u32);
+
+    while let Some(state) = seen.states.get(*expanded) {
+        let depth = seen.notes[*expanded];
+        if !puzzle.is_goal(state) {
+            if context.limits().depth.is_some_and(|limit| u64::from(depth) >= limit) {
+                return Err(Reason::Depth);
+            }
+            meter.expand()?;
+            for_each_move(puzzle, state, |mv, next| children.push((mv, next)));
+            meter.generate(children.len());
+            seen.other_bytes += children.len() * size_of::<petgraph::graph::Edge<P::Move>>();
+            seen.make_room(children.len(), context)?;
+            if space.graph.edge_count() + children.len() >= u32::MAX as usize {
+                return Err(Reason::Memory);
+            }
+        }
+        for (mv, next) in children.drain(..) {
+            let found = seen.insert(hash_of(&next), next, depth + 1);
+            if let Ok(id) = found {
+                seen.other_bytes += add_node(space, &seen.states[id as usize]);
+                space.layers.resize(depth as usize + 2, 0);
+                space.layers[depth as usize + 1] += 1;
+            }
+            space.graph.add_edge(NodeIndex::new(*expanded), found.unwrap_or_else(|id| id).into(), mv);
+        }
+        *expanded += 1;
+    }
+    Ok(())
+}
+
+impl<S, M> StateSpace<S, M> {
+    /// The nodes from `expanded` on may lead anywhere.
+    fn find_dead_ends(&mut self, expanded: usize) {
+        let mut is_alive = vec![false; self.graph.node_count()];
+        let mut waiting: Vec<_> = self.graph.node_indices().skip(expanded).chain(self.goals.iter().copied()).collect();
+        waiting.iter().for_each(|node| is_alive[node.index()] = true);
+        while let Some(node) = waiting.pop() {
+            let sources = self.graph.neighbors_directed(node, Incoming);
+            waiting.extend(sources.filter(|source| !std::mem::replace(&mut is_alive[source.index()], true)));
+        }
+        self.dead_ends = self.graph.node_indices().filter(|node| !is_alive[node.index()]).collect();
+    }
+
+    fn find_shortest_routes(&mut self) {
+        let Some(&nearest) = self.goals.first() else { return };
+        // The routes to each node of one layer, which begins at node `first`.
+        let (mut first, mut routes) = (0, vec![BigUint::from(1u8)]);
+        for &width in &self.layers[1..] {
+            let next_first = first + routes.len();
+            if nearest.index() < next_first {
+                break;
+            }
+            let mut next = vec![BigUint::ZERO; width as usize];
+            for (node, count) in (first..).zip(&routes) {
+                let targets = self.graph.neighbors(NodeIndex::new(node));
+                targets.filter_map(|target| target.index().checked_sub(next_first)).for_each(|place| next[place] += count);
+            }
+            (first, routes) = (next_first, next);
+        }
+        self.shortest_routes = Count(self.goals.iter().filter_map(|goal| routes.get(goal.index() - first)).sum());
+
+        // A node's first edge is the one that discovered it.
+        let discovery = |node: NodeIndex| self.graph.edges_directed(node, Incoming).min_by_key(EdgeRef::id).filter(|_| node.index() > 0);
+        let mut route: Vec<_> = std::iter::successors(discovery(nearest), |edge| discovery(edge.source())).map(|edge| edge.id()).collect();
+        route.reverse();
+        self.route = Some(route);
+    }
+}
