@@ -18,7 +18,8 @@ impl<'a, P: Puzzle> Stepper<'a, P> {
     fn new(puzzle: &'a P, priority: Priority, limits: Limits) -> Result<Self, Halt> {
         let context = Context::new(&Setup { limits: Limits { depth: None, ..limits }, ..Setup::default() });
         let keys = Keys::new(puzzle, &context, true);
-        let (tree, offers) = (Tree::new(puzzle, &keys, priority, &context, 1)?, vec![Offer::root(&keys, puzzle.start())]);
+        let (tree, offers) =
+            (Tree::new(puzzle, &keys, priority, &context, 1)?, vec![Offer::root(&keys, puzzle.start())]);
         Ok(Self { puzzle, context, keys, tree, offers })
     }
 
@@ -151,7 +152,8 @@ pub fn cheapest_routes<P: Puzzle>(
             if on_line.insert(node) {
                 line.push((node, 0));
                 if node == 0 {
-                    let moves = line.iter().rev().skip(1).map(|(node, tried)| ways_in[node][tried - 1].1.clone()).collect();
+                    let moves =
+                        line.iter().rev().skip(1).map(|(node, tried)| ways_in[node][tried - 1].1.clone()).collect();
                     let states = line.iter().rev().map(|&(node, _)| states[node as usize].clone()).collect();
                     return Some(Route { states, moves, cost });
                 }

@@ -4,7 +4,8 @@ use super::Fault;
 use super::survey::Survey;
 use crate::Puzzle;
 use crate::puzzle::{
-    Arithmetic, Chance, Dense, Features, Learnable, Reverse, Symmetry, for_each_outcome, for_each_predecessor, moves_from,
+    Arithmetic, Chance, Dense, Features, Learnable, Reverse, Symmetry, for_each_outcome, for_each_predecessor,
+    moves_from,
 };
 
 type Moves<P> = [(<P as Puzzle>::Move, <P as Puzzle>::State)];
@@ -54,7 +55,12 @@ fn test_scores<P: Puzzle>(survey: &mut Survey<'_, P>, id: u32, scores: [(&str, f
     }
 }
 
-fn symmetry_fault<P: Puzzle>(puzzle: &P, symmetry: &impl Symmetry<P::State>, state: &P::State, moves: &Moves<P>) -> Option<String> {
+fn symmetry_fault<P: Puzzle>(
+    puzzle: &P,
+    symmetry: &impl Symmetry<P::State>,
+    state: &P::State,
+    moves: &Moves<P>,
+) -> Option<String> {
     let form = symmetry.canonical(state);
     if symmetry.canonical(&form) != form {
         return Some(format!("its canonical form is {form:?}, whose own form is another"));
@@ -73,9 +79,12 @@ fn symmetry_fault<P: Puzzle>(puzzle: &P, symmetry: &impl Symmetry<P::State>, sta
     };
     let (own, theirs) = (steps(state, moves), steps(&form, &moves_from(puzzle, &form)));
     [(&own, &theirs), (&theirs, &own)].into_iter().find_map(|(these, those)| {
-        let is_matched = |(to, cost): &&(P::State, P::Cost)| those.iter().any(|(other, price)| other == to && !cost.beats(*price));
+        let is_matched =
+            |(to, cost): &&(P::State, P::Cost)| those.iter().any(|(other, price)| other == to && !cost.beats(*price));
         let (to, cost) = these.iter().find(|step| !is_matched(step))?;
-        Some(format!("only one of it and its canonical form, {form:?}, has a move of cost {cost} to a state like {to:?}"))
+        Some(format!(
+            "only one of it and its canonical form, {form:?}, has a move of cost {cost} to a state like {to:?}"
+        ))
     })
 }
 
@@ -95,13 +104,20 @@ fn reverse_fault<P: Puzzle>(
     }
     for_each_predecessor(reverse, state, |mv, previous| {
         if fault.is_none() && !moves_from(puzzle, &previous).iter().any(|(own, next)| *own == mv && next == state) {
-            fault = Some(format!("its predecessors include {mv:?} from {previous:?}, but that state has no such move to it"));
+            fault = Some(format!(
+                "its predecessors include {mv:?} from {previous:?}, but that state has no such move to it"
+            ));
         }
     });
     fault
 }
 
-pub(super) fn test_odds<P: Puzzle>(survey: &mut Survey<'_, P>, id: u32, what: &str, odds: impl Iterator<Item = f64> + Clone) {
+pub(super) fn test_odds<P: Puzzle>(
+    survey: &mut Survey<'_, P>,
+    id: u32,
+    what: &str,
+    odds: impl Iterator<Item = f64> + Clone,
+) {
     let sum: f64 = odds.clone().sum();
     if let Some(bad) = odds.into_iter().find(|odds| !(0.0..).contains(odds)) {
         survey.report(Fault::BadProbabilities, id, || format!("{what} include the probability {bad}"));
@@ -123,7 +139,9 @@ pub(super) fn test_chance<P: Puzzle>(
     test_odds(survey, id, &format!("the outcomes of {mv:?}"), outcomes.iter().map(|outcome| outcome.0));
     let outcomes: Vec<_> = outcomes.into_iter().filter(|outcome| outcome.0 > 0.0).map(|outcome| outcome.1).collect();
     if let Some(drawn) = chance.sample(&after, &mut survey.dice).filter(|drawn| !outcomes.contains(drawn)) {
-        survey.report(Fault::BadProbabilities, id, || format!("after {mv:?}, `sample` drew {drawn:?}, which `outcomes` lacks"));
+        survey.report(Fault::BadProbabilities, id, || {
+            format!("after {mv:?}, `sample` drew {drawn:?}, which `outcomes` lacks")
+        });
     }
     if let Some(learnable) = chance.learnable() {
         let mut active = Vec::new();

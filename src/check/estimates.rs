@@ -21,7 +21,9 @@ pub(super) fn test_consistency<P: Puzzle>(
 ) {
     let after = survey.puzzle.heuristic(next);
     if cost.plus(after).is_some_and(|sum| exceeds(before, sum)) {
-        survey.report(Fault::Inconsistent, id, || format!("it falls from {before} to {after} over {mv:?}, which costs {cost}"));
+        survey.report(Fault::Inconsistent, id, || {
+            format!("it falls from {before} to {after} over {mv:?}, which costs {cost}")
+        });
     }
 }
 
@@ -41,9 +43,13 @@ pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) {
         let estimate = survey.puzzle.heuristic(state);
         // This may be as slow as a search's start, so only a sample is asked.
         if (id == 0 || survey.states_with_route <= 1000) && survey.puzzle.is_unsolvable(state) {
-            survey.report(Fault::Overestimate, id, || format!("`is_unsolvable` says yes, but a route from here costs {cost}"));
+            survey.report(Fault::Overestimate, id, || {
+                format!("`is_unsolvable` says yes, but a route from here costs {cost}")
+            });
         } else if exceeds(estimate, cost) {
-            survey.report(Fault::Overestimate, id, || format!("it gives {estimate}, but a route from here to a goal costs {cost}"));
+            survey.report(Fault::Overestimate, id, || {
+                format!("it gives {estimate}, but a route from here to a goal costs {cost}")
+            });
         }
         let into = edges[edges.partition_point(|edge| edge.0 < id)..].iter().take_while(|edge| edge.0 == id);
         let waiting = into.filter(|edge| !is_done[edge.1 as usize]);

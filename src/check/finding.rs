@@ -52,18 +52,27 @@ impl Fault {
                 "moves differ between calls",
                 "`moves` walks a HashMap or a HashSet, draws a random number, or changes something; sort the moves",
             ),
-            Self::HashDisagreesWithEq => {
-                ("Hash disagrees with Eq", "one of the two is derived, and the other skips a field; use the same fields in both")
+            Self::HashDisagreesWithEq => (
+                "Hash disagrees with Eq",
+                "one of the two is derived, and the other skips a field; use the same fields in both",
+            ),
+            Self::BadCost => {
+                ("bad cost", "a subtraction or a division went wrong, or `Cost` is too narrow; costs run from zero up")
             }
-            Self::BadCost => ("bad cost", "a subtraction or a division went wrong, or `Cost` is too narrow; costs run from zero up"),
             Self::Overestimate => (
                 "the heuristic overestimates",
                 "it counts one move twice, or assumes dearer moves than there are; put such an estimate in `guess`",
             ),
-            Self::BadProbabilities => ("bad probabilities", "an outcome is missing, or weights were not divided by their sum"),
+            Self::BadProbabilities => {
+                ("bad probabilities", "an outcome is missing, or weights were not divided by their sum")
+            }
             Self::BadScore => ("a score is not a number", "a division of zero by zero, or the logarithm of nothing"),
-            Self::DenseCollision => ("the dense index collides", "`index` leaves out a field, or multiplies by the wrong side's length"),
-            Self::DenseOverflow => ("the dense index overflows", "`index_count` must be one more than the largest index"),
+            Self::DenseCollision => {
+                ("the dense index collides", "`index` leaves out a field, or multiplies by the wrong side's length")
+            }
+            Self::DenseOverflow => {
+                ("the dense index overflows", "`index_count` must be one more than the largest index")
+            }
             Self::BadSymmetry => (
                 "the canonical form changes the puzzle",
                 "the walls, the goal or the costs do not share the symmetry, or `canonical` picks by something that it changes",
@@ -142,11 +151,15 @@ impl<S: Debug, M: Debug> Checked<S, M> {
             if let Some(last) = finding.states.last() {
                 let names = moves(&finding.states, &finding.moves);
                 text += &format!("  state: {}\n", state(last).replace('\n', "\n         "));
-                text += &format!("  moves from the start: {}\n", if names.is_empty() { "none".to_owned() } else { names.join(" ") });
+                text += &format!(
+                    "  moves from the start: {}\n",
+                    if names.is_empty() { "none".to_owned() } else { names.join(" ") }
+                );
             }
             text += &format!("  likely mistake: {}\n", finding.fault.likely_mistake());
         }
-        let reach = self.stopped.map_or("every reachable state".to_owned(), |reason| format!("part of the space ({reason})"));
+        let reach =
+            self.stopped.map_or("every reachable state".to_owned(), |reason| format!("part of the space ({reason})"));
         let verdict = if self.is_sound() { "no fault found" } else { "faults found" };
         text + &format!(
             "{verdict}; covered {reach}: {} states and {} moves, {} of the states with a known route to a goal",
@@ -157,6 +170,9 @@ impl<S: Debug, M: Debug> Checked<S, M> {
 
 impl<S: Debug, M: Debug> Display for Checked<S, M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.explain(&|state| format!("{state:?}"), &|_, moves| moves.iter().map(|mv| format!("{mv:?}")).collect()))
+        f.write_str(
+            &self
+                .explain(&|state| format!("{state:?}"), &|_, moves| moves.iter().map(|mv| format!("{mv:?}")).collect()),
+        )
     }
 }

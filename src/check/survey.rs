@@ -68,9 +68,11 @@ impl<'a, P: Puzzle> Survey<'a, P> {
     pub fn report(&mut self, fault: Fault, id: u32, detail: impl FnOnce() -> String) {
         let seen = &self.seen;
         let first = || {
-            let line: Vec<_> = std::iter::successors(Some(id), |&id| Some(seen.notes.get(id as usize)?.parent)).collect();
+            let line: Vec<_> =
+                std::iter::successors(Some(id), |&id| Some(seen.notes.get(id as usize)?.parent)).collect();
             let line = line.iter().rev().skip(1).map(|&id| id as usize);
-            let (states, moves) = (line.clone().map(|id| seen.states[id].clone()), line.filter_map(|id| seen.notes[id].mv.clone()));
+            let (states, moves) =
+                (line.clone().map(|id| seen.states[id].clone()), line.filter_map(|id| seen.notes[id].mv.clone()));
             let is_backward = seen.notes.get(id as usize).is_some_and(|visit| visit.is_backward);
             let detail = detail() + if is_backward { " (found by going back from a goal)" } else { "" };
             Finding { fault, detail, states: states.collect(), moves: moves.collect(), count: 0 }
@@ -91,7 +93,14 @@ impl<'a, P: Puzzle> Survey<'a, P> {
     pub fn explore(&mut self) -> Result<(), Reason> {
         let (puzzle, mut meter) = (self.puzzle, self.context.meter());
         let (mut forward, mut backward) = (VecDeque::new(), VecDeque::new());
-        let root = |is_backward| Visit { parent: NO_PARENT, mv: None, cost: P::Cost::ZERO, depth: 0, is_backward, is_tested: false };
+        let root = |is_backward| Visit {
+            parent: NO_PARENT,
+            mv: None,
+            cost: P::Cost::ZERO,
+            depth: 0,
+            is_backward,
+            is_tested: false,
+        };
         let openings = openings_of(puzzle);
         for (_, opening) in &openings {
             self.meet(opening.clone(), root(false), &mut forward)?;
@@ -108,7 +117,9 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             for goal in goals.take_if(|_| is_large || forward.is_empty()).into_iter().flatten() {
                 let id = self.meet(goal, root(true), &mut backward)?;
                 if !puzzle.is_goal(&self.seen.states[id as usize]) {
-                    self.report(Fault::BadReverse, id, || "`goals` lists this state, but `is_goal` denies it".to_owned());
+                    self.report(Fault::BadReverse, id, || {
+                        "`goals` lists this state, but `is_goal` denies it".to_owned()
+                    });
                 }
             }
             let is_backward = !forward.is_empty() && !backward.is_empty() && self.tested % 4 == 0;
@@ -156,7 +167,8 @@ impl<'a, P: Puzzle> Survey<'a, P> {
         // The table cannot find an equal state with another hash, so the likeliest ones are compared directly.
         let (states, notes) = (&self.seen.states, &self.seen.notes);
         let recent = if states.len() <= COMPARED_IN_FULL { 0 } else { states.len() - 32 }..states.len();
-        let ancestors = std::iter::successors(Some(parent as usize), |&id| Some(notes.get(id)?.parent as usize)).take(8);
+        let ancestors =
+            std::iter::successors(Some(parent as usize), |&id| Some(notes.get(id)?.parent as usize)).take(8);
         let twin = recent.chain(ancestors).find(|&id| states.get(id) == Some(&state));
         let clone = state.clone();
         let differs_from_clone = clone != state || hash_of(&clone) != key;
@@ -169,7 +181,9 @@ impl<'a, P: Puzzle> Survey<'a, P> {
                 self.report(Fault::HashDisagreesWithEq, id, || format!("it equals {twin:?}, but their hashes differ"));
             }
             None if differs_from_clone => {
-                self.report(Fault::HashDisagreesWithEq, id, || "it differs from its own clone, or hashes differently".to_owned());
+                self.report(Fault::HashDisagreesWithEq, id, || {
+                    "it differs from its own clone, or hashes differently".to_owned()
+                });
             }
             None => queue.push_back(id),
         }
@@ -208,7 +222,8 @@ impl<'a, P: Puzzle> Survey<'a, P> {
                 self.report(Fault::BadCost, id, || format!("{mv:?} costs {step}, after {so_far} so far"));
                 so_far
             });
-            let visit = || Visit { parent: id, mv: Some(mv.clone()), cost, depth: depth + 1, is_backward, is_tested: false };
+            let visit =
+                || Visit { parent: id, mv: Some(mv.clone()), cost, depth: depth + 1, is_backward, is_tested: false };
             if let Some(chance) = puzzle.chance() {
                 let mut outcomes = capabilities::test_chance(self, chance, id, (&state, &mv, next));
                 if is_diving && outcomes.len() > 8 * OUTCOMES_IN_A_DIVE {
@@ -220,7 +235,11 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             } else if P::Cost::ZERO.plus(step).is_some() {
                 super::estimates::test_consistency(self, id, estimate, (&mv, step, &next));
                 // A state that was reached backwards only needs its moves towards the goal.
-                let target = if is_backward { self.seen.find(hash_of(&next), &next) } else { Some(self.meet(next, visit(), queue)?) };
+                let target = if is_backward {
+                    self.seen.find(hash_of(&next), &next)
+                } else {
+                    Some(self.meet(next, visit(), queue)?)
+                };
                 self.edges.extend(target.map(|target| (target, id, step)));
                 self.seen.other_bytes += size_of::<(u32, u32, P::Cost)>();
             } else if !is_backward {

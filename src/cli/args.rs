@@ -30,7 +30,9 @@ pub(super) struct Arguments {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Run several engines on the same inputs or games, and see which suits the puzzle
-    #[command(after_help = "Example:\n  {solve} compare --puzzle NAME --input 'levels/*.txt' --time 5s --html report.html")]
+    #[command(
+        after_help = "Example:\n  {solve} compare --puzzle NAME --input 'levels/*.txt' --time 5s --html report.html"
+    )]
     Compare {
         #[command(flatten)]
         output: CompareOutput,
@@ -56,7 +58,9 @@ pub(super) enum Command {
         run: RunOptions,
     },
     /// Learn a game's evaluation by self-play, for --games games, --nodes moves or --time
-    #[command(after_help = "Example:\n  {solve} train --puzzle NAME --time 5min --checkpoint mine.checkpoint --out mine.weights")]
+    #[command(
+        after_help = "Example:\n  {solve} train --puzzle NAME --time 5min --checkpoint mine.checkpoint --out mine.weights"
+    )]
     Train {
         #[command(flatten)]
         files: TrainOptions,

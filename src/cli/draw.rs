@@ -15,10 +15,12 @@ pub(super) fn on_terminal(frames: &[Frame]) -> String {
     let drawn: Vec<_> = frames.iter().map(lines_of).collect();
     let (mut text, mut rest) = (String::new(), &drawn[..]);
     while !rest.is_empty() {
-        let widths = rest.iter().scan(0, |used, (width, _)| Some(std::mem::replace(used, *used + width + GAP.len()) + width));
+        let widths =
+            rest.iter().scan(0, |used, (width, _)| Some(std::mem::replace(used, *used + width + GAP.len()) + width));
         let (shelf, later) = rest.split_at(widths.take_while(|&used| used <= PAGE_WIDTH).count().max(1));
         for row in 0..shelf.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0) {
-            let parts = shelf.iter().map(|(width, lines)| lines.get(row).cloned().unwrap_or_else(|| " ".repeat(*width)));
+            let parts =
+                shelf.iter().map(|(width, lines)| lines.get(row).cloned().unwrap_or_else(|| " ".repeat(*width)));
             text += parts.collect::<Vec<_>>().join(GAP).trim_end();
             text.push('\n');
         }
@@ -37,27 +39,39 @@ fn lines_of(frame: &Frame) -> (usize, Vec<String>) {
         _ => widest,
     };
     // Numbers need air between them. A map does not.
-    let is_spaced = !frame.is_text && !frame.has_thin_walls && frame.labels.values().any(|label| label.starts_with(|c: char| c.is_ascii_digit()));
+    let is_spaced = !frame.is_text
+        && !frame.has_thin_walls
+        && frame.labels.values().any(|label| label.starts_with(|c: char| c.is_ascii_digit()));
     let title = printable(&frame.title);
     let inner = (0..frame.cols).map(width_of).sum::<usize>() + if is_spaced { frame.cols - 1 } else { 0 };
     let width = inner.max(title.width());
     let arrows = arrows_of(frame);
 
-    let mut lines = Vec::from_iter((!title.is_empty()).then(|| format!("\x1b[1m{title}\x1b[0m{}", " ".repeat(width - title.width()))));
+    let mut lines = Vec::from_iter(
+        (!title.is_empty()).then(|| format!("\x1b[1m{title}\x1b[0m{}", " ".repeat(width - title.width()))),
+    );
     for row in 0..frame.rows {
         let (mut line, mut current) = (String::new(), "");
         for col in 0..frame.cols {
             let (Cell { ink, glyph }, width) = (frame.cells[row * frame.cols + col], width_of(col));
             let (style, text) = match (frame.labels.get(&(row, col)), arrows[row * frame.cols + col]) {
                 (Some(label), _) => (style_of(ink), printable(label)),
-                (None, 0) => (style_of(ink), char::from(glyph).to_string().repeat(if ink == Ink::Wall { width } else { 1 })),
+                (None, 0) => {
+                    (style_of(ink), char::from(glyph).to_string().repeat(if ink == Ink::Wall { width } else { 1 }))
+                }
                 (None, arrow) => (TRAIL_STYLE, char::from(arrow).to_string()),
             };
             if std::mem::replace(&mut current, style) != style {
                 line += &format!("\x1b[0;{style}m");
             }
             let spare = width.saturating_sub(text.width());
-            let before = if frame.is_text { 0 } else if frame.has_thin_walls { spare / 2 } else { spare };
+            let before = if frame.is_text {
+                0
+            } else if frame.has_thin_walls {
+                spare / 2
+            } else {
+                spare
+            };
             line.extend(std::iter::repeat_n(' ', before + usize::from(is_spaced && col > 0)));
             line += &text;
             line.extend(std::iter::repeat_n(' ', spare - before));

@@ -61,7 +61,9 @@ impl Figures {
     fn text(&self) -> String {
         let at_least = if self.reason.is_some() { "at least " } else { "" };
         let mut text = String::new();
-        for (name, count) in [("states", self.states), ("edges", self.edges), ("goals", self.goals), ("dead ends", self.dead_ends)] {
+        for (name, count) in
+            [("states", self.states), ("edges", self.edges), ("goals", self.goals), ("dead ends", self.dead_ends)]
+        {
             text += &format!("{name:<16} {at_least}{}\n", grouped(count as u64));
         }
         let length = self.fewest_moves.map_or(String::new(), |moves| format!(", of {}", counted(moves as u64, "move")));
@@ -70,13 +72,18 @@ impl Figures {
         let each = self.layers.len().div_ceil(MOST_BARS);
         let bars: Vec<u64> = self.layers.chunks(each).map(|layers| layers.iter().sum()).collect();
         let most = bars.iter().copied().max().unwrap_or(1);
-        let (depth_width, count_width) = (if each == 1 { 5 } else { 2 * self.layers.len().to_string().len() + 1 }, grouped(most).len().max(6));
+        let (depth_width, count_width) =
+            (if each == 1 { 5 } else { 2 * self.layers.len().to_string().len() + 1 }, grouped(most).len().max(6));
         text += &format!("{:>depth_width$}  {:>count_width$}\n", "depth", "states");
         for (place, &count) in bars.iter().enumerate() {
             let (first, last) = (place * each, ((place + 1) * each).min(self.layers.len()) - 1);
             let depths = if first == last { first.to_string() } else { format!("{first}-{last}") };
             let bar = "█".repeat((count * LONGEST_BAR).div_ceil(most) as usize);
-            let mark = if self.fewest_moves.is_some_and(|moves| (first..=last).contains(&moves)) { " <- nearest goal" } else { "" };
+            let mark = if self.fewest_moves.is_some_and(|moves| (first..=last).contains(&moves)) {
+                " <- nearest goal"
+            } else {
+                ""
+            };
             text += &format!("{depths:>depth_width$}  {:>count_width$} {bar}{mark}\n", grouped(count));
         }
         text
@@ -89,7 +96,8 @@ pub(super) fn graph(run: &Run<'_>, json: bool, dot_file: Option<&Path>) -> Resul
     let ended = run.each_instance(&mut |visit| {
         let line = progress_line();
         let figures = visit.instance.graph(&console.setup(run.limits, run.seed, &line), dot_file.map(|_| &mut dot))?;
-        let figures = Figures { puzzle: visit.puzzle_name, input: visit.input_name.clone(), instance: visit.number, ..figures };
+        let figures =
+            Figures { puzzle: visit.puzzle_name, input: visit.input_name.clone(), instance: visit.number, ..figures };
         line.finish_and_clear();
         console.count(match figures.status {
             "stopped" => Exit::Stopped,
@@ -120,10 +128,14 @@ pub(super) fn write_dot<P: Notation>(puzzle: &P, space: &StateSpace<P::State, P:
     *dot += "digraph states {\n  node [shape=box, style=filled, fillcolor=white, fontname=monospace];\n";
     for (node, style) in graph.node_indices().zip(styles) {
         let start = if node.index() == 0 { ", xlabel=start" } else { "" };
-        let _ = writeln!(dot, "  {} [label={}{style}{start}];", node.index(), quoted(&puzzle.write_state(&graph[node])));
+        let _ =
+            writeln!(dot, "  {} [label={}{style}{start}];", node.index(), quoted(&puzzle.write_state(&graph[node])));
     }
     for edge in graph.edge_references() {
-        let (label, style) = (quoted(&puzzle.name_move(edge.weight())), if route.contains(&edge.id()) { ", color=red, penwidth=3" } else { "" });
+        let (label, style) = (
+            quoted(&puzzle.name_move(edge.weight())),
+            if route.contains(&edge.id()) { ", color=red, penwidth=3" } else { "" },
+        );
         let _ = writeln!(dot, "  {} -> {} [label={label}{style}];", edge.source().index(), edge.target().index());
     }
     *dot += "}\n";

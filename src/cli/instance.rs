@@ -82,7 +82,9 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
                 record: Record::new(&report, names),
                 status: report.status,
                 text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
-                frames: &|| if states.is_empty() { puzzle.draw(&[puzzle.start()], &[]) } else { puzzle.draw(states, moves) },
+                frames: &|| {
+                    if states.is_empty() { puzzle.draw(&[puzzle.start()], &[]) } else { puzzle.draw(states, moves) }
+                },
             })?;
         }
         Ok(())
@@ -94,7 +96,10 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
 
     fn check(&self, setup: Setup) -> (String, bool) {
         let checked = crate::check::check_with(self.0, setup);
-        (checked.explain(&|state| self.0.write_state(state), &|states, moves| self.0.name_moves(states, moves)), checked.is_sound())
+        (
+            checked.explain(&|state| self.0.write_state(state), &|states, moves| self.0.name_moves(states, moves)),
+            checked.is_sound(),
+        )
     }
 
     fn graph(&self, setup: &Setup, dot: Option<&mut String>) -> Result<Figures, Failure> {

@@ -15,9 +15,10 @@ pub(super) fn list(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Fai
     let mut text = "\x1b[1mPuzzles\x1b[0m\n".to_owned();
     for (name, entry) in catalog.puzzles() {
         text += &described(name, &entry);
-        text += &wrapped(&engines_for(catalog, console, name, entry.sample).unwrap_or_else(|| {
-            "Which engines fit depends on the input: `compare` runs all that do.".to_owned()
-        }));
+        text += &wrapped(
+            &engines_for(catalog, console, name, entry.sample)
+                .unwrap_or_else(|| "Which engines fit depends on the input: `compare` runs all that do.".to_owned()),
+        );
     }
     text += "\n\x1b[1mEngines\x1b[0m\n";
     text.extend(catalog.engines().iter().map(|(name, entry)| described(name, entry)));
@@ -30,7 +31,8 @@ fn engines_for(catalog: &dyn Catalog, console: &Console, name: &str, sample: Opt
     let text = |text: &str| Origin::Text { name: String::new(), folder: PathBuf::new(), text: text.to_owned() };
     let mut found = None;
     let note = &mut |Visit { instance, .. }: &Visit<'_>| {
-        found = Some(format!("Default engine: {}. Fits: {}.", instance.default_engine(), instance.fitting().join(", ")));
+        found =
+            Some(format!("Default engine: {}. Fits: {}.", instance.default_engine(), instance.fitting().join(", ")));
         Ok(())
     };
     catalog.load(&run, sample.map(text).as_ref(), Job::Probe(note)).ok()?;

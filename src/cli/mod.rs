@@ -86,7 +86,8 @@ impl<Puzzles: PuzzleList, Engines: EngineList> App<Puzzles, Engines> {
 fn main(catalog: &dyn Catalog, version: &'static str) -> ExitCode {
     let arguments = Arguments::read(version);
     let console = Console::new();
-    let ended = catch_panic(|| dispatch(catalog, &console, arguments, version)).unwrap_or_else(|panic| Err(panic.into()));
+    let ended =
+        catch_panic(|| dispatch(catalog, &console, arguments, version)).unwrap_or_else(|panic| Err(panic.into()));
     let exit = ended.unwrap_or_else(|failure| {
         console.fail(&failure);
         failure.exit
@@ -94,14 +95,21 @@ fn main(catalog: &dyn Catalog, version: &'static str) -> ExitCode {
     ExitCode::from(if console.is_interrupted() { Exit::Interrupted } else { exit.max(console.worst()) }.status())
 }
 
-fn dispatch(catalog: &dyn Catalog, console: &Console, arguments: Arguments, version: &'static str) -> Result<Exit, Failure> {
+fn dispatch(
+    catalog: &dyn Catalog,
+    console: &Console,
+    arguments: Arguments,
+    version: &'static str,
+) -> Result<Exit, Failure> {
     let run = |options| Run::resolve(catalog, console, options);
     match arguments.command {
         None => solve::solve(&run(arguments.run)?, &arguments.output),
         Some(Command::Play(options)) => play::play(&run(options)?),
         Some(Command::Train { run: options, files }) => train::train(&run(options)?, &files),
         Some(Command::List) => list::list(catalog, console),
-        Some(Command::Completions { shell }) => console.print(&args::completions(shell, version)).map(|()| Exit::Success),
+        Some(Command::Completions { shell }) => {
+            console.print(&args::completions(shell, version)).map(|()| Exit::Success)
+        }
         Some(Command::Check(options)) => check::check(&run(options)?),
         Some(Command::Graph { json, dot, run: options }) => graph::graph(&run(options)?, json, dot.as_deref()),
         Some(Command::Compare { output, .. }) if output.child => compare::be_child(catalog, console),

@@ -30,7 +30,9 @@ pub(super) fn answer_judge<P: Notation>(
 ) -> Result<(), Failure> {
     let cannot_play = || {
         let name = engine.name();
-        Failure::new(format!("{name} cannot play this move by move; engines that can: Expectimax, Mcts, ValueIteration"))
+        Failure::new(format!(
+            "{name} cannot play this move by move; engines that can: Expectimax, Mcts, ValueIteration"
+        ))
     };
     let hasty = Expectimax::default().depth(1);
     let mut player = engine.player(puzzle).filter(|_| engine.misfit(puzzle).is_none()).ok_or_else(cannot_play)?;

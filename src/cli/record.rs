@@ -40,7 +40,9 @@ pub(super) struct Record {
 impl Record {
     pub fn new<S, M, C: Cost>(report: &Report<S, M, C>, moves: Vec<String>) -> Self {
         let cost = |cost: C| if C::IS_INTEGER { Some(cost.key().into()) } else { Number::from_f64(cost.to_f64()) };
-        let score = |score: f64| if score == score as i64 as f64 { Some((score as i64).into()) } else { Number::from_f64(score) };
+        let score = |score: f64| {
+            if score == score as i64 as f64 { Some((score as i64).into()) } else { Number::from_f64(score) }
+        };
         Self {
             status: report.status.to_string(),
             reason: if let Status::Stopped(reason) = report.status { Some(reason.to_string()) } else { None },

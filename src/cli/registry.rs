@@ -98,7 +98,20 @@ macro_rules! listed {
     ($head:ty, $($tail:ty),*) => { Listed<$head, listed!($($tail),*)> };
 }
 
-type BuiltInList = listed!(Reference, ValueIteration, Mcts, Expectimax, Novelty, Bidirectional, Beam, IdaStar, Greedy, AStar, Dijkstra, Bfs);
+type BuiltInList = listed!(
+    Reference,
+    ValueIteration,
+    Mcts,
+    Expectimax,
+    Novelty,
+    Bidirectional,
+    Beam,
+    IdaStar,
+    Greedy,
+    AStar,
+    Dijkstra,
+    Bfs
+);
 
 impl EngineList for BuiltIn {
     type Choice = <BuiltInList as EngineList>::Choice;
@@ -127,7 +140,9 @@ impl<E: Engine + Default + Serialize + DeserializeOwned + 'static> EngineList fo
     }
 }
 
-impl<Head: Engine + Default + Serialize + DeserializeOwned + 'static, Tail: EngineList> EngineList for Listed<Head, Tail> {
+impl<Head: Engine + Default + Serialize + DeserializeOwned + 'static, Tail: EngineList> EngineList
+    for Listed<Head, Tail>
+{
     type Choice = Either<Head, Tail::Choice>;
 
     fn entries() -> Entries {
@@ -206,7 +221,9 @@ pub fn parse_engine<E: EngineList>(spec: &Spec) -> Result<AnyEngine<E::Choice>, 
             let fields = match options.find(['[', ':']).map(|at| &options[at..=at]) {
                 Some(":") => spec.options()?,
                 Some(_) => PortfolioFields { stages: spec.options::<(_,)>()?.0, budget: None },
-                None => return Err(spec.error("a portfolio needs a list of engines, as in `Portfolio([AStar, Greedy])`")),
+                None => {
+                    return Err(spec.error("a portfolio needs a list of engines, as in `Portfolio([AStar, Greedy])`"));
+                }
             };
             let stages = fields.stages.into_iter().map(|stage| parse_engine::<E>(&spec.part(stage)));
             let portfolio = Portfolio::new(stages.collect::<Result<Vec<_>, _>>()?);

@@ -74,7 +74,8 @@ pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure
     if let Some(path) = output.svg.as_deref().filter(|_| !pictured.is_empty()) {
         save_file(path, super::svg::picture(&pictured).as_bytes())?;
         if answers > MOST_PICTURED {
-            console.tell(&format!("{} shows the first {MOST_PICTURED} answers; --instance picks another", path.display()));
+            console
+                .tell(&format!("{} shows the first {MOST_PICTURED} answers; --instance picks another", path.display()));
         }
     }
     ended

@@ -65,7 +65,13 @@ impl Ruler {
         }
         let cells = frame.rows.max(frame.cols).max(1) as f64 * if frame.has_thin_walls { 0.6 } else { 1.0 };
         let (room, largest) = if frames > 1 { (205.0, 22.0) } else { (PAGE_WIDTH - 2.0 * MARGIN, 28.0) };
-        let least = if widest > 2.0 { 8.0 * widest.max(5.0) } else if frames > 1 { 12.0 } else { 2.0 };
+        let least = if widest > 2.0 {
+            8.0 * widest.max(5.0)
+        } else if frames > 1 {
+            12.0
+        } else {
+            2.0
+        };
         let side = (room / cells).floor().min(largest).max(least);
         Self { cell_width: side, cell_height: side, wall: frame.has_thin_walls.then_some((side / 7.0).ceil()) }
     }
@@ -88,7 +94,13 @@ impl Ruler {
 }
 
 fn draw(frame: &Frame, ruler: &Ruler, svg: &mut String) {
-    let _ = writeln!(svg, r#"<rect width="{}" height="{}" fill="{}"/>"#, ruler.x(frame.cols), ruler.y(frame.rows), colours(Ink::Floor).0);
+    let _ = writeln!(
+        svg,
+        r#"<rect width="{}" height="{}" fill="{}"/>"#,
+        ruler.x(frame.cols),
+        ruler.y(frame.rows),
+        colours(Ink::Floor).0
+    );
     // One path for each ink, of the runs in each row.
     let mut paths: Vec<(Ink, String)> = Vec::new();
     for (row, cells) in frame.cells.chunks(frame.cols.max(1)).enumerate() {
@@ -100,7 +112,14 @@ fn draw(frame: &Frame, ruler: &Ruler, svg: &mut String) {
             if ink != Ink::Floor {
                 let known = paths.iter().position(|path| path.0 == ink).unwrap_or(paths.len());
                 paths.resize(paths.len().max(known + 1), (ink, String::new()));
-                let _ = write!(paths[known].1, "M{0} {1}H{2}V{3}H{0}z", ruler.x(first), ruler.y(row), ruler.x(col), ruler.y(row + 1));
+                let _ = write!(
+                    paths[known].1,
+                    "M{0} {1}H{2}V{3}H{0}z",
+                    ruler.x(first),
+                    ruler.y(row),
+                    ruler.x(col),
+                    ruler.y(row + 1)
+                );
             }
         }
     }
@@ -111,8 +130,10 @@ fn draw(frame: &Frame, ruler: &Ruler, svg: &mut String) {
     let side = ruler.cell_height;
     for trail in frame.trails.iter().filter(|trail| trail.len() > 1) {
         let points: Vec<_> = trail.iter().map(|&place| ruler.centre(place)).map(|(x, y)| format!("{x},{y}")).collect();
-        let stroke = format!(r#"stroke="{TRAIL_COLOUR}" stroke-width="{:.1}" stroke-linejoin="round""#, (side / 7.0).max(2.0));
-        let _ = writeln!(svg, r#"<polyline points="{}" fill="none" {stroke} marker-end="url(#tip)"/>"#, points.join(" "));
+        let stroke =
+            format!(r#"stroke="{TRAIL_COLOUR}" stroke-width="{:.1}" stroke-linejoin="round""#, (side / 7.0).max(2.0));
+        let _ =
+            writeln!(svg, r#"<polyline points="{}" fill="none" {stroke} marker-end="url(#tip)"/>"#, points.join(" "));
     }
 
     for (&place, label) in &frame.labels {
@@ -137,8 +158,8 @@ fn draw(frame: &Frame, ruler: &Ruler, svg: &mut String) {
 /// The colours of a cell and of its label.
 fn colours(ink: Ink) -> (&'static str, &'static str) {
     const HEAT: [&str; 16] = [
-        "#fffaf0", "#fdf0d5", "#fce3b0", "#fbd08a", "#f9b866", "#f59e4c", "#ef833d", "#dd6430", "#cc4c33", "#b8373c", "#a02a4a",
-        "#852457", "#682260", "#4c2063", "#33205a", "#1d1a40",
+        "#fffaf0", "#fdf0d5", "#fce3b0", "#fbd08a", "#f9b866", "#f59e4c", "#ef833d", "#dd6430", "#cc4c33", "#b8373c",
+        "#a02a4a", "#852457", "#682260", "#4c2063", "#33205a", "#1d1a40",
     ];
     const DARK: &str = "#1c2430";
     match ink {

@@ -29,7 +29,8 @@ pub(super) struct Plan {
 pub(super) fn train(run: &Run<'_>, options: &TrainOptions) -> Result<Exit, Failure> {
     let named = options.checkpoint.clone();
     let resumed = options.resume.clone().flatten();
-    let checkpoint = named.clone().or(resumed.clone()).unwrap_or_else(|| options.out.with_added_extension("checkpoint"));
+    let checkpoint =
+        named.clone().or(resumed.clone()).unwrap_or_else(|| options.out.with_added_extension("checkpoint"));
     let is_resumed = options.resume.is_some() || named.is_some_and(|path| path.exists());
     let resume_from = is_resumed.then(|| resumed.unwrap_or(checkpoint.clone()));
     ensure_writable(Some(&options.out))?;
@@ -49,13 +50,15 @@ pub(super) fn train_on<P: Puzzle>(puzzle: &P, run: &Run<'_>, plan: &Plan) -> Res
     let (console, limits) = (run.console, plan.limits);
     let mut trainer = Trainer::new(puzzle, plan.training.clone(), run.seed)?.cancel(console.cancel.clone());
     if let Some(path) = &plan.resume_from {
-        let unusable = |why: &dyn std::fmt::Display| Failure::new(format!("cannot resume from {}: {why}", path.display()));
+        let unusable =
+            |why: &dyn std::fmt::Display| Failure::new(format!("cannot resume from {}: {why}", path.display()));
         trainer = trainer.resume(&std::fs::read(path).map_err(|why| unusable(&why))?).map_err(|why| unusable(&why))?;
         console.tell(&format!("resuming from {} after {}", path.display(), counted(trainer.games(), "game")));
     }
 
     // Games and moves count from the very beginning, so a resumed run ends where an unbroken one would.
-    let games = run.games.unwrap_or(if limits.time.is_some() || limits.nodes.is_some() { u64::MAX } else { DEFAULT_GAMES });
+    let games =
+        run.games.unwrap_or(if limits.time.is_some() || limits.nodes.is_some() { u64::MAX } else { DEFAULT_GAMES });
     let (moves, time) = (limits.nodes.unwrap_or(u64::MAX), limits.time.unwrap_or(Duration::MAX));
     let (started, mut saved) = (Instant::now(), Instant::now());
     console.tell(&format!("{:>12} {:>16} {:>9} {:>11}", "games", "moves", "seconds", "mean score"));
@@ -67,7 +70,8 @@ pub(super) fn train_on<P: Puzzle>(puzzle: &P, run: &Run<'_>, plan: &Plan) -> Res
         };
         let point = trainer.train(games.div_ceil(POINTS).min(games - trainer.games()), stretch)?;
         if point.games > 0 {
-            let (games, moves, seconds) = (grouped(trainer.games()), grouped(trainer.moves()), started.elapsed().as_secs_f64());
+            let (games, moves, seconds) =
+                (grouped(trainer.games()), grouped(trainer.moves()), started.elapsed().as_secs_f64());
             console.tell(&format!("{games:>12} {moves:>16} {seconds:>9.1} {:>11.3}", point.mean_score));
         }
         if saved.elapsed() >= CHECKPOINT_EVERY {

@@ -22,7 +22,12 @@ use crate::plugin::{Failure, Input};
 pub(crate) enum Origin {
     File(#[serde(with = "any_path")] PathBuf),
     StandardInput,
-    Text { name: String, #[serde(with = "any_path")] folder: PathBuf, text: String },
+    Text {
+        name: String,
+        #[serde(with = "any_path")]
+        folder: PathBuf,
+        text: String,
+    },
 }
 
 /// Serialises a path even if it is not Unicode.
@@ -120,10 +125,11 @@ impl Config {
         for raw in fields.input.into_iter().chain(fields.inputs) {
             let name: PathBuf = source.parse(raw.get_ron())?;
             let is_missing = |found: &Origin| matches!(found, Origin::File(path) if !path.exists());
-            let found = Origin::expand(file.folder(), &name).and_then(|found| match found.iter().find(|f| is_missing(f)) {
-                Some(missing) => missing.read().map(|_| Vec::new()),
-                None => Ok(found),
-            });
+            let found =
+                Origin::expand(file.folder(), &name).and_then(|found| match found.iter().find(|f| is_missing(f)) {
+                    Some(missing) => missing.read().map(|_| Vec::new()),
+                    None => Ok(found),
+                });
             inputs.push(found.map_err(|failure| spec(raw).error(failure)));
         }
         if let Some(raw) = fields.text {
@@ -131,8 +137,13 @@ impl Config {
                 return Err(spec(raw).error("both `text` and an input file are given; keep one"));
             }
             // Blank lines in front make the lines of an error those of the config.
-            let text = "\n".repeat(source.place(raw.trim().get_ron()).0 - 1) + &source.parse::<String>(raw.get_ron())?;
-            inputs.push(Ok(vec![Origin::Text { name: file.name().to_owned(), folder: file.folder().to_owned(), text }]));
+            let text =
+                "\n".repeat(source.place(raw.trim().get_ron()).0 - 1) + &source.parse::<String>(raw.get_ron())?;
+            inputs.push(Ok(vec![Origin::Text {
+                name: file.name().to_owned(),
+                folder: file.folder().to_owned(),
+                text,
+            }]));
         }
         Ok(Self {
             puzzle: fields.puzzle.map(spec),

@@ -43,7 +43,8 @@ impl Source {
             return Err(file.nothing_found("a config such as `(puzzle: NAME, input: \"FILE\")`"));
         }
         let mut text = file.text().to_owned();
-        let blank = |text: &mut String, range: Range<usize>| text.replace_range(range.clone(), &" ".repeat(range.len()));
+        let blank =
+            |text: &mut String, range: Range<usize>| text.replace_range(range.clone(), &" ".repeat(range.len()));
         let first = text.len() - text.trim_start().len();
         if text[first..].starts_with("```") && text[first + 3..].trim_end().ends_with("```") {
             let (line_end, end) = (text[first..].find('\n').map_or(first, |end| first + end), text.trim_end().len());
@@ -121,7 +122,9 @@ pub(super) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
         ((strsim::normalized_damerau_levenshtein(&a, &b) + strsim::jaro_winkler(&a, &b)) * 1e6) as u64
     };
     match known.iter().rev().max_by_key(likeness) {
-        Some(nearest) => format!("unknown {kind} `{found}`; did you mean `{nearest}`? The choices are {}", known.join(", ")),
+        Some(nearest) => {
+            format!("unknown {kind} `{found}`; did you mean `{nearest}`? The choices are {}", known.join(", "))
+        }
         None => format!("unknown {kind} `{found}`; there are none here"),
     }
 }
@@ -129,7 +132,8 @@ pub(super) fn unknown(kind: &str, found: &str, known: &[&str]) -> String {
 /// The bytes outside strings, characters and comments, with their offsets. Of a wide character, only the first.
 fn code_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
     let (bytes, mut at) = (text.as_bytes(), 0);
-    let find = move |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |found| from + found + end.len());
+    let find =
+        move |from: usize, end: &str| text[from..].find(end).map_or(text.len(), |found| from + found + end.len());
     std::iter::from_fn(move || {
         loop {
             match *bytes.get(at..)? {

@@ -64,7 +64,14 @@ impl Context {
             next_progress_micros: AtomicU64::new(PROGRESS_EVERY.as_micros() as u64),
         };
         let (started, head_start) = (Instant::now(), Duration::ZERO);
-        Self { shared: Arc::new(shared), limits: setup.limits, most_generated: u64::MAX, is_proving: true, started, head_start }
+        Self {
+            shared: Arc::new(shared),
+            limits: setup.limits,
+            most_generated: u64::MAX,
+            is_proving: true,
+            started,
+            head_start,
+        }
     }
 
     /// The limits. A [`Meter`] and a [`Memory`] enforce time, nodes and memory; depth is the engine's job.

@@ -24,7 +24,9 @@ fn after_reserve(free: u64, total: u64) -> u64 {
 /// The number after `name` in a file of `name number` lines.
 #[cfg(any(target_os = "linux", feature = "cli"))]
 fn field(text: &str, name: &str) -> Option<u64> {
-    text.lines().map(str::split_whitespace).find_map(|mut words| (words.next()? == name).then(|| words.next()?.parse().ok())?)
+    text.lines()
+        .map(str::split_whitespace)
+        .find_map(|mut words| (words.next()? == name).then(|| words.next()?.parse().ok())?)
 }
 
 /// The bytes that a search may still take from the machine.

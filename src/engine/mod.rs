@@ -17,9 +17,9 @@ pub use context::Context;
 pub(crate) use context::Setup;
 pub use error::{Error, Halt};
 pub(crate) use error::{add_cost, catch_panic, checked_estimate};
-pub use game::{Played, Player, Turn, play};
 #[cfg(feature = "cli")]
 pub(crate) use game::ask;
+pub use game::{Played, Player, Turn, play};
 pub(crate) use game::{draw_opening, roll};
 pub use limits::{Cancel, Limits};
 #[cfg(feature = "cli")]

@@ -85,8 +85,12 @@ impl Engine for Beam {
                 let _ = kept.insert(hash_of(&layer.states[id]), layer.states[id].clone(), layer.notes[id]);
             }
             match ranked.first() {
-                Some((false, ..)) => return Ok(Claim::Route(route_to(&[&kept], first as u32, |note| note.0), Proof::Unproved)),
-                Some(_) if context.limits().depth.is_some_and(|limit| depth >= limit) => return Err(Reason::Depth.into()),
+                Some((false, ..)) => {
+                    return Ok(Claim::Route(route_to(&[&kept], first as u32, |note| note.0), Proof::Unproved));
+                }
+                Some(_) if context.limits().depth.is_some_and(|limit| depth >= limit) => {
+                    return Err(Reason::Depth.into());
+                }
                 Some(_) => layer = Visited::hashed(context),
                 None => break,
             }
@@ -94,7 +98,9 @@ impl Engine for Beam {
             for parent in first..kept.len() {
                 meter.expand()?;
                 let (state, so_far) = (&kept.states[parent], kept.notes[parent].1);
-                for_each_move(puzzle, state, |mv, next| children.push((puzzle.cost(state, &mv, &next), canonical(puzzle, next))));
+                for_each_move(puzzle, state, |mv, next| {
+                    children.push((puzzle.cost(state, &mv, &next), canonical(puzzle, next)))
+                });
                 meter.generate(children.len());
                 layer.make_room(children.len(), context)?;
                 for (step, child) in children.drain(..) {

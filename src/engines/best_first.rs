@@ -3,7 +3,7 @@
 use super::{batch_size, require};
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Proof, Reason, add_cost};
 use crate::puzzle::{Arithmetic, canonical, for_each_move};
-use crate::store::{Crew, Keys, Offer, Priority, Seat, Tree, prefetch, thread_count};
+use crate::store::{Crew, Keys, Offer, Priority, Seat, Tree, prefetch, push_if, thread_count};
 use crate::{Cost, Puzzle};
 
 /// Finds a cheapest route, guided by [`Puzzle::heuristic`], or proves that there is none.
@@ -58,7 +58,10 @@ impl Engine for AStar {
     }
 
     fn validate(&self) -> Result<(), Error> {
-        require(self.weight >= 0.0 && self.weight.is_finite(), "`weight` must be a finite number from 0 up, such as 1.5")
+        require(
+            self.weight >= 0.0 && self.weight.is_finite(),
+            "`weight` must be a finite number from 0 up, such as 1.5",
+        )
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
@@ -138,7 +141,8 @@ fn search<P: Puzzle>(
         let tree = Tree::new(puzzle, &keys, priority, context, threads)?;
         let parcels = (0..threads).map(|_| Vec::new()).collect();
         let meter = context.meter();
-        let mut shard = Shard { puzzle, keys: &keys, context, priority, tree, parcels, meter, goal: None, cut: NONE, bound: NONE };
+        let mut shard =
+            Shard { puzzle, keys: &keys, context, priority, tree, parcels, meter, goal: None, cut: NONE, bound: NONE };
         let ended = shard.run(start, seat);
         shard.report_bound();
         ended.map(|()| shard)
@@ -193,7 +197,8 @@ impl<P: Puzzle> Shard<'_, P> {
             }
             // One thread keeps to the least priority. Several run ahead of it, and reopen what they took too early.
             let (ceiling, count) = match seat.is_alone() {
-                true => (least, if self.tree.visited.is_large() { most_parents } else { 1 }),
+                true if self.tree.visited.is_large() => (least, most_parents),
+                true => (least, if self.tree.visited.len() < 4096 { 1 } else { 16 }),
                 false => (best_goal.saturating_sub(1), most_parents.min(1 + self.tree.open.len() / 8)),
             };
             batch.clear();
@@ -234,26 +239,33 @@ impl<P: Puzzle> Shard<'_, P> {
     }
 
     /// Sends the node's children to their owners, and returns how many there were.
-    #[inline(always)]
+    #[inline(never)]
     fn expand(&mut self, id: u32, seat: &Seat<'_, Offer<P::State, P::Cost>>) -> Result<usize, Halt> {
         self.meter.expand()?;
         let Self { puzzle, keys, tree, parcels, .. } = self;
-        let (state, node) = (&tree.visited.states[id as usize], tree.visited.notes[id as usize]);
-        let (parent, depth) = (seat.node(id), tree.depth(id) + 1);
-        // A dense index is so quick to ask that most children need not be sent at all.
-        let can_ask = keys.is_dense() && seat.is_alone();
-        let (mut count, mut bad_cost) = (0, None);
-        for_each_move(*puzzle, state, |mv, child| {
-            count += 1;
-            let step = puzzle.cost(state, &mv, &child);
-            let Some(cost) = node.cost.plus(step) else { return bad_cost = Some(step) };
-            let child = canonical(*puzzle, child);
-            let key = keys.of(&child);
-            if !can_ask || tree.visited.find(key, &child).is_none_or(|known| tree.is_improved(known, cost)) {
-                parcels[keys.owner(key, seat.crew_size)].push(Offer { key, state: child, parent, cost, depth });
-            }
-        });
-        bad_cost.map(|step| add_cost(node.cost, step, state)).transpose()?;
+        let (visited, shards, node) = (&tree.visited, seat.crew_size, (id, seat.node(id)));
+        let count = if shards > 1 {
+            offer_children(*puzzle, keys, tree, node, |offer| parcels[keys.owner(offer.key, shards)].push(offer))?
+        } else {
+            // A local vector keeps its length in a register.
+            let mut parcel = std::mem::take(&mut parcels[0]);
+            let count = if keys.is_dense() {
+                // A dense index is so quick to ask that most children need not be sent at all.
+                let note_of = visited.dense_notes();
+                offer_children(*puzzle, keys, tree, node, |offer| {
+                    let (is_known, known) = note_of(offer.key);
+                    let is_news = !is_known | offer.cost.beats(known.cost);
+                    push_if(&mut parcel, offer, is_news);
+                })
+            } else {
+                offer_children(*puzzle, keys, tree, node, |offer| {
+                    visited.prefetch_slot(offer.key);
+                    parcel.push(offer);
+                })
+            };
+            parcels[0] = parcel;
+            count?
+        };
         self.meter.generate(count);
         Ok(count)
     }
@@ -269,4 +281,28 @@ impl<P: Puzzle> Shard<'_, P> {
             Priority::Guess => {}
         }
     }
+}
+
+/// Gives `send` each child of a node, which has an id in this tree and a name in the crew. Returns their number.
+#[inline(always)]
+fn offer_children<P: Puzzle>(
+    puzzle: &P,
+    keys: &Keys<'_, P>,
+    tree: &Tree<'_, P>,
+    (id, parent): (u32, u32),
+    mut send: impl FnMut(Offer<P::State, P::Cost>),
+) -> Result<usize, Halt> {
+    let (state, so_far, depth) = (&tree.visited.states[id as usize], tree.cost(id), tree.depth(id) + 1);
+    let (keys, mut count, mut bad_cost) = (*keys, 0, None);
+    for_each_move(puzzle, state, |mv, child| {
+        count += 1;
+        let step = puzzle.cost(state, &mv, &child);
+        let Some(cost) = so_far.plus(step) else {
+            std::hint::cold_path();
+            return bad_cost = Some(step);
+        };
+        let state = canonical(puzzle, child);
+        send(Offer { key: keys.of(&state), state, parent, cost, depth });
+    });
+    bad_cost.map_or(Ok(count), |step| add_cost(so_far, step, state).map(|_| count))
 }

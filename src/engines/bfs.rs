@@ -3,7 +3,7 @@
 use super::batch_size;
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, add_cost};
 use crate::puzzle::{Arithmetic, canonical, for_each_move};
-use crate::store::{Crew, Keys, NO_PARENT, Seat, Visited, route_to, thread_count};
+use crate::store::{Crew, Keys, NO_PARENT, Seat, Visited, push_if, route_to, thread_count};
 use crate::{Cost, Puzzle};
 
 /// Finds a route with the fewest moves, or proves that there is none. It ignores costs and the heuristic, and stores
@@ -110,8 +110,18 @@ fn sweep<P: Puzzle>(
                         cheapest_move = cost;
                     }
                     let child = canonical(puzzle, child);
-                    if grandparent != Some(&child) {
+                    if keys.is_dense() {
                         let key = keys.of(&child);
+                        push_if(
+                            &mut parcels[keys.owner(key, shards)],
+                            Child { key, state: child, parent },
+                            !visited.has_bit(key),
+                        );
+                    } else if grandparent != Some(&child) {
+                        let key = keys.of(&child);
+                        if shards == 1 {
+                            visited.prefetch_slot(key);
+                        }
                         parcels[keys.owner(key, shards)].push(Child { key, state: child, parent });
                     }
                 });
@@ -121,7 +131,12 @@ fn sweep<P: Puzzle>(
                 next += 1;
             }
 
-            let votes = [goal.map_or(u64::MAX, u64::from), is_layer_empty.into(), (next == layer_end).into(), cheapest_move.key()];
+            let votes = [
+                goal.map_or(u64::MAX, u64::from),
+                is_layer_empty.into(),
+                (next == layer_end).into(),
+                cheapest_move.key(),
+            ];
             let [found, are_all_empty, are_all_done, cheapest] = seat.exchange(&mut parcels, votes)?;
             if found != u64::MAX || are_all_empty == 1 {
                 return Ok((visited, found.try_into().ok()));

@@ -67,7 +67,8 @@ impl Engine for Bidirectional {
             let tree = &mut sides.trees[side];
             for _ in 0..if tree.visited.is_large() { 64 } else { 4 } {
                 let Some((parent, key)) = tree.pop(least[side]) else { break };
-                let (state, so_far, depth) = (&tree.visited.states[parent as usize], tree.cost(parent), tree.depth(parent));
+                let (state, so_far, depth) =
+                    (&tree.visited.states[parent as usize], tree.cost(parent), tree.depth(parent));
                 if u64::from(depth) >= depth_limit {
                     cuts[side] = cuts[side].min(key);
                     continue;
@@ -83,7 +84,9 @@ impl Engine for Bidirectional {
                 if side == FORWARD {
                     for_each_move(puzzle, state, |mv, next| offer(puzzle.cost(state, &mv, &next), next));
                 } else {
-                    for_each_predecessor(reverse, state, |mv, previous| offer(puzzle.cost(&previous, &mv, state), previous));
+                    for_each_predecessor(reverse, state, |mv, previous| {
+                        offer(puzzle.cost(&previous, &mv, state), previous)
+                    });
                 }
                 bad_cost.map(|step| add_cost(so_far, step, state)).transpose()?;
             }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use super::lookahead::Lookahead;
 use super::pace::Pace;
 use super::require;
+use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Meter, Player, Reason, Turn, play};
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome};
 use crate::store::hash_of;
-use crate::Puzzle;
 
 /// The search recurses, so its depth has a bound.
 const DEEPEST: u32 = 64;

@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::ida_walker::{Iteration, Tally, Walker};
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, checked_estimate};
-use crate::puzzle::canonical;
 use crate::puzzle::Arithmetic;
+use crate::puzzle::canonical;
 use crate::store::{Crew, thread_count};
 use crate::{Cost, Puzzle};
 
@@ -74,9 +74,11 @@ impl Engine for IdaStar {
             }
             let least_cut = P::Cost::from_key(last.least_too_deep);
             context.prove_lower_bound(if least_cut < proved { least_cut } else { proved });
-            let iteration = Iteration { number, proved, ceiling: AtomicU64::new(ceiling(bound)), best: Mutex::new(None) };
+            let iteration =
+                Iteration { number, proved, ceiling: AtomicU64::new(ceiling(bound)), best: Mutex::new(None) };
             let crew_size = if last.expanded() >= SMALLEST_SHARED { threads } else { 1 };
-            let split_depth = if crew_size > 1 { last.depth_as_wide_as(SUBTREES_EACH * threads as u64) } else { u32::MAX };
+            let split_depth =
+                if crew_size > 1 { last.depth_as_wide_as(SUBTREES_EACH * threads as u64) } else { u32::MAX };
             let lock = |walker: usize| walkers[walker].lock().map_err(|_| Reason::Cancelled);
             lock(0)?.begin(&[], (start.clone(), P::Cost::ZERO));
 

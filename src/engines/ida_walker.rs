@@ -82,7 +82,8 @@ pub(super) struct Walker<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> Walker<'a, P> {
     pub fn new(puzzle: &'a P, context: &'a Context, walkers: usize) -> Self {
-        let most_bytes = context.memory_left().map_or(MOST_CACHE_BYTES, |left| MOST_CACHE_BYTES.min(left / 3 / walkers as u64));
+        let most_bytes =
+            context.memory_left().map_or(MOST_CACHE_BYTES, |left| MOST_CACHE_BYTES.min(left / 3 / walkers as u64));
         Self {
             puzzle,
             context,
@@ -91,7 +92,14 @@ impl<'a, P: Puzzle> Walker<'a, P> {
             guarded: HashSet::default(),
             deepest: 0,
             memory: context.memory(),
-            cache: Cache { entries: vec![None], most_bytes, memory: context.memory(), lookups: 0, hits: 0, evictions: 0 },
+            cache: Cache {
+                entries: vec![None],
+                most_bytes,
+                memory: context.memory(),
+                lookups: 0,
+                hits: 0,
+                evictions: 0,
+            },
             tally: Tally::default(),
         }
     }
@@ -130,7 +138,9 @@ impl<'a, P: Puzzle> Walker<'a, P> {
             if self.cache.rules_out(&state, cost, number) {
                 continue;
             }
-            if (depth as usize).max(self.path.len()) >= self.deepest.min(GUARDED_DEPTH) && !self.go_deep(&state, depth as usize)? {
+            if (depth as usize).max(self.path.len()) >= self.deepest.min(GUARDED_DEPTH)
+                && !self.go_deep(&state, depth as usize)?
+            {
                 continue;
             }
             self.path.truncate(depth as usize);
@@ -163,7 +173,9 @@ impl<'a, P: Puzzle> Walker<'a, P> {
                 }
                 let estimate = puzzle.heuristic(&child);
                 match cost.plus(estimate) {
-                    Some(total) if total.key() < ceiling => self.stack.push(Waiting { state: child, cost, depth: depth + 1 }),
+                    Some(total) if total.key() < ceiling => {
+                        self.stack.push(Waiting { state: child, cost, depth: depth + 1 })
+                    }
                     Some(total) => least_beyond = least_beyond.min(total.key()),
                     None if estimate == P::Cost::INFINITE => {}
                     None => bad_cost = Some((cost, estimate)),
@@ -254,7 +266,10 @@ impl<P: Puzzle> Cache<P> {
             // Each entry stays or moves to the same place in the new half.
             self.entries.resize(slots, None);
             for slot in 0..slots / 2 {
-                if self.entries[slot].as_ref().is_some_and(|(state, ..)| (hash_of(state) >> 32) as usize & (slots / 2) != 0) {
+                if self.entries[slot]
+                    .as_ref()
+                    .is_some_and(|(state, ..)| (hash_of(state) >> 32) as usize & (slots / 2) != 0)
+                {
                     self.entries.swap(slot, slot + slots / 2);
                 }
             }

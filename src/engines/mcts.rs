@@ -71,7 +71,10 @@ impl Engine for Mcts {
 
     fn validate(&self) -> Result<(), Error> {
         require(self.iterations != Some(0), "`iterations` must be at least 1")?;
-        require(self.exploration >= 0.0 && self.exploration.is_finite(), "`exploration` must be a finite number from 0 up")
+        require(
+            self.exploration >= 0.0 && self.exploration.is_finite(),
+            "`exploration` must be a finite number from 0 up",
+        )
     }
 
     fn misfit<P: Puzzle>(&self, _: &P) -> Option<String> {

@@ -62,7 +62,8 @@ impl Pace {
             None => f64::INFINITY,
         };
         let due = if share > 0.0 { spare * share } else { 0.0 };
-        let boost = if self.spent > 0.0 && self.due.is_finite() { (self.due / self.spent).clamp(0.5, 8.0) } else { 1.0 };
+        let boost =
+            if self.spent > 0.0 && self.due.is_finite() { (self.due / self.spent).clamp(0.5, 8.0) } else { 1.0 };
         let seconds_per_node = self.thought / self.expanded.max(1.0);
         Allowance { began: now, due, seconds: (due * boost).min(spare / 4.0), spare, nodes, seconds_per_node }
     }

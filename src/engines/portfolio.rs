@@ -2,8 +2,8 @@
 
 use super::require;
 use super::shorten::shorten;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, Reason};
 use crate::Puzzle;
+use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, Reason};
 
 /// About a second's work.
 const DEFAULT_BUDGET: u64 = 6_000_000;
@@ -57,7 +57,8 @@ impl<S: Stages> Engine for Portfolio<S> {
     }
 
     fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
-        super::planner_misfit(puzzle).or_else(|| (0..self.stages.count()).find_map(|stage| self.stages.misfit_of_stage(stage, puzzle)))
+        super::planner_misfit(puzzle)
+            .or_else(|| (0..self.stages.count()).find_map(|stage| self.stages.misfit_of_stage(stage, puzzle)))
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
@@ -82,7 +83,9 @@ impl<S: Stages> Engine for Portfolio<S> {
 }
 
 /// The engines of a [`Portfolio`]: a tuple of up to five, or a `Vec`. Sealed.
-#[diagnostic::on_unimplemented(note = "give a tuple of engines, as in `Portfolio::new((AStar::default(), Greedy::default()))`")]
+#[diagnostic::on_unimplemented(
+    note = "give a tuple of engines, as in `Portfolio::new((AStar::default(), Greedy::default()))`"
+)]
 pub trait Stages: sealed::Indexed {}
 
 impl<S: sealed::Indexed> Stages for S {}

@@ -148,7 +148,9 @@ impl<P: Puzzle> Watch<'_, P> {
         // An entry of the crate's map, its index while that doubles, and a share of its queue.
         let copies = if depth.is_some() { 2 } else { 1 };
         let each = copies * (size_of::<P::State>() + self.puzzle.heap_bytes(state) + 56);
-        if let Err(reason) = self.meter.expand().and_then(|()| self.memory.set((STORED.get() - self.stored_before) * each)) {
+        if let Err(reason) =
+            self.meter.expand().and_then(|()| self.memory.set((STORED.get() - self.stored_before) * each))
+        {
             self.halt.get_or_insert(reason.into());
             return Vec::new();
         }

@@ -31,7 +31,12 @@ impl<'a, P: Puzzle> Trials<'a, P> {
     }
 
     /// Raises the state's estimate to that of its best move, and returns the move, unless all are dead ends.
-    fn back_up(&mut self, state: &P::State, moves: &[(P::Move, P::State)], context: &Context) -> Result<Option<usize>, Halt> {
+    fn back_up(
+        &mut self,
+        state: &P::State,
+        moves: &[(P::Move, P::State)],
+        context: &Context,
+    ) -> Result<Option<usize>, Halt> {
         let best = self.values(state, moves)?.into_iter().enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         self.learnt.raise(state, best.map_or(f64::INFINITY, |(_, value)| value), context)?;
         Ok(best.filter(|(_, value)| value.is_finite()).map(|(place, _)| place))
@@ -67,7 +72,8 @@ impl<P: Puzzle> Player<P> for Trials<'_, P> {
                         let tries = visits.get(&moves[place].1).unwrap_or(&0.0) + 1.0;
                         values[place] / range.max(1e-9) - self.options.exploration * (own_visits.ln() / tries).sqrt()
                     };
-                    let is_open = |&place: &usize| values[place].is_finite() && line.iter().all(|(on, _)| *on != moves[place].1);
+                    let is_open =
+                        |&place: &usize| values[place].is_finite() && line.iter().all(|(on, _)| *on != moves[place].1);
                     let place = (0..moves.len()).filter(is_open).min_by(|&a, &b| bound(a).total_cmp(&bound(b)));
                     state = place.map(|place| moves[place].1.clone());
                 }

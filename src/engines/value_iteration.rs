@@ -205,7 +205,9 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
                     }
                 });
                 if !(1.0 - 1e-6..=1.0 + 1e-6).contains(&total) {
-                    return Err(Error::BadPuzzle(format!("the probabilities after {after:?} sum to {total}, not 1")).into());
+                    return Err(
+                        Error::BadPuzzle(format!("the probabilities after {after:?} sum to {total}, not 1")).into()
+                    );
                 }
                 self.values.other_bytes += heap_bytes;
                 self.find_targets()?;
@@ -231,7 +233,8 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
             let after = &self.values.states[id as usize];
             return Err(Error::BadPuzzle(format!("a reward or a payoff after {after:?} is not a finite number")).into());
         }
-        let loops = |edge: &Edge| self.has(edge.target, IN_PROGRESS) || self.is_cyclic.get(edge.target as usize) == Some(&true);
+        let loops =
+            |edge: &Edge| self.has(edge.target, IN_PROGRESS) || self.is_cyclic.get(edge.target as usize) == Some(&true);
         if edges.iter().any(loops) {
             self.values.other_bytes += size_of_val(edges) + 17;
             reserve(&mut self.cyclic_edges, edges.len())?;

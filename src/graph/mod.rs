@@ -48,6 +48,7 @@ where
     G::NodeId: Eq + Hash + Debug + Send + Sync + 'static,
     C: Cost,
 {
-    let successors = move |&node: &G::NodeId| graph.edges(node).map(|edge| (edge.target(), cost(edge))).collect::<Vec<_>>();
+    let successors =
+        move |&node: &G::NodeId| graph.edges(node).map(|edge| (edge.target(), cost(edge))).collect::<Vec<_>>();
     from_fn_with_costs(&start, successors, move |&node| node == goal)
 }

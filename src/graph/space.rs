@@ -149,15 +149,20 @@ impl<S, M> StateSpace<S, M> {
             let mut next = vec![BigUint::ZERO; width as usize];
             for (node, count) in (first..).zip(&routes) {
                 let targets = self.graph.neighbors(NodeIndex::new(node));
-                targets.filter_map(|target| target.index().checked_sub(next_first)).for_each(|place| next[place] += count);
+                targets
+                    .filter_map(|target| target.index().checked_sub(next_first))
+                    .for_each(|place| next[place] += count);
             }
             (first, routes) = (next_first, next);
         }
         self.shortest_routes = Count(self.goals.iter().filter_map(|goal| routes.get(goal.index() - first)).sum());
 
         // A node's first edge is the one that discovered it.
-        let discovery = |node: NodeIndex| self.graph.edges_directed(node, Incoming).min_by_key(EdgeRef::id).filter(|_| node.index() > 0);
-        let mut route: Vec<_> = std::iter::successors(discovery(nearest), |edge| discovery(edge.source())).map(|edge| edge.id()).collect();
+        let discovery = |node: NodeIndex| {
+            self.graph.edges_directed(node, Incoming).min_by_key(EdgeRef::id).filter(|_| node.index() > 0)
+        };
+        let mut route: Vec<_> =
+            std::iter::successors(discovery(nearest), |edge| discovery(edge.source())).map(|edge| edge.id()).collect();
         route.reverse();
         self.route = Some(route);
     }

@@ -42,7 +42,11 @@ impl Shape {
 
     pub fn must_be(&self, wanted: &Self) -> Result<(), FileError> {
         let describe = |shape: &Self| format!("{:?} ({} weights)", shape.layout, shape.count);
-        if self == wanted { Ok(()) } else { Err(FileError::WrongGame { found: describe(self), wanted: describe(wanted) }) }
+        if self == wanted {
+            Ok(())
+        } else {
+            Err(FileError::WrongGame { found: describe(self), wanted: describe(wanted) })
+        }
     }
 }
 

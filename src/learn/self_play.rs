@@ -1,9 +1,9 @@
 //! One thread's games against chance, and what it learns from them.
 
 use super::table::Table;
+use crate::Puzzle;
 use crate::engine::{Error, draw_opening, roll};
 use crate::puzzle::{Chance, Dice, Learnable, for_each_move};
-use crate::Puzzle;
 
 /// An episode shorter than this is not worth a restart.
 const SHORTEST_RESTART: usize = 20;
@@ -113,7 +113,8 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
         let (mut best, mut best_value) = (0, f32::NEG_INFINITY);
         for (place, option) in options.iter().enumerate() {
             let learnt = || self.table.value(&options_active[option.active.clone()]);
-            let value = option.gain + self.learnable.known_value(&option.after).map_or_else(learnt, |known| known as f32);
+            let value =
+                option.gain + self.learnable.known_value(&option.after).map_or_else(learnt, |known| known as f32);
             if value > best_value {
                 (best, best_value) = (place, value);
             }

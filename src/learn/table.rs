@@ -101,8 +101,10 @@ impl Table {
     }
 
     pub fn quantise(&self, most_bytes: Option<usize>) -> Weights {
-        let trained = |index: usize| {
-            Trained { index, change: self.weights[index].get() - self.start, importance: self.errors[index][1].get() }
+        let trained = |index: usize| Trained {
+            index,
+            change: self.weights[index].get() - self.start,
+            importance: self.errors[index][1].get(),
         };
         Weights::quantise(self.shape.clone(), self.start, &self.touched().map(trained).collect::<Vec<_>>(), most_bytes)
     }

@@ -125,7 +125,8 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
             Ok(total)
         };
         let total: f64 = std::thread::scope(|scope| {
-            let helpers: Vec<_> = (1..thread_count(self.training.threads)).map(|_| scope.spawn(|| catch_panic(work)?)).collect();
+            let helpers: Vec<_> =
+                (1..thread_count(self.training.threads)).map(|_| scope.spawn(|| catch_panic(work)?)).collect();
             let own = catch_panic(work).and_then(|total| total);
             helpers.into_iter().filter_map(|helper| helper.join().ok()).chain([own]).sum::<Result<f64, Error>>()
         })?;

@@ -86,7 +86,8 @@ impl Weights {
     pub(super) fn quantise(shape: Shape, start: f32, trained: &[Trained], most_bytes: Option<usize>) -> Self {
         let total = |term: fn(&Trained) -> f64| trained.iter().map(term).sum::<f64>();
         let importance = total(|weight| weight.importance.into());
-        let typical = (total(|weight| f64::from(weight.importance) * f64::from(weight.change).powi(2)) / importance).sqrt();
+        let typical =
+            (total(|weight| f64::from(weight.importance) * f64::from(weight.change).powi(2)) / importance).sqrt();
         let largest = trained.iter().map(|weight| weight.change.abs()).fold(0.0, f32::max);
         let finest = if most_bytes.is_some() { typical as f32 / 128.0 } else { 0.0 };
         let unit = (largest / 16_000.0).max(finest).max(f32::MIN_POSITIVE);
@@ -100,7 +101,8 @@ impl Weights {
                 (weight.index, if is_dropped { 0 } else { (steps.round() * step as f32) as i16 })
             })
         };
-        let fits = |coarseness| most_bytes.is_none_or(|most| encode(&shape, start, unit, rounded(coarseness)).len() <= most);
+        let fits =
+            |coarseness| most_bytes.is_none_or(|most| encode(&shape, start, unit, rounded(coarseness)).len() <= most);
         let mut coarseness = 0.0;
         if !fits(coarseness) {
             let scale = (importance / trained.len().max(1) as f64).sqrt() as f32;

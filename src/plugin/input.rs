@@ -38,7 +38,8 @@ impl Input {
     pub fn open(path: &Path) -> Result<Self, Failure> {
         let name = path.display().to_string();
         let unreadable = |error| {
-            let hint = if name.contains(['\n', '\t', '\r']) { "; in a config, write `/` or `\\\\` for `\\`" } else { "" };
+            let hint =
+                if name.contains(['\n', '\t', '\r']) { "; in a config, write `/` or `\\\\` for `\\`" } else { "" };
             Failure::new(format!("cannot read {}: {error}{hint}", name.replace('\n', "\\n")))
         };
         let file = File::open(path).map_err(unreadable)?;
@@ -98,7 +99,9 @@ impl Input {
     }
 
     pub(super) fn lines_of<'a>(&'a self, text: &'a str, first: usize) -> impl Iterator<Item = Line<'a>> + Clone {
-        text.split('\n').zip(first..).map(move |(text, number)| Line { number, text: text.trim_ascii_end(), input: self })
+        let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+        let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]));
+        lines.zip(first..).map(move |(text, number)| Line { number, text: text.trim_ascii_end(), input: self })
     }
 
     /// A failure that names the file.
@@ -169,7 +172,9 @@ fn clean(name: &str, decoded: Cow<'_, str>) -> Result<String, Failure> {
             }
             '\0' => {
                 let line = text.matches('\n').count() + 1;
-                return Err(Failure::new(format!("{name}, line {line}: a NUL byte, so this is not text; save it as UTF-8")));
+                return Err(Failure::new(format!(
+                    "{name}, line {line}: a NUL byte, so this is not text; save it as UTF-8"
+                )));
             }
             '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
             _ => {

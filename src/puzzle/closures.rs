@@ -14,7 +14,11 @@ use super::{Cost, Moves, Puzzle};
 /// assert_eq!(solve(&puzzle, Bfs::default())?.states, [1, 2, 4, 5, 10]);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
-pub fn from_fn<S, I, F, G>(start: &S, successors: F, is_goal: G) -> impl Puzzle<State = S, Move = usize, Cost = u32> + use<S, I, F, G>
+pub fn from_fn<S, I, F, G>(
+    start: &S,
+    successors: F,
+    is_goal: G,
+) -> impl Puzzle<State = S, Move = usize, Cost = u32> + use<S, I, F, G>
 where
     F: Fn(&S) -> I + Sync,
     G: Fn(&S) -> bool + Sync,
@@ -27,7 +31,11 @@ where
 }
 
 /// A puzzle from the arguments of `pathfinding`'s `dijkstra`.
-pub fn from_fn_with_costs<S, C, I, F, G>(start: &S, successors: F, is_goal: G) -> impl Puzzle<State = S, Move = Successor<C>, Cost = C> + use<S, C, I, F, G>
+pub fn from_fn_with_costs<S, C, I, F, G>(
+    start: &S,
+    successors: F,
+    is_goal: G,
+) -> impl Puzzle<State = S, Move = Successor<C>, Cost = C> + use<S, C, I, F, G>
 where
     F: Fn(&S) -> I + Sync,
     G: Fn(&S) -> bool + Sync,
@@ -47,7 +55,12 @@ where
 /// assert_eq!(solve(&puzzle, AStar::default())?.cost, Some(18));
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
-pub fn from_fn_with_heuristic<S, C, I, F, H, G>(start: &S, successors: F, heuristic: H, is_goal: G) -> impl Puzzle<State = S, Move = Successor<C>, Cost = C> + use<S, C, I, F, H, G>
+pub fn from_fn_with_heuristic<S, C, I, F, H, G>(
+    start: &S,
+    successors: F,
+    heuristic: H,
+    is_goal: G,
+) -> impl Puzzle<State = S, Move = Successor<C>, Cost = C> + use<S, C, I, F, H, G>
 where
     F: Fn(&S) -> I + Sync,
     H: Fn(&S) -> C + Sync,

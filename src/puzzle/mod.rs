@@ -17,8 +17,8 @@ pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristi
 pub use cost::Cost;
 pub(crate) use cost::sealed::Arithmetic;
 pub use dice::Dice;
-pub use sinks::{Moves, Outcomes, for_each_move, for_each_outcome, for_each_predecessor, moves_from};
 pub(crate) use sinks::openings_of;
+pub use sinks::{Moves, Outcomes, for_each_move, for_each_outcome, for_each_predecessor, moves_from};
 
 /// A state space: where it starts, how it moves on, and when it is solved.
 ///

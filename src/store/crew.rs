@@ -66,7 +66,8 @@ impl<T: Send> Crew<T> {
         };
         let results: Option<Vec<R>> = std::thread::scope(|scope| {
             let spawn = |number| std::thread::Builder::new().spawn_scoped(scope, move || sit(number));
-            let others: Vec<_> = (1..size).map(|number| spawn(number).map_err(|_| abandon(Reason::Memory.into()))).collect();
+            let others: Vec<_> =
+                (1..size).map(|number| spawn(number).map_err(|_| abandon(Reason::Memory.into()))).collect();
             let own = sit(0);
             let others: Vec<_> = others.into_iter().map(|thread| thread.ok()?.join().ok()?).collect();
             std::iter::once(own).chain(others).collect()

@@ -1,4 +1,4 @@
-//! A priority queue for floats and widely spread integers: a small heap in front of unsorted rungs.
+//! A priority queue for floats and widely spread integers: a sorted run in front of unsorted rungs.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -7,16 +7,18 @@ use std::marker::PhantomData;
 use crate::Cost;
 
 const RUNGS: usize = 1024;
-/// Floats that differ only in these bits tie, so that the estimate decides and not the rounding of a sum.
+/// Floats that differ only in these bits tie, so that the newest wins and not the rounding of a sum.
 const NOISE: u64 = (1 << 11) - 1;
 
-/// The priority's key, the estimate as an `f32`, and the id inverted so that the newest wins a tie.
-type Entry = Reverse<u128>;
+/// The priority's key, reversed so that the best is the greatest, and the id.
+type Entry = (Reverse<u64>, u32);
 
 /// Each entry waits on the rung of its priority, and only the current rung is kept in order. The rungs' width follows
 /// the spread of the priorities. If no width suits them, this is merely a binary heap.
 pub(super) struct Ladder<C> {
-    /// The current rung and all below it.
+    /// The current rung, sorted with its best last. A new best joins it, which is the usual case.
+    run: Vec<Entry>,
+    /// Other new entries of the current rung and below.
     near: BinaryHeap<Entry>,
     current: u64,
     /// The next rungs, in a ring. Empty until the heap first grows large.
@@ -34,8 +36,9 @@ pub(super) struct Ladder<C> {
 impl<C: Cost> Ladder<C> {
     pub fn new() -> Self {
         Self {
+            run: Vec::new(),
             near: BinaryHeap::new(),
-            current: 0,
+            current: u64::MAX,
             rungs: Vec::new(),
             filled: [0; RUNGS / 64],
             far: BinaryHeap::new(),
@@ -47,19 +50,19 @@ impl<C: Cost> Ladder<C> {
 
     #[inline(always)]
     fn priority(entry: Entry) -> f64 {
-        C::from_key((entry.0 >> 64) as u64).to_f64()
+        C::from_key(entry.0.0).to_f64()
     }
 
     #[inline(always)]
     fn rung(&self, entry: Entry) -> u64 {
-        (Self::priority(entry) * self.rungs_per_cost) as i64 as u64
+        // Adding 2^52 leaves the rounded product in the low bits, at less cost than a cast. Larger ones still sort right.
+        (Self::priority(entry) * self.rungs_per_cost + (1u64 << 52) as f64).to_bits()
     }
 
     #[inline(always)]
-    pub fn push(&mut self, priority: C, estimate: C, id: u32) {
+    pub fn push(&mut self, priority: C, id: u32) {
         let key = if C::IS_INTEGER { priority.key() } else { priority.key() & !NOISE };
-        let tie = u64::from((estimate.to_f64() as f32).abs().to_bits()) << 32 | u64::from(!id);
-        if self.place(Reverse(u128::from(key) << 64 | u128::from(tie))) > 32 {
+        if self.place((Reverse(key), id)) > 32 {
             self.patience -= 1;
             if self.patience == 0 {
                 self.choose_width();
@@ -71,7 +74,10 @@ impl<C: Cost> Ladder<C> {
     #[inline(always)]
     fn place(&mut self, entry: Entry) -> usize {
         let rung = self.rung(entry);
-        if rung <= self.current {
+        if rung <= self.current && self.run.last().is_none_or(|best| entry.0 >= best.0) {
+            self.run.push(entry);
+            0
+        } else if rung <= self.current {
             self.near.push(entry);
             self.near.len()
         } else if rung - self.current < RUNGS as u64 {
@@ -88,6 +94,7 @@ impl<C: Cost> Ladder<C> {
     #[cold]
     fn choose_width(&mut self) {
         let mut all = std::mem::take(&mut self.near).into_vec();
+        all.append(&mut self.run);
         all.extend(std::mem::take(&mut self.far).into_vec());
         all.extend(self.rungs.iter_mut().flat_map(std::mem::take));
         self.rungs.resize_with(RUNGS, Vec::new);
@@ -96,7 +103,8 @@ impl<C: Cost> Ladder<C> {
         let high = Self::priority(*all.select_nth_unstable(nine_tenths).1);
         let Some(&least) = all.iter().max() else { return };
         let spread = high - Self::priority(least);
-        self.rungs_per_cost = if spread > high * 1e-9 && spread.is_normal() { (RUNGS / 2) as f64 / spread } else { 0.0 };
+        self.rungs_per_cost =
+            if spread > high * 1e-9 && spread.is_normal() { (RUNGS / 2) as f64 / spread } else { 0.0 };
         self.current = self.rung(least);
         for entry in all {
             self.place(entry);
@@ -107,7 +115,8 @@ impl<C: Cost> Ladder<C> {
     fn climb(&mut self) {
         let from = (self.current as usize + 1) % RUNGS;
         let filled_from = |word: usize| {
-            let bits = self.filled[(from / 64 + word) % (RUNGS / 64)] & if word == 0 { u64::MAX << (from % 64) } else { u64::MAX };
+            let bits = self.filled[(from / 64 + word) % (RUNGS / 64)]
+                & if word == 0 { u64::MAX << (from % 64) } else { u64::MAX };
             (bits != 0).then(|| word * 64 + bits.trailing_zeros() as usize - from % 64)
         };
         let in_ring = (0..=RUNGS / 64).find_map(filled_from).map(|gap| self.current + 1 + gap as u64);
@@ -117,10 +126,10 @@ impl<C: Cost> Ladder<C> {
         if in_ring == Some(next) {
             let at = next as usize % RUNGS;
             self.filled[at / 64] &= !(1 << (at % 64));
-            let rung = &mut self.rungs[at];
-            self.near.extend(rung.drain(..));
-            // Every rung keeps its largest size otherwise.
-            rung.shrink_to(256);
+            // Every rung would keep the largest size otherwise.
+            self.run.shrink_to(256);
+            std::mem::swap(&mut self.run, &mut self.rungs[at]);
+            self.run.sort_by_key(|entry| entry.0);
         }
         while self.far.peek().is_some_and(|&entry| self.rung(entry) <= next) {
             self.near.extend(self.far.pop());
@@ -129,15 +138,16 @@ impl<C: Cost> Ladder<C> {
 
     #[inline(always)]
     pub fn least(&mut self) -> u64 {
-        if self.near.is_empty() {
+        if self.run.is_empty() && self.near.is_empty() {
             self.climb();
         }
-        self.near.peek().map_or(u64::MAX, |entry| (entry.0 >> 64) as u64)
+        let key = |entry: Option<&Entry>| entry.map_or(u64::MAX, |entry| entry.0.0);
+        key(self.run.last()).min(key(self.near.peek()))
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<u32> {
-        self.least();
-        self.near.pop().map(|entry| !(entry.0 as u32))
+        let least = self.least();
+        self.run.pop_if(|best| best.0.0 == least).or_else(|| self.near.pop()).map(|entry| entry.1)
     }
 }

@@ -27,6 +27,14 @@ pub(crate) fn hash_of(value: &impl Hash) -> u64 {
     FixedState::default().hash_one(value)
 }
 
+/// Pushes `item` if `is_wanted`, without the branch, for when that cannot be predicted.
+#[inline(always)]
+pub(crate) fn push_if<T>(items: &mut Vec<T>, item: T, is_wanted: bool) {
+    let length = items.len() + usize::from(is_wanted);
+    items.push(item);
+    items.truncate(length);
+}
+
 /// Makes room for `extra` more items. A refusal by the allocator stops the search, not the process.
 #[inline(always)]
 pub(crate) fn reserve<T>(items: &mut Vec<T>, extra: usize) -> Result<(), Reason> {

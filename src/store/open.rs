@@ -1,4 +1,4 @@
-//! The open list: nodes by least priority, then by least estimate.
+//! The open list: nodes by least priority. Ties go to the least estimate if priorities are small integers, then to the newest.
 
 use std::collections::VecDeque;
 use std::marker::PhantomData;
@@ -58,7 +58,7 @@ impl<C: Cost> Open<C> {
             self.reach(key);
         }
         if let Some(ladder) = &mut self.ladder {
-            return ladder.push(priority, estimate, id);
+            return ladder.push(priority, id);
         }
         let layer = &mut self.layers[(key - self.least) as usize];
         let stack = (LARGEST_ESTIMATE - estimate.key().min(LARGEST_ESTIMATE)) as usize;
@@ -77,10 +77,8 @@ impl<C: Cost> Open<C> {
         if key.max(self.least.saturating_add(self.layers.len() as u64)) - key.min(self.least) > MOST_LAYERS {
             let ladder = self.ladder.insert(Ladder::new());
             for (offset, layer) in self.layers.drain(..).enumerate() {
-                for (stack, ids) in layer.stacks.into_iter().enumerate() {
-                    let (priority, estimate) = (self.least + offset as u64, LARGEST_ESTIMATE - stack as u64);
-                    ids.into_iter().for_each(|id| ladder.push(C::from_key(priority), C::from_key(estimate), id));
-                }
+                let priority = C::from_key(self.least + offset as u64);
+                layer.stacks.into_iter().flatten().for_each(|id| ladder.push(priority, id));
             }
             return;
         }

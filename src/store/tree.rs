@@ -44,20 +44,27 @@ pub(crate) struct Tree<'a, P: Puzzle> {
 }
 
 impl<'a, P: Puzzle> Tree<'a, P> {
-    pub fn new(puzzle: &'a P, keys: &Keys<'_, P>, priority: Priority, context: &Context, shards: usize) -> Result<Self, Reason> {
+    pub fn new(
+        puzzle: &'a P,
+        keys: &Keys<'_, P>,
+        priority: Priority,
+        context: &Context,
+        shards: usize,
+    ) -> Result<Self, Reason> {
         let (visited, depths) = (keys.store(context, shards)?, context.limits().depth.map(|_| Vec::new()));
         Ok(Self { puzzle, priority, visited, open: Open::new(), is_open: Vec::new(), depths, heap_bytes: 0 })
     }
 
     /// Takes each offer that is new or cheaper, opens its node, and tells `taken` its key and its id.
-    #[inline(always)]
+    #[inline(never)]
     pub fn absorb(
         &mut self,
         offers: &mut Vec<Offer<P::State, P::Cost>>,
         context: &Context,
         mut taken: impl FnMut(&Self, u64, u32),
     ) -> Result<(), Halt> {
-        self.visited.other_bytes = self.heap_bytes + self.open.bytes() + self.depths.as_ref().map_or(0, |depths| 4 * depths.len());
+        self.visited.other_bytes =
+            self.heap_bytes + self.open.bytes() + self.depths.as_ref().map_or(0, |depths| 4 * depths.len());
         self.visited.begin_batch(offers, |offer| offer.key, context)?;
         let mut offers = offers.drain(..);
         loop {
@@ -85,7 +92,7 @@ impl<'a, P: Puzzle> Tree<'a, P> {
     }
 
     #[inline(always)]
-    pub fn is_improved(&self, id: u32, cost: P::Cost) -> bool {
+    fn is_improved(&self, id: u32, cost: P::Cost) -> bool {
         cost.beats(self.cost(id)) && self.priority != Priority::Guess
     }
 

@@ -11,7 +11,7 @@ pub(crate) const NO_PARENT: u32 = u32::MAX;
 /// A dense index is not used if its array would be larger than this.
 const LARGEST_DENSE_BYTES: u64 = 4 << 30;
 /// How many keys ahead of its use a slot is prefetched. The state that it names follows at half the distance.
-const AHEAD: usize = 16;
+const AHEAD: usize = 32;
 /// Below this many slots the index is in the cache anyway.
 const CACHED_SLOTS: usize = 1 << 15;
 
@@ -21,6 +21,14 @@ pub(crate) struct Keys<'a, P> {
     dense_count: Option<usize>,
     needs_ids: bool,
 }
+
+impl<P> Clone for Keys<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Keys<'_, P> {}
 
 impl<'a, P: Puzzle> Keys<'a, P> {
     /// A search that never asks which node a known state is does not `need_ids`, and gets by with a bit a state.
@@ -49,6 +57,9 @@ impl<'a, P: Puzzle> Keys<'a, P> {
     /// Which of `shards` threads stores the state with this key.
     #[inline(always)]
     pub fn owner(&self, key: u64, shards: usize) -> usize {
+        if shards == 1 {
+            return 0;
+        }
         // Dense neighbours stay together. Otherwise these are the bits that the hash table uses least.
         let bits = if self.is_dense() { (key >> 10).wrapping_mul(40_503) } else { key };
         (usize::from(bits as u16) * shards) >> 16
@@ -165,7 +176,11 @@ impl<S: Eq + Hash, T> Visited<S, T> {
     fn rebuild(&mut self, slots: usize, context: &Context) -> Result<(), Reason> {
         self.index_bytes = 4 * slots;
         self.memory.set(self.bytes_for(self.len()))?;
-        if cfg!(target_os = "linux") { self.slots.clear() } else { self.slots = Vec::new() }
+        if cfg!(target_os = "linux") {
+            self.slots.clear()
+        } else {
+            self.slots = Vec::new()
+        }
         reserve(&mut self.slots, slots)?;
         while self.slots.len() < slots {
             context.check()?;
@@ -193,16 +208,39 @@ impl<S: Eq + Hash, T> Visited<S, T> {
         Ok(())
     }
 
+    /// Skips the first few slots of `key` that hold other tags. How many is unpredictable, so this does not branch.
+    #[inline(always)]
+    fn likely_slot(&self, key: u64) -> usize {
+        let (first, tags) = ((key >> self.shift) as usize, !((self.slots.len() - 1) as u32));
+        let Some(window) = self.slots[first..].first_chunk::<4>() else { return first };
+        let ends_probe =
+            |place: usize| u32::from((window[place] == 0) | ((window[place] ^ key as u32) & tags == 0)) << place;
+        first + (ends_probe(0) | ends_probe(1) | ends_probe(2) | 8).trailing_zeros() as usize
+    }
+
+    /// Tells whether a dense state is known, and its note or else any, without a branch. The store must not be empty.
+    #[inline(always)]
+    pub fn dense_notes<'a>(&'a self) -> impl Fn(u64) -> (bool, &'a T) {
+        let (slots, notes) = (&self.slots[..], &self.notes[..]);
+        move |key| (slots[key as usize] != 0, &notes[slots[key as usize].saturating_sub(1) as usize])
+    }
+
+    /// Whether a store of bits has this dense state.
+    #[inline(always)]
+    pub fn has_bit(&self, key: u64) -> bool {
+        self.slots[key as usize / 32] >> (key % 32) & 1 == 1
+    }
+
     /// The id of a known state, or the place in `slots` for a new one. A store of bits calls every known state 0.
     #[inline(always)]
     fn probe(&self, key: u64, state: &S) -> Result<u32, usize> {
         match self.kind {
-            Kind::Bits if self.slots[key as usize / 32] >> (key % 32) & 1 == 1 => Ok(0),
+            Kind::Bits if self.has_bit(key) => Ok(0),
             Kind::Bits => Err(key as usize / 32),
             Kind::Ids => self.slots[key as usize].checked_sub(1).ok_or(key as usize),
             Kind::Hashed => {
                 let mask = self.slots.len() - 1;
-                let (mut at, tag) = ((key >> self.shift) as usize, key as u32 & !(mask as u32));
+                let (mut at, tag) = (self.likely_slot(key), key as u32 & !(mask as u32));
                 loop {
                     let slot = self.slots[at];
                     if slot == 0 {
@@ -248,11 +286,11 @@ impl<S: Eq + Hash, T> Visited<S, T> {
         prefetch(&self.slots, (key >> self.shift) as usize);
     }
 
-    /// Starts to load the state in the first slot of `key`, if its tag agrees, and its note if `with_note`.
+    /// Starts to load the state in the likely slot of `key`, if its tag agrees, and its note if `with_note`.
     #[inline(always)]
     pub fn prefetch_known(&self, key: u64, with_note: bool) {
         let tag = key as u32 & !((self.slots.len() - 1) as u32);
-        let id = (self.slots[(key >> self.shift) as usize] ^ tag).wrapping_sub(1) as usize;
+        let id = (self.slots[self.likely_slot(key)] ^ tag).wrapping_sub(1) as usize;
         let id = if id < self.len() { id } else { 0 };
         prefetch(&self.states, id);
         if with_note {

@@ -23,7 +23,8 @@ pub(super) fn by_hand(tiles: &[u8; MOST_SQUARES], rows: usize, cols: usize) -> f
     let steps = |from: usize, to: usize, count: usize| -> i32 {
         heights[from..from + count].iter().zip(&heights[to..]).map(|(a, b)| i32::from((a - b).abs())).sum()
     };
-    let across_row_ends: i32 = (1..rows).map(|row| i32::from((heights[row * cols] - heights[row * cols - 1]).abs())).sum();
+    let across_row_ends: i32 =
+        (1..rows).map(|row| i32::from((heights[row * cols] - heights[row * cols - 1]).abs())).sum();
     let roughness = steps(0, cols, (rows - 1) * cols) + steps(0, 1, rows * cols - 1) - across_row_ends;
     f64::from(-2 * gains - roughness)
 }

@@ -76,7 +76,11 @@ impl<L: Layout> Game<L> {
 
     fn sum(&self, board: &L::Board) -> f64 {
         let tiles = self.layout.unpack(board);
-        tiles[..self.rows * self.cols].iter().filter(|&&tile| tile > 0).map(|&tile| (1u128 << tile.min(127)) as f64).sum()
+        tiles[..self.rows * self.cols]
+            .iter()
+            .filter(|&&tile| tile > 0)
+            .map(|&tile| (1u128 << tile.min(127)) as f64)
+            .sum()
     }
 
     fn by_hand(&self, board: &L::Board) -> f64 {
@@ -236,7 +240,10 @@ impl<L: Layout> Learnable<L::Board, L::Board> for Game<L> {
     #[inline(always)]
     fn bonus(&self, after: &L::Board) -> f64 {
         let (tiles, squares) = (self.layout.unpack(after), self.rows * self.cols);
-        let in_corner = [0, self.cols - 1, squares - self.cols, squares - 1].map(|corner| tiles[corner]).into_iter().fold(0, u8::max);
+        let in_corner = [0, self.cols - 1, squares - self.cols, squares - 1]
+            .map(|corner| tiles[corner])
+            .into_iter()
+            .fold(0, u8::max);
         let highest = tiles[..L::MOST_SQUARES].iter().fold(0, |highest, &tile| tile.max(highest));
         0.5 + 0.5 * f64::from(in_corner == highest)
     }

@@ -159,7 +159,11 @@ impl Plugin for Game2048 {
                 return Err(format!("`{name}` must be from 2 to 10, not {side}"));
             }
         }
-        if (0.0..=1.0).contains(&self.four) { Ok(()) } else { Err("`four` must be a probability from 0 to 1".to_owned()) }
+        if (0.0..=1.0).contains(&self.four) {
+            Ok(())
+        } else {
+            Err("`four` must be a probability from 0 to 1".to_owned())
+        }
     }
 
     /// The judge's.

@@ -25,8 +25,19 @@ pub struct Nibbles<W> {
 }
 
 pub trait Word:
-    Copy + Ord + Hash + Debug + Default + Send + Sync + 'static + From<u64> + Into<u128>
-    + BitOr<Output = Self> + Shl<usize, Output = Self> + Shr<usize, Output = Self>
+    Copy
+    + Ord
+    + Hash
+    + Debug
+    + Default
+    + Send
+    + Sync
+    + 'static
+    + From<u64>
+    + Into<u128>
+    + BitOr<Output = Self>
+    + Shl<usize, Output = Self>
+    + Shr<usize, Output = Self>
 {
     #[inline(always)]
     fn low(self) -> u64 {
@@ -185,7 +196,8 @@ impl<W: Word> Slide for Nibbles<W> {
     #[inline]
     fn empties(&self, board: &W) -> u128 {
         let board: u128 = (*board).into();
-        let empties = !(u128::from(occupied((board >> 64) as u64)) << 64 | u128::from(occupied(board as u64))) & self.squares;
+        let empties =
+            !(u128::from(occupied((board >> 64) as u64)) << 64 | u128::from(occupied(board as u64))) & self.squares;
         empties & u128::MAX >> (128 - 8 * size_of::<W>())
     }
 

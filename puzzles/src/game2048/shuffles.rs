@@ -60,7 +60,8 @@ impl Shuffles {
     fn active_with_avx2(&self, board: u128, out: &mut impl Extend<u32>) {
         let radix = self.radix;
         let bytes = _mm256_broadcastsi128_si256(_mm_set_epi64x((board >> 64) as i64, board as i64));
-        let digits = |bytes| _mm256_min_epu8(_mm256_and_si256(bytes, _mm256_set1_epi8(15)), _mm256_set1_epi8(radix as i8 - 1));
+        let digits =
+            |bytes| _mm256_min_epu8(_mm256_and_si256(bytes, _mm256_set1_epi8(15)), _mm256_set1_epi8(radix as i8 - 1));
         let (even, odd) = (digits(bytes), digits(_mm256_srli_epi16(bytes, 4)));
         let (pair, quad) = (_mm256_set1_epi16((1 | radix << 8) as i16), _mm256_set1_epi32(1 | radix.pow(2) << 16));
         let four_digits = |from_even, from_odd| {

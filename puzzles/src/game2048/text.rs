@@ -33,7 +33,9 @@ pub(super) fn read_board(input: &Input, rows: Option<usize>) -> Result<Board, Fa
         match ((rows_said, cols_said) == (lines.len() - 1, cols), is_row) {
             (true, true) if rows == Some(lines.len()) => {}
             (true, true) if rows == Some(rows_said) => drop(lines.remove(0)),
-            (true, true) => return Err(first.error("this may be the board's size or its first row; set `rows` to say which")),
+            (true, true) => {
+                return Err(first.error("this may be the board's size or its first row; set `rows` to say which"));
+            }
             (true, false) => drop(lines.remove(0)),
             (false, false) if lines.len() > 1 => {
                 let found = format!("{} rows of {cols} follow", lines.len() - 1);

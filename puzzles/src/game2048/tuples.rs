@@ -85,7 +85,8 @@ impl Tuples {
                 let block = (0..height * width).map(|place| corner + place / width * cols + place % width);
                 let block: Vec<usize> = block.collect();
                 let is_image_of = |tuple: &Vec<usize>| {
-                    let image = |turn| tuple.iter().filter_map(|&square| images(rows, cols, square).nth(turn)).collect();
+                    let image =
+                        |turn| tuple.iter().filter_map(|&square| images(rows, cols, square).nth(turn)).collect();
                     (0..8).any(|turn| sorted(image(turn)) == block)
                 };
                 if block.len() > 2 && row + height <= rows && col + width <= cols && !tuples.iter().any(is_image_of) {
@@ -118,7 +119,8 @@ impl Tuples {
     }
 
     pub fn active(&self, tiles: &[u8], out: &mut impl Extend<u32>) {
-        let digit = |index: u32, &square: &usize| index * u32::from(self.radix) + u32::from(tiles[square].min(self.radix - 1));
+        let digit =
+            |index: u32, &square: &usize| index * u32::from(self.radix) + u32::from(tiles[square].min(self.radix - 1));
         out.extend(self.views.iter().map(|view| view.first_weight + view.squares.iter().rev().fold(0, digit)));
     }
 }

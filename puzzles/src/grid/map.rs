@@ -33,13 +33,17 @@ impl Map {
         let (mut lines, mut said) = (input.lines().peekable(), [None; 2]);
         while let Some(line) = lines.next_if(|line| is_marked || !is_all_marks(line)) {
             let words: Vec<_> = line.text.split([' ', ':', '=']).filter(|word| !word.is_empty()).take(3).collect();
-            let side = ["width", "height"].iter().position(|name| words.first().is_some_and(|word| word.eq_ignore_ascii_case(name)));
+            let side = ["width", "height"]
+                .iter()
+                .position(|name| words.first().is_some_and(|word| word.eq_ignore_ascii_case(name)));
             if let Some(side) = side {
                 let size = words.get(1).and_then(|size| size.parse::<usize>().ok());
-                said[side] = Some((size.ok_or_else(|| line.error(format!("expected a number after `{}`", words[0])))?, line));
+                said[side] =
+                    Some((size.ok_or_else(|| line.error(format!("expected a number after `{}`", words[0])))?, line));
             } else if is_map_line(&line) {
                 break;
-            } else if !is_marked && line.text.bytes().filter(|mark| b".@".contains(mark)).count() * 2 > line.text.len() {
+            } else if !is_marked && line.text.bytes().filter(|mark| b".@".contains(mark)).count() * 2 > line.text.len()
+            {
                 let offset = line.text.bytes().position(|mark| mark != b' ' && is_free(mark).is_none());
                 return Err(line.bad_character(offset.unwrap_or(0), EXPECTED));
             }
@@ -57,12 +61,16 @@ impl Map {
             }
             let width = *width.get_or_insert(line.text.len());
             if line.text.len() != width {
-                return Err(line.error(format!("this row has {} squares, but the map's width is {width}", line.text.len())));
+                return Err(
+                    line.error(format!("this row has {} squares, but the map's width is {width}", line.text.len()))
+                );
             }
             height += 1;
         }
         match (width, said[1]) {
-            (_, Some((said, line))) if said != height => Err(line.error(format!("the height is {said}, but {height} rows follow"))),
+            (_, Some((said, line))) if said != height => {
+                Err(line.error(format!("the height is {said}, but {height} rows follow")))
+            }
             (Some(width), _) if height > 0 => Ok(Self::new(width, height, free)),
             _ => Err(input.nothing_found("a Moving AI `.map` or `.scen`")),
         }
@@ -106,10 +114,14 @@ impl Map {
         for (name, (x, y)) in [("start", start), ("goal", goal)] {
             if x >= self.width || y >= self.height {
                 let size = format!("{} wide and {} high", self.width, self.height);
-                return Err(Failure::new(format!("the {name} ({x}, {y}) is off the map, which is {size}; (x, y) count from 0")));
+                return Err(Failure::new(format!(
+                    "the {name} ({x}, {y}) is off the map, which is {size}; (x, y) count from 0"
+                )));
             }
             if !self.is_free((x, y)) {
-                return Err(Failure::new(format!("the {name} ({x}, {y}) is a blocked square; (x, y) is the column and then the row")));
+                return Err(Failure::new(format!(
+                    "the {name} ({x}, {y}) is a blocked square; (x, y) is the column and then the row"
+                )));
             }
         }
         Ok(Trip::new(self, start, goal))

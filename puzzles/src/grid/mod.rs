@@ -48,7 +48,9 @@ impl Plugin for Grid {
         // A map of one square leaves no choice.
         let only = Some((0, 0)).filter(|_| map.size() == (1, 1));
         let (Some(start), Some(goal)) = (self.start.or(only), self.goal.or(only)) else {
-            return Err(input.error("a map needs a start and a goal; write `Grid(start: (x, y), goal: (x, y))`, or give a `.scen`"));
+            return Err(input.error(
+                "a map needs a start and a goal; write `Grid(start: (x, y), goal: (x, y))`, or give a `.scen`",
+            ));
         };
         let trip = map.trip(start, goal).map_err(|failure| input.error(failure))?;
         drop(input);

@@ -36,7 +36,8 @@ pub(super) fn is_scenario(input: &Input) -> bool {
 
 /// The map's name, which may hold spaces, and then its width and height and the start and goal.
 fn fields<'a>(line: &Line<'a>) -> Result<(&'a str, [usize; 6]), Failure> {
-    let malformed = || line.error("expected 9 fields: bucket, map, width, height, start x and y, goal x and y, and length");
+    let malformed =
+        || line.error("expected 9 fields: bucket, map, width, height, start x and y, goal x and y, and length");
     let (mut rest, mut numbers) = (line.text.trim_matches(is_gap), [0; 6]);
     let mut last_field = || {
         let (before, field) = rest.rsplit_once(is_gap).ok_or_else(malformed)?;
@@ -62,10 +63,16 @@ pub(super) fn read(input: &Input) -> Result<Scenario, Failure> {
         }
         let size = scenario.maps[map].size();
         if size != (width, height) {
-            return Err(line.error(format!("this query is for a map of {width}x{height}, but {name} is {}x{}", size.0, size.1)));
+            return Err(
+                line.error(format!("this query is for a map of {width}x{height}, but {name} is {}x{}", size.0, size.1))
+            );
         }
         scenario.maps[map].trip((x, y), (goal_x, goal_y)).map_err(|failure| line.error(failure))?;
         scenario.queries.push((map, [x, y, goal_x, goal_y]));
     }
-    if scenario.queries.is_empty() { Err(input.nothing_found("a query on each line after `version 1`")) } else { Ok(scenario) }
+    if scenario.queries.is_empty() {
+        Err(input.nothing_found("a query on each line after `version 1`"))
+    } else {
+        Ok(scenario)
+    }
 }

@@ -8,9 +8,15 @@ use crate::Way;
 
 pub(super) const WALLS: [char; 2] = ['#', '█'];
 
+pub(super) fn has_walls(text: &str) -> bool {
+    WALLS.iter().any(|wall| memchr::memmem::find(text.as_bytes(), wall.to_string().as_bytes()).is_some())
+}
+
 pub(super) fn read(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
-    let (rows, cols) = block.lines().fold((0usize, 0), |(rows, cols), line| (rows + 1, line.text.chars().count().max(cols)));
-    let too_large = || block.first_line().error(format!("{rows} rows of up to {cols} squares are too many; are the rows ragged?"));
+    let (rows, cols) =
+        block.lines().fold((0usize, 0), |(rows, cols), line| (rows + 1, line.text.chars().count().max(cols)));
+    let too_large =
+        || block.first_line().error(format!("{rows} rows of up to {cols} squares are too many; are the rows ragged?"));
     // Rows may lack their trailing spaces, but a sliver of text must not claim a huge rectangle.
     let is_plausible = rows.saturating_mul(cols) <= 64 * block.text().len() + (1 << 20);
     let mut rooms = is_plausible.then(|| Rooms::new(rows, cols, false)).flatten().ok_or_else(too_large)?;
@@ -25,8 +31,14 @@ pub(super) fn read(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
             match mark {
                 _ if WALLS.contains(&mark) => rooms.cells[cell] = SOLID,
                 ' ' | '.' => {}
-                _ if mark.is_ascii() && is_marker(mark as u8) => markers.add(&line, offset, Spot { cell: cell as u32, way_in: None })?,
-                _ => return Err(line.bad_character(offset, "`#`, a space or `.`, `S` for the start, or `E` or `G` for a goal")),
+                _ if mark.is_ascii() && is_marker(mark as u8) => {
+                    markers.add(&line, offset, Spot { cell: cell as u32, way_in: None })?
+                }
+                _ => {
+                    return Err(
+                        line.bad_character(offset, "`#`, a space or `.`, `S` for the start, or `E` or `G` for a goal")
+                    );
+                }
             }
             width += 1;
         }

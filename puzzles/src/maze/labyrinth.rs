@@ -71,7 +71,8 @@ pub struct Labyrinth {
 impl Labyrinth {
     pub(super) fn new(mut rooms: Rooms, start: u32, goals: Vec<u32>) -> Self {
         goals.iter().for_each(|&goal| rooms.cells[goal as usize] |= GOAL);
-        let mut targets: Vec<_> = goals.iter().map(|&goal| rooms.place(goal)).map(|(row, col)| [row, row, col, col]).collect();
+        let mut targets: Vec<_> =
+            goals.iter().map(|&goal| rooms.place(goal)).map(|(row, col)| [row, row, col, col]).collect();
         if targets.len() > MOST_TARGETS {
             let cover = |a: [u32; 4], b: [u32; 4]| [a[0].min(b[0]), a[1].max(b[1]), a[2].min(b[2]), a[3].max(b[3])];
             targets = targets.into_iter().reduce(cover).into_iter().collect();

@@ -30,7 +30,10 @@ impl Markers {
         if !matches!(line.text.as_bytes()[offset], b'I' | b'S') {
             self.goals.push(spot);
         } else if let Some((_, earlier)) = self.start.replace((spot, line.number)) {
-            return Err(line.error_at(offset, format!("a second start, after the one on line {earlier}; a maze has one `I` or `S`")));
+            return Err(line.error_at(
+                offset,
+                format!("a second start, after the one on line {earlier}; a maze has one `I` or `S`"),
+            ));
         }
         Ok(())
     }
@@ -40,21 +43,32 @@ impl Markers {
         let from_option = |name: &str, (row, col): (usize, usize)| {
             if row >= rooms.rows || col >= rooms.cols {
                 let size = format!("{} rows and {} columns", rooms.rows, rooms.cols);
-                return Err(error(format!("the {name} ({row}, {col}) is outside this maze of {size}, which count from 0")));
+                return Err(error(format!(
+                    "the {name} ({row}, {col}) is outside this maze of {size}, which count from 0"
+                )));
             }
             let cell = (row + 1) * rooms.stride() + col + 1;
             if rooms.cells[cell] & SOLID != 0 {
-                return Err(error(format!("the {name} ({row}, {col}) is in a wall; give a free square as (row, column)")));
+                return Err(error(format!(
+                    "the {name} ({row}, {col}) is in a wall; give a free square as (row, column)"
+                )));
             }
             Ok(Spot { cell: cell as u32, way_in: None })
         };
-        let start = options.start.map(|place| from_option("start", place)).transpose()?.or(self.start.map(|(spot, _)| spot));
-        let goals = options.goal.map(|place| from_option("goal", place)).transpose()?.map_or(self.goals, |goal| vec![goal]);
+        let start =
+            options.start.map(|place| from_option("start", place)).transpose()?.or(self.start.map(|(spot, _)| spot));
+        let goals =
+            options.goal.map(|place| from_option("goal", place)).transpose()?.map_or(self.goals, |goal| vec![goal]);
         let Some(start) = start else {
-            return Err(error("this maze has no start; mark the entrance with `I` or `S`, or set `Maze(start: (row, col))`".to_owned()));
+            return Err(error(
+                "this maze has no start; mark the entrance with `I` or `S`, or set `Maze(start: (row, col))`"
+                    .to_owned(),
+            ));
         };
         if goals.is_empty() {
-            return Err(error("this maze has no goal; mark the exit with `U`, `G` or `E`, or set `Maze(goal: (row, col))`".to_owned()));
+            return Err(error(
+                "this maze has no goal; mark the exit with `U`, `G` or `E`, or set `Maze(goal: (row, col))`".to_owned(),
+            ));
         }
         // Only a marker's own gap is a door. Other holes in the outer wall lead nowhere.
         for spot in goals.iter().chain([&start]) {

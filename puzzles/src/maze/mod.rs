@@ -35,21 +35,27 @@ impl Maze {
     /// Reads every maze in the input.
     pub fn read(&self, input: &Input) -> Result<Vec<Labyrinth>, Failure> {
         let read = |block: &Block<'_>| {
-            let (rooms, markers) = if block.text().contains(blocks::WALLS) { blocks::read(block) } else { posts::read(block) }?;
+            let (rooms, markers) =
+                if blocks::has_walls(block.text()) { blocks::read(block) } else { posts::read(block) }?;
             markers.place(self, rooms, block)
         };
         // A heading's underline, or a word that is only markers, is no maze.
-        let has_walls = |block: &&Block<'_>| block.text().contains(|mark| "+|o".contains(mark) || blocks::WALLS.contains(&mark));
+        let has_walls =
+            |block: &&Block<'_>| block.text().contains(|mark| "+|o".contains(mark) || blocks::WALLS.contains(&mark));
         let blocks = input.blocks(is_row, |text| text.contains(['I', 'S']));
         let mazes = blocks.iter().filter(has_walls).map(read).collect::<Result<Vec<_>, _>>()?;
-        if mazes.is_empty() { Err(input.nothing_found("a maze drawn with `+--+` and `|`, or with `#`")) } else { Ok(mazes) }
+        if mazes.is_empty() {
+            Err(input.nothing_found("a maze drawn with `+--+` and `|`, or with `#`"))
+        } else {
+            Ok(mazes)
+        }
     }
 }
 
-/// Whether a line is drawing and not prose. The first few thousand characters are enough to tell.
+/// Whether a line is drawing and not prose. The first 200 characters are enough to tell.
 fn is_row(text: &str) -> bool {
     let (mut walls, mut markers, mut others, mut last, mut has_word) = (0, 0, 0, ' ', false);
-    for mark in text.chars().take(4096) {
+    for mark in text.chars().take(200) {
         match mark {
             '+' | '|' | '#' | '█' => walls += 1,
             '-' if last != '-' && last != ' ' => walls += 1,

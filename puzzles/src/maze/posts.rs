@@ -23,7 +23,8 @@ pub(super) fn collapsed(line: &Line<'_>) -> Failure {
 
 pub(super) fn read(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
     // With every run of spaces collapsed, cells wider than one character cannot be right.
-    let is_collapsed = || block.text().contains("--") && block.lines().all(|line| !line.text.trim_ascii_start().contains("  "));
+    let is_collapsed =
+        || block.text().contains("--") && block.lines().all(|line| !line.text.trim_ascii_start().contains("  "));
     let has_narrow_gap = |line: &Line<'_>| ["| |", "+ +", "o o"].iter().any(|gap| line.text.contains(gap));
     read_lattice(block).map_err(|failure| match is_collapsed().then(|| block.lines().find(has_narrow_gap)) {
         Some(Some(line)) => collapsed(&line),
@@ -32,7 +33,7 @@ pub(super) fn read(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
 }
 
 fn has_posts(line: &Line<'_>) -> bool {
-    line.text.contains('+') || line.text.contains('o')
+    memchr::memchr2(b'+', b'o', line.text.as_bytes()).is_some()
 }
 
 fn read_lattice(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
@@ -56,7 +57,8 @@ fn read_lattice(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
     let (rows, cols) = (post_rows - 1, post_cols.len() - 1);
     // Rows may lack their trailing spaces, but a sliver of text must not claim a huge rectangle.
     let is_plausible = rows.saturating_mul(cols) <= 64 * block.text().len() + (1 << 20);
-    let too_large = || block.first_line().error(format!("{rows} rows of {cols} cells are too many; are the rows ragged?"));
+    let too_large =
+        || block.first_line().error(format!("{rows} rows of {cols} cells are too many; are the rows ragged?"));
     let rooms = is_plausible.then(|| Rooms::new(rows, cols, true)).flatten().ok_or_else(too_large)?;
     let mut reader = Reader { rooms, post_cols, found: Vec::new(), last_cells: None };
 
@@ -79,7 +81,8 @@ fn read_lattice(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
 
 /// Blames the rarer of two columns of posts that touch.
 fn misplaced_post(block: &Block<'_>, cols: [usize; 2]) -> Failure {
-    let with_post = |col: usize| block.lines().filter(move |line| line.text.as_bytes().get(col).is_some_and(|&mark| is_post(mark)));
+    let with_post =
+        |col: usize| block.lines().filter(move |line| line.text.as_bytes().get(col).is_some_and(|&mark| is_post(mark)));
     let rarer = cols[usize::from(with_post(cols[1]).count() <= with_post(cols[0]).count())];
     let line = with_post(rarer).next().unwrap_or(block.first_line());
     line.error_at(rarer, "this post is out of line with those of other rows; check the spaces before it")
@@ -114,7 +117,11 @@ impl<'a> Reader<'a> {
                     // A straight wall may run through the place of a post.
                     b'|' if is_on_lattice() => {}
                     b'.' => {}
-                    b'|' | b'-' => return Err(line.error_at(offset, "this wall is not between two posts; check the spaces before it")),
+                    b'|' | b'-' => {
+                        return Err(
+                            line.error_at(offset, "this wall is not between two posts; check the spaces before it")
+                        );
+                    }
                     _ => return Err(line.bad_character(offset, EXPECTED)),
                 }
             }
@@ -168,7 +175,9 @@ impl<'a> Reader<'a> {
             }
         }
         if bars != expected {
-            let is_stray = |&offset: &usize| marks[offset] == b'|' && (expected == 0 || self.post_cols.binary_search(&offset).is_err());
+            let is_stray = |&offset: &usize| {
+                marks[offset] == b'|' && (expected == 0 || self.post_cols.binary_search(&offset).is_err())
+            };
             let offset = (0..marks.len()).find(is_stray).unwrap_or(0);
             return Err(line.error_at(offset, "this wall is not between two posts; check the spaces before it"));
         }
@@ -178,7 +187,9 @@ impl<'a> Reader<'a> {
         if let Some(above) = self.last_cells.replace(line).filter(|_| !is_first_line)
             && let Some(&col) = inner.iter().find(|&&col| has_bar(&above, col) != has_bar(&line, col))
         {
-            return Err(line.error_at(col, "this wall differs from the line above; is a row of posts missing between them?"));
+            return Err(
+                line.error_at(col, "this wall differs from the line above; is a row of posts missing between them?")
+            );
         }
         Ok(())
     }
@@ -187,20 +198,30 @@ impl<'a> Reader<'a> {
         let Rooms { rows, cols, .. } = self.rooms;
         let (stride, mut markers) = (self.rooms.stride(), Markers::default());
         for &(line, offset, row) in &self.found {
-            let col = if offset <= self.post_cols[0] { 0 } else { self.post_cols.partition_point(|&post| post <= offset) };
+            let col =
+                if offset <= self.post_cols[0] { 0 } else { self.post_cols.partition_point(|&post| post <= offset) };
             let (cell, is_on_post) = (row * stride + col, self.post_cols.binary_search(&offset).is_ok());
             let walls = &self.rooms.cells;
             let (way_in, is_walled) = match (row == 0 || row > rows, col == 0 || col > cols) {
                 (false, false) if !is_on_post => (None, false),
-                (false, false) => return Err(line.error_at(offset, "this start or goal is in an inner wall; put it inside a cell")),
+                (false, false) => {
+                    return Err(line.error_at(offset, "this start or goal is in an inner wall; put it inside a cell"));
+                }
                 (false, true) if col == 0 => (Some(Way::Right), walls[cell + 1] & WALL_LEFT != 0 && !is_on_post),
                 (false, true) => (Some(Way::Left), walls[cell] & WALL_LEFT != 0 && !is_on_post),
                 (true, false) if !is_on_post && row == 0 => (Some(Way::Down), walls[cell + stride] & WALL_ABOVE != 0),
                 (true, false) if !is_on_post => (Some(Way::Up), walls[cell] & WALL_ABOVE != 0),
-                _ => return Err(line.error_at(offset, "this start or goal is beside a post; put it beside a gap in the outer wall")),
+                _ => {
+                    return Err(line.error_at(
+                        offset,
+                        "this start or goal is beside a post; put it beside a gap in the outer wall",
+                    ));
+                }
             };
             if is_walled {
-                return Err(line.error_at(offset, "this start or goal is outside a wall with no gap; open the wall beside it"));
+                return Err(
+                    line.error_at(offset, "this start or goal is outside a wall with no gap; open the wall beside it")
+                );
             }
             markers.add(&line, offset, Spot { cell: cell as u32, way_in })?;
         }
@@ -208,7 +229,8 @@ impl<'a> Reader<'a> {
         let cells = &mut self.rooms.cells;
         for row in 1..=rows {
             let (here, below) = cells[row * stride..].split_at_mut(stride);
-            let vertical = if row == 1 { 0 } else { 1 << Way::Up as u8 } | if row == rows { 0 } else { 1 << Way::Down as u8 };
+            let vertical =
+                if row == 1 { 0 } else { 1 << Way::Up as u8 } | if row == rows { 0 } else { 1 << Way::Down as u8 };
             for col in 1..=cols {
                 let walls = here[col] | (here[col + 1] & WALL_LEFT) << 1 | (below[col] & WALL_ABOVE) << 3;
                 here[col] = !walls & (vertical | 1 << Way::Left as u8 | 1 << Way::Right as u8);

@@ -103,7 +103,10 @@ impl Squares for SmallHerd {
         let in_front = self.0.map(|other| if other.wrapping_sub(1) < square as u8 { 255 } else { 0 });
         let before = u128::from_le_bytes(in_front) | 255;
         let through = before << 8 | 255;
-        Self((self.bits() & before | Self::everywhere(square) & (through ^ before) | self.bits() << 8 & !through).to_le_bytes())
+        Self(
+            (self.bits() & before | Self::everywhere(square) & (through ^ before) | self.bits() << 8 & !through)
+                .to_le_bytes(),
+        )
     }
 }
 

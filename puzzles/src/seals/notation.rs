@@ -64,12 +64,17 @@ impl<H: Herd> Rescue<'_, H> {
     fn draw_slide(&self, frame: &mut Frame, slide: Slide, before: &H, after: &H) {
         let into_the_sea = || {
             let ((row, col), (down, across)) = (self.floe.place(slide.from), slide.way.step());
-            let is_sea = |&steps: &isize| self.floe.ice_at(row as isize + steps * down, col as isize + steps * across).is_none();
+            let is_sea =
+                |&steps: &isize| self.floe.ice_at(row as isize + steps * down, col as isize + steps * across).is_none();
             let (steps, from) = ((1..).find(is_sea).unwrap_or(1), self.drawn(slide.from));
-            let clamped = |at: usize, change: isize, size: usize| at.saturating_add_signed(steps * change).min(size - 1);
+            let clamped =
+                |at: usize, change: isize, size: usize| at.saturating_add_signed(steps * change).min(size - 1);
             (clamped(from.0, down, self.floe.drawn.0), clamped(from.1, across, self.floe.drawn.1))
         };
-        frame.trail([self.drawn(slide.from), Self::landing(before, after).map_or_else(into_the_sea, |to| self.drawn(to))]);
+        frame.trail([
+            self.drawn(slide.from),
+            Self::landing(before, after).map_or_else(into_the_sea, |to| self.drawn(to)),
+        ]);
     }
 }
 
@@ -89,12 +94,14 @@ impl<H: Herd> Notation for Rescue<'_, H> {
     }
 
     fn write_state(&self, herd: &H) -> String {
-        let helpers: Vec<_> = (1..herd.count()).map(|helper| format!("{:?}", self.drawn(herd.square(helper)))).collect();
+        let helpers: Vec<_> =
+            (1..herd.count()).map(|helper| format!("{:?}", self.drawn(herd.square(helper)))).collect();
         format!("D {:?}\n{}", self.drawn(herd.square(0)), helpers.join(" ")).trim_end().to_owned()
     }
 
     fn draw(&self, states: &[H], moves: &[Slide]) -> Vec<Frame> {
-        let draw_step = |frame: &mut Frame, step: usize| self.draw_slide(frame, moves[step], &states[step], &states[step + 1]);
+        let draw_step =
+            |frame: &mut Frame, step: usize| self.draw_slide(frame, moves[step], &states[step], &states[step + 1]);
         if self.floe.drawn.0 * self.floe.drawn.1 > MOST_SQUARES_IN_SERIES || moves.len() > 200 {
             let mut frame = self.picture(&self.letters(&states[0]));
             (0..moves.len()).for_each(|step| draw_step(&mut frame, step));
@@ -102,7 +109,8 @@ impl<H: Herd> Notation for Rescue<'_, H> {
         }
         let mut frames = Vec::new();
         let last = self.follow(states, moves, |letters, letter, step| {
-            let mut frame = self.picture(letters).titled(format!("{}: {letter},{}", step + 1, moves[step].way.letter()));
+            let mut frame =
+                self.picture(letters).titled(format!("{}: {letter},{}", step + 1, moves[step].way.letter()));
             draw_step(&mut frame, step);
             frames.push(frame);
         });

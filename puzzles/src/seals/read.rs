@@ -26,11 +26,13 @@ fn is_row(text: &str) -> bool {
         // A word is prose, and so is a file name, but a lone `D` or `aD` may be the row of a narrow floe.
         let is_short = text.len() <= 2 && text.contains('D');
         let is_bold = text.starts_with("**") && text.ends_with("**");
-        return !is_bold && (is_short || 2 * symbols >= text.len() || text.contains(['#', '*']) || text.starts_with('.'));
+        return !is_bold
+            && (is_short || 2 * symbols >= text.len() || text.contains(['#', '*']) || text.starts_with('.'));
     }
     let is_heading = text.starts_with(['#', '*']) && text.trim_start_matches(['#', '*']).starts_with(' ');
     let has_word = || text.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_alphanumeric));
-    header(text).is_some() || (2 * symbols >= text.chars().filter(|&mark| mark != ' ').count() && !(is_heading && has_word()))
+    header(text).is_some()
+        || (2 * symbols >= text.chars().filter(|&mark| mark != ' ').count() && !(is_heading && has_word()))
 }
 
 impl Floe {
@@ -64,7 +66,11 @@ fn read_block(block: &Block<'_>, floes: &mut Vec<Floe>) -> Result<(), Failure> {
     Ok(())
 }
 
-fn check<'a>(first: Line<'a>, said: Option<[&str; 2]>, rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<(), Failure> {
+fn check<'a>(
+    first: Line<'a>,
+    said: Option<[&str; 2]>,
+    rows: impl Iterator<Item = Line<'a>> + Clone,
+) -> Result<(), Failure> {
     // The width that most rows have, by majority vote, so that the odd row out gets the blame.
     let vote = |(width, lead): (usize, usize), line: Line<'_>| match line.text.len() {
         own if own == width || lead == 0 => (own, lead + 1),
@@ -92,16 +98,22 @@ fn check<'a>(first: Line<'a>, said: Option<[&str; 2]>, rows: impl Iterator<Item 
         }
         if line.text.len() != width {
             let squares = line.text.len();
-            return Err(line.error(format!("this row has {squares} squares, but the map is {width} wide; fill it with `.` or `#`")));
+            return Err(line.error(format!(
+                "this row has {squares} squares, but the map is {width} wide; fill it with `.` or `#`"
+            )));
         }
         height += 1;
     }
     match said {
         Some([said_width, said_height]) if (said_width.parse(), said_height.parse()) != (Ok(width), Ok(height)) => {
             let found = format!("the map is {width} wide and {height} high");
-            Err(first.error(format!("this line says {said_width} wide and {said_height} high, but {found}; correct it or leave it out")))
+            Err(first.error(format!(
+                "this line says {said_width} wide and {said_height} high, but {found}; correct it or leave it out"
+            )))
         }
-        _ if seen_on[usize::from(b'D')] == 0 => Err(first.error("this floe has no father; mark him with a capital `D`")),
+        _ if seen_on[usize::from(b'D')] == 0 => {
+            Err(first.error("this floe has no father; mark him with a capital `D`"))
+        }
         _ if seen_on[usize::from(b'*')] == 0 => Err(first.error("this floe has no transmitter; mark it with `*`")),
         _ => Ok(()),
     }

@@ -59,7 +59,8 @@ impl<'a, H: Herd> Rescue<'a, H> {
         // last in its column's run. Runs share the slots of `last_in`, each of which heads a chain through `earlier`.
         let (mut last_in, mut earlier, mut downs) = ([NOBODY; 64], [NOBODY; 32], [0; 32]);
         let father = herd.square(0);
-        let father_place = (1..H::MOST_SEALS).map(|helper| usize::from(herd.square(helper).wrapping_sub(1) < father)).sum();
+        let father_place =
+            (1..H::MOST_SEALS).map(|helper| usize::from(herd.square(helper).wrapping_sub(1) < father)).sum();
         let (mut previous, mut previous_square, mut previous_run) = (31, 0, u32::MAX);
         for place in 0..count {
             let seal = if place == father_place { 0 } else { place + usize::from(place < father_place) } % 32;

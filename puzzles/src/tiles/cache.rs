@@ -29,7 +29,10 @@ pub(super) fn load_or_build(
     let Some(folder) = folder() else { return build() };
     let path = folder.join(name).with_added_extension("table");
     let mut file = Vec::with_capacity(entries + 64);
-    let is_read = path.is_file() && std::fs::File::open(&path).and_then(|stored| stored.take(entries as u64 + 64).read_to_end(&mut file)).is_ok();
+    let is_read = path.is_file()
+        && std::fs::File::open(&path)
+            .and_then(|stored| stored.take(entries as u64 + 64).read_to_end(&mut file))
+            .is_ok();
     if !(is_read && file.split_at_checked(entries).is_some_and(|(table, rest)| rest == trailer(name, table))) {
         drop(file);
         file = build()?;

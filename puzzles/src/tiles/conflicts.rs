@@ -24,7 +24,8 @@ impl Conflicts {
         let part = |tile: usize, square: usize| {
             let (home, at) = (place(shape.home(tile)), place(square));
             let is_in = |line: usize| tile != 0 && square < shape.squares() && home[line] == at[line];
-            [0, 1].map(|line| if is_in(line) { ((at[1 - line] + 1) * BASE.pow(home[1 - line] as u32)) as u16 } else { 0 })
+            [0, 1]
+                .map(|line| if is_in(line) { ((at[1 - line] + 1) * BASE.pow(home[1 - line] as u32)) as u16 } else { 0 })
         };
         Self {
             parts: (0..shape.squares()).map(|tile| std::array::from_fn(|square| part(tile, square))).collect(),
@@ -50,7 +51,8 @@ fn extra_moves(code: usize) -> u8 {
     // The longest rising run that ends at each tile.
     let mut longest = [0; 5];
     for tile in (0..5).filter(|&tile| places[tile] != 0) {
-        longest[tile] = 1 + (0..tile).filter(|&other| places[other] < places[tile]).map(|other| longest[other]).max().unwrap_or(0);
+        longest[tile] =
+            1 + (0..tile).filter(|&other| places[other] < places[tile]).map(|other| longest[other]).max().unwrap_or(0);
     }
     2 * (places.iter().filter(|&&place| place != 0).count() as u8 - longest.into_iter().max().unwrap_or(0))
 }

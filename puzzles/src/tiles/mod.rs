@@ -61,8 +61,15 @@ pub enum Heuristic {
 }
 
 impl Tiles {
-    fn offer<P: Places>(&self, board: &Board, known: &mut HashMap<(usize, usize), Rules<P>>, host: &mut impl Host) -> Result<(), Failure> {
-        let new = |heuristic, host: &_| Rules::<P>::new(board.size(), self.goal, heuristic, Host::progress(host, "building pattern tables"));
+    fn offer<P: Places>(
+        &self,
+        board: &Board,
+        known: &mut HashMap<(usize, usize), Rules<P>>,
+        host: &mut impl Host,
+    ) -> Result<(), Failure> {
+        let new = |heuristic, host: &_| {
+            Rules::<P>::new(board.size(), self.goal, heuristic, Host::progress(host, "building pattern tables"))
+        };
         // Wrong parity needs no tables.
         if !board.can_reach(self.goal) {
             let rules = new(Heuristic::Manhattan, host)?;

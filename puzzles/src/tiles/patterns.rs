@@ -50,7 +50,9 @@ impl Patterns {
     pub fn load(shape: Shape, mut progress: impl FnMut(f64) -> Result<(), Failure>) -> Result<Self, Failure> {
         let squares = shape.squares();
         let tile_at = |home: usize| (0..squares).find(|&tile| shape.home(tile) == home).unwrap_or(0) as u8;
-        let image = |square: usize| if shape.rows == shape.cols { square % shape.cols * shape.cols + square / shape.cols } else { square };
+        let image = |square: usize| {
+            if shape.rows == shape.cols { square % shape.cols * shape.cols + square / shape.cols } else { square }
+        };
         let turned = |home: usize| if shape.goal == Goal::BlankFirst { home } else { squares - 1 - home };
         let all_homes = groups_of_homes(shape);
         let size = |homes: &Vec<usize>| squares.pow(homes.len() as u32);
@@ -63,7 +65,10 @@ impl Patterns {
             let name = format!("{}x{}-blank-{}-tiles{digits}", shape.rows, shape.cols, shape.home(0));
             let report = |fraction: f64| progress((done + fraction * entries as f64) / total);
             let moves = cache::load_or_build(&name, entries, || build(shape, &homes, report))?;
-            groups.push(Group { tiles: homes.iter().map(|&home| [tile_at(home), tile_at(image(home))]).collect(), moves });
+            groups.push(Group {
+                tiles: homes.iter().map(|&home| [tile_at(home), tile_at(image(home))]).collect(),
+                moves,
+            });
             done += entries as f64;
         }
         let mirror = (shape.rows == shape.cols).then(|| std::array::from_fn(|square| image(square % squares) as u8));
@@ -87,10 +92,15 @@ impl Patterns {
 
 /// A breadth-first search back from the goal. The other tiles move for free, so a state is the group's squares and the
 /// region of free squares that holds the blank. A table keeps the least count over the regions.
-fn build(shape: Shape, homes: &[usize], mut progress: impl FnMut(f64) -> Result<(), Failure>) -> Result<Vec<u8>, Failure> {
+fn build(
+    shape: Shape,
+    homes: &[usize],
+    mut progress: impl FnMut(f64) -> Result<(), Failure>,
+) -> Result<Vec<u8>, Failure> {
     let (squares, cols) = (shape.squares(), shape.cols);
     let bit = |square: usize| 1u32 << square;
-    let around: Vec<u32> = (0..squares).map(|at| Way::ALL.iter().filter_map(|&way| shape.beside(at, way)).map(bit).sum()).collect();
+    let around: Vec<u32> =
+        (0..squares).map(|at| Way::ALL.iter().filter_map(|&way| shape.beside(at, way)).map(bit).sum()).collect();
     let (board, first_col) = (bit(squares) - 1, (0..squares).step_by(cols).map(bit).sum::<u32>());
     let region = |mut reached: u32, free: u32| loop {
         let sideways = reached << 1 & !first_col | (reached & !first_col) >> 1;
@@ -109,7 +119,8 @@ fn build(shape: Shape, homes: &[usize], mut progress: impl FnMut(f64) -> Result<
     let start = homes.iter().zip(&weights).map(|(home, weight)| home * weight).sum::<usize>();
     let (mut moves, mut seen) = (vec![UNREACHED; entries], vec![0u32; entries]);
     (moves[start], seen[start]) = (0, start_region);
-    let (mut layer, mut next, mut candidates, mut filled) = (vec![start_fields | u64::from(start_region)], Vec::new(), Vec::new(), 0.0);
+    let (mut layer, mut next, mut candidates, mut filled) =
+        (vec![start_fields | u64::from(start_region)], Vec::new(), Vec::new(), 0.0);
 
     for depth in 1..UNREACHED {
         for batch in layer.chunks(4096) {
@@ -124,7 +135,12 @@ fn build(shape: Shape, homes: &[usize], mut progress: impl FnMut(f64) -> Result<
                         let to = targets.trailing_zeros() as usize;
                         targets &= targets - 1;
                         let fields = (state >> 32) ^ ((from ^ to) as u64) << (5 * tile);
-                        candidates.push(((index + to * weight - from * weight) as u32, bit(from), fields as u32, free ^ bit(from) ^ bit(to)));
+                        candidates.push((
+                            (index + to * weight - from * weight) as u32,
+                            bit(from),
+                            fields as u32,
+                            free ^ bit(from) ^ bit(to),
+                        ));
                     }
                 }
             }

@@ -37,7 +37,10 @@ impl Board {
             let is_two_by_two = count == 4 && Self::new(&[line], 2, 2).is_ok();
             match count {
                 // A grid's first row may hold 0 to 3 too, but then its second does not.
-                4 if grid.is_empty() && is_two_by_two && next.is_none_or(|next| Self::new(&[*next], 2, 2).is_ok() || words(next.text).count() != 4) => {
+                4 if grid.is_empty()
+                    && is_two_by_two
+                    && next.is_none_or(|next| Self::new(&[*next], 2, 2).is_ok() || words(next.text).count() != 4) =>
+                {
                     boards.push(Self::new(&[line], 2, 2)?);
                 }
                 9 | 16 | 25 if grid.is_empty() => boards.push(Self::new(&[line], count.isqrt(), count.isqrt())?),
@@ -80,12 +83,16 @@ impl Board {
         let cols = words(lines[0].text).count();
         if let Some(odd) = lines.iter().find(|line| words(line.text).count() != cols) {
             let count = words(odd.text).count();
-            return Err(odd.error(format!("this row has {count} numbers, but the first has {cols}; write 0 for the blank")));
+            return Err(
+                odd.error(format!("this row has {count} numbers, but the first has {cols}; write 0 for the blank"))
+            );
         }
         if !SIDES.contains(&lines.len()) {
             // A repeated number explains more than the count of rows does.
             let found = Self::new(lines, lines.len().max(2), cols).err().filter(|_| lines.len() > 1);
-            return Err(found.unwrap_or_else(|| lines[0].error("a board has 2 to 5 rows, or is square and on one line")));
+            return Err(
+                found.unwrap_or_else(|| lines[0].error("a board has 2 to 5 rows, or is square and on one line"))
+            );
         }
         Self::new(lines, lines.len(), cols)
     }
@@ -95,7 +102,8 @@ impl Board {
         for line in lines {
             for word in words(line.text) {
                 let is_number = word.contains(|character: char| character.is_ascii_digit());
-                let tile = if is_number { word.parse().ok().filter(|&tile: &u8| usize::from(tile) <= last) } else { Some(0) };
+                let tile =
+                    if is_number { word.parse().ok().filter(|&tile: &u8| usize::from(tile) <= last) } else { Some(0) };
                 let rule = || format!("a {rows}x{cols} board has each of 0 to {last} once, with 0 for the blank");
                 let tile = tile.ok_or_else(|| line.error(format!("{word} is out of range; {}", rule())))?;
                 if tiles.contains(&tile) {
@@ -121,7 +129,8 @@ impl Board {
 /// rows and columns, every arrangement in which they agree can be solved.
 pub(super) fn has_parity_of_goal(tiles: &[u8], cols: usize, goal: Goal) -> bool {
     let homes: Vec<_> = tiles.iter().map(|&tile| goal.home(tile.into(), tiles.len())).collect();
-    let swaps: usize = (0..homes.len()).map(|at| homes[..at].iter().filter(|&&earlier| earlier > homes[at]).count()).sum();
+    let swaps: usize =
+        (0..homes.len()).map(|at| homes[..at].iter().filter(|&&earlier| earlier > homes[at]).count()).sum();
     let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
     let steps = (blank / cols).abs_diff(homes[blank] / cols) + (blank % cols).abs_diff(homes[blank] % cols);
     swaps % 2 == steps % 2

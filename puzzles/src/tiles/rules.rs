@@ -75,7 +75,10 @@ impl<P: Places> Rules<P> {
     ) -> Result<Self, Failure> {
         let shape = Shape { rows, cols, goal };
         if rows.min(cols) < 2 || rows.max(cols) > 5 || shape.squares() > P::MOST {
-            return Err(Failure::new(format!("a board has sides from 2 to 5, and this state holds {} squares", P::MOST)));
+            return Err(Failure::new(format!(
+                "a board has sides from 2 to 5, and this state holds {} squares",
+                P::MOST
+            )));
         }
         let homes: Vec<_> = (0..shape.squares()).map(|tile| shape.home(tile) as u8).collect();
         let of_pair = |pair: usize, fields: usize| {
@@ -84,7 +87,9 @@ impl<P: Places> Rules<P> {
         Ok(Self {
             shape,
             goal: P::pack(&homes),
-            neighbours: std::array::from_fn(|square| Way::ALL.map(|way| shape.beside(square, way).map_or(NOWHERE, |to| to as u8))),
+            neighbours: std::array::from_fn(|square| {
+                Way::ALL.map(|way| shape.beside(square, way).map_or(NOWHERE, |to| to as u8))
+            }),
             distances: Box::new(std::array::from_fn(|pair| std::array::from_fn(|fields| of_pair(pair, fields)))),
             estimate: match heuristic {
                 Heuristic::Manhattan => Estimate::Manhattan,
@@ -205,7 +210,10 @@ impl<P: Places> Notation for Scramble<'_, P> {
     }
 
     fn write_state(&self, &places: &P) -> String {
-        crate::numbers::write_rows(&self.tiles(places).iter().map(u8::to_string).collect::<Vec<_>>(), self.rules.shape.cols)
+        crate::numbers::write_rows(
+            &self.tiles(places).iter().map(u8::to_string).collect::<Vec<_>>(),
+            self.rules.shape.cols,
+        )
     }
 
     fn draw_state(&self, places: &P) -> Frame {
@@ -215,7 +223,11 @@ impl<P: Places> Notation for Scramble<'_, P> {
             let place = (square / shape.cols, square % shape.cols);
             match tile {
                 0 => frame.paint(place, Ink::Floor, '.'),
-                _ => frame.label(place, if square == shape.home(tile) { Ink::Goal } else { Ink::Piece }, tile.to_string()),
+                _ => frame.label(
+                    place,
+                    if square == shape.home(tile) { Ink::Goal } else { Ink::Piece },
+                    tile.to_string(),
+                ),
             }
         }
         frame

@@ -31,7 +31,8 @@ pub(in crate::cli) fn be_child(catalog: &dyn Catalog, console: &Console) -> Resu
         std::process::exit(Exit::Interrupted.status().into());
     });
     // A plugin that never returns cannot be asked to stop allocating.
-    let most_bytes = order.limits.memory.map_or(u64::MAX, |limit| limit.saturating_add(limit / 2).saturating_add(128 << 20));
+    let most_bytes =
+        order.limits.memory.map_or(u64::MAX, |limit| limit.saturating_add(limit / 2).saturating_add(128 << 20));
     let is_survey = order.is_survey;
     std::thread::spawn(move || {
         let mut full_for = 0;
@@ -59,7 +60,13 @@ fn obey(catalog: &dyn Catalog, console: &Console, order: Order) -> Result<(), Fa
         let mut overview = Overview::default();
         let look = &mut |&Visit { instance, puzzle_name, plugin_limits, .. }: &Visit<'_>| {
             let fitting = instance.fitting().into_iter().map(str::to_owned).collect();
-            overview = Overview { puzzle: puzzle_name.to_owned(), instances: 0, is_game: instance.is_game(), fitting, limits: plugin_limits };
+            overview = Overview {
+                puzzle: puzzle_name.to_owned(),
+                instances: 0,
+                is_game: instance.is_game(),
+                fitting,
+                limits: plugin_limits,
+            };
             engines.iter().try_for_each(|engine| instance.must_fit(engine))
         };
         let instances = catalog.load(&run, order.origin.as_ref(), Job::Probe(look))?;

@@ -6,8 +6,24 @@ use crate::cli::console::{bytes, counted, grouped, seconds};
 use crate::cli::svg::escaped;
 
 const COLUMNS: [&str; 18] = [
-    "puzzle", "engine", "input", "instance", "seed", "status", "reason", "lower_bound", "moves", "cost", "proof", "score",
-    "expected_score", "expanded", "generated", "seconds", "peak_bytes", "error",
+    "puzzle",
+    "engine",
+    "input",
+    "instance",
+    "seed",
+    "status",
+    "reason",
+    "lower_bound",
+    "moves",
+    "cost",
+    "proof",
+    "score",
+    "expected_score",
+    "expanded",
+    "generated",
+    "seconds",
+    "peak_bytes",
+    "error",
 ];
 
 /// The fields of `--json`, with the number of moves in place of their list.
@@ -20,7 +36,9 @@ pub(super) fn csv(results: &Results) -> Vec<u8> {
             serde_json::Value::Null => String::new(),
             serde_json::Value::Array(moves) => moves.len().to_string(),
             // A spreadsheet would run these as formulas.
-            serde_json::Value::String(text) if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) => {
+            serde_json::Value::String(text)
+                if text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']) =>
+            {
                 format!("'{text}")
             }
             serde_json::Value::String(text) => text.clone(),
@@ -48,7 +66,8 @@ pub(super) fn html(results: &Results, alarms: &[String]) -> String {
     let mut body = format!("<h1>{puzzle}: engines compared</h1>\n<p>{engines} on {instances}, {limits}.</p>\n");
     body.extend(alarms.iter().map(|alarm| format!("<p class=\"alarm\">{}</p>\n", escaped(alarm))));
     // The summary comes before the plots, and the long table after them.
-    let (summaries, others): (Vec<_>, Vec<_>) = results.tables().into_iter().partition(|table| table.title == "Summary");
+    let (summaries, others): (Vec<_>, Vec<_>) =
+        results.tables().into_iter().partition(|table| table.title == "Summary");
     body.extend(summaries.iter().map(|table| table.as_html()));
     body += &plots::figures(results);
     body.extend(others.iter().map(|table| table.as_html()));

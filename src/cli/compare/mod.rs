@@ -80,10 +80,13 @@ pub(super) fn compare(run: &Run<'_>, output: &CompareOutput) -> Result<Exit, Fai
 /// Asks a child how many instances an input has and which engines fit.
 fn survey(run: &Run<'_>, mut origin: Option<Origin>, bar: &ProgressBar) -> Result<Subject, Failure> {
     // Every child needs the text, and a pipe gives it only once.
-    let is_stream = |origin: &Origin| !matches!(origin, Origin::File(path) if path.is_file()) && !matches!(origin, Origin::Text { .. });
+    let is_stream = |origin: &Origin| {
+        !matches!(origin, Origin::File(path) if path.is_file()) && !matches!(origin, Origin::Text { .. })
+    };
     if let Some(stream) = origin.as_ref().filter(|origin| is_stream(origin)) {
         run.console.listen(false);
-        origin = Some(Origin::Text { name: stream.name(), folder: PathBuf::new(), text: stream.read()?.text().to_owned() });
+        origin =
+            Some(Origin::Text { name: stream.name(), folder: PathBuf::new(), text: stream.read()?.text().to_owned() });
     }
     bar.set_message(printable(&format!("reading {}", origin.as_ref().map(Origin::name).unwrap_or_default())));
     let order = Order { is_survey: true, ..order_for(run, &origin, &run.engines, run.limits) };
@@ -91,7 +94,10 @@ fn survey(run: &Run<'_>, mut origin: Option<Origin>, bar: &ProgressBar) -> Resul
         Ended::Said(Message::Overview(overview)) => (overview, None),
         Ended::Said(Message::NeedsInput) => return survey(run, Some(Origin::StandardInput), bar),
         Ended::Said(Message::Failed(Exit::BadInput, message)) => return Err(Failure::new(message)),
-        ended => (Overview { puzzle: run.puzzle.name().to_owned(), instances: 1, ..Overview::default() }, Some(ended.to_string())),
+        ended => (
+            Overview { puzzle: run.puzzle.name().to_owned(), instances: 1, ..Overview::default() },
+            Some(ended.to_string()),
+        ),
     };
     let fitting = overview.fitting.iter().map(|name| Spec::new("engine", "".as_ref(), name));
     let engines = if run.engines.is_empty() { fitting.collect::<Result<_, _>>()? } else { run.engines.clone() };
@@ -123,27 +129,52 @@ fn run_cells(
 
     for subject in subjects {
         let Subject { origin, overview, engines, crash } = subject;
-        let blank = Record { puzzle: overview.puzzle.clone(), input: origin.as_ref().map(Origin::name), instance: 1, ..Record::default() };
+        let blank = Record {
+            puzzle: overview.puzzle.clone(),
+            input: origin.as_ref().map(Origin::name),
+            instance: 1,
+            ..Record::default()
+        };
         if let Some(crash) = crash.as_ref().filter(|_| engines.is_empty()) {
-            finished(Record { status: "crashed".to_owned(), engine: "-".to_owned(), error: Some(crash.clone()), ..blank.clone() })?;
+            finished(Record {
+                status: "crashed".to_owned(),
+                engine: "-".to_owned(),
+                error: Some(crash.clone()),
+                ..blank.clone()
+            })?;
         }
         // Engines take turns, so that what Ctrl-C leaves is still a fair comparison.
-        for (instance, game) in instances(subject).flat_map(|instance| (0..games(subject)).map(move |game| (instance, game))) {
+        for (instance, game) in
+            instances(subject).flat_map(|instance| (0..games(subject)).map(move |game| (instance, game)))
+        {
             for engine in engines {
                 let facts = run.catalog.describe_engine(engine)?;
                 // Engines that nobody named all get the plugin's limits, lest one of them fill the machine in every game.
-                let limits = if run.engines.is_empty() { run.limits.or(overview.limits) } else { facts.limits(run.limits, overview.limits) };
+                let limits = if run.engines.is_empty() {
+                    run.limits.or(overview.limits)
+                } else {
+                    facts.limits(run.limits, overview.limits)
+                };
                 let fallback = Limits::default().time(DEFAULT_TIME);
                 let limits = if facts.paces_itself && overview.is_game { limits } else { limits.or(fallback) };
                 let seed = run.seed.wrapping_add(game);
-                let order = Order { instance: Some(instance), seed, ..order_for(run, origin, std::slice::from_ref(engine), limits) };
+                let order = Order {
+                    instance: Some(instance),
+                    seed,
+                    ..order_for(run, origin, std::slice::from_ref(engine), limits)
+                };
                 let cell = Record {
                     engine: facts.label,
                     instance: (instance as u64 - 1) * games(subject) + game + 1,
                     seed: overview.is_game.then_some(seed),
                     ..blank.clone()
                 };
-                bar.set_message(printable(&format!("{} on {} #{}", cell.engine, cell.input.as_ref().unwrap_or(&cell.puzzle), cell.instance)));
+                bar.set_message(printable(&format!(
+                    "{} on {} #{}",
+                    cell.engine,
+                    cell.input.as_ref().unwrap_or(&cell.puzzle),
+                    cell.instance
+                )));
 
                 let ended = match crash {
                     Some(crash) => Ended::Died(crash.clone()),
@@ -153,9 +184,13 @@ fn run_cells(
                 let Record { puzzle, engine, input, instance, seed, .. } = cell;
                 let result = match ended {
                     Ended::Said(Message::Result(record)) => *record,
-                    Ended::Killed { reason, seconds } => {
-                        Record { status: "stopped".to_owned(), reason: Some(reason.to_string()), seconds, error, ..Record::default() }
-                    }
+                    Ended::Killed { reason, seconds } => Record {
+                        status: "stopped".to_owned(),
+                        reason: Some(reason.to_string()),
+                        seconds,
+                        error,
+                        ..Record::default()
+                    },
                     _ => Record { status: "crashed".to_owned(), error, ..Record::default() },
                 };
                 finished(Record { puzzle, engine, input, instance, seed, ..result })?;

@@ -42,12 +42,16 @@ const STATES: Axis = Axis { title: "states expanded", is_logarithmic: true, is_c
 const PLAIN: Axis = Axis { title: "", is_logarithmic: false, is_count: false, label: number };
 
 fn time_label(seconds: f64) -> String {
-    let (scale, unit) = [(1.0, "s"), (1e3, "ms")].into_iter().find(|(scale, _)| seconds * scale >= 0.999).unwrap_or((1e6, "µs"));
+    let (scale, unit) =
+        [(1.0, "s"), (1e3, "ms")].into_iter().find(|(scale, _)| seconds * scale >= 0.999).unwrap_or((1e6, "µs"));
     format!("{} {unit}", number(seconds * scale))
 }
 
 fn count_label(count: f64) -> String {
-    let (scale, unit) = [(1e9, "G"), (1e6, "M"), (1e3, "k")].into_iter().find(|&(scale, _)| count >= 0.999 * scale).unwrap_or((1.0, ""));
+    let (scale, unit) = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
+        .into_iter()
+        .find(|&(scale, _)| count >= 0.999 * scale)
+        .unwrap_or((1.0, ""));
     format!("{}{unit}", number(count / scale))
 }
 
@@ -74,7 +78,8 @@ pub(super) fn figures(results: &Results) -> String {
             axes: [TIME, Axis { title: "finished", is_count: true, ..PLAIN }],
             is_stepped: true,
             series: each(&|cells| {
-                let mut times: Vec<_> = cells.iter().filter(|cell| cell.is_finished()).map(|cell| cell.seconds).collect();
+                let mut times: Vec<_> =
+                    cells.iter().filter(|cell| cell.is_finished()).map(|cell| cell.seconds).collect();
                 times.sort_by(f64::total_cmp);
                 times.into_iter().zip((1..).map(f64::from)).collect()
             }),
@@ -88,18 +93,28 @@ pub(super) fn figures(results: &Results) -> String {
         },
     ];
     if results.is_game() {
-        plots.insert(0, Plot {
-            title: "Spread of scores",
-            hint: "The share of an engine's games that reached at least each score. Up and right is better.",
-            axes: [Axis { title: "score", is_count: true, ..PLAIN }, Axis { title: "games (%)", is_count: true, ..PLAIN }],
-            is_stepped: false,
-            series: each(&|cells| {
-                let mut scores = scores(cells);
-                scores.sort_by(f64::total_cmp);
-                let share = |first: usize| (scores[first], 100.0 * (scores.len() - first) as f64 / cells.len() as f64);
-                (0..scores.len()).filter(|&place| place == 0 || scores[place - 1] < scores[place]).map(share).collect()
-            }),
-        });
+        plots.insert(
+            0,
+            Plot {
+                title: "Spread of scores",
+                hint: "The share of an engine's games that reached at least each score. Up and right is better.",
+                axes: [
+                    Axis { title: "score", is_count: true, ..PLAIN },
+                    Axis { title: "games (%)", is_count: true, ..PLAIN },
+                ],
+                is_stepped: false,
+                series: each(&|cells| {
+                    let mut scores = scores(cells);
+                    scores.sort_by(f64::total_cmp);
+                    let share =
+                        |first: usize| (scores[first], 100.0 * (scores.len() - first) as f64 / cells.len() as f64);
+                    (0..scores.len())
+                        .filter(|&place| place == 0 || scores[place - 1] < scores[place])
+                        .map(share)
+                        .collect()
+                }),
+            },
+        );
         plots.push(Plot {
             title: "Score against effort",
             hint: "A mark for each finished game. Up and left is better.",
@@ -110,9 +125,14 @@ pub(super) fn figures(results: &Results) -> String {
     } else {
         let least_cost = |cells: &[Record]| cells.iter().filter_map(Record::cost_value).fold(f64::INFINITY, f64::min);
         let instances = results.by_instance().into_iter();
-        let least: std::collections::HashMap<_, _> = instances.map(|(_, cells)| ((&cells[0].input, cells[0].instance), least_cost(cells))).collect();
-        let ratio = |cell: &Record| Some(cell.cost_value()? / least[&(&cell.input, cell.instance)]).map(|ratio| if ratio.is_nan() { 1.0 } else { ratio });
-        let series: Vec<Vec<Point>> = finished(&|cell| Some((cell.expanded as f64, ratio(cell).filter(|ratio| ratio.is_finite())?)));
+        let least: std::collections::HashMap<_, _> =
+            instances.map(|(_, cells)| ((&cells[0].input, cells[0].instance), least_cost(cells))).collect();
+        let ratio = |cell: &Record| {
+            Some(cell.cost_value()? / least[&(&cell.input, cell.instance)])
+                .map(|ratio| if ratio.is_nan() { 1.0 } else { ratio })
+        };
+        let series: Vec<Vec<Point>> =
+            finished(&|cell| Some((cell.expanded as f64, ratio(cell).filter(|ratio| ratio.is_finite())?)));
         let is_logarithmic = series.iter().flatten().any(|point| point.1 > 5.0);
         plots.push(Plot {
             title: "Cost against effort",
@@ -128,7 +148,10 @@ pub(super) fn figures(results: &Results) -> String {
         let (RGBColor(red, green, blue), shape) = (COLOURS[place % COLOURS.len()], SHAPES[place % SHAPES.len()]);
         let points: Vec<_> = shape.iter().map(|(x, y)| format!("{x},{y}")).collect();
         let mark = format!(r#"<polygon points="{}" fill="rgb({red},{green},{blue})"/>"#, points.join(" "));
-        html += &format!("<li><svg width=\"14\" height=\"14\" viewBox=\"-7 -7 14 14\">{mark}</svg>{}</li>\n", escaped(name));
+        html += &format!(
+            "<li><svg width=\"14\" height=\"14\" viewBox=\"-7 -7 14 14\">{mark}</svg>{}</li>\n",
+            escaped(name)
+        );
     }
     html += "</ul>\n<div class=\"figures\">\n";
     for plot in plots {
@@ -151,7 +174,9 @@ impl Axis {
     /// The span that holds the values, and its ticks at round numbers.
     fn scale(&self, values: impl Iterator<Item = f64>) -> (std::ops::Range<f64>, Vec<f64>) {
         let (low, high) = values.fold((f64::MAX, f64::MIN), |(low, high), value| (value.min(low), value.max(high)));
-        let pad = ((high - low) * 0.06).max(if self.is_count && high == low { 1.0 } else { 0.0 }).max(if self.is_logarithmic { 0.2 } else { 0.02 });
+        let pad = ((high - low) * 0.06)
+            .max(if self.is_count && high == low { 1.0 } else { 0.0 })
+            .max(if self.is_logarithmic { 0.2 } else { 0.02 });
         let span = low - pad..high + pad;
         let rough = (span.end - span.start) / 6.0;
         let ticks: Vec<f64> = if self.is_logarithmic && rough < 0.25 {
@@ -159,8 +184,16 @@ impl Axis {
             decades.flat_map(|decade| [1f64, 2.0, 5.0].map(|digit| f64::from(decade) + digit.log10())).collect()
         } else {
             let unit = 10f64.powf(rough.log10().floor());
-            let step = [1.0, 2.0, 5.0].into_iter().map(|digit| digit * unit).find(|&step| step >= rough).unwrap_or(10.0 * unit);
-            let step = if self.is_logarithmic || (self.is_count && high - low >= 1.0) || pad == 1.0 { step.max(1.0) } else { step };
+            let step = [1.0, 2.0, 5.0]
+                .into_iter()
+                .map(|digit| digit * unit)
+                .find(|&step| step >= rough)
+                .unwrap_or(10.0 * unit);
+            let step = if self.is_logarithmic || (self.is_count && high - low >= 1.0) || pad == 1.0 {
+                step.max(1.0)
+            } else {
+                step
+            };
             (0..9).map(|tick| ((span.start / step).ceil() + f64::from(tick)) * step).collect()
         };
         (span.clone(), ticks.into_iter().filter(|tick| span.contains(tick)).collect())
@@ -174,10 +207,12 @@ impl Axis {
 impl Plot {
     fn draw(&self, svg: &mut String) -> Drawn {
         let [x_axis, y_axis] = self.axes;
-        let placed = |points: &Vec<Point>| points.iter().map(|&(x, y)| (x_axis.place(x), y_axis.place(y))).collect::<Vec<_>>();
+        let placed =
+            |points: &Vec<Point>| points.iter().map(|&(x, y)| (x_axis.place(x), y_axis.place(y))).collect::<Vec<_>>();
         let series: Vec<_> = self.series.iter().map(placed).collect();
         let (x_span, x_ticks) = x_axis.scale(series.iter().flatten().map(|point| point.0));
-        let (y_span, y_ticks) = y_axis.scale(series.iter().flatten().map(|point| point.1).chain(self.is_stepped.then_some(0.0)));
+        let (y_span, y_ticks) =
+            y_axis.scale(series.iter().flatten().map(|point| point.1).chain(self.is_stepped.then_some(0.0)));
 
         let area = SVGBackend::with_string(svg, (400, 300)).into_drawing_area();
         let mut builder = ChartBuilder::on(&area);
@@ -191,7 +226,10 @@ impl Plot {
         for (place, points) in series.iter().enumerate() {
             let (colour, shape) = (COLOURS[place % COLOURS.len()], SHAPES[place % SHAPES.len()]);
             if self.is_stepped {
-                let steps = points.iter().flat_map(|&(x, y)| [(x, y - 1.0), (x, y)]).chain(points.last().map(|last| (x_span.end, last.1)));
+                let steps = points
+                    .iter()
+                    .flat_map(|&(x, y)| [(x, y - 1.0), (x, y)])
+                    .chain(points.last().map(|last| (x_span.end, last.1)));
                 chart.draw_series(LineSeries::new(steps, colour.mix(0.8).stroke_width(2)))?;
             } else if x_axis.is_count {
                 chart.draw_series(LineSeries::new(points.iter().copied(), colour.mix(0.8).stroke_width(2)))?;

@@ -108,14 +108,20 @@ pub(super) fn run(order: &Order, console: &Console) -> Result<Ended, Failure> {
     let mut command = Command::new(std::env::current_exe().map_err(cannot_start)?);
     command.args(["compare", "--child"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = KillOnDrop(command.spawn().map_err(cannot_start)?);
-    let (Some(mut stdin), Some(stdout), Some(stderr)) = (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take()) else {
+    let (Some(mut stdin), Some(stdout), Some(stderr)) =
+        (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take())
+    else {
         return Err(Failure::fault("cannot talk to a child process"));
     };
 
     let (sender, messages) = channel();
     std::thread::spawn(move || {
         let parse = |line: Vec<u8>| serde_json::from_slice::<Message>(line.strip_prefix(MARK.as_bytes())?).ok();
-        BufReader::new(stdout).split(b'\n').map_while(Result::ok).filter_map(parse).try_for_each(|message| sender.send(message).ok())
+        BufReader::new(stdout)
+            .split(b'\n')
+            .map_while(Result::ok)
+            .filter_map(parse)
+            .try_for_each(|message| sender.send(message).ok())
     });
     let (sender, last_words) = channel();
     std::thread::spawn(move || sender.send(tail_of(stderr)));

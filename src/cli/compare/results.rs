@@ -45,10 +45,17 @@ impl Record {
         let claim = match self.proof.as_deref() {
             _ if self.status == "unsolvable" => "there is no route".to_owned(),
             Some("cheapest") => format!("the cheapest route costs {}", written(self.cost.as_ref().filter(is_above)?)),
-            Some("fewest_moves") if self.moves.len() > other.moves.len() => format!("a route needs {} moves", self.moves.len()),
+            Some("fewest_moves") if self.moves.len() > other.moves.len() => {
+                format!("a route needs {} moves", self.moves.len())
+            }
             _ => format!("any route costs at least {}", written(self.lower_bound.as_ref().filter(is_above)?)),
         };
-        Some(format!("{} proved that {claim}, but {} found one of {} moves and cost {shown}", self.engine, other.engine, other.moves.len()))
+        Some(format!(
+            "{} proved that {claim}, but {} found one of {} moves and cost {shown}",
+            self.engine,
+            other.engine,
+            other.moves.len()
+        ))
     }
 }
 
@@ -89,10 +96,16 @@ impl Results {
         for (name, cells) in self.by_instance() {
             for cell in cells {
                 if cell.status == "crashed" {
-                    alarms.push(format!("{name}: {} crashed: {}", cell.engine, cell.error.as_deref().unwrap_or_default()));
+                    alarms.push(format!(
+                        "{name}: {} crashed: {}",
+                        cell.engine,
+                        cell.error.as_deref().unwrap_or_default()
+                    ));
                 }
                 if let Some(why) = cells.iter().find_map(|other| cell.refuted_by(other)) {
-                    alarms.push(format!("{name}: the proofs contradict each other: {why}; `check` finds the usual causes"));
+                    alarms.push(format!(
+                        "{name}: the proofs contradict each other: {why}; `check` finds the usual causes"
+                    ));
                 }
             }
         }
@@ -119,12 +132,16 @@ impl Results {
                     let is_best = has_best_answer(cell) && is_least(measure(cell), rivals);
                     Entry { text: if cell.error.is_some() { "-".to_owned() } else { text }, is_best }
                 };
-                let bound = || cell.lower_bound.as_ref().map_or("-".to_owned(), |bound| format!(">= {}", written(bound)));
+                let bound =
+                    || cell.lower_bound.as_ref().map_or("-".to_owned(), |bound| format!(">= {}", written(bound)));
                 vec![
                     name.clone().into(),
                     cell.engine.clone().into(),
                     cell.outcome().into(),
-                    Entry { text: cell.cost.as_ref().map_or_else(bound, written), is_best: cell.cost.is_some() && has_best_answer(cell) },
+                    Entry {
+                        text: cell.cost.as_ref().map_or_else(bound, written),
+                        is_best: cell.cost.is_some() && has_best_answer(cell),
+                    },
                     cell.proof.as_deref().unwrap_or("-").into(),
                     effort(grouped(cell.expanded), |cell| cell.expanded as f64),
                     effort(seconds(cell.seconds), |cell| cell.seconds),
@@ -136,7 +153,9 @@ impl Results {
         Table {
             title: "Results".to_owned(),
             note: "* marks the least cost, and the least effort among the engines that reached it.".to_owned(),
-            headings: ["input", "engine", "outcome", ">cost", "proof", ">states", ">time", ">memory"].map(String::from).into(),
+            headings: ["input", "engine", "outcome", ">cost", "proof", ">states", ">time", ">memory"]
+                .map(String::from)
+                .into(),
             groups: self.by_instance().into_iter().map(group).collect(),
         }
     }
@@ -144,7 +163,9 @@ impl Results {
     fn route_summary(&self) -> Table {
         let mut cheapest = IndexMap::<&str, usize>::new();
         for (_, cells) in self.by_instance() {
-            let is_best = |cell: &&Record| cell.cost_value().is_some_and(|cost| is_least(cost, cells.iter().filter_map(Record::cost_value)));
+            let is_best = |cell: &&Record| {
+                cell.cost_value().is_some_and(|cost| is_least(cost, cells.iter().filter_map(Record::cost_value)))
+            };
             cells.iter().filter(is_best).for_each(|cell| *cheapest.entry(&cell.engine).or_default() += 1);
         }
         let row = |(engine, cells): (&str, Vec<&Record>)| {
@@ -152,7 +173,8 @@ impl Results {
             let mut row = vec![
                 engine.into(),
                 format!("{}/{}", count(Record::is_finished), cells.len()).into(),
-                count(|cell| cell.status == "unsolvable" || cell.proof.as_ref().is_some_and(|proof| proof != "none")).into(),
+                count(|cell| cell.status == "unsolvable" || cell.proof.as_ref().is_some_and(|proof| proof != "none"))
+                    .into(),
                 cheapest.get(engine).copied().unwrap_or(0).into(),
             ];
             row.extend(total_effort(&cells, 1));
@@ -160,8 +182,12 @@ impl Results {
         };
         Table {
             title: "Summary".to_owned(),
-            note: "Answered: a route, or a proof that there is none. States and time are totals, and memory is the peak.".to_owned(),
-            headings: ["engine", ">answered", ">proved", ">least cost", ">states", ">time", ">memory"].map(String::from).into(),
+            note:
+                "Answered: a route, or a proof that there is none. States and time are totals, and memory is the peak."
+                    .to_owned(),
+            headings: ["engine", ">answered", ">proved", ">least cost", ">states", ">time", ">memory"]
+                .map(String::from)
+                .into(),
             groups: self.by_engine().into_iter().map(row).collect(),
         }
     }
@@ -195,13 +221,16 @@ impl Results {
         }
         let row = |(engine, cells): (&str, Vec<&Record>)| {
             let reached = |level: &f64| cells.iter().filter(|cell| cell.score_value() >= Some(*level)).count();
-            let shares = levels.iter().map(|level| format!("{:.0}%", 100.0 * reached(level) as f64 / cells.len() as f64).into());
+            let shares =
+                levels.iter().map(|level| format!("{:.0}%", 100.0 * reached(level) as f64 / cells.len() as f64).into());
             vec![std::iter::once(engine.into()).chain(shares).collect()]
         };
         Table {
             title: "Games that reached each score".to_owned(),
             note: String::new(),
-            headings: std::iter::once("engine".to_owned()).chain(levels.iter().map(|&level| format!(">{}", number(level)))).collect(),
+            headings: std::iter::once("engine".to_owned())
+                .chain(levels.iter().map(|&level| format!(">{}", number(level))))
+                .collect(),
             groups: self.by_engine().into_iter().map(row).collect(),
         }
     }

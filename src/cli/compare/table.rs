@@ -33,7 +33,9 @@ impl Table {
 
     pub fn on_terminal(&self) -> String {
         let rows = || self.groups.iter().flatten();
-        let width = |(col, (name, _)): (usize, (&str, bool))| rows().map(|row| printable(&row[col].text).width()).fold(name.width(), usize::max);
+        let width = |(col, (name, _)): (usize, (&str, bool))| {
+            rows().map(|row| printable(&row[col].text).width()).fold(name.width(), usize::max)
+        };
         let widths: Vec<_> = self.columns().enumerate().map(width).collect();
         let line = |row: &[Entry], hides_first: bool| {
             let mut line = String::new();
@@ -60,7 +62,9 @@ impl Table {
             (false, false) => "",
         };
         let mut html = format!("<h2>{}</h2>\n<div class=\"scroll\"><table>\n<thead><tr>", escaped(&self.title));
-        html.extend(self.columns().map(|(name, is_number)| format!("<th{}>{}</th>", class(is_number, false), escaped(name))));
+        html.extend(
+            self.columns().map(|(name, is_number)| format!("<th{}>{}</th>", class(is_number, false), escaped(name))),
+        );
         html += "</tr></thead>\n";
         for group in &self.groups {
             html += "<tbody>\n";
@@ -70,7 +74,9 @@ impl Table {
                     html += &format!("<th rowspan=\"{}\">{}</th>", group.len(), escaped(&row[0].text));
                 }
                 let cells = row.iter().zip(self.columns()).skip(1);
-                html.extend(cells.map(|(entry, (_, is_number))| format!("<td{}>{}</td>", class(is_number, entry.is_best), escaped(&entry.text))));
+                html.extend(cells.map(|(entry, (_, is_number))| {
+                    format!("<td{}>{}</td>", class(is_number, entry.is_best), escaped(&entry.text))
+                }));
                 html += "</tr>\n";
             }
             html += "</tbody>\n";

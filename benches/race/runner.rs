@@ -1,0 +1,125 @@
+//! One run: read the input, solve it, and print the CPU time, the peak memory and the total cost.
+
+use std::path::Path;
+
+use arrayvec::ArrayVec;
+use puzzle_search::engines::{AStar, Bfs, IdaStar, Novelty, Portfolio};
+use puzzle_search::plugin::Input;
+use puzzle_search::puzzle::for_each_move;
+use puzzle_search::{Cost, Engine, Puzzle, solve};
+use puzzle_solve::grid::Map;
+use puzzle_solve::maze::Maze;
+use puzzle_solve::seals::{Floe, LargeHerd, SmallHerd};
+use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
+
+pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
+    let input = || Input::open(path).expect("the input");
+    let cost = match puzzle {
+        "seals" => {
+            let floe = Floe::read(&input()).expect("a floe").remove(0);
+            match floe.puzzle::<SmallHerd>() {
+                Some(small) => cost::<_, u32, 64>(&small, engine),
+                None => {
+                    let large = floe.puzzle::<LargeHerd>().expect("a floe of usual size");
+                    if engine == "Novelty" {
+                        ours(&large, Novelty::default())
+                    } else {
+                        ours(&large, Portfolio::new((AStar::default(), Novelty::default())))
+                    }
+                }
+            }
+        }
+        "maze" => {
+            let maze = Maze::default().read(&input()).expect("a maze").remove(0);
+            cost::<_, u32, 4>(&maze, engine)
+        }
+        "grid" => {
+            let scenario = input();
+            let queries: Vec<Vec<_>> =
+                scenario.lines().skip(1).map(|line| line.text.split_whitespace().collect()).collect();
+            let map = Map::read(&Input::open(&path.with_file_name(queries[0][1])).expect("the map")).expect("a map");
+            let trip = |query: &Vec<&str>| {
+                let [x, y, goal_x, goal_y] = [4, 5, 6, 7].map(|field| query[field].parse().expect("a coordinate"));
+                cost::<_, u64, 8>(&map.trip((x, y), (goal_x, goal_y)).expect("free squares"), engine)
+            };
+            queries.iter().map(trip).sum()
+        }
+        _ => {
+            let heuristic = if puzzle == "patterns" { Heuristic::Patterns } else { Heuristic::Manhattan };
+            let rules = Rules::<u64>::new((4, 4), Goal::BlankFirst, heuristic, |_| Ok(())).expect("the tables");
+            let boards = Board::read(&input()).expect("boards");
+            let boards = if instance == 0 { &boards[..] } else { &boards[instance - 1..instance] };
+            boards.iter().map(|board| cost::<_, u32, 4>(&rules.puzzle(board).expect("a 4x4 board"), engine)).sum()
+        }
+    };
+    // Only Linux has this file. Elsewhere the memory is shown as NaN.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let kibibytes = status.split("VmHWM:").nth(1).and_then(|rest| rest.split_whitespace().next()?.parse().ok());
+    println!(
+        "{} {} {cost}",
+        cpu_time::ProcessTime::now().as_duration().as_secs_f64(),
+        kibibytes.unwrap_or(f64::NAN) * 1024.0
+    );
+}
+
+fn ours(puzzle: &impl Puzzle, engine: impl Engine) -> f64 {
+    solve(puzzle, engine).expect("a report").cost.expect("a route").to_f64()
+}
+
+/// The peer's cost type. It gets floats as exact fixed-point integers, which is its quickest setting.
+trait PeerCost: pathfinding::num_traits::Zero + Ord + Copy {
+    const SCALE: f64;
+    fn of(cost: impl Cost) -> Self;
+    fn value(self) -> f64;
+}
+
+impl PeerCost for u32 {
+    const SCALE: f64 = 1.0;
+    fn of(cost: impl Cost) -> Self {
+        cost.to_f64() as u32
+    }
+    fn value(self) -> f64 {
+        self.into()
+    }
+}
+
+impl PeerCost for u64 {
+    const SCALE: f64 = (1u64 << 36) as f64;
+    fn of(cost: impl Cost) -> Self {
+        (cost.to_f64() * Self::SCALE) as i64 as u64
+    }
+    fn value(self) -> f64 {
+        self as f64 / Self::SCALE
+    }
+}
+
+/// The peer gets its successors on the stack, at most `MOVES` of them, so that it never allocates for them.
+fn cost<P: Puzzle, C: PeerCost, const MOVES: usize>(puzzle: &P, engine: &str) -> f64 {
+    let neighbours = |state: &P::State| {
+        let mut list = ArrayVec::<_, MOVES>::new();
+        for_each_move(puzzle, state, |_, next| list.push(next));
+        list
+    };
+    let successors = |state: &P::State| {
+        let mut list = ArrayVec::<_, MOVES>::new();
+        for_each_move(puzzle, state, |mv, next| {
+            let cost = C::of(puzzle.cost(state, &mv, &next));
+            list.push((next, cost));
+        });
+        list
+    };
+    let (start, heuristic, is_goal) =
+        (puzzle.start(), |state: &_| C::of(puzzle.heuristic(state)), |state: &_| puzzle.is_goal(state));
+    let (name, threads) = engine.strip_suffix(" 2").map_or((engine, 1), |name| (name, 2));
+    match name {
+        "Bfs" => ours(puzzle, Bfs::default().threads(threads)),
+        "AStar" => ours(puzzle, AStar::default().threads(threads)),
+        "IdaStar" => ours(puzzle, IdaStar::default().threads(threads)),
+        "peer bfs" => (pathfinding::prelude::bfs(&start, neighbours, is_goal).expect("a route").len() - 1) as f64,
+        "peer astar" => pathfinding::prelude::astar(&start, successors, heuristic, is_goal).expect("a route").1.value(),
+        "peer idastar" => {
+            pathfinding::prelude::idastar(&start, successors, heuristic, is_goal).expect("a route").1.value()
+        }
+        _ => panic!("no engine is called {engine}"),
+    }
+}

@@ -1,0 +1,38 @@
+//! A whole puzzle in three methods: measure 4 litres with a jug of 3 and a jug of 5.
+
+use puzzle_search::{Moves, Puzzle, engines::Bfs, solve};
+
+struct Jugs;
+
+impl Puzzle for Jugs {
+    type State = (u8, u8);
+    type Move = &'static str;
+    type Cost = u32;
+
+    fn start(&self) -> (u8, u8) {
+        (0, 0)
+    }
+    fn moves(&self, &(small, big): &(u8, u8), out: &mut impl Moves<&'static str, (u8, u8)>) {
+        let (up, down) = (small.min(5 - big), big.min(3 - small));
+        out.add("fill small", (3, big));
+        out.add("fill big", (small, 5));
+        out.add("empty small", (0, big));
+        out.add("empty big", (small, 0));
+        out.add("pour small into big", (small - up, big + up));
+        out.add("pour big into small", (small + down, big - down));
+    }
+    fn is_goal(&self, &(_, big): &(u8, u8)) -> bool {
+        big == 4
+    }
+}
+
+fn main() -> Result<(), puzzle_search::Error> {
+    let report = solve(&Jugs, Bfs::default())?;
+    println!("{}", report.moves.join("\n"));
+    Ok(())
+}
+
+#[test]
+fn it_takes_six_moves() {
+    assert_eq!(solve(&Jugs, Bfs::default()).unwrap().moves.len(), 6);
+}

@@ -1,0 +1,11 @@
+//! The library's tests, in one binary so that each engine is compiled once for each model.
+
+mod check;
+mod conformance;
+mod docs;
+mod explore;
+mod known_faults;
+mod learn;
+mod models;
+mod planners;
+mod players;
