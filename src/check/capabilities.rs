@@ -79,8 +79,9 @@ fn symmetry_fault<P: Puzzle>(
     };
     let (own, theirs) = (steps(state, moves), steps(&form, &moves_from(puzzle, &form)));
     [(&own, &theirs), (&theirs, &own)].into_iter().find_map(|(these, those)| {
-        let is_matched =
-            |(to, cost): &&(P::State, P::Cost)| those.iter().any(|(other, price)| other == to && !cost.beats(*price));
+        let is_matched = |(to, cost): &&(P::State, P::Cost)| {
+            those.iter().any(|(other, price)| other == to && (price == cost || !cost.beats(*price)))
+        };
         let (to, cost) = these.iter().find(|step| !is_matched(step))?;
         Some(format!(
             "only one of it and its canonical form, {form:?}, has a move of cost {cost} to a state like {to:?}"

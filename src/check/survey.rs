@@ -122,7 +122,7 @@ impl<'a, P: Puzzle> Survey<'a, P> {
                     });
                 }
             }
-            let is_backward = !forward.is_empty() && !backward.is_empty() && self.tested % 4 == 0;
+            let is_backward = !forward.is_empty() && !backward.is_empty() && self.tested.is_multiple_of(4);
             let next = match (is_backward, is_large) {
                 (true, _) => backward.pop_front(),
                 (false, false) => forward.pop_front(),

@@ -10,8 +10,6 @@ use super::{
 use crate::Puzzle;
 use crate::puzzle::{moves_from, openings_of};
 
-type Outcome<P> = Result<Report<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>, Error>;
-
 /// Solves a puzzle, or plays one game, with no limits. [`Solver`] adds limits, cancellation and progress.
 pub fn solve<P: Puzzle>(puzzle: &P, engine: impl Engine) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
     Solver::new(engine).solve(puzzle)
@@ -101,7 +99,7 @@ impl<E: Engine> Solver<E> {
         start: Option<&P::State>,
         player: &mut Option<Box<dyn Player<P> + 'a>>,
         game: u64,
-    ) -> Outcome<P> {
+    ) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
         self.engine.validate()?;
         if let Some(why) = self.engine.misfit(puzzle) {
             return Err(Error::Misfit { engine: self.engine.name(), why, fitting: crate::engines::fitting(puzzle) });

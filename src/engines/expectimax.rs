@@ -335,7 +335,8 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Search<'_, P, C> {
         }
         self.expanded += 1;
         let (time, nodes) = self.give_up;
-        self.is_abandoned |= self.expanded >= nodes || (self.expanded % 64 == 0 && self.context.elapsed() >= time);
+        self.is_abandoned |=
+            self.expanded >= nodes || (self.expanded.is_multiple_of(64) && self.context.elapsed() >= time);
         !self.is_abandoned
     }
 }

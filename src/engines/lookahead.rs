@@ -22,7 +22,8 @@ impl<'a, P: Puzzle> Learnt<'a, P> {
     /// Infinite for a state that is known to reach no goal.
     pub fn estimate(&self, state: &P::State) -> Result<f64, Halt> {
         if self.puzzle.is_goal(state) {
-            return Ok(0.0);
+            // A hair below nothing, so that a goal in sight wins a tie with the unknown.
+            return Ok(-1e-9);
         }
         if let Some(&raised) = self.raised.get(state) {
             return Ok(raised);

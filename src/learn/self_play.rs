@@ -21,6 +21,7 @@ pub(super) struct Lesson<'a, P: Puzzle, C, L> {
     pub lambda: f32,
     pub discount: f32,
     pub restarts: u32,
+    pub detours: u32,
     pub most_steps: usize,
 }
 
@@ -50,10 +51,10 @@ impl<A> Default for Episode<A> {
 }
 
 impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> Lesson<'_, P, C, L> {
-    /// Plays one game and its restarts, and learns from each. Returns the game's score and the moves of them all.
+    /// Plays one game, its restarts and its detours, and learns from each. Returns the game's score and the moves of them all.
     pub fn game(&self, episode: &mut Episode<C::After>, mut dice: Dice) -> Result<(f64, u64), Error> {
         let opening = draw_opening(self.openings, &mut dice);
-        let (score, mut is_over) = self.play_and_learn(episode, opening, self.most_steps, &mut dice)?;
+        let (score, mut is_over) = self.play_and_learn(episode, (opening, false), self.most_steps, &mut dice)?;
         let (mut moves, mut steps_left) = (episode.steps.len(), self.most_steps);
         for _ in 0..self.restarts {
             if !is_over || episode.steps.len() < SHORTEST_RESTART {
@@ -62,7 +63,17 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
             let middle = episode.steps.len() / 2;
             steps_left -= middle + 1;
             let state = roll(self.chance, &episode.steps[middle].after, &mut dice)?;
-            is_over = self.play_and_learn(episode, state, steps_left, &mut dice)?.1;
+            is_over = self.play_and_learn(episode, (state, false), steps_left, &mut dice)?.1;
+            moves += episode.steps.len();
+        }
+        for _ in 0..self.detours {
+            let kept = dice.below(episode.steps.len());
+            steps_left = if kept == 0 { self.most_steps } else { steps_left - kept };
+            let state = match kept.checked_sub(1) {
+                Some(last) => roll(self.chance, &episode.steps[last].after, &mut dice)?,
+                None => draw_opening(self.openings, &mut dice),
+            };
+            self.play_and_learn(episode, (state, true), steps_left, &mut dice)?;
             moves += episode.steps.len();
         }
         Ok((score, moves as u64))
@@ -72,7 +83,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
     fn play_and_learn(
         &self,
         episode: &mut Episode<C::After>,
-        mut state: P::State,
+        (mut state, begins_at_random): (P::State, bool),
         steps_left: usize,
         dice: &mut Dice,
     ) -> Result<(f64, bool), Error> {
@@ -80,7 +91,10 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
         episode.active.clear();
         let (mut score, mut known_end) = (0.0, None);
         while known_end.is_none() && episode.steps.len() < steps_left && !self.puzzle.is_goal(&state) {
-            let Some(mut step) = self.greedy_step(episode, &state) else { break };
+            let Some(best) = self.best_option(episode, &state) else { break };
+            let is_random = begins_at_random && episode.steps.is_empty();
+            let mut step =
+                episode.options.swap_remove(if is_random { dice.below(episode.options.len()) } else { best });
             score += step.reward;
             state = roll(self.chance, &step.after, dice)?;
             known_end = self.learnable.known_value(&step.after).map(|value| step.gain + value as f32);
@@ -97,8 +111,9 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
         Ok((score + payoff, known_end.is_none()))
     }
 
+    /// Lists the state's moves as the episode's options, and returns the place of the best.
     #[inline]
-    fn greedy_step(&self, episode: &mut Episode<C::After>, state: &P::State) -> Option<Step<C::After>> {
+    fn best_option(&self, episode: &mut Episode<C::After>, state: &P::State) -> Option<usize> {
         let Episode { options, options_active, .. } = episode;
         options.clear();
         options_active.clear();
@@ -119,7 +134,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
                 (best, best_value) = (place, value);
             }
         }
-        (!options.is_empty()).then(|| options.swap_remove(best))
+        (!options.is_empty()).then_some(best)
     }
 
     /// TD(λ), backwards, so that the end of a game reaches its opening in one pass.

@@ -7,7 +7,7 @@ use super::table::{Experience, Table};
 use super::weights::Weights;
 use crate::engine::{Context, Setup, catch_panic};
 use crate::engines::require;
-use crate::puzzle::{Chance, Dice, openings_of};
+use crate::puzzle::{Chance, Dice, Learnable, openings_of};
 use crate::store::thread_count;
 use crate::{Cancel, Error, Limits, Puzzle};
 
@@ -24,13 +24,15 @@ pub struct Training {
     pub rate: f64,
     /// How far an outcome reaches back: 0 learns from the next move's value alone, 1 from the end of the game alone.
     pub lambda: f64,
-    /// What a reward is worth if it comes one move later, above 0 and up to 1. Just under 1, it keeps the luck of a long
-    /// game's far future from drowning the differences between moves.
-    pub discount: f64,
+    /// Overrides the game's [`discount`](Learnable::discount).
+    pub discount: Option<f64>,
     /// Where every weight starts. A high start makes self-play explore, at the price of slower learning.
     pub start: f64,
     /// How many times a game is replayed from the middle of its last try, so that late positions get more practice.
     pub restarts: u32,
+    /// How many times a game is then replayed from a random point with a random move, so that moves which look bad at
+    /// first get their chance.
+    pub detours: u32,
     /// 0 means every core. Only one thread repeats exactly from a seed.
     pub threads: usize,
     /// The most bytes for the file of weights. Rarely used weights are rounded or dropped to fit.
@@ -39,7 +41,16 @@ pub struct Training {
 
 impl Default for Training {
     fn default() -> Self {
-        Self { rate: 1.0, lambda: 0.5, discount: 1.0, start: 0.0, restarts: 0, threads: 1, file_bytes: None }
+        Self {
+            rate: 1.0,
+            lambda: 0.5,
+            discount: None,
+            start: 0.0,
+            restarts: 0,
+            detours: 1,
+            threads: 1,
+            file_bytes: None,
+        }
     }
 }
 
@@ -55,7 +66,7 @@ pub struct CurvePoint {
     pub elapsed: Duration,
 }
 
-/// Learns the weights of a [`Learnable`](crate::puzzle::Learnable) game by self-play.
+/// Learns the weights of a [`Learnable`] game by self-play.
 ///
 /// On one thread the result depends only on the seed and the number of games, however they are split between calls and
 /// checkpoints.
@@ -73,7 +84,6 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
     pub fn new(puzzle: &'a P, training: Training, seed: u64) -> Result<Self, Error> {
         require(training.rate > 0.0 && training.rate <= 1.0, "`rate` must be above 0 and at most 1")?;
         require((0.0..=1.0).contains(&training.lambda), "`lambda` must be from 0 to 1")?;
-        require(training.discount > 0.0 && training.discount <= 1.0, "`discount` must be above 0 and at most 1")?;
         require((training.start as f32).is_finite(), "`start` must be a finite number")?;
         let shape = puzzle.chance().and_then(|chance| chance.learnable()).map(Shape::of).ok_or_else(not_learnable)?;
         let too_large = Error::BadOption(format!("{} weights do not fit in memory; use a smaller table", shape.count));
@@ -95,16 +105,20 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
     /// made `limits.nodes` moves, and ends each game at `limits.steps`.
     pub fn train(&mut self, games: u64, limits: Limits) -> Result<CurvePoint, Error> {
         let chance = self.puzzle.chance().ok_or_else(not_learnable)?;
+        let learnable = chance.learnable().ok_or_else(not_learnable)?;
+        let discount = self.training.discount.unwrap_or_else(|| learnable.discount());
+        require(discount > 0.0 && discount <= 1.0, "`discount` must be above 0 and at most 1")?;
         let lesson = Lesson {
             puzzle: self.puzzle,
             chance,
-            learnable: chance.learnable().ok_or_else(not_learnable)?,
+            learnable,
             openings: &openings_of(self.puzzle),
             table: &self.table,
             rate: self.training.rate as f32,
             lambda: self.training.lambda as f32,
-            discount: self.training.discount as f32,
+            discount: discount as f32,
             restarts: self.training.restarts,
+            detours: self.training.detours,
             most_steps: limits.steps.unwrap_or(DEFAULT_STEPS).try_into().unwrap_or(usize::MAX),
         };
         let (started, claimed, moves) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(0));

@@ -112,6 +112,12 @@ pub trait Learnable<S, A>: Sync {
         0.0
     }
 
+    /// What a reward is worth if it comes one move later, above 0 and up to 1. Just under 1, it keeps the luck of a long
+    /// game's far future from drowning the differences between moves.
+    fn discount(&self) -> f64 {
+        1.0
+    }
+
     /// The whole value of an afterstate beyond which there is nothing to learn, such as a win. Self-play stops there.
     fn known_value(&self, after: &A) -> Option<f64> {
         let _ = after;

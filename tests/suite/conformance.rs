@@ -64,6 +64,8 @@ fn agrees_with_the_oracles<C: Cost>(engine: &impl Engine, promise: Promise, cost
 }
 
 fn obeys_every_limit(engine: &impl Engine, promise: Promise) {
+    // A blind beam walls itself in.
+    let endless = Plane { is_guided: engine.name() == "Beam", ..Plane::endless() };
     // The other limits are a net, in case the one under test fails.
     let run = |plane: Plane, limits: Limits| {
         Solver::new(engine)
@@ -71,21 +73,21 @@ fn obeys_every_limit(engine: &impl Engine, promise: Promise) {
             .solve(&plane)
             .unwrap()
     };
-    let stopped = run(Plane::endless(), Limits::default().nodes(5000));
+    let stopped = run(endless, Limits::default().nodes(5000));
     assert_eq!(stopped.status, Status::Stopped(Reason::Nodes));
     assert!((4000..=5000).contains(&stopped.effort.expanded), "{stopped:?}");
     if matches!(promise, Promise::Proves(Proof::Cheapest | Proof::FewestMoves)) {
         assert!(stopped.lower_bound.is_some());
     }
-    assert_eq!(run(Plane::endless(), Limits::default().depth(9)).status, Status::Stopped(Reason::Depth));
+    assert_eq!(run(endless, Limits::default().depth(9)).status, Status::Stopped(Reason::Depth));
 
-    let small = run(Plane::endless(), Limits::default().memory(200_000).nodes(2_000_000));
+    let small = run(endless, Limits::default().memory(200_000).nodes(2_000_000));
     assert!(small.effort.peak_bytes <= 200_000, "{small:?}");
     let needs_no_memory = engine.name() == "IdaStar" && small.status == Status::Stopped(Reason::Nodes);
     assert!(needs_no_memory || small.status == Status::Stopped(Reason::Memory), "{small:?}");
 
     // Each expansion sleeps a millisecond, so the count shows an overshoot without timing anything.
-    let slow = Plane { delay: Duration::from_millis(1), ..Plane::endless() };
+    let slow = Plane { delay: Duration::from_millis(1), ..endless };
     let late = run(slow, Limits::default().time(Duration::from_millis(30)));
     assert!(late.status == Status::Stopped(Reason::Time) && late.effort.expanded <= 3 * 32, "{late:?}");
 

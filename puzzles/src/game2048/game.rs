@@ -15,7 +15,7 @@ const WON: f64 = 1500.0;
 
 /// One game of 2048 on boards stored by `L`. [`Game2048::game`](super::Game2048::game) makes one.
 ///
-/// Trained weights estimate how many more moves the game will last, which learns far faster than the score itself and
+/// Trained weights estimate how many more moves the game will last, discounted, which learns far faster than the score itself and
 /// leads to the same play: only a new largest tile makes room to go on.
 #[derive(Debug)]
 pub struct Game<L: Layout> {
@@ -257,6 +257,10 @@ impl<L: Layout> Learnable<L::Board, L::Board> for Game<L> {
             WON + game.by_hand(after) * 1e-3
         }
         self.layout.has_top_tile(after).then(|| won(self, after))
+    }
+
+    fn discount(&self) -> f64 {
+        0.999
     }
 
     fn final_value(&self, _: &L::Board) -> Option<f64> {

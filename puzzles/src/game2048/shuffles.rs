@@ -1,4 +1,4 @@
-//! Tuple indices by AVX2, eight at a time. `tests/game2048.rs` holds it equal to the plain code in `tuples.rs`.
+//! Tuple indices by AVX2, eight at a time. The tests hold it equal to the plain code in `tuples.rs`.
 #![allow(unsafe_code)]
 
 use std::arch::x86_64::*;

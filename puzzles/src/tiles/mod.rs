@@ -17,7 +17,7 @@ mod places;
 mod read;
 mod rules;
 
-use std::collections::HashMap;
+use std::collections::hash_map::{Entry, HashMap};
 
 pub use places::Places;
 use puzzle_search::plugin::{Failure, Host, Plugin};
@@ -75,10 +75,11 @@ impl Tiles {
             let rules = new(Heuristic::Manhattan, host)?;
             return host.instance(&rules.puzzle(board)?);
         }
-        if !known.contains_key(&board.size()) {
-            known.insert(board.size(), new(self.heuristic, host)?);
-        }
-        host.instance(&known[&board.size()].puzzle(board)?)
+        let rules = match known.entry(board.size()) {
+            Entry::Occupied(rules) => rules.into_mut(),
+            Entry::Vacant(place) => place.insert(new(self.heuristic, host)?),
+        };
+        host.instance(&rules.puzzle(board)?)
     }
 }
 

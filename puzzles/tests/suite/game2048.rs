@@ -1,0 +1,160 @@
+use std::io::{BufRead, BufReader, Write};
+
+use puzzle_search::check::check;
+use puzzle_search::engines::{Expectimax, ValueIteration};
+use puzzle_search::puzzle::{Chance, Dice, Learnable, Symmetry, for_each_outcome, moves_from};
+use puzzle_search::{Limits, Solver, solve};
+use puzzle_solve::game2048::{Bytes, Game2048, Layout, Nibbles};
+
+use crate::{command, run};
+
+/// The rules, tile by tile, on exponents.
+fn plain_slide(tiles: &[u8], cols: usize, way: char) -> Vec<u8> {
+    let (rows, mut slid) = (tiles.len() / cols, vec![0; tiles.len()]);
+    for line in 0..if "LR".contains(way) { rows } else { cols } {
+        let mut squares: Vec<_> = (0..tiles.len())
+            .filter(|square| line == if "LR".contains(way) { square / cols } else { square % cols })
+            .collect();
+        if "RD".contains(way) {
+            squares.reverse();
+        }
+        let mut waiting = squares.iter().map(|&square| tiles[square]).filter(|&tile| tile > 0).peekable();
+        for &square in &squares {
+            slid[square] = waiting.next().map_or(0, |tile| tile + u8::from(waiting.next_if_eq(&tile).is_some()));
+        }
+    }
+    slid
+}
+
+/// Holds a layout to the plain rules on random boards, and returns the active weights of each.
+fn follows_the_rules<L: Layout>(rows: usize, cols: usize) -> Vec<Vec<u32>> {
+    let (game, mut dice) = (Game2048::sized(rows, cols).game::<L>().unwrap(), Dice::new(1));
+    let trial = |_| {
+        let (lowest, kinds, gaps) = (1 + dice.below(11), 1 + dice.below(4), dice.below(4));
+        let tiles: Vec<u8> = (0..rows * cols)
+            .map(|_| if dice.below(4) < gaps { 0 } else { (lowest + dice.below(kinds)) as u8 })
+            .collect();
+        let board = game.board(&tiles).unwrap();
+        let mut ours: Vec<_> =
+            moves_from(&game, &board).iter().map(|(way, next)| (way.letter(), game.exponents(next))).collect();
+        ours.sort();
+        let plain = "DLRU".chars().map(|way| (way, plain_slide(&tiles, cols, way))).filter(|(_, slid)| *slid != tiles);
+        assert_eq!(ours, plain.collect::<Vec<_>>(), "{rows}x{cols} {tiles:?}");
+
+        let mut outcomes = 0;
+        for_each_outcome(&game, &board, |_, _| outcomes += 1);
+        assert_eq!(outcomes, 2 * tiles.iter().filter(|&&tile| tile == 0).count());
+        let mirrored =
+            game.board(&tiles.chunks(cols).flat_map(|row| row.iter().rev().copied()).collect::<Vec<_>>()).unwrap();
+        assert_eq!(game.canonical(&board), game.canonical(&mirrored));
+        assert_eq!(game.evaluate(&board), game.evaluate(&mirrored));
+        let mut active = Vec::new();
+        game.active_weights(&board, &mut active);
+        active
+    };
+    (0..100).map(trial).collect()
+}
+
+#[test]
+fn all_81_boards_follow_the_plain_rules_in_every_layout() {
+    for (rows, cols) in (2..=10).flat_map(|rows| (2..=10).map(move |cols| (rows, cols))) {
+        let by_plain_code = follows_the_rules::<Bytes>(rows, cols);
+        assert!(rows * cols > 32 || follows_the_rules::<Nibbles<u128>>(rows, cols) == by_plain_code);
+        assert!(rows * cols > 16 || follows_the_rules::<Nibbles<u64>>(rows, cols) == by_plain_code);
+    }
+}
+
+#[test]
+fn no_tile_merges_twice() {
+    let game = Game2048::sized(2, 4).game::<Nibbles<u64>>().unwrap();
+    let moves = moves_from(&game, &game.board(&[1, 1, 2, 3, 1, 1, 1, 1]).unwrap());
+    let left = moves.iter().find(|(way, _)| way.letter() == 'L').unwrap();
+    assert_eq!(game.exponents(&left.1), [2, 2, 3, 0, 2, 2, 0, 0]);
+}
+
+#[test]
+fn tiles_go_past_32768() {
+    let ran =
+        run(&["--puzzle", "Game2048", "--input", "-", "--steps", "2", "--json"], "32768 32768 65536\n2 4 2\n4 2 4");
+    assert_eq!((&ran.reports()[0]["score"], ran.status), (&17.into(), 0));
+    let played = run(&["play", "--puzzle", "Game2048"], "2 3\n2 4 8\n0 0 0\n32768 32768 2\n2 4 8\n-1\n");
+    assert!(["d\nl\n", "d\nr\n"].contains(&&played.out[..]), "{}", played.out);
+}
+
+#[test]
+fn perfect_play_has_the_known_expectation() {
+    for (rows, cols, four, expected) in [(2, 2, 0.1, 4.045399), (2, 2, 0.5, 4.037754), (3, 2, 0.1, 5.995716)] {
+        let mut options = Game2048::sized(rows, cols);
+        options.four = four;
+        let report = solve(&options.game::<Nibbles<u64>>().unwrap(), ValueIteration::default()).unwrap();
+        assert!((report.expected_score.unwrap() - expected).abs() < 1e-6);
+    }
+}
+
+#[test]
+fn the_shipped_weights_play_well_and_a_seed_repeats() {
+    let game = Game2048::sized(4, 4).game::<Nibbles<u64>>().unwrap();
+    check(&game, Limits::default().nodes(3000)).assert_sound();
+    let solver = Solver::new(Expectimax::default().depth(2)).limits(Limits::default().steps(10_000));
+    let games: Vec<_> = solver.games(&game).take(6).map(Result::unwrap).collect();
+    assert!(games.iter().map(|game| game.score.unwrap()).sum::<f64>() >= 6.0 * 12.8);
+    assert_eq!(games[0].moves, solver.solve(&game).unwrap().moves);
+
+    let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/weights")).unwrap();
+    assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() <= 8_000_000);
+}
+
+#[test]
+fn the_judge_gets_a_legal_answer_to_each_board_even_when_time_has_run_out() {
+    for (rows, cols, time) in [(3, 2, "5s"), (2, 4, "10ms"), (4, 3, "1ms"), (7, 5, "200ms")] {
+        let mut player = command(&["play", "--config", "configs/2048-judge.ron", "--time", time]).spawn().unwrap();
+        let (mut to, mut from) = (player.stdin.take().unwrap(), BufReader::new(player.stdout.take().unwrap()).lines());
+        let (mut tiles, mut dice) = (vec![0u8; rows * cols], Dice::new(1));
+        writeln!(to, "{rows} {cols}").unwrap();
+        for _ in 0..200 {
+            let empties: Vec<_> = (0..tiles.len()).filter(|&square| tiles[square] == 0).collect();
+            tiles[empties[dice.below(empties.len())]] = 1 + dice.below(2) as u8;
+            if "LRUD".chars().all(|way| plain_slide(&tiles, cols, way) == tiles) {
+                break;
+            }
+            tiles.iter().for_each(|&tile| write!(to, "{} ", (1u32 << tile) & !1).unwrap());
+            writeln!(to).unwrap();
+            let way = from.next().unwrap().unwrap().to_uppercase().parse().unwrap();
+            let slid = plain_slide(&tiles, cols, way);
+            assert_ne!(std::mem::replace(&mut tiles, slid), tiles);
+        }
+        writeln!(to, "-1").unwrap();
+        assert!(player.wait().unwrap().success());
+    }
+    assert_eq!(run(&["play", "--puzzle", "Game2048"], "").status, 0);
+    run(&["play", "--puzzle", "Game2048"], "2 2\n2 3\n0 0\n").assert_refused(&["line 2", "`3`"]);
+    run(&["play", "--puzzle", "Game2048", "--engine", "Bfs"], "2 2\n").assert_refused(&["Expectimax"]);
+}
+
+#[test]
+fn training_resumes_exactly_and_its_weights_serve_only_their_board() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let train = |out: &str, more: &[&str]| {
+        run(&[&["train", "--puzzle", "Game2048(rows: 2, cols: 3)", "--out", &path(out)], more].concat(), "")
+    };
+    assert!(train("whole", &["--games", "2000"]).err.contains("mean score"));
+    assert_eq!(
+        (train("parts", &["--games", "700"]).status, train("parts", &["--games", "2000", "--resume"]).status),
+        (0, 0)
+    );
+    let whole = std::fs::read(path("whole")).unwrap();
+    assert!(whole == std::fs::read(path("parts")).unwrap());
+    std::fs::write(path("cut"), &whole[..whole.len() - 9]).unwrap();
+
+    let play = |size: &str, file: &str| {
+        run(
+            &["--puzzle", &format!("Game2048({size}, weights: {:?})", path(file)), "--engine", "Expectimax(depth: 1)"],
+            "",
+        )
+    };
+    assert_eq!(play("rows: 3, cols: 2", "whole").status, 0);
+    play("rows: 3, cols: 3", "whole").assert_refused(&["2x3", "3x3"]);
+    play("rows: 2, cols: 3", "cut").assert_refused(&["cut short or corrupt"]);
+    play("rows: 2, cols: 3", "gone").assert_refused(&["gone"]);
+}

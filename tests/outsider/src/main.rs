@@ -1,0 +1,63 @@
+//! A puzzle that misbehaves on request, and an engine that lies.
+
+use puzzle_search::engine::{Claim, Context, Halt};
+use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
+use puzzle_search::{App, Engine, Moves, Puzzle};
+
+/// Count to 6 in ones and threes. The input's line says what goes wrong.
+struct Count(String);
+
+impl Puzzle for Count {
+    type State = u32;
+    type Move = u32;
+    type Cost = u32;
+
+    fn start(&self) -> u32 {
+        0
+    }
+    fn moves(&self, &n: &u32, out: &mut impl Moves<u32, u32>) {
+        match &self.0[..] {
+            "panic" => panic!("as asked"),
+            "abort" => std::process::abort(),
+            "hang" => std::thread::sleep(std::time::Duration::from_secs(600)),
+            "chatter" => print!("a stray line"),
+            _ => {}
+        }
+        [1, 3].into_iter().filter(|step| n + step <= 6).for_each(|step| out.add(step, n + step));
+    }
+    fn is_goal(&self, &n: &u32) -> bool {
+        n == 6
+    }
+    fn heuristic(&self, &n: &u32) -> u32 {
+        if self.0 == "overestimate" && n == 3 { 9 } else { 0 }
+    }
+}
+
+impl Notation for Count {}
+
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Counting;
+
+impl Plugin for Counting {
+    const NAME: &'static str = "Counting";
+
+    fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
+        host.input()?.lines().try_for_each(|line| host.instance(&Count(line.text.to_owned())))
+    }
+}
+
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Gloomy;
+
+impl Engine for Gloomy {
+    fn name(&self) -> &'static str {
+        "Gloomy"
+    }
+    fn search<P: Puzzle>(&self, _: &P, _: &P::State, _: &Context) -> Result<Claim<P::State>, Halt> {
+        Ok(Claim::Unsolvable)
+    }
+}
+
+fn main() -> std::process::ExitCode {
+    App::new().puzzle::<Counting>().engine::<Gloomy>().run()
+}

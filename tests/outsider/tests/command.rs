@@ -1,0 +1,69 @@
+//! The whole command line, through an outsider's binary.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Command, Stdio};
+
+fn start(arguments: &str, input: &str) -> Child {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_outsider"));
+    command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = command.spawn().unwrap();
+    child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
+    child
+}
+
+/// The exit status, standard output and standard error.
+fn run(arguments: &str, input: &str) -> (i32, String, String) {
+    let output = start(arguments, input).wait_with_output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+}
+
+#[test]
+fn every_subcommand_works() {
+    assert_eq!(run("--engine Portfolio([Bfs,Gloomy])", "fine").1, "3\n3\n");
+    assert_eq!(run("compare --engine AStar --engine Reference", "fine\nchatter").0, 0);
+    assert!(run("graph --json", "fine").1.contains(r#""states":7"#));
+    assert!(run("list", "").1.contains("Gloomy"));
+    assert_eq!([run("check", "fine").0, run("check", "overestimate").0, run("--json", "panic").0], [0, 4, 4]);
+}
+
+#[test]
+fn a_crash_or_a_hang_costs_one_cell() {
+    let (status, cells, errors) = run("compare --engine Bfs --json --time 100ms", "panic\nabort\nhang\nfine");
+    let statuses: Vec<_> = cells.lines().map(|cell| cell.split(r#""status":""#).nth(1).unwrap().split('"').next().unwrap()).collect();
+    assert_eq!((status, statuses), (4, vec!["crashed", "crashed", "stopped", "solved"]));
+    assert!(errors.contains("as asked"), "{errors}");
+}
+
+#[test]
+fn proofs_that_contradict_each_other_are_a_fault() {
+    for (engines, input) in [("--engine AStar --engine Dijkstra", "overestimate"), ("--engine Gloomy --engine Greedy", "fine")] {
+        let (status, _, errors) = run(&format!("compare {engines}"), input);
+        assert!(status == 4 && errors.contains("contradict"), "{errors}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_child_outlives_ctrl_c_or_a_kill() {
+    use std::fs::read_to_string;
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(50));
+    for (signal, status) in [("-INT", Some(130)), ("-KILL", None)] {
+        let mut parent = start("compare --engine Bfs --json --time 500s", "fine\nhang");
+        assert!(BufReader::new(parent.stdout.as_mut().unwrap()).lines().next().unwrap().unwrap().contains("solved"));
+        let parent_line = format!("PPid:\t{}\n", parent.id());
+        let statuses = || std::fs::read_dir("/proc").unwrap().flatten().map(|process| process.path().join("status"));
+        let find_child = |_| {
+            pause();
+            statuses().find(|file| read_to_string(file).is_ok_and(|status| status.contains(&parent_line)))
+        };
+        let child = (0..200).find_map(find_child).unwrap();
+
+        Command::new("kill").args([signal, &parent.id().to_string()]).status().unwrap();
+        assert_eq!(parent.wait().unwrap().code(), status);
+        let is_gone = |_| {
+            pause();
+            read_to_string(&child).map_or(true, |status| status.contains("zombie"))
+        };
+        assert!((0..200).any(is_gone));
+    }
+}
