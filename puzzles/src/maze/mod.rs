@@ -54,7 +54,7 @@ impl Maze {
 
 /// Whether a line is drawing and not prose. The first 200 characters are enough to tell.
 fn is_row(text: &str) -> bool {
-    let (mut walls, mut markers, mut others, mut last, mut has_word) = (0, 0, 0, ' ', false);
+    let (mut walls, mut markers, mut others, mut last) = (0, 0, 0, ' ');
     for mark in text.chars().take(200) {
         match mark {
             '+' | '|' | '#' | '█' => walls += 1,
@@ -63,11 +63,11 @@ fn is_row(text: &str) -> bool {
             'I' | 'S' | 'U' | 'G' | 'E' => markers += 1,
             _ => others += 1,
         }
-        has_word |= mark.is_alphanumeric() && last.is_alphanumeric() && !(mark.is_uppercase() && last.is_uppercase());
         last = mark;
     }
     let is_rule = walls == 0 && markers == 0 && !text.starts_with('o');
-    if others == 0 && !has_word { !is_rule } else { walls > 4 * others.max(1) }
+    let is_word = text.len() > 1 && !text.starts_with('o') && text.bytes().all(|mark| mark.is_ascii_alphabetic());
+    if others == 0 { !is_rule && !is_word } else { walls > 4 * others.max(1) }
 }
 
 impl Plugin for Maze {

@@ -33,7 +33,7 @@ impl Board {
         let mut lines = number_rows(input).peekable();
         while let Some(line) = lines.next().transpose()? {
             let count = words(line.text).count();
-            let next = lines.peek().and_then(|next| next.as_ref().ok());
+            let next = lines.peek().map(|next| next.as_ref().map_err(Clone::clone)).transpose()?;
             let is_two_by_two = count == 4 && Self::new(&[line], 2, 2).is_ok();
             match count {
                 // A grid's first row may hold 0 to 3 too, but then its second does not.

@@ -69,6 +69,9 @@ fn random_map(seed: u64) -> String {
         "D*abcd".chars().take(5 + dice.below(2)).chain("..".chars().take(dice.below(3))).collect();
     marks.resize(rows * cols, '#');
     dice.shuffle(&mut marks);
+    // Near an edge the transmitter is seldom within reach.
+    let transmitter = marks.iter().position(|&mark| mark == '*').unwrap();
+    marks.swap(transmitter, rows / 2 * cols + cols / 2);
     marks.chunks(cols).map(|row| String::from_iter(row) + "\n").collect()
 }
 
