@@ -8,7 +8,7 @@ use super::console::printable;
 use crate::plugin::{Frame, Ink};
 
 /// Frames stand side by side up to this width.
-const PAGE_WIDTH: f64 = 900.0;
+const PAGE_WIDTH: f64 = 1070.0;
 const MARGIN: f64 = 14.0;
 const TITLE_HEIGHT: f64 = 20.0;
 /// The width of a character of monospaced text, in heights.
@@ -23,8 +23,10 @@ pub(super) fn escaped(text: &str) -> String {
 
 pub(super) fn picture(frames: &[Frame]) -> String {
     let (mut body, mut x, mut y, mut right, mut bottom) = (String::new(), MARGIN, MARGIN, 0f64, 0f64);
+    let labels = frames.iter().flat_map(|frame| frame.labels.values());
+    let widest = labels.map(|label| printable(label).width()).max().unwrap_or(1) as f64;
     for frame in frames {
-        let ruler = Ruler::new(frame, frames.len());
+        let ruler = Ruler::new(frame, frames.len(), widest);
         let top = if frame.title.is_empty() { 0.0 } else { TITLE_HEIGHT };
         let width = ruler.x(frame.cols).max(frame.title.width() as f64 * 13.0 * CHARACTER);
         if x > MARGIN && x + width > PAGE_WIDTH {
@@ -58,8 +60,8 @@ struct Ruler {
 }
 
 impl Ruler {
-    fn new(frame: &Frame, frames: usize) -> Self {
-        let widest = frame.labels.values().map(|label| printable(label).width()).max().unwrap_or(1) as f64;
+    /// For one of `frames`, whose widest label has this many characters.
+    fn new(frame: &Frame, frames: usize, widest: f64) -> Self {
         if frame.is_text {
             return Self { cell_width: widest * 13.0 * CHARACTER + 12.0, cell_height: 18.0, wall: None };
         }

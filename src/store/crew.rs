@@ -26,6 +26,8 @@ struct Desk<T> {
 
 pub(crate) struct Crew<T> {
     size: usize,
+    /// How long a thread waits before it sleeps. Not long, if threads outnumber cores.
+    spins: u32,
     /// Two for each thread, used in turn, so that one barrier a round is enough.
     desks: Vec<Mutex<Desk<T>>>,
     arrivals: AtomicUsize,
@@ -51,6 +53,7 @@ impl<T: Send> Crew<T> {
         let desk = |_| Mutex::new(Desk { parcels: (0..size).map(|_| Vec::new()).collect(), votes: [0; 4] });
         let crew = Self {
             size,
+            spins: if size > 1 && size <= thread_count(0) { 20_000 } else { 100 },
             desks: (0..2 * size).map(desk).collect(),
             arrivals: AtomicUsize::new(0),
             is_abandoned: AtomicBool::new(false),
@@ -109,16 +112,16 @@ impl<T> Seat<'_, T> {
         }
         self.rounds += 1;
         crew.arrivals.fetch_add(1, Ordering::AcqRel);
-        // A round is too short to sleep through, unless the threads outnumber the cores or the puzzle is slow.
+        // A round is usually too short to sleep through. Yielding would give a busy machine's other work a whole slice.
         let mut tries = 0u32;
         while crew.arrivals.load(Ordering::Acquire) < self.rounds * crew.size {
             if self.is_abandoned() {
                 return Err(Reason::Cancelled);
             }
-            match tries {
-                ..200 => std::hint::spin_loop(),
-                200..3000 => std::thread::yield_now(),
-                _ => std::thread::sleep(Duration::from_micros(50)),
+            if tries < crew.spins {
+                std::hint::spin_loop()
+            } else {
+                std::thread::sleep(Duration::from_micros(20))
             }
             tries = tries.saturating_add(1);
         }

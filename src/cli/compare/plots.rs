@@ -71,6 +71,7 @@ pub(super) fn figures(results: &Results) -> String {
     let finished = |point: &dyn Fn(&Record) -> Option<Point>| {
         each(&|cells| cells.iter().filter(|cell| cell.is_finished()).filter_map(|cell| point(cell)).collect())
     };
+    let peaks = || results.records.iter().filter(|cell| cell.is_finished()).map(|cell| cell.peak_bytes);
     let mut plots = vec![
         Plot {
             title: if results.is_game() { "Games finished against time" } else { "Instances solved against time" },
@@ -87,7 +88,14 @@ pub(super) fn figures(results: &Results) -> String {
         Plot {
             title: "Time against memory",
             hint: "A mark for each finished cell. Memory is the whole process's peak. Down and left is better.",
-            axes: [TIME, Axis { title: "memory (MiB)", ..STATES }],
+            axes: [
+                TIME,
+                Axis {
+                    title: "memory (MiB)",
+                    is_logarithmic: peaks().max() > peaks().min().map(|least| 5 * least),
+                    ..PLAIN
+                },
+            ],
             is_stepped: false,
             series: finished(&|cell| Some((cell.seconds, cell.peak_bytes as f64 / f64::from(1 << 20)))),
         },
