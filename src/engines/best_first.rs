@@ -3,7 +3,7 @@
 use super::{batch_size, require};
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Proof, Reason, add_cost};
 use crate::puzzle::{Arithmetic, canonical, for_each_move};
-use crate::store::{Crew, Keys, Offer, Priority, Seat, Tree, prefetch, push_if, thread_count};
+use crate::store::{Crew, Keys, Offer, Priority, Seat, Tree, prefetch, thread_count};
 use crate::{Cost, Puzzle};
 
 /// Finds a cheapest route, guided by [`Puzzle::heuristic`], or proves that there is none.
@@ -252,16 +252,31 @@ impl<P: Puzzle> Shard<'_, P> {
             let count = if keys.is_dense() {
                 // A dense index is so quick to ask that most children need not be sent at all.
                 let note_of = visited.dense_notes();
-                offer_children(*puzzle, keys, tree, node, |offer| {
-                    let (is_known, known) = note_of(offer.key);
-                    let is_news = !is_known | offer.cost.beats(known.cost);
-                    push_if(&mut parcel, offer, is_news);
-                })
+                offer_children(
+                    *puzzle,
+                    keys,
+                    tree,
+                    node,
+                    #[inline(always)]
+                    |offer| {
+                        let (is_known, known) = note_of(offer.key);
+                        if !is_known | offer.cost.beats(known.cost) {
+                            parcel.push(offer);
+                        }
+                    },
+                )
             } else {
-                offer_children(*puzzle, keys, tree, node, |offer| {
-                    visited.prefetch_slot(offer.key);
-                    parcel.push(offer);
-                })
+                offer_children(
+                    *puzzle,
+                    keys,
+                    tree,
+                    node,
+                    #[inline(always)]
+                    |offer| {
+                        visited.prefetch_slot(offer.key);
+                        parcel.push(offer);
+                    },
+                )
             };
             parcels[0] = parcel;
             count?
@@ -294,15 +309,20 @@ fn offer_children<P: Puzzle>(
 ) -> Result<usize, Halt> {
     let (state, so_far, depth) = (&tree.visited.states[id as usize], tree.cost(id), tree.depth(id) + 1);
     let (keys, mut count, mut bad_cost) = (*keys, 0, None);
-    for_each_move(puzzle, state, |mv, child| {
-        count += 1;
-        let step = puzzle.cost(state, &mv, &child);
-        let Some(cost) = so_far.plus(step) else {
-            std::hint::cold_path();
-            return bad_cost = Some(step);
-        };
-        let state = canonical(puzzle, child);
-        send(Offer { key: keys.of(&state), state, parent, cost, depth });
-    });
+    for_each_move(
+        puzzle,
+        state,
+        #[inline(always)]
+        |mv, child| {
+            count += 1;
+            let step = puzzle.cost(state, &mv, &child);
+            let Some(cost) = so_far.plus(step) else {
+                std::hint::cold_path();
+                return bad_cost = Some(step);
+            };
+            let state = canonical(puzzle, child);
+            send(Offer { key: keys.of(&state), state, parent, cost, depth });
+        },
+    );
     bad_cost.map_or(Ok(count), |step| add_cost(so_far, step, state).map(|_| count))
 }

@@ -85,7 +85,7 @@ impl Cost for f64 {
 
     #[inline]
     fn plus(self, other: Self) -> Option<Self> {
-        Some(self + other).filter(|&sum| other >= 0.0 && sum < Self::INFINITE)
+        Some(self + other).filter(|&sum| (other >= 0.0) & (sum < Self::INFINITE))
     }
     #[inline]
     fn to_f64(self) -> f64 {

@@ -66,12 +66,16 @@ impl Puzzle for Trip<'_> {
 
     #[inline(always)]
     fn moves(&self, &square: &u32, out: &mut impl Moves<Heading, u32>) {
-        let mut exits = self.map.exits[square as usize];
-        while exits != 0 {
-            let heading = exits.trailing_zeros() as usize % 8;
-            out.add(Heading::ALL[heading], square.wrapping_add(self.offsets[heading]));
-            exits &= exits - 1;
+        let exits = self.map.exits[square as usize];
+        // Written out, so that each heading's cost is a constant.
+        macro_rules! step {
+            ($($heading:ident)*) => {$(
+                if exits >> Heading::$heading as u8 & 1 == 1 {
+                    out.add(Heading::$heading, square.wrapping_add(self.offsets[Heading::$heading as usize]));
+                }
+            )*};
         }
+        step!(N NE E SE S SW W NW);
     }
 
     #[inline(always)]
@@ -81,7 +85,8 @@ impl Puzzle for Trip<'_> {
 
     #[inline(always)]
     fn cost(&self, _: &u32, &heading: &Heading, _: &u32) -> f64 {
-        [1.0, SQRT_2][heading as usize % 2]
+        static COSTS: [f64; 2] = [1.0, SQRT_2];
+        COSTS[heading as usize % 2]
     }
 
     /// The cost on an empty map.
