@@ -1,6 +1,6 @@
 //! What an engine is, what it runs under, and how its claims are certified.
 //!
-//! Using an engine needs none of this: see [`solve`](crate::solve) and [`Solver`](crate::Solver).
+//! Using an engine needs none of this: see [`solve`] and [`Solver`].
 
 mod context;
 mod error;

@@ -1,5 +1,7 @@
 //! Reads mazes in which each character is a square, and `#` is a wall.
 
+use std::ops::RangeInclusive;
+
 use puzzle_search::plugin::{Block, Failure};
 
 use super::labyrinth::{Rooms, SOLID};
@@ -48,15 +50,58 @@ pub(super) fn read(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
             return Err(super::posts::collapsed(&line));
         }
     }
+    let yard = walled_yard(&rooms, &mut markers).filter(|_| !block.text().contains('.'));
+    let is_out = |cell: u32, rooms: &Rooms| yard.as_ref().is_some_and(|yard| !yard.holds(rooms.place(cell)));
     for row in 1..=rows {
-        for cell in row * stride + 1..=row * stride + cols {
-            for (way, is_inside) in [(Way::Left, cell > row * stride + 1), (Way::Up, row > 1)] {
-                let other = rooms.beside(cell as u32, way) as usize;
-                if is_inside && (rooms.cells[cell] | rooms.cells[other]) & SOLID == 0 {
-                    rooms.open(cell as u32, way);
+        for cell in (row * stride + 1..=row * stride + cols).map(|cell| cell as u32) {
+            for (way, is_on_grid) in [(Way::Left, cell as usize > row * stride + 1), (Way::Up, row > 1)] {
+                let other = rooms.beside(cell, way);
+                let is_free = (rooms.cells[cell as usize] | rooms.cells[other as usize]) & SOLID == 0;
+                if is_on_grid && is_free && !is_out(cell, &rooms) && !is_out(other, &rooms) {
+                    rooms.open(cell, way);
                 }
             }
         }
     }
+    if let Some(yard) = &yard {
+        markers.spots_mut().for_each(|spot| spot.way_in = yard.way_in(&rooms, spot.cell));
+    }
     Ok((rooms, markers))
+}
+
+/// The rectangle of an outer wall.
+struct Yard {
+    rows: RangeInclusive<u32>,
+    cols: RangeInclusive<u32>,
+}
+
+impl Yard {
+    fn holds(&self, (row, col): (u32, u32)) -> bool {
+        self.rows.contains(&row) && self.cols.contains(&col)
+    }
+
+    /// The way from a square outside through a gap beside it.
+    fn way_in(&self, rooms: &Rooms, cell: u32) -> Option<Way> {
+        let is_gap = |gap: u32| self.holds(rooms.place(gap)) && rooms.cells[gap as usize] & SOLID == 0;
+        Way::ALL.into_iter().find(|&way| !self.holds(rooms.place(cell)) && is_gap(rooms.beside(cell, way)))
+    }
+}
+
+/// The outer wall, if markers stand just outside its gaps. The blank margin that they make is then no part of the maze.
+fn walled_yard(rooms: &Rooms, markers: &mut Markers) -> Option<Yard> {
+    let is_solid = |cell: &u32| rooms.cells[*cell as usize] & SOLID != 0;
+    let cells = || 0..rooms.cells.len() as u32;
+    let (first, last) = (rooms.place(cells().find(is_solid)?), rooms.place(cells().rfind(is_solid)?));
+    let yard = Yard { rows: first.0..=last.0, cols: first.1..=last.1 };
+    let outside: Vec<_> =
+        markers.spots_mut().map(|spot| spot.cell).filter(|&cell| !yard.holds(rooms.place(cell))).collect();
+    let is_walled = !outside.is_empty()
+        && last.0 >= first.0 + 2
+        && last.1 >= first.1 + 2
+        && [(first.0, last.1), (last.0, first.1)]
+            .iter()
+            .all(|(row, col)| is_solid(&(row * rooms.stride() as u32 + col)))
+        && outside.iter().all(|&cell| yard.way_in(rooms, cell).is_some())
+        && cells().filter(is_solid).all(|cell| yard.holds(rooms.place(cell)));
+    is_walled.then_some(yard)
 }

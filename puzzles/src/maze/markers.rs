@@ -38,6 +38,10 @@ impl Markers {
         Ok(())
     }
 
+    pub fn spots_mut(&mut self) -> impl Iterator<Item = &mut Spot> {
+        self.start.iter_mut().map(|(spot, _)| spot).chain(&mut self.goals)
+    }
+
     pub fn place(self, options: &Maze, mut rooms: Rooms, block: &Block<'_>) -> Result<Labyrinth, Failure> {
         let error = |message: String| block.first_line().error(message);
         let from_option = |name: &str, (row, col): (usize, usize)| {

@@ -77,6 +77,8 @@ fn other_drawings_give_the_right_arrows() {
     for (puzzle, text, answer) in [
         ("Maze", "+--+--+--+\n|S       |\n+        +\n|  |G   G|\n+--+--+--+", ">v"),
         ("Maze", "+-S-+---+\n|       |\n+---+-E-+", "v>v"),
+        ("Maze", " ####\nS   #\n ## #\nE   #\n ####", ">>>vv<<<"),
+        ("Maze", "S    \n ### \n E ##", "vv>"),
         ("Maze", "#####\nS.#.#\n#...E\n#####", ">v>>>"),
         ("Maze(start: (0, 1), goal: (0, 0))", "o---o---o\n|       |\no---o---o", "<"),
         ("Maze(start: (0, 0), goal: (0, 0))", "+-+\n| |\n+-+", ""),
