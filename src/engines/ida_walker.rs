@@ -17,6 +17,7 @@ const MOST_CACHE_BYTES: u64 = 16 << 20;
 const COUNTED_DEPTHS: usize = 64;
 
 /// What the threads of one iteration share.
+#[repr(align(128))]
 pub(super) struct Iteration<S, C> {
     /// From 1.
     pub number: u32,
@@ -66,6 +67,8 @@ struct Waiting<S, C> {
     depth: u32,
 }
 
+/// Aligned, and with roomy vectors, so that no two threads write to one cache line.
+#[repr(align(128))]
 pub(super) struct Walker<'a, P: Puzzle> {
     puzzle: &'a P,
     context: &'a Context,
@@ -87,8 +90,8 @@ impl<'a, P: Puzzle> Walker<'a, P> {
         Self {
             puzzle,
             context,
-            stack: Vec::new(),
-            path: Vec::new(),
+            stack: Vec::with_capacity(256),
+            path: Vec::with_capacity(256),
             guarded: HashSet::default(),
             deepest: 0,
             memory: context.memory(),
@@ -202,7 +205,7 @@ impl<'a, P: Puzzle> Walker<'a, P> {
         if depth >= self.deepest {
             self.deepest = depth + depth / 8 + 16;
             let each = size_of::<Waiting<P::State, P::Cost>>() + self.puzzle.heap_bytes(state);
-            self.memory.set(each * (self.stack.capacity() + 4 * self.deepest))?;
+            self.memory.set(each * (2 * self.stack.len() + 4 * self.deepest))?;
         }
         while self.path.len() > depth.max(GUARDED_DEPTH) {
             self.path.pop().map(|left| self.guarded.remove(&left));

@@ -10,7 +10,7 @@ use crate::store::{Visited, hash_of};
 use crate::{Moves, Puzzle};
 
 /// The neighbourhood of a route grows by a factor of four each time that it holds no short cut, up to this size.
-const MOST_NEIGHBOURS: usize = 1 << 18;
+const MOST_NEIGHBOURS: usize = 1 << 16;
 
 /// Drops the route's loops, then the moves that it can do without, and then searches for short cuts among the states
 /// near it. A limit of `context` ends the work and keeps what was gained.

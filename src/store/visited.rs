@@ -302,6 +302,8 @@ impl<S: Eq + Hash, T> Visited<S, T> {
     #[inline(always)]
     pub fn look_ahead<C>(&self, coming: &[C], key: impl Fn(&C) -> u64, with_notes: bool) {
         if self.is_large() {
+            // The batch itself may lie in another core's cache.
+            prefetch(coming, 4 * AHEAD);
             if let Some(far) = coming.get(AHEAD) {
                 self.prefetch_slot(key(far));
             }

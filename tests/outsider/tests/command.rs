@@ -14,7 +14,11 @@ fn start(arguments: &str, input: &str) -> Child {
 /// The exit status, standard output and standard error.
 fn run(arguments: &str, input: &str) -> (i32, String, String) {
     let output = start(arguments, input).wait_with_output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 #[test]
@@ -29,14 +33,17 @@ fn every_subcommand_works() {
 #[test]
 fn a_crash_or_a_hang_costs_one_cell() {
     let (status, cells, errors) = run("compare --engine Bfs --json --time 100ms", "panic\nabort\nhang\nfine");
-    let statuses: Vec<_> = cells.lines().map(|cell| cell.split(r#""status":""#).nth(1).unwrap().split('"').next().unwrap()).collect();
+    let statuses: Vec<_> =
+        cells.lines().map(|cell| cell.split(r#""status":""#).nth(1).unwrap().split('"').next().unwrap()).collect();
     assert_eq!((status, statuses), (4, vec!["crashed", "crashed", "stopped", "solved"]));
     assert!(errors.contains("as asked"), "{errors}");
 }
 
 #[test]
 fn proofs_that_contradict_each_other_are_a_fault() {
-    for (engines, input) in [("--engine AStar --engine Dijkstra", "overestimate"), ("--engine Gloomy --engine Greedy", "fine")] {
+    for (engines, input) in
+        [("--engine AStar --engine Dijkstra", "overestimate"), ("--engine Gloomy --engine Greedy", "fine")]
+    {
         let (status, _, errors) = run(&format!("compare {engines}"), input);
         assert!(status == 4 && errors.contains("contradict"), "{errors}");
     }
