@@ -92,7 +92,7 @@ fn every_size_of_state_follows_the_plain_rules_with_a_sound_heuristic() {
         assert!(checked.findings.is_empty(), "{map}{checked}");
     }
     let mut solvable = 0;
-    for map in (0..400).map(random_map) {
+    for map in (0..700).map(random_map) {
         let fewest = Plain::new(&map).fewest_moves();
         solvable += usize::from(fewest > Some(2));
         agrees::<SmallHerd>(&map, fewest);
