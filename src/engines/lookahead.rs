@@ -75,7 +75,6 @@ impl<'a, P: Puzzle> Lookahead<'a, P> {
     ) -> Result<(usize, f64), Halt> {
         pass.meter.expand()?;
         pass.meter.generate(moves.len());
-        pass.searched.insert(state.clone(), depth);
         pass.memory.set(3 * pass.searched.capacity() * size_of::<(P::State, u32)>())?;
         let mut best = (0, f64::INFINITY);
         for (place, (mv, next)) in moves.iter().enumerate() {
@@ -90,6 +89,8 @@ impl<'a, P: Puzzle> Lookahead<'a, P> {
                 best = (place, price + value);
             }
         }
+        // Only now: until its value is backed up, a line that returns here must look further too.
+        pass.searched.insert(state.clone(), depth);
         Ok((best.0, self.learnt.raise(state, best.1, pass.context)?))
     }
 }
