@@ -12,6 +12,7 @@
 mod board;
 mod bytes;
 mod evaluation;
+mod fours;
 mod game;
 mod nibbles;
 mod schedule;
@@ -27,6 +28,7 @@ use std::time::Duration;
 
 pub use board::Layout;
 pub use bytes::Bytes;
+use fours::{Fours, sum_of};
 pub use game::Game;
 pub use nibbles::Nibbles;
 use puzzle_search::Limits;
@@ -38,6 +40,8 @@ use tuples::Tuples;
 
 const SIDES: RangeInclusive<usize> = 2..=10;
 const USUAL_SIDE: usize = 4;
+/// Perfect play fits the judge's limits up to 2x4.
+const MOST_SOLVED_SQUARES: usize = 8;
 /// A file of weights may not be larger than this.
 const MOST_WEIGHT_BYTES: u64 = 1 << 30;
 
@@ -120,16 +124,26 @@ impl Game2048 {
         }
     }
 
-    /// Answers `waiting` and the boards after it. A board that `L` cannot hold is left in `waiting`.
-    fn answer<L: Layout>(&self, waiting: &mut Option<Vec<u8>>, host: &mut impl Host) -> Result<(), Failure> {
+    /// Answers `waiting` and the boards after it. A board that calls for another game is left in `waiting`: one that `L`
+    /// cannot hold, or one that shows `four` to be wrong.
+    fn answer<L: Layout>(
+        &self,
+        waiting: &mut Option<Vec<u8>>,
+        fours: &mut Fours,
+        host: &mut impl Host,
+    ) -> Result<(), Failure> {
         let (game, squares) = (self.game::<L>()?, self.size().0 * self.size().1);
         host.play(&game, |judge| {
-            let heard = if waiting.is_some() { waiting.take() } else { hear_board(judge, squares)? };
+            if waiting.is_none() {
+                *waiting = hear_board(judge, squares)?;
+                // Perfect play has no time to be worked out twice.
+                waiting.iter().filter(|_| squares > MOST_SOLVED_SQUARES).for_each(|board| fours.observe(board));
+            }
             // A search looks up to 64 moves ahead.
-            let fits = |exponents: &&Vec<u8>| L::HIGHEST_TILE > 15 || stays_in_nibbles(exponents, 64);
-            let board = heard.as_ref().filter(fits).and_then(|exponents| game.board(exponents));
-            *waiting = heard.filter(|_| board.is_none());
-            Ok(board)
+            let fits = |board: &mut Vec<u8>| L::HIGHEST_TILE > 15 || stays_in_nibbles(board, 64);
+            Ok(waiting
+                .take_if(|board| fits(board) && fours.revised(self.four).is_none())
+                .and_then(|board| game.board(&board)))
         })
     }
 }
@@ -143,9 +157,9 @@ fn read_weights(path: &std::path::Path) -> std::io::Result<Vec<u8>> {
 
 /// Whether no tile can pass 32768 within `steps` moves of a board.
 fn stays_in_nibbles(exponents: &[u8], steps: u64) -> bool {
-    let sum: u128 = exponents.iter().filter(|&&tile| tile > 0).map(|&tile| 1 << tile).sum();
     // From small tiles, n squares can build at most 2^(n + 1).
-    sum + 4 * u128::from(steps) < 1 << 16 || (exponents.len() <= 14 && exponents.iter().all(|&tile| tile <= 2))
+    sum_of(exponents) + 4 * u128::from(steps) < 1 << 16
+        || (exponents.len() <= 14 && exponents.iter().all(|&tile| tile <= 2))
 }
 
 impl Plugin for Game2048 {
@@ -193,12 +207,19 @@ impl Plugin for Game2048 {
 
     fn play(&self, host: &mut impl Host) -> Result<(), Failure> {
         let Some(size) = hear_size(host.dialogue())? else { return Ok(()) };
-        let (options, mut waiting) = (self.on(size, host), None);
-        match size.0 * size.1 {
-            ..=16 => options.answer::<Nibbles<u64>>(&mut waiting, host)?,
-            17..=32 => options.answer::<Nibbles<u128>>(&mut waiting, host)?,
-            _ => options.answer::<Bytes>(&mut waiting, host)?,
+        let (mut options, mut waiting, mut fours) = (self.on(size, host), None, Fours::default());
+        let mut has_large_tiles = false;
+        loop {
+            match size.0 * size.1 {
+                ..=16 if !has_large_tiles => options.answer::<Nibbles<u64>>(&mut waiting, &mut fours, host)?,
+                ..=32 if !has_large_tiles => options.answer::<Nibbles<u128>>(&mut waiting, &mut fours, host)?,
+                _ => options.answer::<Bytes>(&mut waiting, &mut fours, host)?,
+            }
+            match fours.revised(options.four) {
+                _ if waiting.is_none() => return Ok(()),
+                Some(four) => options.four = four,
+                None => has_large_tiles = true,
+            }
         }
-        if waiting.is_some() { options.answer::<Bytes>(&mut waiting, host) } else { Ok(()) }
     }
 }

@@ -3,7 +3,7 @@
 use puzzle_search::plugin::{Dialogue, Failure, Frame, Ink, Input, Notation};
 
 use super::board::Layout;
-use super::{Game, SIDES};
+use super::{Game, MOST_SOLVED_SQUARES, SIDES};
 use crate::Way;
 use crate::numbers::{number_rows, words};
 
@@ -91,8 +91,7 @@ fn tile(exponent: u8) -> String {
 impl<L: Layout> Notation for Game<L> {
     fn default_engine(&self) -> &str {
         let (rows, cols) = self.size();
-        // Perfect play fits the judge's limits up to 2x4.
-        if rows * cols <= 8 { "ValueIteration" } else { "Expectimax" }
+        if rows * cols <= MOST_SOLVED_SQUARES { "ValueIteration" } else { "Expectimax" }
     }
 
     fn name_move(&self, way: &Way) -> String {
