@@ -1,6 +1,6 @@
 //! Iterators over a puzzle's states and over all its cheapest routes. Neither applies a symmetry.
 
-use crate::engine::{Context, Halt, Setup, add_cost};
+use crate::engine::{Context, Halt, Setup, add_cost, must_have_clock};
 use crate::puzzle::{Arithmetic, moves_from};
 use crate::store::{HashMap, HashSet, Keys, Offer, Priority, Tree};
 use crate::{Cost, Limits, Puzzle};
@@ -16,6 +16,7 @@ struct Stepper<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> Stepper<'a, P> {
     fn new(puzzle: &'a P, priority: Priority, limits: Limits) -> Result<Self, Halt> {
+        must_have_clock(&limits)?;
         let context = Context::new(&Setup { limits: Limits { depth: None, ..limits }, ..Setup::default() });
         let keys = Keys::new(puzzle, &context, true);
         let (tree, offers) =

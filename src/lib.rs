@@ -50,6 +50,7 @@
 //! | `learn` | `learn`: a game's evaluation by self-play |
 //! | `reference` | the `Reference` engine, which runs the `pathfinding` crate |
 //! | `serde` | `Serialize` and `Deserialize` for the engines' options and for [`Limits`] |
+//! | `wasm-bindgen` | JavaScript's clock on `wasm32-unknown-unknown`, where a limit on time is otherwise an error |
 
 pub mod check;
 pub mod engine;

@@ -70,7 +70,7 @@ impl Console {
     /// What a search needs in order to obey the limits and Ctrl-C, and to show its progress on `line`.
     pub fn setup(&self, limits: Limits, seed: u64, line: &ProgressBar) -> Setup {
         let (cancel, process_baseline) = (self.cancel.clone(), Some(self.baseline));
-        let mut setup = Setup { limits, seed, cancel, on_progress: None, process_baseline };
+        let mut setup = Setup { limits, seed, cancel, process_baseline, ..Setup::default() };
         if !line.is_hidden() {
             let line = line.clone();
             setup.on_progress = Some(Arc::new(move |progress| line.set_message(describe(progress))));

@@ -1,5 +1,8 @@
 //! `solve play`: one game against a judge.
 
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
 use cpu_time::ProcessTime;
 
 use super::host::Job;
@@ -13,13 +16,31 @@ use crate::{Engine, Limits};
 /// The part of the judge's time and memory that an engine gets. Start-up, the last answers and the exit need the rest.
 const TIME_SHARE: f64 = 0.97;
 const MEMORY_SHARE: f64 = 0.9;
+/// How long a reading of the CPU time serves. Reading is a system call, and on Windows it moves only every 16 ms.
+const READING_LASTS: Duration = Duration::from_micros(if cfg!(windows) { 50_000 } else { 200 });
+
+/// The process's CPU time. Wall time fills in between readings, so a stall never counts for longer than one lasts.
+fn cpu_clock() -> impl Fn() -> Duration + Send + Sync {
+    let read = || (Instant::now(), ProcessTime::now().as_duration());
+    let reading = Mutex::new(read());
+    move || {
+        let mut reading = reading.lock().unwrap_or_else(PoisonError::into_inner);
+        match reading.0.elapsed() {
+            age if age < READING_LASTS => reading.1 + age,
+            _ => {
+                *reading = read();
+                reading.1
+            }
+        }
+    }
+}
 
 pub(super) fn play(run: &Run<'_>) -> Result<Exit, Failure> {
     run.catalog.load(run, None, Job::Play).map(|_| Exit::Success)
 }
 
-/// The judge counts CPU time, so the clock is set from that before each move. A judge must always get an answer: an
-/// engine that reaches a limit hands over to a player that looks one move ahead.
+/// The judge counts CPU time, and must always get an answer: an engine that reaches a limit hands over to a player that
+/// looks one move ahead.
 pub(super) fn answer_judge<P: Notation>(
     run: &Run<'_>,
     puzzle: &P,
@@ -41,7 +62,8 @@ pub(super) fn answer_judge<P: Notation>(
     let time = limits.time.map(|time| time.mul_f64(if engine.paces_itself() { TIME_SHARE } else { 0.85 }));
     let memory = limits.memory.map(|bytes| (bytes as f64 * MEMORY_SHARE) as u64);
     let hidden = indicatif::ProgressBar::hidden();
-    let mut context = Context::new(&run.console.setup(Limits { time, memory, ..limits }, run.seed, &hidden));
+    let setup = run.console.setup(Limits { time, memory, ..limits }, run.seed, &hidden);
+    let mut context = Context::new(&Setup { clock: Some(Arc::new(cpu_clock())), ..setup });
     player.new_game();
 
     while let Some(state) = next_state()? {
@@ -51,9 +73,6 @@ pub(super) fn answer_judge<P: Notation>(
         }
         let steps_left = limits.steps.map_or(u64::MAX, |steps| steps.saturating_sub(*steps_played).max(1));
         let turn = Turn { state: &state, moves: &moves, steps_left };
-        if let Ok(used) = ProcessTime::try_now() {
-            context.set_elapsed(used.as_duration());
-        }
         let mut choice = ask(&mut *player, &turn, &context);
         if matches!(choice, Err(Halt::Stopped(_))) {
             (player, context) = (hasty.player(puzzle).ok_or_else(cannot_play)?, Context::new(&Setup::default()));

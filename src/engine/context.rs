@@ -1,9 +1,9 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::memory::Ledger;
-use super::{Cancel, Effort, Limits, Memory, Meter, Progress, Reason};
+use super::{Cancel, Effort, Limits, Memory, Meter, Progress, Reason, Stopwatch};
 use crate::Cost;
 
 /// How often the operating system is asked about memory.
@@ -19,6 +19,8 @@ pub(crate) struct Setup {
     pub on_progress: Option<Arc<dyn Fn(&Progress) + Send + Sync>>,
     /// If set, all that the process holds beyond this many bytes counts towards the memory limit.
     pub process_baseline: Option<u64>,
+    /// The time used so far, for a caller that counts something other than wall time.
+    pub clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
 }
 
 /// The limits, cancellation, counters and progress of one search, shared by all its threads.
@@ -31,9 +33,7 @@ pub struct Context {
     most_generated: u64,
     /// False for a search of part of the puzzle, whose bounds say nothing about the whole.
     is_proving: bool,
-    started: Instant,
-    /// Time that was spent before `started`.
-    head_start: Duration,
+    stopwatch: Stopwatch,
 }
 
 struct Shared {
@@ -63,14 +63,12 @@ impl Context {
             next_audit_micros: AtomicU64::new(AUDIT_EVERY.as_micros() as u64),
             next_progress_micros: AtomicU64::new(PROGRESS_EVERY.as_micros() as u64),
         };
-        let (started, head_start) = (Instant::now(), Duration::ZERO);
         Self {
             shared: Arc::new(shared),
             limits: setup.limits,
             most_generated: u64::MAX,
             is_proving: true,
-            started,
-            head_start,
+            stopwatch: Stopwatch::start(),
         }
     }
 
@@ -86,7 +84,7 @@ impl Context {
 
     /// The time that counts against the limit so far.
     pub fn elapsed(&self) -> Duration {
-        self.head_start + self.started.elapsed()
+        self.shared.setup.clock.as_ref().map_or_else(|| self.stopwatch.elapsed(), |clock| clock())
     }
 
     /// A counter of work for one thread.
@@ -201,12 +199,6 @@ impl Context {
     /// Whether the machine could give this many more bytes.
     pub(crate) fn has_room_for(&self, bytes: u64) -> bool {
         super::machine::spare_bytes().is_none_or(|spare| bytes <= spare)
-    }
-
-    /// Sets the clock, for a caller that counts something other than wall time.
-    #[cfg(feature = "cli")]
-    pub(crate) fn set_elapsed(&mut self, elapsed: Duration) {
-        (self.started, self.head_start) = (Instant::now(), elapsed);
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Using an engine needs none of this: see [`solve`] and [`Solver`].
 
+mod clock;
 mod context;
 mod error;
 mod game;
@@ -13,6 +14,7 @@ mod replay;
 mod report;
 mod runner;
 
+pub(crate) use clock::{Stopwatch, must_have_clock};
 pub use context::Context;
 pub(crate) use context::Setup;
 pub use error::{Error, Halt};
@@ -23,7 +25,7 @@ pub use game::{Played, Player, Turn, play};
 pub(crate) use game::{draw_opening, roll};
 pub use limits::{Cancel, Limits};
 #[cfg(feature = "cli")]
-pub(crate) use machine::{is_machine_full, peak_resident_bytes, resident_bytes};
+pub(crate) use machine::{is_machine_full, resident_bytes};
 pub use memory::Memory;
 pub use meter::Meter;
 pub(crate) use replay::{Replay, replay};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::game::play_with;
 use super::{
     Cancel, Claim, Context, Engine, Error, Halt, Limits, Played, Player, Progress, Reason, Report, Setup, Status,
-    catch_panic, replay,
+    catch_panic, must_have_clock, replay,
 };
 use crate::Puzzle;
 use crate::puzzle::{moves_from, openings_of};
@@ -101,6 +101,7 @@ impl<E: Engine> Solver<E> {
         game: u64,
     ) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
         self.engine.validate()?;
+        must_have_clock(&self.setup.limits)?;
         if let Some(why) = self.engine.misfit(puzzle) {
             return Err(Error::Misfit { engine: self.engine.name(), why, fitting: crate::engines::fitting(puzzle) });
         }

@@ -136,8 +136,8 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Deepening<'_, P, C> 
 
         if self.table.is_none() {
             let bytes_each = size_of::<Option<Entry<C::After>>>() + puzzle.heap_bytes(turn.state);
-            let room = context.memory_left().map_or(usize::MAX, |left| left as usize / 2 / bytes_each);
-            let entries = 1 << room.clamp(1, TABLE_ENTRIES).ilog2();
+            let room = context.memory_left().map_or(u64::MAX, |left| left / 2 / bytes_each as u64);
+            let entries = 1 << room.clamp(1, TABLE_ENTRIES as u64).ilog2();
             let mut memory = context.memory();
             memory.set(entries * bytes_each)?;
             self.table = Some((std::iter::repeat_with(|| None).take(entries).collect(), memory));

@@ -158,11 +158,11 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Uct<'_, P, C> {
 
         let allowance = self.pace.begin(context, self.chance.time_share(turn.state, turn.steps_left), turn.steps_left);
         // A paced search leaves room rather than lose the game to the memory limit.
-        let room = context.memory_left().map_or(usize::MAX, |left| left as usize / 3);
+        let room = context.memory_left().map_or(u64::MAX, |left| left / 3);
         for iteration in 0..if turn.moves.len() > 1 { self.options.iterations.unwrap_or(u64::MAX) } else { 0 } {
             let heap = (self.turns.len() + self.choices.len()) * self.puzzle.heap_bytes(turn.state);
             let bytes = size_of_val(&self.turns[..]) + size_of_val(&self.choices[..]) + heap;
-            let is_spent = || bytes > room || !allowance.affords(context, self.expanded.max(iteration), 1.0);
+            let is_spent = || bytes as u64 > room || !allowance.affords(context, self.expanded.max(iteration), 1.0);
             if self.options.iterations.is_none() && is_spent() {
                 break;
             }

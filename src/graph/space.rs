@@ -7,7 +7,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::engine::{Context, Setup, catch_panic};
+use crate::engine::{Context, Setup, catch_panic, must_have_clock};
 use crate::puzzle::for_each_move;
 use crate::store::{Visited, hash_of};
 use crate::{Error, Limits, Puzzle, Reason};
@@ -59,6 +59,7 @@ pub(crate) fn state_space_with<P: Puzzle>(puzzle: &P, setup: &Setup) -> Result<S
     if puzzle.chance().is_some() {
         return Err(Error::BadOption("a game of chance has no graph of routes; `check` explores one".to_owned()));
     }
+    must_have_clock(&setup.limits)?;
     catch_panic(|| {
         let mut space = StateSpace {
             graph: DiGraph::new(),

@@ -1,11 +1,11 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::file::{FileError, MOST_WEIGHTS, Shape};
 use super::self_play::{Episode, Lesson};
 use super::table::{Experience, Table};
 use super::weights::Weights;
-use crate::engine::{Context, Setup, catch_panic};
+use crate::engine::{Context, Setup, Stopwatch, catch_panic, must_have_clock};
 use crate::engines::require;
 use crate::puzzle::{Chance, Dice, Learnable, openings_of};
 use crate::store::thread_count;
@@ -108,6 +108,7 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
         let learnable = chance.learnable().ok_or_else(not_learnable)?;
         let discount = self.training.discount.unwrap_or_else(|| learnable.discount());
         require(discount > 0.0 && discount <= 1.0, "`discount` must be above 0 and at most 1")?;
+        must_have_clock(&limits)?;
         let lesson = Lesson {
             puzzle: self.puzzle,
             chance,
@@ -121,7 +122,7 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
             detours: self.training.detours,
             most_steps: limits.steps.unwrap_or(DEFAULT_STEPS).try_into().unwrap_or(usize::MAX),
         };
-        let (started, claimed, moves) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(0));
+        let (started, claimed, moves) = (Stopwatch::start(), AtomicU64::new(0), AtomicU64::new(0));
         let next_game = || {
             let is_done = self.cancel.is_cancelled()
                 || limits.time.is_some_and(|limit| started.elapsed() >= limit)

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use crate::engine::{Halt, Reason, catch_panic};
 
-/// More threads than this are not started.
-const MOST_THREADS: usize = 256;
+/// More threads than this are not started. WebAssembly cannot start any.
+const MOST_THREADS: usize = if cfg!(target_family = "wasm") { 1 } else { 256 };
 
 /// How many threads the option `threads` means.
 pub(crate) fn thread_count(threads: usize) -> usize {

@@ -9,7 +9,7 @@ use crate::{Puzzle, Reason};
 
 pub(crate) const NO_PARENT: u32 = u32::MAX;
 /// A dense index is not used if its array would be larger than this.
-const LARGEST_DENSE_BYTES: u64 = 4 << 30;
+const LARGEST_DENSE_BYTES: u64 = if usize::BITS < 64 { 1 << 30 } else { 4 << 30 };
 /// How many keys ahead of its use a slot is prefetched. The state that it names follows at half the distance.
 const AHEAD: usize = 32;
 /// Below this many slots the index is in the cache anyway.

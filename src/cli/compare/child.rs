@@ -8,7 +8,7 @@ use crate::cli::console::Console;
 use crate::cli::host::{Catalog, Job, Visit};
 use crate::cli::record::{Record, json_line};
 use crate::cli::run::Run;
-use crate::engine::{catch_panic, is_machine_full, peak_resident_bytes, resident_bytes};
+use crate::engine::{catch_panic, is_machine_full, resident_bytes};
 use crate::plugin::{Exit, Failure};
 
 fn send(message: &Message) {
@@ -84,4 +84,10 @@ fn obey(catalog: &dyn Catalog, console: &Console, order: Order) -> Result<(), Fa
         })
     };
     catalog.load(&run, order.origin.as_ref(), Job::Probe(solve)).map(drop)
+}
+
+/// The most bytes that this process had in memory. Only Linux says.
+fn peak_resident_bytes() -> Option<u64> {
+    let status = std::fs::read_to_string("/proc/self/status").ok()?;
+    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }

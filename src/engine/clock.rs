@@ -1,0 +1,34 @@
+//! Wall time, which bare WebAssembly does not have.
+
+use std::time::Duration;
+#[cfg(not(feature = "wasm-bindgen"))]
+use std::time::Instant;
+
+#[cfg(feature = "wasm-bindgen")]
+use web_time::Instant;
+
+use super::{Error, Limits};
+
+const HAS_CLOCK: bool = cfg!(any(feature = "wasm-bindgen", not(all(target_family = "wasm", target_os = "unknown"))));
+
+/// Stays at zero where there is no clock.
+#[derive(Clone, Copy)]
+pub(crate) struct Stopwatch(Option<Instant>);
+
+impl Stopwatch {
+    pub fn start() -> Self {
+        Self(HAS_CLOCK.then(Instant::now))
+    }
+
+    pub fn elapsed(self) -> Duration {
+        self.0.map_or(Duration::ZERO, |started| started.elapsed())
+    }
+}
+
+/// Refuses a limit on time that nothing could enforce.
+pub(crate) fn must_have_clock(limits: &Limits) -> Result<(), Error> {
+    if HAS_CLOCK || limits.time.is_none() {
+        return Ok(());
+    }
+    Err(Error::BadOption("this target has no clock; limit the nodes, or turn on the feature `wasm-bindgen`".to_owned()))
+}
