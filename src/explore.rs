@@ -1,9 +1,9 @@
 //! Iterators over a puzzle's states and over all its cheapest routes. Neither applies a symmetry.
 
-use crate::engine::{Context, Halt, Setup, add_cost, must_have_clock};
+use crate::engine::{Context, Halt, Setup, add_cost, must_have_clock, overestimate, replay};
 use crate::puzzle::{Arithmetic, moves_from};
 use crate::store::{HashMap, HashSet, Keys, Offer, Priority, Tree};
-use crate::{Cost, Limits, Puzzle};
+use crate::{Cost, Error, Limits, Puzzle};
 
 /// A best-first search that its caller advances one state at a time.
 struct Stepper<'a, P: Puzzle> {
@@ -88,7 +88,7 @@ pub struct Route<S, M, C> {
 /// unsolvable.
 ///
 /// One A* search runs first, within the limits on time, memory and nodes. The routes then come lazily, since there may
-/// be astronomically many.
+/// be astronomically many. A heuristic that overestimates along the route of that search is an error.
 ///
 /// ```
 /// use puzzle_search::{Limits, explore::cheapest_routes, puzzle::from_fn};
@@ -117,6 +117,11 @@ pub fn cheapest_routes<P: Puzzle>(
             search.expand(id)?;
             expanded.push(id);
         }
+    }
+    if let Some(&goal) = goals.first()
+        && let Some(why) = overestimate(puzzle, &replay(puzzle, &puzzle.start(), Tree::route(&[&search.tree], goal))?)
+    {
+        return Err(Error::BadPuzzle(why).into());
     }
     expanded.sort_unstable();
     expanded.dedup();

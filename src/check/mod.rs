@@ -15,6 +15,7 @@
 mod capabilities;
 mod estimates;
 mod finding;
+mod route;
 mod survey;
 
 use std::time::Duration;
@@ -27,7 +28,8 @@ use crate::{Limits, Puzzle};
 
 /// Explores a puzzle within `limits`, and reports the first state that shows each kind of [`Fault`].
 ///
-/// It goes breadth-first at first and then dives at random, so that a large space is sampled at depth too. With no
+/// It goes breadth-first at first and then dives at random, so that a large space is sampled at depth too. If it has
+/// met no goal by then, an engine looks for a route, along which the heuristic can be tested. With no
 /// limit on nodes or time it stops after 200,000 states or 10 seconds. Without one on memory it stays under 1 GiB.
 pub fn check<P: Puzzle>(puzzle: &P, limits: Limits) -> Checked<P::State, P::Move> {
     check_with(puzzle, Setup { limits, ..Setup::default() })
@@ -41,7 +43,7 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
     let context = Context::new(&setup);
     let mut survey = Survey::new(puzzle, &context);
     let stopped = catch_panic(|| {
-        let stopped = survey.explore().err();
+        let stopped = survey.explore(|| route::find(puzzle, &setup, &context)).err();
         estimates::judge(&mut survey);
         stopped
     });

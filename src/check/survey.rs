@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, VecDeque};
 
 use super::{Checked, Fault, Finding, capabilities};
-use crate::engine::Context;
+use crate::engine::{Context, Meter, Replay};
 use crate::puzzle::{Dice, Reverse, for_each_predecessor, moves_from, openings_of};
 use crate::store::{HashMap, NO_PARENT, Visited, hash_of};
 use crate::{Cost, Puzzle, Reason};
@@ -90,7 +90,8 @@ impl<'a, P: Puzzle> Survey<'a, P> {
         }
     }
 
-    pub fn explore(&mut self) -> Result<(), Reason> {
+    /// `find_route` is called if the space proves large before it shows a goal.
+    pub fn explore(&mut self, find_route: impl FnOnce() -> Option<Replay<P>>) -> Result<(), Reason> {
         let (puzzle, mut meter) = (self.puzzle, self.context.meter());
         let (mut forward, mut backward) = (VecDeque::new(), VecDeque::new());
         let root = |is_backward| Visit {
@@ -109,11 +110,17 @@ impl<'a, P: Puzzle> Survey<'a, P> {
         let goals = puzzle.reverse().map(Reverse::goals).unwrap_or_default();
         self.listed_goals = goals.iter().cloned().collect();
         let (mut goals, mut is_cut) = (Some(goals), false);
+        let mut find_route = puzzle.chance().is_none().then_some(find_route);
         let breadth = self.context.limits().nodes.map_or(BREADTH, |nodes| BREADTH.min(nodes / 2));
 
         loop {
             // A search that is large, or over, also looks near the goals. Only there can an overestimate be sure to show.
-            let is_large = self.tested >= breadth || self.seen.len() as u64 > 20 * breadth;
+            let is_large = self.tested >= breadth || self.seen.len() as u64 > 20 * breadth || self.is_late();
+            if let Some(find) = find_route.take_if(|_| is_large && !forward.is_empty() && self.goals.is_empty())
+                && let Some(route) = find()
+            {
+                self.test_around(route, breadth / 4, &mut forward, &mut meter)?;
+            }
             for goal in goals.take_if(|_| is_large || forward.is_empty()).into_iter().flatten() {
                 let id = self.meet(goal, root(true), &mut backward)?;
                 if !puzzle.is_goal(&self.seen.states[id as usize]) {
@@ -150,6 +157,42 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             }
         }
         if is_cut { Err(Reason::Depth) } else { Ok(()) }
+    }
+
+    /// Whether a slow puzzle has used a quarter of the time.
+    fn is_late(&self) -> bool {
+        self.context.limits().time.is_some_and(|limit| self.context.elapsed() > limit / 4)
+    }
+
+    /// Tests a route's states, from its end, and then `more` states near them. Those beyond join `queue`.
+    fn test_around(
+        &mut self,
+        route: Replay<P>,
+        more: u64,
+        queue: &mut VecDeque<u32>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Reason> {
+        let (mut parent, mut near) = (0, VecDeque::new());
+        for (mv, state) in route.moves.into_iter().zip(route.states.into_iter().skip(1)) {
+            let Visit { cost, depth, .. } = self.seen.notes[parent as usize];
+            let step = self.puzzle.cost(&self.seen.states[parent as usize], &mv, &state);
+            let (cost, depth) = (cost.plus(step).unwrap_or(cost), depth + 1);
+            let visit = Visit { parent, mv: Some(mv), cost, depth, is_backward: false, is_tested: false };
+            parent = self.meet(state, visit, queue)?;
+            near.push_front(parent);
+        }
+        for _ in 0..near.len() as u64 + more {
+            let Some(id) = near.pop_front() else { break };
+            let Visit { is_tested, depth, .. } = self.seen.notes[id as usize];
+            if !is_tested && self.context.allows_depth(depth as usize) {
+                meter.expand()?;
+                self.test(id, false, &mut near)?;
+            } else if !is_tested {
+                queue.push_front(id);
+            }
+        }
+        queue.append(&mut near);
+        Ok(())
     }
 
     /// The id of a state. A new one joins `queue`.

@@ -23,6 +23,8 @@ pub(super) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_score: Option<f64>,
@@ -50,6 +52,7 @@ impl Record {
             moves,
             cost: report.cost.and_then(cost),
             proof: report.cost.map(|_| report.proof.to_string()),
+            warning: report.warning.clone(),
             score: report.score.and_then(score),
             expected_score: report.expected_score,
             expanded: report.effort.expanded,

@@ -1,7 +1,8 @@
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::bound::Bound;
 use super::memory::Ledger;
 use super::{Cancel, Effort, Limits, Memory, Meter, Progress, Reason, Stopwatch};
 use crate::Cost;
@@ -44,8 +45,8 @@ struct Shared {
     expanded: AtomicU64,
     generated: AtomicU64,
     steps: AtomicU64,
-    /// The bound's sort key, and its value for display.
-    lower_bound: Mutex<Option<(u64, f64)>>,
+    lower_bound: Mutex<Bound>,
+    rests_on_heuristic: AtomicBool,
     next_audit_micros: AtomicU64,
     next_progress_micros: AtomicU64,
 }
@@ -59,7 +60,8 @@ impl Context {
             expanded: AtomicU64::new(0),
             generated: AtomicU64::new(0),
             steps: AtomicU64::new(0),
-            lower_bound: Mutex::new(None),
+            lower_bound: Mutex::default(),
+            rests_on_heuristic: AtomicBool::new(true),
             next_audit_micros: AtomicU64::new(AUDIT_EVERY.as_micros() as u64),
             next_progress_micros: AtomicU64::new(PROGRESS_EVERY.as_micros() as u64),
         };
@@ -101,10 +103,23 @@ impl Context {
     pub fn prove_lower_bound<C: Cost>(&self, bound: C) {
         if self.is_proving
             && let Ok(mut known) = self.shared.lower_bound.lock()
-            && known.is_none_or(|(key, _)| key < bound.key())
         {
-            *known = Some((bound.key(), bound.to_f64()));
+            known.raise(bound);
         }
+    }
+
+    /// Says that this search's proof owes nothing to the heuristic. Otherwise the runner tests the heuristic along a
+    /// route that is called cheapest, and withdraws the proof if it overestimates.
+    pub fn ignore_heuristic(&self) {
+        self.set_rests_on_heuristic(false);
+    }
+
+    pub(crate) fn set_rests_on_heuristic(&self, rests: bool) {
+        self.shared.rests_on_heuristic.store(rests, Relaxed);
+    }
+
+    pub(super) fn rests_on_heuristic(&self) -> bool {
+        self.shared.rests_on_heuristic.load(Relaxed)
     }
 
     /// Fails if the search was cancelled or is out of time or memory. For long work that expands no states.
@@ -126,7 +141,7 @@ impl Context {
         if let Some(on_progress) = &shared.setup.on_progress
             && is_due(&shared.next_progress_micros, elapsed, PROGRESS_EVERY)
         {
-            let lower_bound = self.bound().map(|(_, value)| value);
+            let lower_bound = self.lower_bound();
             on_progress(&Progress { effort: self.effort(), lower_bound, steps: shared.steps.load(Relaxed) });
         }
         Ok(())
@@ -157,12 +172,8 @@ impl Context {
         self.shared.steps.store(steps, Relaxed);
     }
 
-    fn bound(&self) -> Option<(u64, f64)> {
-        self.shared.lower_bound.lock().ok().and_then(|known| *known)
-    }
-
     pub(crate) fn lower_bound<C: Cost>(&self) -> Option<C> {
-        self.bound().map(|(key, _)| C::from_key(key))
+        self.shared.lower_bound.lock().ok()?.get()
     }
 
     pub(crate) fn effort(&self) -> Effort {
@@ -190,6 +201,11 @@ impl Context {
         };
         let most_generated = self.most_generated.min(used.generated.saturating_add(generated));
         Self { shared: Arc::clone(&self.shared), limits, most_generated, ..*self }
+    }
+
+    /// Whether a route of this many moves is within the limit on depth.
+    pub(crate) fn allows_depth(&self, moves: usize) -> bool {
+        self.limits.depth.is_none_or(|depth| moves as u64 <= depth)
     }
 
     pub(crate) fn without_proofs(self) -> Self {

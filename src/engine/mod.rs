@@ -2,6 +2,7 @@
 //!
 //! Using an engine needs none of this: see [`solve`] and [`Solver`].
 
+mod bound;
 mod clock;
 mod context;
 mod error;
@@ -28,7 +29,7 @@ pub use limits::{Cancel, Limits};
 pub(crate) use machine::{is_machine_full, resident_bytes};
 pub use memory::Memory;
 pub use meter::Meter;
-pub(crate) use replay::{Replay, replay};
+pub(crate) use replay::{Replay, overestimate, replay};
 pub use report::{Effort, Progress, Proof, Reason, Report, Status};
 pub use runner::{Solver, solve};
 

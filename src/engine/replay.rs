@@ -1,7 +1,7 @@
-//! Turns the states that an engine claims into moves, by the puzzle's own rules.
+//! Turns the states that an engine claims into moves, by the puzzle's own rules, and tests the heuristic on them.
 
 use super::{Error, Halt, add_cost};
-use crate::puzzle::{Symmetry, canonical, for_each_move};
+use crate::puzzle::{Arithmetic, Symmetry, canonical, for_each_move};
 use crate::{Cost, Puzzle};
 
 /// A route that is known to be legal and to end at a goal.
@@ -48,4 +48,26 @@ pub(crate) fn replay<P: Puzzle>(puzzle: &P, start: &P::State, mut states: Vec<P:
         return Err(Error::BadAnswer(format!("the route ends at {last:?}, which is not a goal")).into());
     }
     Ok(Replay { states, moves, cost })
+}
+
+/// Says where the heuristic claims more than the rest of `route` costs, if it does.
+pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &Replay<P>) -> Option<String> {
+    // Of the whole cost, since an estimate at the goal may round to a hair above 0.
+    let slack = if P::Cost::IS_INTEGER { P::Cost::ZERO } else { P::Cost::from_f64(route.cost.to_f64() * 1e-9) };
+    let (mut rest, mut first) = (P::Cost::ZERO, None);
+    for (step, state) in route.states.iter().enumerate().rev() {
+        if let Some(mv) = route.moves.get(step) {
+            rest = rest.plus(puzzle.cost(state, mv, &route.states[step + 1]))?;
+        }
+        // Engines ask about the form that they store.
+        let form = puzzle.symmetry().map(|symmetry| symmetry.canonical(state));
+        let estimate = puzzle.heuristic(form.as_ref().unwrap_or(state));
+        if rest.plus(slack).is_some_and(|most| estimate > most) {
+            first = Some((step, estimate, rest));
+        }
+    }
+    first.map(|(step, estimate, rest)| {
+        let place = if step == 0 { "at the start".to_owned() } else { format!("after move {step}") };
+        format!("the heuristic overestimates: it gives {estimate} {place}, but the route from there costs {rest}")
+    })
 }

@@ -15,6 +15,8 @@ pub struct Report<S, M, C> {
     pub cost: Option<C>,
     /// What was proved about the route.
     pub proof: Proof,
+    /// Why the engine's proof was withdrawn: where the heuristic overestimates along the route.
+    pub warning: Option<String>,
     /// What a stopped search proved that any route must cost.
     pub lower_bound: Option<C>,
     /// A game's rewards and final payoff.
@@ -33,6 +35,7 @@ impl<S, M, C> Report<S, M, C> {
             states: Vec::new(),
             cost: None,
             proof: Proof::Unproved,
+            warning: None,
             lower_bound: None,
             score: None,
             expected_score: None,
@@ -79,7 +82,7 @@ pub enum Reason {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Proof {
-    /// No route costs less, provided that the heuristic never overestimates.
+    /// No route costs less, provided that the heuristic never overestimates. It does not along this route.
     Cheapest,
     /// No route has fewer moves, though one may cost less.
     FewestMoves,

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::game::play_with;
 use super::{
-    Cancel, Claim, Context, Engine, Error, Halt, Limits, Played, Player, Progress, Reason, Report, Setup, Status,
-    catch_panic, must_have_clock, replay,
+    Cancel, Claim, Context, Engine, Error, Halt, Limits, Played, Player, Progress, Proof, Reason, Report, Setup,
+    Status, catch_panic, must_have_clock, overestimate, replay,
 };
 use crate::Puzzle;
 use crate::puzzle::{moves_from, openings_of};
@@ -146,11 +146,14 @@ fn certify<P: Puzzle>(
         Claim::Unsolvable => Ok(Report::new(Status::Unsolvable)),
         Claim::Route(states, proof) => {
             let route = replay(puzzle, start, states)?;
-            if context.limits().depth.is_some_and(|depth| route.moves.len() as u64 > depth) {
+            if !context.allows_depth(route.moves.len()) {
                 return Err(Reason::Depth.into());
             }
+            let needs_test = proof == Proof::Cheapest && context.rests_on_heuristic();
+            let warning = needs_test.then(|| overestimate(puzzle, &route)).flatten();
+            let proof = if warning.is_some() { Proof::Unproved } else { proof };
             let (states, moves, cost) = (route.states, route.moves, Some(route.cost));
-            Ok(Report { states, moves, cost, proof, ..Report::new(Status::Solved) })
+            Ok(Report { states, moves, cost, proof, warning, ..Report::new(Status::Solved) })
         }
         Claim::Game(Played { states, choices, score, expected_score, stopped }) => {
             let name = |(state, &choice)| Some(moves_from(puzzle, state).into_iter().nth(choice)?.0);

@@ -93,6 +93,7 @@ impl Engine for Dijkstra {
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        context.ignore_heuristic();
         search(puzzle, start, context, Priority::Cost, 1)
     }
 }

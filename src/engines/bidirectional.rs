@@ -35,6 +35,7 @@ impl Engine for Bidirectional {
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         let reverse = puzzle.reverse().ok_or(Reason::Incomplete)?;
+        context.ignore_heuristic();
         let keys = Keys::new(puzzle, context, true);
         let side = || Tree::new(puzzle, &keys, Priority::Cost, context, 1);
         let mut sides = Sides { trees: [side()?, side()?], offers: Vec::new(), best: None };

@@ -62,24 +62,40 @@ impl<S: Stages> Engine for Portfolio<S> {
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        let last = self.stages.count().saturating_sub(1);
-        let mut claim = Err(Reason::Incomplete.into());
+        let mut stopped = Reason::Incomplete;
         for stage in 0..self.stages.count() {
-            let budgeted = (stage < last).then(|| context.stage(self.budget));
-            claim = self.stages.search_stage(stage, puzzle, start, budgeted.as_ref().unwrap_or(context));
-            if !matches!(claim, Err(Halt::Stopped(reason)) if reason != Reason::Cancelled) {
-                break;
+            let budgeted = (stage + 1 < self.stages.count()).then(|| context.stage(self.budget));
+            context.set_rests_on_heuristic(true);
+            let claim = self.stages.search_stage(stage, puzzle, start, budgeted.as_ref().unwrap_or(context));
+            match claim.and_then(|claim| finish(puzzle, start, claim, context)) {
+                Err(Halt::Stopped(reason)) if reason != Reason::Cancelled => stopped = reason,
+                ended => return ended,
             }
         }
-        match claim? {
-            Claim::Route(states, Proof::Unproved) => {
-                let (states, cost) = shorten(puzzle, start, states, context.stage(DEFAULT_BUDGET))?;
-                let is_cheapest = context.lower_bound::<P::Cost>().is_some_and(|bound| cost <= bound);
-                Ok(Claim::Route(states, if is_cheapest { Proof::Cheapest } else { Proof::Unproved }))
-            }
-            claim => Ok(claim),
-        }
+        Err(stopped.into())
     }
+}
+
+/// Shortens an unproved route. One that is then beyond the limit on depth is no answer.
+fn finish<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    claim: Claim<P::State>,
+    context: &Context,
+) -> Result<Claim<P::State>, Halt> {
+    let (states, proof) = match claim {
+        Claim::Route(states, Proof::Unproved) => {
+            let (states, cost) = shorten(puzzle, start, states, context.stage(DEFAULT_BUDGET))?;
+            // The bound may come from any stage.
+            context.set_rests_on_heuristic(true);
+            let is_cheapest = context.lower_bound::<P::Cost>().is_some_and(|bound| cost <= bound);
+            (states, if is_cheapest { Proof::Cheapest } else { Proof::Unproved })
+        }
+        Claim::Route(states, proof) => (states, proof),
+        claim => return Ok(claim),
+    };
+    let is_allowed = context.allows_depth(states.len().saturating_sub(1));
+    if is_allowed { Ok(Claim::Route(states, proof)) } else { Err(Reason::Depth.into()) }
 }
 
 /// The engines of a [`Portfolio`]: a tuple of up to five, or a `Vec`. Sealed.

@@ -1,8 +1,8 @@
-//! The `pathfinding` crate as an engine. This file uses only the public API, as an outsider's engine would.
+//! The `pathfinding` crate as an engine. This file needs only the public API, as an outsider's engine would.
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::marker::PhantomData;
 
 use pathfinding::num_traits::Zero;
@@ -69,6 +69,9 @@ impl Engine for Reference {
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         let is_informed = matches!(self.algorithm, Algorithm::AStar | Algorithm::Fringe);
+        if !is_informed {
+            context.ignore_heuristic();
+        }
         let start = puzzle.symmetry().map_or_else(|| start.clone(), |symmetry| symmetry.canonical(start));
         let watch = RefCell::new(Watch {
             puzzle,
@@ -77,6 +80,7 @@ impl Engine for Reference {
             memory: context.memory(),
             stored_before: STORED.get(),
             depths: context.limits().depth.map(|limit| (limit, HashMap::from([(start.clone(), 0)]))),
+            successors: VecDeque::new(),
             is_cut: false,
             halt: None,
         });
@@ -87,12 +91,15 @@ impl Engine for Reference {
         context.prove_lower_bound(first_estimate);
 
         let start = Counted::new(start);
-        let successors = |node: &Counted<P::State>| watch.borrow_mut().successors(&node.0);
+        let successors = |node: &Counted<P::State>| {
+            watch.borrow_mut().expand(&node.0);
+            std::iter::from_fn(|| watch.borrow_mut().successors.pop_front())
+        };
         let estimate = |node: &Counted<P::State>| Total(watch.borrow_mut().estimate(&node.0));
         // The crate cannot be interrupted, so after a halt the next state is called a goal.
         let is_end = |node: &Counted<P::State>| watch.borrow().halt.is_some() || puzzle.is_goal(&node.0);
         let route = match self.algorithm {
-            Algorithm::Bfs => bfs(&start, |node| successors(node).into_iter().map(|(next, _)| next), is_end),
+            Algorithm::Bfs => bfs(&start, |node| successors(node).map(|(next, _)| next), is_end),
             Algorithm::Dijkstra => dijkstra(&start, successors, is_end).map(|found| found.0),
             Algorithm::AStar => astar(&start, successors, estimate, is_end).map(|found| found.0),
             Algorithm::Fringe => fringe(&start, successors, estimate, is_end).map(|found| found.0),
@@ -123,11 +130,11 @@ struct Watch<'a, P: Puzzle> {
     stored_before: usize,
     /// The limit on depth, and the fewest moves known to each state.
     depths: Option<(u64, HashMap<P::State, u64>)>,
+    /// Of the state last expanded. One queue serves all, so that the crate pays for no allocation.
+    successors: VecDeque<(Counted<P::State>, Total<P::Cost>)>,
     is_cut: bool,
     halt: Option<Halt>,
 }
-
-type Successors<P> = Vec<(Counted<<P as Puzzle>::State>, Total<<P as Puzzle>::Cost>)>;
 
 impl<P: Puzzle> Watch<'_, P> {
     fn estimate(&mut self, state: &P::State) -> P::Cost {
@@ -139,11 +146,12 @@ impl<P: Puzzle> Watch<'_, P> {
         P::Cost::ZERO
     }
 
-    fn successors(&mut self, state: &P::State) -> Successors<P> {
+    fn expand(&mut self, state: &P::State) {
+        self.successors.clear();
         let depth = self.depths.as_ref().map(|(limit, depths)| (*limit, depths.get(state).copied().unwrap_or(0)));
         if depth.is_some_and(|(limit, depth)| depth >= limit) {
             self.is_cut = true;
-            return Vec::new();
+            return;
         }
         // An entry of the crate's map, its index while that doubles, and a share of its queue.
         let copies = if depth.is_some() { 2 } else { 1 };
@@ -152,9 +160,9 @@ impl<P: Puzzle> Watch<'_, P> {
             self.meter.expand().and_then(|()| self.memory.set((STORED.get() - self.stored_before) * each))
         {
             self.halt.get_or_insert(reason.into());
-            return Vec::new();
+            return;
         }
-        let (puzzle, mut successors) = (self.puzzle, Vec::with_capacity(8));
+        let puzzle = self.puzzle;
         for_each_move(puzzle, state, |mv, next| {
             let cost = puzzle.cost(state, &mv, &next);
             if P::Cost::ZERO.plus(cost).is_none() {
@@ -164,10 +172,9 @@ impl<P: Puzzle> Watch<'_, P> {
             if let (Some((_, depths)), Some((_, depth))) = (&mut self.depths, depth) {
                 depths.entry(next.clone()).and_modify(|known| *known = (depth + 1).min(*known)).or_insert(depth + 1);
             }
-            successors.push((Counted::new(next), Total(cost)));
+            self.successors.push_back((Counted::new(next), Total(cost)));
         });
-        self.meter.generate(successors.len());
-        successors
+        self.meter.generate(self.successors.len());
     }
 }
 
@@ -198,9 +205,18 @@ impl<S> Drop for Counted<S> {
     }
 }
 
-/// A cost with the total order and the arithmetic that the crate needs. An overflow shows when the route is replayed.
-#[derive(Clone, Copy, PartialEq)]
+/// A cost with the order and the arithmetic that the crate needs. An overflow shows when the route is replayed.
+///
+/// Floats that differ only by rounding tie, as they do for the other engines. The crate then breaks ties towards the
+/// goal, as it does with integers.
+#[derive(Clone, Copy)]
 struct Total<C>(C);
+
+impl<C: Cost> PartialEq for Total<C> {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
 
 impl<C: Cost> Eq for Total<C> {}
 
@@ -212,7 +228,7 @@ impl<C: Cost> PartialOrd for Total<C> {
 
 impl<C: Cost> Ord for Total<C> {
     fn cmp(&self, other: &Self) -> Ordering {
-        self.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal)
+        other.0.beats(self.0).cmp(&self.0.beats(other.0))
     }
 }
 

@@ -61,7 +61,9 @@ impl<C: Cost> Ladder<C> {
 
     #[inline(always)]
     pub fn push(&mut self, priority: C, id: u32) {
-        let key = if C::IS_INTEGER { priority.key() } else { priority.key() & !NOISE };
+        // A subnormal float has no digits to spare.
+        let is_exact = C::IS_INTEGER || priority.key() < f64::MIN_POSITIVE.to_bits();
+        let key = if is_exact { priority.key() } else { priority.key() & !NOISE };
         if self.place((Reverse(key), id)) > 32 {
             self.patience -= 1;
             if self.patience == 0 {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use puzzle_search::check::{Fault, check};
-use puzzle_search::puzzle::{Dense, Features, Reverse, Symmetry, from_fn};
+use puzzle_search::puzzle::{Dense, Features, Reverse, Symmetry, from_fn, from_fn_with_heuristic};
 use puzzle_search::{Limits, Moves, Puzzle, Reason};
 
 use crate::models::{Casino, Plane, Web};
@@ -183,4 +183,16 @@ fn sound_puzzles_raise_no_false_alarm_and_a_partial_check_says_so() {
         check(&Plane { is_guided: true, is_symmetric: true, ..Plane::endless() }, Limits::default().nodes(3000));
     assert_eq!((partial.findings.len(), partial.states, partial.stopped), (0, 3000, Some(Reason::Nodes)));
     assert!(partial.states_with_route > 100, "it looks near the goal too");
+}
+
+#[test]
+fn an_engine_finds_the_route_that_exposes_an_overestimate_in_a_huge_space() {
+    let plain = |factor: u32| {
+        let steps = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].map(|to| (to, 1u32));
+        let heuristic = move |&(x, y): &(i32, i32)| factor * (x.abs_diff(900) + y.abs_diff(700));
+        check(&from_fn_with_heuristic(&(0, 0), steps, heuristic, |&at| at == (900, 700)), Limits::default().nodes(9000))
+    };
+    assert!(plain(1).findings.is_empty() && plain(1).states_with_route > 1600);
+    let finding = &plain(20).findings[0];
+    assert_eq!((finding.fault, finding.moves.len()), (Fault::Overestimate, 1599));
 }

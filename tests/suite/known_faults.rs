@@ -1,9 +1,10 @@
 //! Mistakes that other solvers have shipped, and the runner's guard against an engine's.
 
 use puzzle_search::engine::{Claim, Context, Halt};
-use puzzle_search::engines::{AStar, Bfs, Bidirectional, IdaStar, ValueIteration};
+use puzzle_search::engines::*;
+use puzzle_search::explore::cheapest_routes;
 use puzzle_search::puzzle::from_fn;
-use puzzle_search::{Engine, Error, Proof, Puzzle, solve};
+use puzzle_search::{Cost, Engine, Error, Limits, Proof, Puzzle, Reason, Solver, solve};
 
 use crate::models::{Casino, Web};
 
@@ -76,4 +77,70 @@ fn a_false_route_is_an_error() {
     for states in 0..3 {
         assert!(matches!(solve(&Web::new(&[(0, 1, 1u32)], 1), Liar(states)), Err(Error::BadAnswer(_))));
     }
+}
+
+#[test]
+fn subnormal_costs_keep_their_order() {
+    for (first, second) in [(1e-321, 2e-321), (2e-321, 1e-321)] {
+        let web = Web { goals: vec![1, 2], ..Web::new(&[(0, 1, first), (0, 2, second)], 2) };
+        assert_eq!(solve(&web, Dijkstra::default()).unwrap().cost, Some(1e-321));
+    }
+}
+
+#[test]
+fn a_proof_is_withdrawn_if_it_rests_on_an_overestimate_along_its_route() {
+    fn judged(engine: impl Engine) -> (Option<u32>, Proof, bool) {
+        let web = Web { estimates: vec![40, 20, 0], ..Web::new(&[(0, 2, 5u32), (0, 1, 1), (1, 2, 1)], 2) };
+        let report = solve(&web, engine).unwrap();
+        (report.cost, report.proof, report.warning.is_some_and(|why| why.contains("gives 40 at the start")))
+    }
+    let (withdrawn, kept) = ((Some(5), Proof::Unproved, true), (Some(2), Proof::Cheapest, false));
+    assert_eq!(judged(AStar::default()), withdrawn);
+    assert_eq!(judged(Reference::default()), withdrawn);
+    assert_eq!(judged(Portfolio::new((Dijkstra::default(), AStar::default())).budget(0)), withdrawn);
+    assert_eq!(judged(IdaStar::default()).1, Proof::Unproved);
+    assert_eq!(judged(Portfolio::new((AStar::default(), Greedy::default())).budget(1)).1, Proof::Unproved);
+    assert_eq!(judged(Dijkstra::default()), kept);
+    assert_eq!(judged(Bidirectional::default()), kept);
+    assert_eq!(judged(Reference::default().algorithm(Algorithm::Dijkstra)), kept);
+    assert_eq!(judged(Portfolio::new((AStar::default(), Dijkstra::default())).budget(0)), kept);
+
+    let midway = Web { estimates: vec![0.0, 1.5, 0.0], ..Web::new(&[(0, 1, 1.0), (1, 2, 1.0)], 2) };
+    assert!(solve(&midway, AStar::default()).unwrap().warning.unwrap().contains("after move 1"));
+    assert!(cheapest_routes(&midway, Limits::default()).is_err());
+}
+
+#[test]
+fn a_lower_bound_keeps_its_value_in_any_type() {
+    /// Proves a bound, and gives up.
+    struct Bounder<C>(C);
+
+    impl<C: Cost> Engine for Bounder<C> {
+        fn name(&self) -> &'static str {
+            "Bounder"
+        }
+        fn search<P: Puzzle>(&self, _: &P, _: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+            context.prove_lower_bound(self.0);
+            Err(Reason::Incomplete.into())
+        }
+    }
+    fn read_as<C: Cost>(bound: impl Cost) -> Option<C> {
+        solve(&Web::new(&[(0, 1, C::ONE)], 1), Bounder(bound)).unwrap().lower_bound
+    }
+    assert_eq!([3.0, 3.9, -3.0, f64::NAN].map(read_as::<u32>), [Some(3), Some(3), None, None]);
+    assert_eq!((read_as::<f64>(3u32), read_as::<u64>(u64::MAX - 1)), (Some(3.0), Some(u64::MAX - 1)));
+    assert_eq!(read_as::<f64>((1u64 << 60) - 1), Some(((1u64 << 60) as f64).next_down()));
+
+    let proof = |bound: f64| {
+        solve(&Web::new(&[(0, 1, 7u32)], 1), Portfolio::new((Bounder(bound), Greedy::default()))).unwrap().proof
+    };
+    assert_eq!([proof(3.0), proof(7.0)], [Proof::Unproved, Proof::Cheapest]);
+}
+
+#[test]
+fn a_portfolio_goes_on_when_a_route_is_too_long() {
+    let web = Web::new(&[(0, 1, 1u32), (1, 2, 1), (2, 3, 1), (0, 3, 9)], 3);
+    let solver = Solver::new(Portfolio::new((Bidirectional::default(), Bfs::default())));
+    let report = solver.limits(Limits::default().depth(2)).solve(&web).unwrap();
+    assert_eq!((report.cost, report.proof), (Some(9), Proof::FewestMoves));
 }

@@ -4,7 +4,7 @@ use puzzle_search::engines::{Expectimax, Mcts, ValueIteration};
 use puzzle_search::puzzle::from_fn_with_heuristic;
 use puzzle_search::{Cancel, Engine, Limits, Reason, Solver, Status, solve};
 
-use crate::models::Casino;
+use crate::models::{Casino, Choice};
 
 /// How much worse than the best the game's worst move was.
 fn worst_regret(casino: &Casino, engine: impl Engine) -> f64 {
@@ -41,6 +41,41 @@ fn value_iteration_neither_passes_for_ever_nor_values_an_endless_score() {
 
     let mint = Casino { choices: vec![vec![(1.0, vec![(1.0, 0)])]], payoffs: vec![0.0] };
     assert_eq!(solve(&mint, ValueIteration::default()).unwrap().status, Status::Stopped(Reason::Incomplete));
+}
+
+#[test]
+fn value_iteration_counts_only_ways_of_playing_that_end() {
+    let to = |reward: f64, state: usize| (reward, vec![(1.0, state)]);
+    let toss = |reward: f64, odds: f64, [a, b]: [usize; 2]| (reward, vec![(odds, a), (1.0 - odds, b)]);
+    // The last state ends the game with a payoff of -1.
+    let played = |mut choices: Vec<Vec<Choice>>| {
+        choices.push(vec![]);
+        let casino = Casino { payoffs: vec![-1.0; choices.len()], choices };
+        Solver::new(ValueIteration::default()).limits(Limits::default().steps(100_000)).solve(&casino).unwrap()
+    };
+    for (choices, expected, first_move) in [
+        (vec![vec![to(0.0, 0), to(0.0, 1)]], -1.0, 1),
+        // Passing costs almost nothing, and finishing much.
+        (vec![vec![to(-1e-9, 0), to(-1e3, 1)]], -1001.0, 1),
+        // A loop whose rewards cancel.
+        (vec![vec![to(5.0, 1), to(-3.0, 2)], vec![to(-5.0, 0)]], -4.0, 1),
+        // A rich move that risks a trap.
+        (vec![vec![toss(50.0, 0.1, [1, 2]), to(0.0, 2)], vec![to(0.0, 1)]], -1.0, 1),
+        // The true value lies far below every reward.
+        (vec![vec![to(0.0, 0), toss(-1.0, 0.999, [0, 1])]], -1001.0, 1),
+        // Probabilities that sum to a hair over 1.
+        (vec![vec![(0.0, vec![(0.5, 0), (0.5000001, 0)]), to(2.0, 1)]], 1.0, 1),
+    ] {
+        let report = played(choices);
+        assert!((report.expected_score.unwrap() - expected).abs() < 1e-8, "{report:?}");
+        assert_eq!(report.moves[0], first_move, "{report:?}");
+    }
+    // Going back to the start is free, and a player that tossed a coin between ties would take for ever.
+    let corridor = played((0..200).map(|state| vec![to(0.0, 0), to(0.0, state + 1)]).collect());
+    assert_eq!((corridor.expected_score, corridor.moves.len()), (Some(-1.0), 200));
+    for endless in [vec![vec![to(0.0, 0)]], vec![vec![toss(0.0, 0.5, [1, 2])], vec![to(-1.0, 1)]]] {
+        assert_eq!(played(endless).status, Status::Stopped(Reason::Incomplete));
+    }
 }
 
 #[test]

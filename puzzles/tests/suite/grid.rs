@@ -1,7 +1,7 @@
 use puzzle_search::check::check;
-use puzzle_search::engines::{AStar, Bidirectional, IdaStar};
+use puzzle_search::engines::{AStar, Bidirectional, IdaStar, Reference};
 use puzzle_search::puzzle::Dice;
-use puzzle_search::{Limits, solve};
+use puzzle_search::{Limits, Proof, solve};
 use puzzle_solve::grid::Map;
 
 use crate::{input, run};
@@ -55,4 +55,13 @@ fn a_scenario_finds_its_map_beside_it_and_names_a_bad_line() {
     solve("0 my level.map 4 2 0 0 0 1 2\n").assert_refused(&["line 3", "4x2"]);
     solve("0 my level.map 3 2 0 0\n").assert_refused(&["line 3", "9 fields"]);
     solve("0 gone.map 3 2 0 0 0 1 2\n").assert_refused(&["line 3", "gone.map"]);
+}
+
+#[test]
+fn the_peer_breaks_ties_between_float_sums_as_it_would_between_integers() {
+    let map = Map::read(&input(&(".".repeat(500) + "\n").repeat(500))).unwrap();
+    for goal in [(499, 499), (499, 250), (123, 499)] {
+        let report = solve(&map.trip((0, 0), goal).unwrap(), Reference::default()).unwrap();
+        assert_eq!((report.effort.expanded, report.proof), (499, Proof::Cheapest));
+    }
 }

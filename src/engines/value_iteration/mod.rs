@@ -1,14 +1,15 @@
 //! The exact value of every afterstate that a game can reach.
 
+mod cycles;
+mod edges;
+
+use cycles::{Cycles, Ranks};
+use edges::{ENDLESS, Edge, GAME_OVER, back_up};
+
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Reason, Turn, play};
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome};
-use crate::store::{Visited, hash_of, reserve};
-
-/// Sweeps end when no value moves by more than this share of the largest.
-const PRECISION: f64 = 1e-13;
-/// If this many sweeps do not reduce the change, some way of playing scores without bound.
-const PATIENCE: u64 = 100_000;
+use crate::store::{Visited, hash_of};
 
 /// Plays a game of chance perfectly, and reports the exact mean score of doing so as
 /// [`expected_score`](crate::Report::expected_score).
@@ -16,7 +17,8 @@ const PATIENCE: u64 = 100_000;
 /// It stores a value for every afterstate that the game can reach, one of each
 /// [equivalent set](Chance::canonical_after), so it suits games with up to some hundred million. Parts of the game
 /// without cycles take one pass, and the rest is swept until it settles. Values are for the game played to its end,
-/// whatever the limit on steps. If some way of playing scores without bound, it stops as incomplete.
+/// whatever the limit on steps, so only ways of playing that are sure to end it count. If there is none, or they score
+/// without bound, it stops as incomplete.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -40,27 +42,28 @@ impl Engine for ValueIteration {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
-        Some(Box::new(Perfect { puzzle, chance: puzzle.chance()?, values: None }))
+        Some(Box::new(Perfect { puzzle, chance: puzzle.chance()?, values: None, ranks: Ranks::default() }))
     }
 }
 
 /// A value that is not known yet is one of two NaNs.
 const UNSEEN: f64 = f64::from_bits(0x7ff8_0000_0000_0001);
 const IN_PROGRESS: f64 = f64::from_bits(0x7ff8_0000_0000_0002);
-const GAME_OVER: u32 = u32::MAX;
 
 struct Perfect<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
     puzzle: &'a P,
     chance: &'a C,
     /// Kept from game to game, and extended if a judge sends a state that it lacks.
     values: Option<Visited<C::After, f64>>,
+    ranks: Ranks,
 }
 
 impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
-    /// The value of each move from `state`.
-    fn values_of_moves(&mut self, state: &P::State, context: &Context) -> Result<Vec<f64>, Halt> {
+    /// The value of `state`, and the places of the moves that perfect play may make there.
+    fn solve(&mut self, state: &P::State, context: &Context) -> Result<(f64, Vec<usize>), Halt> {
         // A halt leaves values half done, so they are put back only on success.
         let values = self.values.take().unwrap_or_else(|| Visited::hashed(context));
+        let mut ranks = std::mem::take(&mut self.ranks);
         let mut solver = Solver {
             puzzle: self.puzzle,
             chance: self.chance,
@@ -69,9 +72,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
             values,
             edges: Vec::new(),
             targets: Vec::new(),
-            cyclic: Vec::new(),
-            cyclic_edges: Vec::new(),
-            is_cyclic: Vec::new(),
+            cycles: Cycles::default(),
         };
         solver.meter.expand()?;
         solver.list_moves(state, 1.0);
@@ -79,56 +80,23 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
         for edge in 0..solver.edges.len() {
             solver.descend(solver.edges[edge].target)?;
         }
-        solver.sweep()?;
-        let moves = solver.edges.iter().map(|edge| edge.value(&solver.values.notes)).collect();
-        self.values = Some(solver.values);
-        Ok(moves)
+        solver.cycles.solve(&mut solver.values.notes, &mut ranks, &mut solver.meter)?;
+        let value = back_up(&solver.edges, &solver.values.notes);
+        let choices = ranks.choices(&solver.edges, &solver.values.notes);
+        (self.values, self.ranks) = (Some(solver.values), ranks);
+        if value == ENDLESS { Err(Reason::Incomplete.into()) } else { Ok((value, choices)) }
     }
 }
 
 impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Perfect<'_, P, C> {
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt> {
-        let values = self.values_of_moves(turn.state, context)?;
-        let best = values.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        // A move that only passes ties with the best, so always taking the first might never end the game.
-        let ties: Vec<_> = (0..values.len()).filter(|&place| values[place] >= best - best.abs() * 1e-11).collect();
-        Ok(ties.get(Dice::new(hash_of(&(context.seed(), turn.steps_left))).below(ties.len())).copied())
+        let choices = self.solve(turn.state, context)?.1;
+        Ok(choices.get(Dice::new(hash_of(&(context.seed(), turn.steps_left))).below(choices.len())).copied())
     }
 
     fn expected_score(&mut self, state: &P::State, context: &Context) -> Result<Option<f64>, Halt> {
-        Ok(self.values_of_moves(state, context)?.into_iter().reduce(f64::max))
+        Ok(Some(self.solve(state, context)?.0))
     }
-}
-
-/// A move in one outcome of an afterstate, or the end of the game there.
-#[derive(Clone, Copy)]
-struct Edge {
-    /// The move's reward, or the payoff.
-    gain: f64,
-    /// The outcome's probability on its last edge, and -1 on the others.
-    probability: f64,
-    target: u32,
-}
-
-impl Edge {
-    #[inline(always)]
-    fn value(&self, values: &[f64]) -> f64 {
-        // An afterstate in progress counts as 0 until the sweeps.
-        self.gain + values.get(self.target as usize).filter(|value| !value.is_nan()).unwrap_or(&0.0)
-    }
-}
-
-/// The mean over the outcomes of the best move in each.
-#[inline(always)]
-fn back_up(edges: &[Edge], values: &[f64]) -> f64 {
-    let (mut mean, mut best) = (0.0, f64::NEG_INFINITY);
-    for edge in edges {
-        best = best.max(edge.value(values));
-        if edge.probability >= 0.0 {
-            (mean, best) = (mean + edge.probability * best, f64::NEG_INFINITY);
-        }
-    }
-    mean
 }
 
 struct Solver<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
@@ -141,11 +109,7 @@ struct Solver<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
     edges: Vec<Edge>,
     /// The edges just listed that still need an id, with their afterstates' keys.
     targets: Vec<(usize, u64, C::After)>,
-    /// The afterstates that lead to a cycle, children first, each with the end of its edges in `cyclic_edges`.
-    cyclic: Vec<(u32, usize)>,
-    cyclic_edges: Vec<Edge>,
-    /// By id. Only as long as it needs to be.
-    is_cyclic: Vec<bool>,
+    cycles: Cycles,
 }
 
 impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
@@ -229,56 +193,16 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
     fn finish(&mut self, id: u32, first: usize) -> Result<(), Halt> {
         let edges = &self.edges[first..];
         let value = back_up(edges, &self.values.notes);
-        if !value.is_finite() {
+        if !value.is_finite() && edges.iter().all(|edge| edge.rest(&self.values.notes) != ENDLESS) {
             let after = &self.values.states[id as usize];
             return Err(Error::BadPuzzle(format!("a reward or a payoff after {after:?} is not a finite number")).into());
         }
-        let loops =
-            |edge: &Edge| self.has(edge.target, IN_PROGRESS) || self.is_cyclic.get(edge.target as usize) == Some(&true);
-        if edges.iter().any(loops) {
-            self.values.other_bytes += size_of_val(edges) + 17;
-            reserve(&mut self.cyclic_edges, edges.len())?;
-            self.cyclic_edges.extend(edges);
-            self.cyclic.push((id, self.cyclic_edges.len()));
-            self.is_cyclic.resize(self.values.len(), false);
-            self.is_cyclic[id as usize] = true;
+        if edges.iter().any(|edge| self.has(edge.target, IN_PROGRESS) || self.cycles.holds(edge.target)) {
+            self.values.other_bytes += size_of_val(edges) + Cycles::BYTES_EACH;
+            self.cycles.add(id, edges)?;
         }
         self.values.notes[id as usize] = value;
         self.edges.truncate(first);
         Ok(())
-    }
-
-    /// Settles the values that depend on a cycle.
-    fn sweep(&mut self) -> Result<(), Halt> {
-        if self.settle()? {
-            // Values that fell began too high, and a move that only passes would have kept such a value for ever.
-            // Rising from below, they reach the best that a game which ends can score.
-            let largest = self.values.notes.iter().fold(0.0, |largest, value| value.abs().max(largest));
-            self.cyclic.iter().for_each(|&(id, _)| self.values.notes[id as usize] -= 2.0 * largest);
-            self.settle()?;
-        }
-        Ok(())
-    }
-
-    /// Sweeps until nothing changes. True if a value ever fell.
-    fn settle(&mut self) -> Result<bool, Halt> {
-        let (mut has_fallen, mut earlier_change) = (false, f64::INFINITY);
-        for sweep in 1u64.. {
-            let (mut first, mut change, mut largest) = (0, 0f64, 0f64);
-            for &(id, end) in &self.cyclic {
-                self.meter.expand()?;
-                let value = back_up(&self.cyclic_edges[first..end], &self.values.notes);
-                let rise = value - std::mem::replace(&mut self.values.notes[id as usize], value);
-                has_fallen |= rise < -1e-9 * value.abs();
-                (first, change, largest) = (end, change.max(rise.abs()), largest.max(value.abs()));
-            }
-            if change <= PRECISION * largest {
-                break;
-            }
-            if sweep % PATIENCE == 0 && std::mem::replace(&mut earlier_change, change) * 0.999 <= change {
-                return Err(Reason::Incomplete.into());
-            }
-        }
-        Ok(has_fallen)
     }
 }
