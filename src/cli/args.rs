@@ -147,7 +147,7 @@ pub(super) struct CompareOutput {
     /// Save the table and plots as one self-contained page
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
-    /// Be a child of `compare`, and run the cell described on standard input
+    /// Be a child of `compare`, and run the cells described on standard input
     #[arg(long, hide = true)]
     pub child: bool,
 }

@@ -1,17 +1,25 @@
 //! Standard output, standard error, the progress line and Ctrl-C.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::io::{ErrorKind, Write};
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
+use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::{Setup, resident_bytes};
-use crate::plugin::{Exit, Failure, save};
+use crate::plugin::{Exit, Failure};
 use crate::{Cancel, Limits, Progress};
+
+pub(super) const BOLD: Style = Style::new().bold();
+
+/// The summary of an input's first instance, which must wait to learn whether there is a second.
+pub(super) struct Summary {
+    pub alone: String,
+    pub in_batch: String,
+}
 
 pub(super) struct Console {
     pub cancel: Cancel,
@@ -21,6 +29,10 @@ pub(super) struct Console {
     pub baseline: u64,
     /// The worst result so far, which outlives an early return such as for a closed pipe.
     worst: Cell<Exit>,
+    /// Whether files are still to be saved, so that the command must outlive its standard output.
+    pub has_files: Cell<bool>,
+    is_output_lost: Cell<bool>,
+    held: RefCell<Option<Summary>>,
 }
 
 impl Console {
@@ -31,10 +43,13 @@ impl Console {
             is_listening: Arc::clone(&is_listening),
             baseline: resident_bytes(),
             worst: Cell::new(Exit::Success),
+            has_files: Cell::new(false),
+            is_output_lost: Cell::new(false),
+            held: RefCell::new(None),
         };
         let mut first_signal = None;
-        // Without a handler, as when the program has set its own, Ctrl-C merely loses the report.
-        let _ = ctrlc::set_handler(move || {
+        // This fails if the program has its own handler, or if its parent ignores Ctrl-C. Either then stays so.
+        let _ = ctrlc::try_set_handler(move || {
             // `timeout` and some shells send one Ctrl-C twice.
             let is_repeat = first_signal.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(300);
             if is_repeat || !is_listening.load(SeqCst) {
@@ -78,15 +93,27 @@ impl Console {
         setup
     }
 
-    /// Writes to standard output and flushes. A closed pipe ends the command quietly.
+    /// Writes to standard output and flushes. If that is lost, the command ends, unless it has files to save.
     pub fn print(&self, text: &str) -> Result<(), Failure> {
-        let mut out = std::io::stdout().lock();
-        written(out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+        self.print_to(&mut std::io::stdout().lock(), text)
     }
 
     /// As `print`, with the colours removed unless a terminal wants them.
     pub fn print_styled(&self, text: &str) -> Result<(), Failure> {
-        written(anstream::stdout().write_all(text.as_bytes()))
+        self.print_to(&mut anstream::stdout(), text)
+    }
+
+    fn print_to(&self, out: &mut impl Write, text: &str) -> Result<(), Failure> {
+        if !self.is_output_lost.get()
+            && let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush())
+        {
+            self.is_output_lost.set(true);
+            // A reader that has seen enough is no failure.
+            if error.kind() != ErrorKind::BrokenPipe {
+                self.fail(&Failure::new(format!("cannot write to standard output: {error}")));
+            }
+        }
+        if self.is_output_lost.get() && !self.has_files.get() { Err(Failure::quiet(Exit::Success)) } else { Ok(()) }
     }
 
     /// Writes a line to standard error.
@@ -98,18 +125,24 @@ impl Console {
         let _ = anstream::stderr().write_all(text.as_bytes());
     }
 
+    pub fn hold(&self, summary: Summary) {
+        self.held.replace(Some(summary));
+    }
+
+    /// Tells the summary that is held, if any.
+    pub fn release(&self, is_batch: bool) {
+        if let Some(summary) = self.held.take() {
+            self.tell(if is_batch { &summary.in_batch } else { &summary.alone });
+        }
+    }
+
+    /// Shows a failure, and counts it.
     pub fn fail(&self, failure: &Failure) {
+        self.count(failure.exit);
         if !failure.message.is_empty() {
             self.tell(&format!("error: {failure}"));
         }
     }
-}
-
-fn written(result: std::io::Result<()>) -> Result<(), Failure> {
-    result.map_err(|error| match error.kind() {
-        ErrorKind::BrokenPipe => Failure::quiet(Exit::Success),
-        _ => Failure::new(format!("cannot write to standard output: {error}")),
-    })
 }
 
 /// A line of progress on standard error, drawn only on a terminal and cleared when dropped.
@@ -135,22 +168,6 @@ fn describe(progress: &Progress) -> String {
     };
     let (time, memory) = (seconds(effort.elapsed.as_secs_f64()), bytes(effort.peak_bytes));
     format!("{time}, {} states expanded, {memory}{reached}", grouped(effort.expanded))
-}
-
-/// Fails before the work if its result could not be saved at `path`.
-pub(super) fn ensure_writable(path: Option<&Path>) -> Result<(), Failure> {
-    let Some(path) = path.filter(|path| path.is_dir() || path.is_file() || !path.exists()) else { return Ok(()) };
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let probe = if path.is_dir() { Err(ErrorKind::IsADirectory.into()) } else { tempfile::tempfile_in(folder) };
-    probe.map(drop).map_err(|error| unwritable(path, &error))
-}
-
-pub(super) fn save_file(path: &Path, contents: &[u8]) -> Result<(), Failure> {
-    save(path, contents).map_err(|error| unwritable(path, &error))
-}
-
-fn unwritable(path: &Path, error: &std::io::Error) -> Failure {
-    Failure::new(format!("cannot write {}: {}", path.display(), error.kind()))
 }
 
 /// Text with anything that could command a terminal spelt out.

@@ -1,14 +1,16 @@
 //! Frames on a terminal.
 
+use anstyle::AnsiColor::{Blue, Cyan, Green, Magenta, Red, Yellow};
+use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::console::printable;
+use super::console::{BOLD, printable};
 use crate::plugin::{Cell, Frame, Ink};
 
 /// Frames stand side by side up to this width.
 const PAGE_WIDTH: usize = 100;
 const GAP: &str = "   ";
-const TRAIL_STYLE: &str = "1;31";
+const TRAIL_STYLE: Style = bold(Red);
 
 /// The frames with ANSI colours, which the console removes where they are not wanted.
 pub(super) fn on_terminal(frames: &[Frame]) -> String {
@@ -48,10 +50,10 @@ fn lines_of(frame: &Frame) -> (usize, Vec<String>) {
     let arrows = arrows_of(frame);
 
     let mut lines = Vec::from_iter(
-        (!title.is_empty()).then(|| format!("\x1b[1m{title}\x1b[0m{}", " ".repeat(width - title.width()))),
+        (!title.is_empty()).then(|| format!("{BOLD}{title}{BOLD:#}{}", " ".repeat(width - title.width()))),
     );
     for row in 0..frame.rows {
-        let (mut line, mut current) = (String::new(), "");
+        let (mut line, mut current) = (String::new(), Style::new());
         for col in 0..frame.cols {
             let (Cell { ink, glyph }, width) = (frame.cells[row * frame.cols + col], width_of(col));
             let (style, text) = match (frame.labels.get(&(row, col)), arrows[row * frame.cols + col]) {
@@ -61,8 +63,9 @@ fn lines_of(frame: &Frame) -> (usize, Vec<String>) {
                 }
                 (None, arrow) => (TRAIL_STYLE, char::from(arrow).to_string()),
             };
-            if std::mem::replace(&mut current, style) != style {
-                line += &format!("\x1b[0;{style}m");
+            if current != style {
+                line += &format!("{current:#}{style}");
+                current = style;
             }
             let spare = width.saturating_sub(text.width());
             let before = if frame.is_text {
@@ -76,7 +79,7 @@ fn lines_of(frame: &Frame) -> (usize, Vec<String>) {
             line += &text;
             line.extend(std::iter::repeat_n(' ', spare - before));
         }
-        lines.push(format!("{line}\x1b[0m{}", " ".repeat(width - inner)));
+        lines.push(format!("{line}{current:#}{}", " ".repeat(width - inner)));
     }
     (width, lines)
 }
@@ -96,14 +99,19 @@ fn arrows_of(frame: &Frame) -> Vec<u8> {
     arrows
 }
 
-fn style_of(ink: Ink) -> &'static str {
+const fn bold(colour: AnsiColor) -> Style {
+    colour.on_default().bold()
+}
+
+fn style_of(ink: Ink) -> Style {
+    const HEAT: [Style; 6] = [Style::new(), Cyan.on_default(), bold(Green), bold(Yellow), bold(Red), bold(Magenta)];
     match ink {
-        Ink::Floor => "2",
-        Ink::Wall => "39",
-        Ink::Water => "34",
-        Ink::Piece => "1;36",
-        Ink::Hero => "1;33",
-        Ink::Goal => "1;32",
-        Ink::Heat(heat) => ["39", "36", "1;32", "1;33", "1;31", "1;35"][usize::from(heat.min(15)) / 3],
+        Ink::Floor => Style::new().dimmed(),
+        Ink::Wall => Style::new(),
+        Ink::Water => Blue.on_default(),
+        Ink::Piece => bold(Cyan),
+        Ink::Hero => bold(Yellow),
+        Ink::Goal => bold(Green),
+        Ink::Heat(heat) => HEAT[usize::from(heat.min(15)) / 3],
     }
 }

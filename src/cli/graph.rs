@@ -1,22 +1,29 @@
 //! `solve graph`.
 
-use std::collections::HashSet;
-use std::fmt::Write;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
+use std::time::Instant;
 
-use petgraph::visit::EdgeRef;
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::console::{counted, ensure_writable, grouped, printable, printable_lines, progress_line, save_file};
+use super::console::{counted, grouped, printable_lines, progress_line};
+use super::files::{ensure_writable, finish, unwritable};
 use super::record::json_line;
 use super::run::Run;
+use crate::Reason;
 use crate::graph::StateSpace;
-use crate::plugin::{Exit, Failure, Notation};
+use crate::plugin::{Exit, Failure, Output};
 
+/// The part of the time limit that is kept for writing the DOT file.
+const WRITING_SHARE: f64 = 0.2;
 /// Deeper spaces share a bar between several depths.
 const MOST_BARS: usize = 60;
 const LONGEST_BAR: u64 = 50;
+
+/// Writes a graph for as long as the closure allows. Returns why it was cut and after how many states, if it was.
+pub(super) type WriteDot<'a> =
+    &'a dyn Fn(&mut dyn Write, &dyn Fn() -> Result<(), Reason>) -> io::Result<Option<(Reason, usize)>>;
 
 /// A line of `--json`.
 #[derive(Default, Serialize)]
@@ -91,58 +98,67 @@ impl Figures {
 }
 
 pub(super) fn graph(run: &Run<'_>, json: bool, dot_file: Option<&Path>) -> Result<Exit, Failure> {
-    let (console, mut dot) = (run.console, String::new());
+    let (console, mut limits) = (run.console, run.limits);
     ensure_writable(dot_file)?;
+    let mut dot = dot_file.map(|path| (path, None));
+    if dot.is_some() {
+        limits.time = limits.time.map(|time| time.mul_f64(1.0 - WRITING_SHARE));
+        console.has_files.set(true);
+    }
     let ended = run.each_instance(&mut |visit| {
-        let line = progress_line();
-        let figures = visit.instance.graph(&console.setup(run.limits, run.seed, &line), dot_file.map(|_| &mut dot))?;
-        let figures =
-            Figures { puzzle: visit.puzzle_name, input: visit.input_name.clone(), instance: visit.number, ..figures };
-        line.finish_and_clear();
-        console.count(match figures.status {
-            "stopped" => Exit::Stopped,
-            "unsolvable" => Exit::Unsolvable,
-            _ => Exit::Success,
-        });
-        console.print(&if json { json_line(&figures) } else { printable_lines(&visit.title()) + &figures.text() })?;
-        if let Some(reason) = &figures.reason {
-            console.tell(&format!("stopped ({reason}): the figures cover only part of the space"));
-        }
+        let (line, started) = (progress_line(), Instant::now());
+        let go_on = || match () {
+            () if console.is_interrupted() => Err(Reason::Cancelled),
+            () if run.limits.time.is_some_and(|limit| started.elapsed() >= limit) => Err(Reason::Time),
+            () => Ok(()),
+        };
+        visit.instance.graph(&console.setup(limits, run.seed, &line), &mut |figures, write_dot| {
+            let (puzzle, input) = (visit.puzzle_name, visit.input_name.clone());
+            let figures = Figures { puzzle, input, instance: visit.number, ..figures };
+            line.finish_and_clear();
+            console.count(match figures.status {
+                "stopped" => Exit::Stopped,
+                "unsolvable" => Exit::Unsolvable,
+                _ => Exit::Success,
+            });
+            console.print(&if json {
+                json_line(&figures)
+            } else {
+                printable_lines(&visit.title()) + &figures.text()
+            })?;
+            if let Some(reason) = &figures.reason {
+                console.tell(&format!("stopped ({reason}): the figures cover only part of the space"));
+            }
+            let Some((path, file)) = &mut dot else { return Ok(()) };
+            match opened(file, path).and_then(|file| write_dot(file, &go_on)) {
+                Ok(None) => {}
+                Ok(Some((reason, states))) => {
+                    console.count(Exit::Stopped);
+                    let states = counted(states as u64, "state");
+                    console.tell(&format!("stopped ({reason}): {} has only the first {states}", path.display()));
+                }
+                Err(error) => {
+                    console.fail(&unwritable(path, &error));
+                    console.has_files.set(false);
+                    dot = None;
+                }
+            }
+            Ok(())
+        })?;
         console.go_on()
     });
-    if let Some(path) = dot_file.filter(|_| !dot.is_empty()) {
-        save_file(path, dot.as_bytes())?;
+    if let Some((path, Some(file))) = dot
+        && let Err(error) = finish(file)
+    {
+        console.fail(&unwritable(path, &error));
     }
     ended
 }
 
-/// Adds one graph in Graphviz's language: the route red and bold, goals green, and dead ends grey.
-pub(super) fn write_dot<P: Notation>(puzzle: &P, space: &StateSpace<P::State, P::Move>, dot: &mut String) {
-    let graph = &space.graph;
-    let route: HashSet<_> = space.route.iter().flatten().copied().collect();
-    let mut styles = vec![""; graph.node_count()];
-    space.dead_ends.iter().for_each(|node| styles[node.index()] = ", fillcolor=gray85");
-    route.iter().for_each(|&edge| styles[graph.raw_edges()[edge.index()].source().index()] = ", color=red, penwidth=2");
-    space.goals.iter().for_each(|node| styles[node.index()] = ", fillcolor=palegreen, peripheries=2");
-
-    *dot += "digraph states {\n  node [shape=box, style=filled, fillcolor=white, fontname=monospace];\n";
-    for (node, style) in graph.node_indices().zip(styles) {
-        let start = if node.index() == 0 { ", xlabel=start" } else { "" };
-        let _ =
-            writeln!(dot, "  {} [label={}{style}{start}];", node.index(), quoted(&puzzle.write_state(&graph[node])));
+/// The file is opened for its first graph, so that a bad input leaves an old one as it was.
+fn opened<'a>(file: &'a mut Option<BufWriter<Output>>, path: &Path) -> io::Result<&'a mut BufWriter<Output>> {
+    match file {
+        Some(file) => Ok(file),
+        None => Ok(file.insert(BufWriter::new(Output::open(path)?))),
     }
-    for edge in graph.edge_references() {
-        let (label, style) = (
-            quoted(&puzzle.name_move(edge.weight())),
-            if route.contains(&edge.id()) { ", color=red, penwidth=3" } else { "" },
-        );
-        let _ = writeln!(dot, "  {} -> {} [label={label}{style}];", edge.source().index(), edge.target().index());
-    }
-    *dot += "}\n";
-}
-
-fn quoted(text: &str) -> String {
-    // Graphviz reads HTML entities even inside quotes.
-    let escaped = |line| printable(line).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;");
-    format!("\"{}\"", text.lines().map(escaped).collect::<Vec<_>>().join("\\n"))
 }

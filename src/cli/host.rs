@@ -48,10 +48,16 @@ pub(super) struct Visit<'a> {
 }
 
 impl Visit<'_> {
-    /// The input and the instance, for a heading.
+    /// The input's name, or else the puzzle's.
+    pub fn source(&self) -> &str {
+        self.input_name.as_deref().unwrap_or(self.puzzle_name)
+    }
+
+    /// The input, the instance and what was read, for a heading.
     pub fn title(&self) -> String {
-        let input = self.input_name.as_deref().unwrap_or(self.puzzle_name);
-        if self.number > 1 { format!("{input} #{}", self.number) } else { input.to_owned() }
+        let number = if self.number > 1 { format!(" #{}", self.number) } else { String::new() };
+        let description = self.instance.describe().map(|text| format!(" ({text})")).unwrap_or_default();
+        format!("{}{number}{description}", self.source())
     }
 }
 
@@ -88,12 +94,14 @@ impl<P: PuzzleList, E: EngineList> Catalog for Typed<P, E> {
             has_read_input: false,
             given: 0,
             visited: 0,
+            first_refusal: None,
             dialogue: Dialogue::default(),
             steps_played: 0,
             engines: PhantomData,
         };
-        P::with_plugin(&run.puzzle, &mut loader)?;
-        Ok(loader.given)
+        let loaded = P::with_plugin(&run.puzzle, &mut loader);
+        run.console.release(loader.given > 1);
+        loaded.map(|()| loader.given)
     }
 }
 
@@ -106,6 +114,8 @@ struct Loader<'a, 'job, E> {
     has_read_input: bool,
     given: usize,
     visited: usize,
+    /// Of a survey, which fails only if no instance can be run.
+    first_refusal: Option<Failure>,
     dialogue: Dialogue,
     steps_played: u64,
     engines: PhantomData<E>,
@@ -121,6 +131,7 @@ impl<E: EngineList> WithPlugin for &mut Loader<'_, '_, E> {
         let input = self.origin.as_ref().map_or(P::NAME.to_owned(), Origin::name);
         match self.run.instance {
             _ if self.visited > 0 => Ok(()),
+            _ if let Some(refusal) = self.first_refusal.take() => Err(refusal),
             Some(wanted) => Err(Failure::new(format!("{input}: there is no instance {wanted}, only {}", self.given))),
             None => Err(Failure::new(format!("{input}: the input is empty, or holds no puzzle"))),
         }
@@ -130,6 +141,7 @@ impl<E: EngineList> WithPlugin for &mut Loader<'_, '_, E> {
 impl<E> Loader<'_, '_, E> {
     fn wants_next(&self) -> bool {
         self.run.instance.is_none_or(|wanted| wanted == self.given + 1)
+            && self.given + 1 >= self.run.first_instance
             && !(matches!(self.job, Job::Survey(_) | Job::Probe(_)) && self.visited > 0)
     }
 
@@ -137,6 +149,7 @@ impl<E> Loader<'_, '_, E> {
         if let Some(origin) = self.origin.as_ref().filter(|_| !self.has_read_input) {
             return Err(Failure::new(format!("{} takes no input, but {} is given", self.puzzle_name, origin.name())));
         }
+        self.run.console.release(true);
         self.run.console.go_on()?;
         self.run.console.listen(true);
         self.given += 1;
@@ -149,7 +162,6 @@ impl<E> Loader<'_, '_, E> {
         match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits }) {
             Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() && !self.run.is_child => {
                 self.run.console.fail(&fault);
-                self.run.console.count(Exit::Fault);
                 Ok(())
             }
             visited => visited,
@@ -164,7 +176,7 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         self.has_read_input = true;
         let origin = self.origin.get_or_insert(Origin::StandardInput);
         if matches!(origin, Origin::StandardInput) {
-            if matches!(self.job, Job::Probe(_)) {
+            if matches!(self.job, Job::Probe(_)) || self.run.is_child {
                 return Err(Failure::quiet(Exit::BadInput));
             }
             self.run.console.listen(false);
@@ -181,6 +193,25 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
 
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure> {
         if self.skips_instance() { Ok(()) } else { self.visit(&Loaded::<_, E>(puzzle, PhantomData)) }
+    }
+
+    fn bad_instance(&mut self, failure: Failure) -> Result<(), Failure> {
+        if self.skips_instance() {
+            return Ok(());
+        }
+        self.given += 1;
+        if !matches!(self.job, Job::Visit(_)) {
+            self.first_refusal.get_or_insert(failure);
+            return Ok(());
+        }
+        self.visited += 1;
+        self.run.console.release(true);
+        if self.run.is_child {
+            super::compare::tell_parent_of_bad_instance(failure);
+        } else {
+            self.run.console.fail(&failure);
+        }
+        self.run.console.go_on()
     }
 
     fn skips_instance(&mut self) -> bool {

@@ -1,8 +1,9 @@
 //! All that the commands do with a puzzle, behind one object-safe trait. Types are erased here, once a run.
 
+use std::io::Write;
 use std::marker::PhantomData;
 
-use super::graph::{Figures, write_dot};
+use super::graph::{Figures, WriteDot};
 use super::record::Record;
 use super::registry::{EngineList, parse_engine};
 use super::run::Run;
@@ -22,6 +23,8 @@ pub(super) struct Answer<'a> {
 
 pub(super) trait Instance {
     fn is_game(&self) -> bool;
+    fn describe(&self) -> Option<String>;
+    fn explain_unsolvable(&self) -> Option<String>;
     fn default_engine(&self) -> &str;
     /// The registered engines that fit with their default options.
     fn fitting(&self) -> Vec<&'static str>;
@@ -37,7 +40,12 @@ pub(super) trait Instance {
     fn train(&self, run: &Run<'_>, plan: &super::train::Plan) -> Result<(), Failure>;
     /// The account of a check, and whether the puzzle is sound.
     fn check(&self, setup: Setup) -> (String, bool);
-    fn graph(&self, setup: &Setup, dot: Option<&mut String>) -> Result<Figures, Failure>;
+    /// Explores the space, and gives `each` its figures and a way to write it.
+    fn graph(
+        &self,
+        setup: &Setup,
+        each: &mut dyn FnMut(Figures, WriteDot<'_>) -> Result<(), Failure>,
+    ) -> Result<(), Failure>;
 }
 
 pub(super) struct Loaded<'a, P, E>(pub &'a P, pub PhantomData<E>);
@@ -47,13 +55,21 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         self.0.chance().is_some()
     }
 
+    fn describe(&self) -> Option<String> {
+        self.0.describe()
+    }
+
+    fn explain_unsolvable(&self) -> Option<String> {
+        self.0.explain_unsolvable()
+    }
+
     fn default_engine(&self) -> &str {
         self.0.default_engine()
     }
 
     fn fitting(&self) -> Vec<&'static str> {
         let fits = |name: &&str| {
-            let engine = Spec::new("", "".as_ref(), name).and_then(|spec| parse_engine::<E>(&spec));
+            let engine = parse_engine::<E>(&Spec::new("", "".as_ref(), name));
             engine.is_ok_and(|engine| engine.misfit(self.0).is_none())
         };
         E::entries().into_keys().filter(fits).collect()
@@ -102,11 +118,12 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         )
     }
 
-    fn graph(&self, setup: &Setup, dot: Option<&mut String>) -> Result<Figures, Failure> {
+    fn graph(
+        &self,
+        setup: &Setup,
+        each: &mut dyn FnMut(Figures, WriteDot<'_>) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
         let space = crate::graph::state_space_with(self.0, setup)?;
-        if let Some(dot) = dot {
-            write_dot(self.0, &space, dot);
-        }
-        Ok(Figures::of(&space))
+        each(Figures::of(&space), &|out: &mut dyn Write, go_on| super::dot::write(self.0, &space, out, go_on))
     }
 }

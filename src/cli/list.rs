@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::console::{Console, printable};
+use super::console::{BOLD, Console, printable};
 use super::host::{Catalog, Job, Visit};
 use super::registry::Entry;
 use super::run::Run;
@@ -12,7 +12,7 @@ use crate::plugin::{Exit, Failure};
 const WIDTH: usize = 100;
 
 pub(super) fn list(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Failure> {
-    let mut text = "\x1b[1mPuzzles\x1b[0m\n".to_owned();
+    let mut text = format!("{BOLD}Puzzles{BOLD:#}\n");
     for (name, entry) in catalog.puzzles() {
         text += &described(name, &entry);
         text += &wrapped(
@@ -20,14 +20,14 @@ pub(super) fn list(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Fai
                 .unwrap_or_else(|| "Which engines fit depends on the input: `compare` runs all that do.".to_owned()),
         );
     }
-    text += "\n\x1b[1mEngines\x1b[0m\n";
+    text += &format!("\n{BOLD}Engines{BOLD:#}\n");
     text.extend(catalog.engines().iter().map(|(name, entry)| described(name, entry)));
     console.print_styled(&text).map(|()| Exit::Success)
 }
 
 /// Loads the puzzle with its default options and asks the engines.
 fn engines_for(catalog: &dyn Catalog, console: &Console, name: &str, sample: Option<&str>) -> Option<String> {
-    let run = Run::new(catalog, console, Spec::new("", Path::new(""), name).ok()?);
+    let run = Run::new(catalog, console, Spec::new("", Path::new(""), name));
     let text = |text: &str| Origin::Text { name: String::new(), folder: PathBuf::new(), text: text.to_owned() };
     let mut found = None;
     let note = &mut |Visit { instance, .. }: &Visit<'_>| {
@@ -40,7 +40,7 @@ fn engines_for(catalog: &dyn Catalog, console: &Console, name: &str, sample: Opt
 }
 
 fn described(name: &str, entry: &Entry) -> String {
-    format!("\n  \x1b[1m{}\x1b[0m{}\n{}", printable(name), printable(&entry.defaults), wrapped(entry.about))
+    format!("\n  {BOLD}{}{BOLD:#}{}\n{}", printable(name), printable(&entry.defaults), wrapped(entry.about))
 }
 
 fn wrapped(paragraph: &str) -> String {

@@ -4,7 +4,9 @@ mod args;
 mod check;
 mod compare;
 mod console;
+mod dot;
 mod draw;
+mod files;
 mod graph;
 mod host;
 mod instance;
@@ -88,11 +90,15 @@ fn main(catalog: &dyn Catalog, version: &'static str) -> ExitCode {
     let console = Console::new();
     let ended =
         catch_panic(|| dispatch(catalog, &console, arguments, version)).unwrap_or_else(|panic| Err(panic.into()));
-    let exit = ended.unwrap_or_else(|failure| {
-        console.fail(&failure);
-        failure.exit
-    });
-    ExitCode::from(if console.is_interrupted() { Exit::Interrupted } else { exit.max(console.worst()) }.status())
+    console.release(false);
+    match ended {
+        Ok(exit) => console.count(exit),
+        Err(failure) => console.fail(&failure),
+    }
+    if console.is_interrupted() {
+        console.count(Exit::Interrupted);
+    }
+    ExitCode::from(console.worst().status())
 }
 
 fn dispatch(

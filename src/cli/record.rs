@@ -63,7 +63,8 @@ impl Record {
         }
     }
 
-    pub fn summary(&self) -> String {
+    /// `description` says what was read.
+    pub fn summary(&self, description: Option<&str>) -> String {
         let moves = counted(self.moves.len() as u64, "move");
         let mut outcome = self.status.clone();
         outcome.extend(self.reason.iter().map(|reason| format!(" ({reason})")));
@@ -78,6 +79,7 @@ impl Record {
         }
         outcome.extend(self.score.iter().map(|score| format!(": score {} after {moves}", written(score))));
         outcome.extend(self.expected_score.iter().map(|&mean| format!(", perfect play expects {}", number(mean))));
+        outcome.extend(description.map(|description| format!("; {description}")));
         let effort = [counted(self.expanded, "state") + " expanded", seconds(self.seconds), bytes(self.peak_bytes)];
         format!("{outcome} ({}, {})", self.engine, effort.join(", "))
     }

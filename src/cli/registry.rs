@@ -217,7 +217,7 @@ pub fn parse_engine<E: EngineList>(spec: &Spec) -> Result<AnyEngine<E::Choice>, 
     let engine = match E::find(spec) {
         Some(engine) => AnyEngine::First(engine?),
         None if spec.is_named("Portfolio") => {
-            let options = spec.options_text();
+            let options = spec.compact_options();
             let fields = match options.find(['[', ':']).map(|at| &options[at..=at]) {
                 Some(":") => spec.options()?,
                 Some(_) => PortfolioFields { stages: spec.options::<(_,)>()?.0, budget: None },

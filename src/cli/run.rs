@@ -19,11 +19,13 @@ pub(super) struct Run<'a> {
     /// One `None` if no input was named.
     pub inputs: Vec<Option<Origin>>,
     pub instance: Option<usize>,
+    /// Instances before this one are skipped.
+    pub first_instance: usize,
     pub limits: Limits,
     pub seed: u64,
     pub games: Option<u64>,
     pub training: Training,
-    /// Whether this process is one cell of a `compare`.
+    /// Whether this process runs cells for a `compare`.
     pub is_child: bool,
     has_several_engine_flags: bool,
 }
@@ -32,11 +34,11 @@ impl<'a> Run<'a> {
     pub fn resolve(catalog: &'a dyn Catalog, console: &'a Console, flags: RunOptions) -> Result<Self, Failure> {
         let config = flags.config.as_deref().map(Config::open).transpose()?.unwrap_or_default();
         let here = Path::new("");
-        let puzzle = flags.puzzle.map(|text| Spec::new("--puzzle", here, &text)).transpose()?.or(config.puzzle);
+        let puzzle = flags.puzzle.map(|text| Spec::new("--puzzle", here, &text)).or(config.puzzle);
         let puzzle = puzzle.map_or_else(|| only_puzzle(catalog), Ok)?;
 
         let flagged = flags.engine.iter().map(|text| Spec::new("--engine", here, text));
-        let engines = if flags.engine.is_empty() { config.engines } else { flagged.collect::<Result<_, _>>()? };
+        let engines = if flags.engine.is_empty() { config.engines } else { flagged.collect() };
         for engine in &engines {
             catalog.describe_engine(engine)?;
         }
@@ -68,6 +70,7 @@ impl<'a> Run<'a> {
             engines: Vec::new(),
             inputs: vec![None],
             instance: None,
+            first_instance: 1,
             limits: Limits::default(),
             seed: 1,
             games: None,
@@ -82,7 +85,7 @@ impl<'a> Run<'a> {
         if self.has_several_engine_flags {
             return Err(Failure::new("--engine is given more than once; `compare` runs several engines"));
         }
-        self.engines.first().cloned().map_or_else(|| Spec::new("the default engine", Path::new(""), default), Ok)
+        Ok(self.engines.first().cloned().unwrap_or_else(|| Spec::new("the default engine", Path::new(""), default)))
     }
 
     /// Calls `visit` for each wanted instance of each input. A bad input or a fault does not keep the others from
@@ -90,10 +93,7 @@ impl<'a> Run<'a> {
     pub fn each_instance(&self, visit: &mut dyn FnMut(&Visit<'_>) -> Result<(), Failure>) -> Result<Exit, Failure> {
         for origin in &self.inputs {
             match self.catalog.load(self, origin.as_ref(), Job::Visit(visit)) {
-                Err(failure) if self.inputs.len() > 1 && !failure.message.is_empty() => {
-                    self.console.fail(&failure);
-                    self.console.count(failure.exit);
-                }
+                Err(failure) if self.inputs.len() > 1 && !failure.message.is_empty() => self.console.fail(&failure),
                 loaded => drop(loaded?),
             }
         }
@@ -103,7 +103,7 @@ impl<'a> Run<'a> {
 
 fn only_puzzle(catalog: &dyn Catalog) -> Result<Spec, Failure> {
     match catalog.puzzles().into_keys().collect::<Vec<_>>()[..] {
-        [only] => Spec::new("the puzzle", Path::new(""), only),
+        [only] => Ok(Spec::new("the puzzle", Path::new(""), only)),
         ref names => Err(Failure::new(format!(
             "no puzzle is named; give --config FILE, or --puzzle with one of {} (see --help)",
             names.join(", ")

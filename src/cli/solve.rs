@@ -1,7 +1,8 @@
 //! `solve` with no subcommand.
 
 use super::args::SolveOutput;
-use super::console::{counted, ensure_writable, progress_line, save_file};
+use super::console::{Summary, counted, progress_line};
+use super::files::{ensure_writable, save};
 use super::record::{Record, json_line, mean_and_margin, written};
 use super::run::Run;
 use crate::Status;
@@ -21,7 +22,7 @@ pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure
         let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
         let is_game = visit.instance.is_game();
         let games = if is_game { run.games.unwrap_or(1) } else { 1 };
-        let (mut played, mut scores) = (0, Vec::new());
+        let (mut played, mut scores, description) = (0, Vec::new(), visit.instance.describe());
 
         visit.instance.solve(&engine, setup, games, &mut |answer| {
             let record = Record {
@@ -50,14 +51,24 @@ pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure
             }
             let is_pictured = output.svg.is_some() && answers <= MOST_PICTURED;
             let frames = if output.show || is_pictured { (answer.frames)() } else { Vec::new() };
-            let heading = if run.inputs.len() > 1 || visit.number > 1 { visit.title() + ": " } else { String::new() };
+            let mut summary = record.summary(description.as_deref());
+            summary.extend(record.warning.iter().map(|warning| format!("\nwarning: no proof, because {warning}")));
+            if answer.status == Status::Unsolvable {
+                summary.extend(visit.instance.explain_unsolvable().map(|why| format!("\nnote: {why}")));
+            }
+            console.has_files.set(is_pictured);
             line.set_message("");
             line.suspend(|| {
                 console.print(&text)?;
                 if output.show {
                     console.tell_styled(&super::draw::on_terminal(&frames));
                 }
-                console.tell(&(heading + &record.summary()));
+                let in_batch = format!("{} #{}: {summary}", visit.source(), record.instance);
+                let alone = if run.inputs.len() > 1 { format!("{}: {summary}", visit.source()) } else { summary };
+                console.hold(Summary { alone, in_batch });
+                if visit.number > 1 || games > 1 {
+                    console.release(true);
+                }
                 Ok::<(), Failure>(())
             })?;
             if is_pictured {
@@ -71,12 +82,11 @@ pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure
         }
         Ok(())
     });
-    if let Some(path) = output.svg.as_deref().filter(|_| !pictured.is_empty()) {
-        save_file(path, super::svg::picture(&pictured).as_bytes())?;
-        if answers > MOST_PICTURED {
-            console
-                .tell(&format!("{} shows the first {MOST_PICTURED} answers; --instance picks another", path.display()));
-        }
+    if let Some(path) = output.svg.as_deref().filter(|_| !pictured.is_empty())
+        && save(console, path, super::svg::picture(&pictured).as_bytes())
+        && answers > MOST_PICTURED
+    {
+        console.tell(&format!("{} shows the first {MOST_PICTURED} answers; --instance picks another", path.display()));
     }
     ended
 }

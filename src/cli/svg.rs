@@ -18,7 +18,7 @@ const TRAIL_COLOUR: &str = "#d62728";
 /// Text that stays text in HTML and SVG.
 pub(super) fn escaped(text: &str) -> String {
     let text = printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;").replace('\'', "&#39;")
+    html_escape::encode_quoted_attribute(&text).into_owned()
 }
 
 pub(super) fn picture(frames: &[Frame]) -> String {

@@ -1,9 +1,11 @@
 //! RON configs, and the names of puzzles and engines within them.
 
 mod amounts;
+mod lexing;
 mod source;
 mod spec;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -15,7 +17,7 @@ pub(crate) use spec::Spec;
 
 use crate::Limits;
 use crate::learn::Training;
-use crate::plugin::{Failure, Input};
+use crate::plugin::{Failure, Input, Place, decode, decode_file};
 
 /// Where a puzzle's text comes from.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,13 +48,29 @@ pub(crate) mod any_path {
     }
 }
 
+const STANDARD_INPUT: &str = "standard input";
+
+fn decode_standard_input() -> Result<String, Failure> {
+    decode(STANDARD_INPUT, std::io::stdin(), 0)
+}
+
 impl Origin {
     pub fn read(&self) -> Result<Input, Failure> {
         match self {
             Self::File(path) => Input::open(path),
-            Self::StandardInput => Input::read("standard input", std::io::stdin(), 0),
-            Self::Text { name, folder, text } => Ok(Input::from_bytes(name, text.as_str())?.in_folder(folder)),
+            Self::StandardInput => Input::from_text(STANDARD_INPUT, Path::new(""), decode_standard_input()?),
+            Self::Text { name, folder, text } => Input::from_text(name, folder, text.clone()),
         }
+    }
+
+    /// An origin that any process can read, any number of times. A stream is read now.
+    pub fn repeatable(&self) -> Result<Self, Failure> {
+        let text = match self {
+            Self::File(path) if !matches!(Place::of(path), Ok(Place::File(_))) => decode_file(path)?,
+            Self::StandardInput => decode_standard_input()?,
+            _ => return Ok(self.clone()),
+        };
+        Ok(Self::Text { name: self.name(), folder: PathBuf::new(), text })
     }
 
     /// The `input` field of a report.
@@ -64,7 +82,8 @@ impl Origin {
         }
     }
 
-    /// The files that `pattern`, relative to `folder`, names. A file with exactly that name wins over a glob.
+    /// The files that `pattern`, relative to `folder`, names. A file with exactly that name wins over a glob, and
+    /// as in a shell only a dot matches a leading dot.
     pub fn expand(folder: &Path, pattern: &Path) -> Result<Vec<Self>, Failure> {
         let path = folder.join(pattern);
         let glob = pattern.to_str().filter(|pattern| pattern.contains(['*', '?', '[']) && !path.exists());
@@ -74,7 +93,13 @@ impl Origin {
         let glob = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(glob);
         let bad_glob = |error| Failure::new(format!("{}: {error}", path.display()));
         let found = glob::glob(&glob.to_string_lossy()).map_err(bad_glob)?;
-        let files: Vec<_> = found.flatten().filter(|path| !path.is_dir()).map(Self::File).collect();
+        // `glob_with` takes this option too, but then finds no dotfile at all, and panics on a name that is not Unicode.
+        let shell = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
+        let parts: Vec<_> = glob.iter().flat_map(|part| glob::Pattern::new(&part.to_string_lossy())).collect();
+        let is_asked_for =
+            |name: Cow<'_, str>| !name.starts_with('.') || parts.iter().any(|part| part.matches_with(&name, shell));
+        let is_wanted = |path: &PathBuf| !path.is_dir() && path.iter().all(|name| is_asked_for(name.to_string_lossy()));
+        let files: Vec<_> = found.flatten().filter(is_wanted).map(Self::File).collect();
         if files.is_empty() { Err(Failure::new(format!("no file matches {}", path.display()))) } else { Ok(files) }
     }
 }
@@ -113,23 +138,22 @@ struct Fields<'a> {
 
 impl Config {
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        Self::parse(&Input::open(path)?)
+        Self::parse(&path.display().to_string(), path.parent().unwrap_or(Path::new("")), decode_file(path)?)
     }
 
-    pub fn parse(file: &Input) -> Result<Self, Failure> {
-        let source = Arc::new(Source::config(file)?);
-        let fields: Fields<'_> = source.parse(&source.text)?;
+    fn parse(name: &str, folder: &Path, text: String) -> Result<Self, Failure> {
+        let source = Arc::new(Source::config(name, folder, text)?);
+        let fields: Fields<'_> = source.parse_whole()?;
         let spec = |raw: &RawValue| Spec::within(&source, raw);
 
         let mut inputs = Vec::new();
         for raw in fields.input.into_iter().chain(fields.inputs) {
-            let name: PathBuf = source.parse(raw.get_ron())?;
+            let pattern: PathBuf = source.parse(raw.get_ron())?;
             let is_missing = |found: &Origin| matches!(found, Origin::File(path) if !path.exists());
-            let found =
-                Origin::expand(file.folder(), &name).and_then(|found| match found.iter().find(|f| is_missing(f)) {
-                    Some(missing) => missing.read().map(|_| Vec::new()),
-                    None => Ok(found),
-                });
+            let found = Origin::expand(folder, &pattern).and_then(|found| match found.iter().find(|f| is_missing(f)) {
+                Some(missing) => missing.read().map(|_| Vec::new()),
+                None => Ok(found),
+            });
             inputs.push(found.map_err(|failure| spec(raw).error(failure)));
         }
         if let Some(raw) = fields.text {
@@ -139,11 +163,7 @@ impl Config {
             // Blank lines in front make the lines of an error those of the config.
             let text =
                 "\n".repeat(source.place(raw.trim().get_ron()).0 - 1) + &source.parse::<String>(raw.get_ron())?;
-            inputs.push(Ok(vec![Origin::Text {
-                name: file.name().to_owned(),
-                folder: file.folder().to_owned(),
-                text,
-            }]));
+            inputs.push(Ok(vec![Origin::Text { name: name.to_owned(), folder: folder.to_owned(), text }]));
         }
         Ok(Self {
             puzzle: fields.puzzle.map(spec),
@@ -173,8 +193,8 @@ mod tests {
         ) {
             let mut text = br#"Named(puzzle: Count(to: 3), /* note */ engines: [AStar(weight: 1.5), Portfolio([Bfs])], text: "1 2", limits: (time: "1s", nodes: 1_000), seed: 4) // the end"#.to_vec();
             text.splice(at..at + cut, insert.bytes());
-            match Config::parse(&Input::from_bytes("x.ron", text).unwrap()) {
-                Ok(config) => config.engines.iter().for_each(|spec| drop(spec.options::<Training>())),
+            match Config::parse("x.ron", Path::new(""), String::from_utf8_lossy(&text).into_owned()) {
+                Ok(config) => config.engines.iter().for_each(|spec| drop((spec.label(""), spec.options::<Training>()))),
                 Err(failure) => prop_assert!(failure.to_string().starts_with("x.ron"), "{failure}"),
             }
         }

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::source::{Source, identifier, unknown};
+use super::lexing::{compact, skip_blank, split_name};
+use super::source::{Source, unknown};
 use crate::plugin::Failure;
 
 /// A name from an open registry and its options, such as `AStar(weight: 2)`, kept as text that knows its place.
@@ -18,10 +19,9 @@ pub struct Spec {
 
 impl Spec {
     /// A spec that stands alone. `name` is what errors call it, and files that it names are relative to `folder`.
-    pub fn new(name: &str, folder: &Path, text: &str) -> Result<Self, Failure> {
-        let text = text.trim_end();
-        let bytes = text.len() - text.trim_start().len()..text.len();
-        Ok(Self { bytes, source: Arc::new(Source::new(name, folder.to_owned(), text.to_owned())?) })
+    pub fn new(name: &str, folder: &Path, text: &str) -> Self {
+        let source = Source { name: name.to_owned(), folder: folder.to_owned(), text: text.to_owned() };
+        Self { bytes: text.len() - skip_blank(text).len()..text.len(), source: Arc::new(source) }
     }
 
     pub(super) fn within(source: &Arc<Source>, raw: &RawValue) -> Self {
@@ -50,7 +50,7 @@ impl Spec {
     }
 
     pub fn name(&self) -> &str {
-        identifier(self.text())
+        split_name(self.text()).0
     }
 
     pub fn folder(&self) -> &Path {
@@ -61,9 +61,14 @@ impl Spec {
         self.name().eq_ignore_ascii_case(name)
     }
 
-    /// The text after the name.
+    /// The text after the name, which is empty if only comments follow.
     pub fn options_text(&self) -> &str {
-        self.text()[self.name().len()..].trim_start()
+        split_name(self.text()).1
+    }
+
+    /// That text on one line, without comments.
+    pub fn compact_options(&self) -> String {
+        compact(self.options_text())
     }
 
     pub fn options<'a, T: Deserialize<'a>>(&'a self) -> Result<T, Failure> {
@@ -75,7 +80,7 @@ impl Spec {
 
     /// `name`, which has the right letter case, and the options on one line.
     pub fn label(&self, name: &str) -> String {
-        let options = self.options_text().split_whitespace().collect::<Vec<_>>().join(" ");
+        let options = self.compact_options();
         if options == "()" { name.to_owned() } else { format!("{name}{options}") }
     }
 

@@ -1,5 +1,9 @@
 //! The envelope of both file formats: a magic number, a version, a body and a checksum.
 
+use std::io::{self, Write};
+
+use crc32fast::Hasher;
+
 /// The most weights that a table may have.
 pub(super) const MOST_WEIGHTS: usize = 1 << 29;
 const VERSION: u8 = 1;
@@ -69,13 +73,9 @@ impl Writer {
         writer
     }
 
-    /// LEB128.
-    pub fn number(&mut self, mut number: u64) {
-        while number >= 0x80 {
-            self.0.push(number as u8 | 0x80);
-            number >>= 7;
-        }
-        self.0.push(number as u8);
+    pub fn number(&mut self, number: u64) {
+        // A vector takes any bytes.
+        let _ = leb128::write::unsigned(&mut self.0, number);
     }
 
     pub fn float(&mut self, float: f32) {
@@ -85,6 +85,17 @@ impl Writer {
     pub fn block(&mut self, bytes: &[u8]) {
         self.number(bytes.len() as u64);
         self.0.extend(bytes);
+    }
+
+    /// Sends on what it holds, so that a large file need not be in memory. `finish_into` must end it.
+    pub fn drain_into(&mut self, out: &mut dyn Write, checksum: &mut Hasher) -> io::Result<()> {
+        checksum.update(&self.0);
+        out.write_all(&self.0).map(|()| self.0.clear())
+    }
+
+    pub fn finish_into(mut self, out: &mut dyn Write, mut checksum: Hasher) -> io::Result<()> {
+        self.drain_into(out, &mut checksum)?;
+        out.write_all(&checksum.finalize().to_le_bytes())
     }
 
     pub fn finish(mut self) -> Vec<u8> {
@@ -120,15 +131,7 @@ impl<'a> Reader<'a> {
 
     #[inline]
     pub fn number(&mut self) -> Result<u64, FileError> {
-        let mut number = 0;
-        for shift in (0..64).step_by(7) {
-            let byte = self.0.split_off_first().ok_or(FileError::Corrupt)?;
-            number |= u64::from(byte & 0x7f) << shift;
-            if *byte < 0x80 {
-                return Ok(number);
-            }
-        }
-        Err(FileError::Corrupt)
+        leb128::read::unsigned(&mut self.0).map_err(|_| FileError::Corrupt)
     }
 
     #[inline]

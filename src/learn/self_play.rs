@@ -7,6 +7,8 @@ use crate::puzzle::{Chance, Dice, Learnable, for_each_move};
 
 /// An episode shorter than this is not worth a restart.
 const SHORTEST_RESTART: usize = 20;
+/// How many moves are played between two questions whether to go on.
+const MOVES_UNASKED: usize = 256;
 /// How many moves ahead of an update its weights are prefetched.
 const PREFETCH_AHEAD: usize = 3;
 
@@ -23,6 +25,8 @@ pub(super) struct Lesson<'a, P: Puzzle, C, L> {
     pub restarts: u32,
     pub detours: u32,
     pub most_steps: usize,
+    /// The most bytes for one thread's buffers.
+    pub most_bytes: usize,
 }
 
 /// A move that was made or considered.
@@ -50,47 +54,95 @@ impl<A> Default for Episode<A> {
     }
 }
 
+impl<A> Episode<A> {
+    fn bytes(&self) -> usize {
+        size_of_val(&self.steps[..]) + size_of_val(&self.active[..])
+    }
+}
+
+/// What came of a game.
+#[derive(Default)]
+pub(super) struct Outcome {
+    /// `None` if it was abandoned before its first end.
+    pub score: Option<f64>,
+    /// With those of its restarts and detours.
+    pub moves: u64,
+}
+
+/// Hears the moves of a game so far, and says whether to abandon it.
+pub(super) type IsOverdue<'a> = &'a mut dyn FnMut(u64) -> bool;
+
 impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> Lesson<'_, P, C, L> {
-    /// Plays one game, its restarts and its detours, and learns from each. Returns the game's score and the moves of them all.
-    pub fn game(&self, episode: &mut Episode<C::After>, mut dice: Dice) -> Result<(f64, u64), Error> {
-        let opening = draw_opening(self.openings, &mut dice);
-        let (score, mut is_over) = self.play_and_learn(episode, (opening, false), self.most_steps, &mut dice)?;
-        let (mut moves, mut steps_left) = (episode.steps.len(), self.most_steps);
+    /// Plays one game, its restarts and its detours, and learns from each.
+    pub fn game(
+        &self,
+        episode: &mut Episode<C::After>,
+        mut dice: Dice,
+        is_overdue: IsOverdue<'_>,
+    ) -> Result<Outcome, Error> {
+        let (mut outcome, mut replays) = (Outcome::default(), 0u32);
+        // Gives whether the game ran to its end, or `None` if it was abandoned.
+        let mut play = |episode: &mut Episode<C::After>, from, steps_left, dice: &mut Dice| {
+            let before = outcome.moves;
+            let ended =
+                self.play_and_learn(episode, from, steps_left, dice, &mut |moves| is_overdue(before + moves))?;
+            outcome.moves += episode.steps.len() as u64;
+            outcome.score = outcome.score.or(ended.map(|(score, _)| score));
+            replays = replays.wrapping_add(1);
+            let is_abandoned = replays % 8 == 0 && is_overdue(outcome.moves);
+            Ok::<_, Error>(ended.filter(|_| !is_abandoned).map(|(_, is_over)| is_over))
+        };
+        let (opening, mut steps_left) = (draw_opening(self.openings, &mut dice), self.most_steps);
+        let mut is_over = play(episode, (opening, false), steps_left, &mut dice)?;
         for _ in 0..self.restarts {
-            if !is_over || episode.steps.len() < SHORTEST_RESTART {
+            if is_over != Some(true) || episode.steps.len() < SHORTEST_RESTART {
                 break;
             }
             let middle = episode.steps.len() / 2;
             steps_left -= middle + 1;
             let state = roll(self.chance, &episode.steps[middle].after, &mut dice)?;
-            is_over = self.play_and_learn(episode, (state, false), steps_left, &mut dice)?.1;
-            moves += episode.steps.len();
+            is_over = play(episode, (state, false), steps_left, &mut dice)?;
         }
         for _ in 0..self.detours {
+            if is_over.is_none() {
+                break;
+            }
             let kept = dice.below(episode.steps.len());
             steps_left = if kept == 0 { self.most_steps } else { steps_left - kept };
             let state = match kept.checked_sub(1) {
                 Some(last) => roll(self.chance, &episode.steps[last].after, &mut dice)?,
                 None => draw_opening(self.openings, &mut dice),
             };
-            self.play_and_learn(episode, (state, true), steps_left, &mut dice)?;
-            moves += episode.steps.len();
+            is_over = play(episode, (state, true), steps_left, &mut dice)?;
         }
-        Ok((score, moves as u64))
+        Ok(outcome)
     }
 
-    /// Returns the score, and whether the game ran to its end rather than to a known value.
+    /// Returns the score, and whether the game ran to its end rather than to a known value. An abandoned game has neither,
+    /// and teaches nothing.
     fn play_and_learn(
         &self,
         episode: &mut Episode<C::After>,
         (mut state, begins_at_random): (P::State, bool),
         steps_left: usize,
         dice: &mut Dice,
-    ) -> Result<(f64, bool), Error> {
+        is_overdue: IsOverdue<'_>,
+    ) -> Result<Option<(f64, bool)>, Error> {
         episode.steps.clear();
         episode.active.clear();
         let (mut score, mut known_end) = (0.0, None);
         while known_end.is_none() && episode.steps.len() < steps_left && !self.puzzle.is_goal(&state) {
+            if episode.steps.len() % MOVES_UNASKED == MOVES_UNASKED - 1 {
+                if is_overdue(episode.steps.len() as u64) {
+                    return Ok(None);
+                }
+                if episode.bytes() > self.most_bytes {
+                    let steps = episode.steps.len();
+                    return Err(Error::BadOption(format!(
+                        "a game of {steps} moves does not fit in memory; limit the steps"
+                    )));
+                }
+            }
             let Some(best) = self.best_option(episode, &state) else { break };
             let is_random = begins_at_random && episode.steps.is_empty();
             let mut step =
@@ -108,7 +160,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
         let payoff = self.chance.payoff(&state);
         let end = known_end.unwrap_or_else(|| self.learnable.final_value(&state).unwrap_or(payoff) as f32);
         self.learn(episode, end)?;
-        Ok((score + payoff, known_end.is_none()))
+        Ok(Some((score + payoff, known_end.is_none())))
     }
 
     /// Lists the state's moves as the episode's options, and returns the place of the best.

@@ -1,5 +1,6 @@
 //! The weights during training, and their checkpoint.
 
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use super::file::{CHECKPOINT, FileError, Reader, Shape, Writer};
@@ -96,7 +97,7 @@ impl Table {
         value
     }
 
-    fn touched(&self) -> impl Iterator<Item = usize> {
+    fn touched(&self) -> impl Iterator<Item = usize> + Clone {
         (0..self.weights.len()).filter(|&index| self.errors[index][1].get() > 0.0)
     }
 
@@ -106,11 +107,11 @@ impl Table {
             change: self.weights[index].get() - self.start,
             importance: self.errors[index][1].get(),
         };
-        Weights::quantise(self.shape.clone(), self.start, &self.touched().map(trained).collect::<Vec<_>>(), most_bytes)
+        Weights::quantise(self.shape.clone(), self.start, self.touched().map(trained), most_bytes)
     }
 
-    pub fn to_checkpoint(&self, experience: Experience) -> Vec<u8> {
-        let mut file = Writer::begin(&CHECKPOINT, &self.shape);
+    pub fn write_checkpoint(&self, experience: Experience, out: &mut dyn Write) -> io::Result<()> {
+        let (mut file, mut checksum) = (Writer::begin(&CHECKPOINT, &self.shape), crc32fast::Hasher::new());
         file.number(experience.games);
         file.number(experience.moves);
         file.float(self.start);
@@ -120,8 +121,11 @@ impl Table {
             let [sum, sizes] = &self.errors[index];
             [&self.weights[index], sum, sizes].into_iter().for_each(|shared| file.float(shared.get()));
             next = index + 1;
+            if file.0.len() > 1 << 16 {
+                file.drain_into(out, &mut checksum)?;
+            }
         }
-        file.finish()
+        file.finish_into(out, checksum)
     }
 
     pub fn restore(&mut self, checkpoint: &[u8]) -> Result<Experience, FileError> {

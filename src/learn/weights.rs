@@ -83,18 +83,23 @@ impl Weights {
 
     /// Quantises so that the file takes at most `most_bytes`, if it can. Weights that matter less are rounded more
     /// coarsely, many of them to their start, which costs nothing to store.
-    pub(super) fn quantise(shape: Shape, start: f32, trained: &[Trained], most_bytes: Option<usize>) -> Self {
-        let total = |term: fn(&Trained) -> f64| trained.iter().map(term).sum::<f64>();
+    pub(super) fn quantise(
+        shape: Shape,
+        start: f32,
+        trained: impl Iterator<Item = Trained> + Clone,
+        most_bytes: Option<usize>,
+    ) -> Self {
+        let total = |term: fn(&Trained) -> f64| trained.clone().map(|weight| term(&weight)).sum::<f64>();
         let importance = total(|weight| weight.importance.into());
         let typical =
             (total(|weight| f64::from(weight.importance) * f64::from(weight.change).powi(2)) / importance).sqrt();
-        let largest = trained.iter().map(|weight| weight.change.abs()).fold(0.0, f32::max);
+        let largest = trained.clone().map(|weight| weight.change.abs()).fold(0.0, f32::max);
         let finest = if most_bytes.is_some() { typical as f32 / 128.0 } else { 0.0 };
         let unit = (largest / 16_000.0).max(finest).max(f32::MIN_POSITIVE);
 
         // Rounding to steps of `coarseness / sqrt(importance)` gives the least weighted error for its bits.
         let rounded = |coarseness: f32| {
-            trained.iter().map(move |weight| {
+            trained.clone().map(move |weight| {
                 let step = 1 << ((coarseness / weight.importance.sqrt()) as u32).clamp(1, 1 << 14).ilog2();
                 let steps = weight.change / unit / step as f32;
                 let is_dropped = step > 1 && steps.abs() < 0.9;
@@ -105,7 +110,7 @@ impl Weights {
             |coarseness| most_bytes.is_none_or(|most| encode(&shape, start, unit, rounded(coarseness)).len() <= most);
         let mut coarseness = 0.0;
         if !fits(coarseness) {
-            let scale = (importance / trained.len().max(1) as f64).sqrt() as f32;
+            let scale = (importance / trained.clone().count().max(1) as f64).sqrt() as f32;
             let (mut fine, mut coarse) = (scale / 1024.0, scale * 1_048_576.0);
             for _ in 0..11 {
                 let middle = fine.sqrt() * coarse.sqrt();

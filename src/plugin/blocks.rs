@@ -26,6 +26,11 @@ impl<'a> Block<'a> {
         lines.map(move |line| Line { text: &line.text[indent..], ..line })
     }
 
+    /// With blank lines and trailing spaces.
+    pub(super) fn raw_lines(&self) -> impl Iterator<Item = Line<'a>> + use<'a> {
+        self.input.raw_lines(self.text(), self.first_line)
+    }
+
     /// Its first line, for errors about the whole drawing.
     pub fn first_line(&self) -> Line<'a> {
         let text = self.text().split('\n').next().unwrap_or_default().trim_ascii();
@@ -42,10 +47,12 @@ impl Input {
     /// The drawings in the input, without the titles, notes and code fences around them.
     ///
     /// `is_row` tells a line of a drawing, trimmed, from prose. A damaged row is never dropped as prose: a line also
-    /// belongs if it lies between two rows of a paragraph, or touches one and has its width and no words.
+    /// belongs if it lies between two rows of a paragraph, or touches one and either has its width and no words, or is
+    /// such a row with a remark after it.
     ///
     /// Blank lines separate two drawings only if `has_start` finds a puzzle's own start marker in the text on both
-    /// sides. Otherwise they are stray, and skipped.
+    /// sides. Otherwise they are stray, and skipped. If the format has comments, call
+    /// [`without_comments`](Input::without_comments) first.
     pub fn blocks(&self, is_row: impl Fn(&str) -> bool, has_start: impl Fn(&str) -> bool) -> Vec<Block<'_>> {
         let mut blocks: Vec<Block<'_>> = Vec::new();
         let mut last_has_start = None;
@@ -70,16 +77,7 @@ impl Input {
 
     /// The rows of each run of lines that are neither blank nor fences.
     fn paragraphs(&self, is_row: impl Fn(&str) -> bool) -> impl Iterator<Item = Block<'_>> {
-        let bytes_of = |line: &Line<'_>| {
-            let start = line.text.as_ptr().addr() - self.text().as_ptr().addr();
-            start..start + line.text.len()
-        };
-        let could_be_row = |line: &Line<'_>, row: &Line<'_>| {
-            let has_words = line.text.split(' ').filter(|word| word.chars().any(char::is_alphabetic)).count() > 1;
-            let is_rule = line.text.trim_ascii().bytes().all(|byte| b"-=_".contains(&byte));
-            let is_header = row.text.contains(|c: char| c.is_ascii_digit());
-            !has_words && !is_rule && !is_header && line.text.chars().count() == row.text.chars().count()
-        };
+        let bytes_of = |line: &Line<'_>| self.clean.range_of(line.text).unwrap_or_default();
         let mut lines = self.lines_of(self.text(), 1);
         std::iter::from_fn(move || {
             let mut block: Option<Block<'_>> = None;
@@ -94,9 +92,11 @@ impl Input {
                     continue;
                 }
                 let belongs = is_row(line.text.trim_ascii_start())
-                    || previous.is_some_and(|(row, belongs, _)| belongs && could_be_row(&line, &row));
+                    || previous.is_some_and(|(row, belongs, _)| belongs && could_be_row(line.text, row.text, &is_row));
                 let run_start = match previous {
-                    Some((above, _, run_start)) if block.is_none() && could_be_row(&above, &line) => run_start,
+                    Some((above, _, run_start)) if block.is_none() && could_be_row(above.text, line.text, &is_row) => {
+                        run_start
+                    }
                     _ => line,
                 };
                 if belongs {
@@ -108,4 +108,16 @@ impl Input {
             block
         })
     }
+}
+
+/// Whether a line that is no proper row may be a damaged one, given the `row` that it touches.
+fn could_be_row(line: &str, row: &str, is_row: impl Fn(&str) -> bool) -> bool {
+    let (width, is_header) = (row.chars().count(), row.contains(|mark: char| mark.is_ascii_digit()));
+    if let Some((end, next)) = line.char_indices().nth(width) {
+        let start = line[..end].trim_ascii_start();
+        return next == ' ' && width > 2 && !start.ends_with(' ') && !is_header && is_row(start);
+    }
+    let has_words = line.split(' ').filter(|word| word.chars().any(char::is_alphabetic)).count() > 1;
+    let is_rule = line.trim_ascii().bytes().all(|byte| b"-=_".contains(&byte));
+    !has_words && !is_rule && !is_header && line.chars().count() == width
 }

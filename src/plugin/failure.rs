@@ -44,6 +44,7 @@ pub(crate) enum Exit {
     Fault,
     BadInput,
     Interrupted,
+    Terminated,
 }
 
 impl Exit {
@@ -55,6 +56,7 @@ impl Exit {
             Self::Stopped => 3,
             Self::Fault => 4,
             Self::Interrupted => 130,
+            Self::Terminated => 143,
         }
     }
 }

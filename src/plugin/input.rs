@@ -1,12 +1,14 @@
 //! Bytes as people save them, turned into clean text.
 
-use std::borrow::Cow;
 use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
 use super::Failure;
+use super::clean::{Clean, Unclean};
 
 /// The text of a puzzle, cleaned.
 ///
@@ -14,12 +16,14 @@ use super::Failure;
 /// plain spaces, and characters of no width are gone.
 #[derive(Clone, Debug)]
 pub struct Input {
-    name: String,
-    folder: PathBuf,
-    text: String,
+    pub(super) name: String,
+    pub(super) folder: PathBuf,
+    pub(super) clean: Clean,
+    /// Those that were taken out, each with the number of its line, in order.
+    pub(super) comments: Vec<(usize, String)>,
 }
 
-/// A line of an [`Input`], without its trailing spaces.
+/// A line of an [`Input`] without its trailing spaces, or a part of one.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Line<'a> {
@@ -36,46 +40,23 @@ impl Input {
 
     /// Reads a file.
     pub fn open(path: &Path) -> Result<Self, Failure> {
-        let name = path.display().to_string();
-        let unreadable = |error| {
-            let hint =
-                if name.contains(['\n', '\t', '\r']) { "; in a config, write `/` or `\\\\` for `\\`" } else { "" };
-            Failure::new(format!("cannot read {}: {error}{hint}", name.replace('\n', "\\n")))
-        };
-        let file = File::open(path).map_err(unreadable)?;
-        let size = file.metadata().map_err(unreadable)?.len();
-        let input = Self::read(&name, file, size)?;
-        Ok(Self { folder: path.parent().unwrap_or(Path::new("")).to_owned(), ..input })
-    }
-
-    pub(crate) fn read(name: &str, reader: impl Read, expected_size: u64) -> Result<Self, Failure> {
-        if expected_size > Self::MOST_BYTES {
-            return Err(too_large(name));
-        }
-        let mut bytes = Vec::with_capacity(expected_size as usize + 1);
-        crate::store::prefer_huge_pages(&bytes);
-        let read = reader.take(Self::MOST_BYTES + 1).read_to_end(&mut bytes);
-        read.map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
-        Self::from_bytes(name, bytes)
+        Self::from_text(&path.display().to_string(), path.parent().unwrap_or(Path::new("")), decode_file(path)?)
     }
 
     /// Cleans the contents of a file. `name` is what errors call it.
     pub fn from_bytes(name: &str, bytes: impl Into<Vec<u8>>) -> Result<Self, Failure> {
         let bytes = bytes.into();
-        if bytes.len() as u64 > Self::MOST_BYTES {
-            return Err(too_large(name));
-        }
-        let is_plain = |chunk: &[u8]| chunk.iter().fold(true, |all, byte| all & matches!(byte, b'\n' | b' '..=b'~'));
-        let text = if bytes.chunks(4096).all(is_plain) {
-            String::from_utf8(bytes).map_err(Failure::new)?
-        } else {
-            clean(name, encoding_rs::UTF_8.decode(&bytes).0)?
-        };
-        Ok(Self { name: name.to_owned(), folder: PathBuf::new(), text })
+        Self::from_text(name, Path::new(""), decode(name, &bytes[..], bytes.len() as u64)?)
     }
 
-    pub(crate) fn in_folder(self, folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), ..self }
+    pub(crate) fn from_text(name: &str, folder: &Path, text: String) -> Result<Self, Failure> {
+        let clean = Clean::new(text, 2 * Self::MOST_BYTES as u32).map_err(|unclean| match unclean {
+            Unclean::Binary(line) => {
+                Failure::new(format!("{name}, line {line}: a NUL byte, so this is not text; save it as UTF-8"))
+            }
+            Unclean::TooLong => too_large(name),
+        })?;
+        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), clean, comments: Vec::new() })
     }
 
     /// What errors call this input.
@@ -90,18 +71,23 @@ impl Input {
 
     /// All the text. [`lines`](Input::lines) and [`blocks`](Input::blocks) also know where they are.
     pub fn text(&self) -> &str {
-        &self.text
+        &self.clean.text
     }
 
     /// The lines, apart from blank ones and code fences.
     pub fn lines(&self) -> impl Iterator<Item = Line<'_>> + Clone {
-        self.lines_of(&self.text, 1).filter(|line| !line.text.is_empty() && !line.is_fence())
+        self.lines_of(self.text(), 1).filter(|line| !line.text.is_empty() && !line.is_fence())
     }
 
     pub(super) fn lines_of<'a>(&'a self, text: &'a str, first: usize) -> impl Iterator<Item = Line<'a>> + Clone {
+        self.raw_lines(text, first).map(|line| line.with(line.text.trim_ascii_end()))
+    }
+
+    /// With their trailing spaces.
+    pub(super) fn raw_lines<'a>(&'a self, text: &'a str, first: usize) -> impl Iterator<Item = Line<'a>> + Clone {
         let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
         let lines = ends.scan(0, |start, end| Some(&text[std::mem::replace(start, end + 1)..end]));
-        lines.zip(first..).map(move |(text, number)| Line { number, text: text.trim_ascii_end(), input: self })
+        lines.zip(first..).map(move |(text, number)| Line { number, text, input: self })
     }
 
     /// A failure that names the file.
@@ -118,7 +104,7 @@ impl Input {
     }
 }
 
-impl Line<'_> {
+impl<'a> Line<'a> {
     /// A failure that names the file and this line.
     pub fn error(&self, message: impl Display) -> Failure {
         Failure::new(format!("{}, line {}: {message}", self.input.name, self.number))
@@ -126,8 +112,8 @@ impl Line<'_> {
 
     /// A failure that also names the column of byte `offset` in [`text`](Line::text).
     pub fn error_at(&self, offset: usize, message: impl Display) -> Failure {
-        let all = &self.input.text;
-        let before = self.text.as_ptr().addr().checked_sub(all.as_ptr().addr()).and_then(|at| all.get(..at + offset));
+        let clean = &self.input.clean;
+        let before = clean.range_of(self.text).and_then(|range| clean.text.get(..range.start + offset));
         let column = before.and_then(|before| before.rsplit('\n').next()).map_or(offset, |line| line.chars().count());
         Failure::new(format!("{}, line {}, column {}: {message}", self.input.name, self.number, column + 1))
     }
@@ -143,6 +129,18 @@ impl Line<'_> {
         self.error_at(offset, format!("{what} does not belong here; expected {expected}"))
     }
 
+    /// Another part of the same line.
+    #[inline]
+    pub(super) fn with(self, text: &'a str) -> Self {
+        Self { text, ..self }
+    }
+
+    /// Where its tabs begin, and where it does, as offsets in the input.
+    pub(super) fn tabs(&self) -> (&'a [u32], usize) {
+        let range = self.input.clean.range_of(self.text).unwrap_or_default();
+        (self.input.clean.tabs_in(range.clone()), range.start)
+    }
+
     pub(super) fn is_fence(&self) -> bool {
         let text = self.text.trim_ascii_start();
         text.starts_with("```") || text.starts_with("~~~")
@@ -153,36 +151,27 @@ fn too_large(name: &str) -> Failure {
     Failure::new(format!("{name}: the input is larger than the limit of {} MiB", Input::MOST_BYTES >> 20))
 }
 
-fn clean(name: &str, decoded: Cow<'_, str>) -> Result<String, Failure> {
-    let mut text = String::with_capacity(decoded.len());
-    let (mut column, mut follows_return) = (0, false);
-    for character in decoded.chars() {
-        match character {
-            '\n' if follows_return => {}
-            '\n' | '\r' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => {
-                text.push('\n');
-                column = 0;
-            }
-            '\t' => {
-                text.push_str(&"        "[column % 8..]);
-                column += 8 - column % 8;
-                if text.len() as u64 > 2 * Input::MOST_BYTES {
-                    return Err(too_large(name));
-                }
-            }
-            '\0' => {
-                let line = text.matches('\n').count() + 1;
-                return Err(Failure::new(format!(
-                    "{name}, line {line}: a NUL byte, so this is not text; save it as UTF-8"
-                )));
-            }
-            '\u{1a}' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}' => {}
-            _ => {
-                text.push(if character.is_whitespace() { ' ' } else { character });
-                column += 1;
-            }
-        }
-        follows_return = character == '\r';
+/// A file's text, not yet cleaned.
+pub(crate) fn decode_file(path: &Path) -> Result<String, Failure> {
+    let name = path.display().to_string();
+    let unreadable = |error| {
+        let hint = if name.contains(['\n', '\t', '\r']) { "; in a config, write `/` or `\\\\` for `\\`" } else { "" };
+        Failure::new(format!("cannot read {}: {error}{hint}", name.replace('\n', "\\n")))
+    };
+    let file = File::open(path).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    decode(&name, file, size)
+}
+
+/// Reads UTF-8, or what a byte-order mark says.
+pub(crate) fn decode(name: &str, reader: impl Read, expected_size: u64) -> Result<String, Failure> {
+    if expected_size > Input::MOST_BYTES {
+        return Err(too_large(name));
     }
-    Ok(text)
+    let (mut bytes, mut text) = (reader.take(Input::MOST_BYTES + 1), Vec::with_capacity(expected_size as usize + 1));
+    crate::store::prefer_huge_pages(&text);
+    let mut decoder =
+        DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(&mut bytes);
+    decoder.read_to_end(&mut text).map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;
+    if bytes.limit() == 0 { Err(too_large(name)) } else { String::from_utf8(text).map_err(Failure::new) }
 }

@@ -34,11 +34,14 @@
 //! ```
 
 mod blocks;
+mod clean;
+mod comments;
 mod dialogue;
 mod failure;
 mod input;
 mod picture;
 mod save;
+mod table;
 
 use std::path::{Path, PathBuf};
 
@@ -47,11 +50,14 @@ pub use dialogue::Dialogue;
 pub(crate) use failure::Exit;
 pub use failure::Failure;
 pub use input::{Input, Line};
+pub(crate) use input::{decode, decode_file};
 pub(crate) use picture::Cell;
 pub use picture::{Frame, Ink};
 pub use save::save;
+pub(crate) use save::{Output, Place};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub use table::{Row, Size, Table};
 
 use crate::{Limits, Puzzle};
 
@@ -106,6 +112,17 @@ pub trait Notation: Puzzle {
         if self.chance().is_some() { "Expectimax" } else { "AStar" }
     }
 
+    /// What was read, in a few words for the summary line, such as `7x7 maze, (1, 1) to (5, 5)`. A user then sees at once
+    /// if the input was taken for another puzzle.
+    fn describe(&self) -> Option<String> {
+        None
+    }
+
+    /// Why there is no route and what the user might change, for when an engine has proved that.
+    fn explain_unsolvable(&self) -> Option<String> {
+        None
+    }
+
     /// One move as text. The default is its `Debug` form, without the quotes of a string or a character.
     fn name_move(&self, mv: &Self::Move) -> String {
         format!("{mv:?}").trim_matches(['"', '\'']).to_owned()
@@ -156,6 +173,10 @@ pub trait Host: sealed::Sealed {
 
     /// Runs the command on one puzzle. Pass a failure on with `?`.
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure>;
+
+    /// Counts an instance that is in the input but cannot be run. The failure is shown and makes the exit status 2, and the
+    /// other instances are still answered.
+    fn bad_instance(&mut self, failure: Failure) -> Result<(), Failure>;
 
     /// True if the next instance is not wanted, which counts it as given. Ask this if an instance is costly to build.
     fn skips_instance(&mut self) -> bool;

@@ -1,15 +1,25 @@
 //! The child's side of `compare`.
 
 use std::io::Write;
-use std::time::Duration;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
-use super::process::{MARK, Message, Order, Overview};
+use super::process::{Cell, MARK, Message, Order, Overview};
 use crate::cli::console::Console;
 use crate::cli::host::{Catalog, Job, Visit};
 use crate::cli::record::{Record, json_line};
 use crate::cli::run::Run;
+use crate::config::Spec;
 use crate::engine::{catch_panic, is_machine_full, resident_bytes};
 use crate::plugin::{Exit, Failure};
+
+/// Cells share a process for no longer than this, unless loading takes longer.
+const SHARED_TIME: Duration = Duration::from_millis(100);
+/// Nor do they share one that has grown by more than this, which would count against later cells.
+const SHARED_GROWTH: u64 = 1 << 20;
+
+/// The size at which the process gives itself up, since a plugin that never returns cannot be asked to stop allocating.
+static MOST_BYTES: AtomicU64 = AtomicU64::new(u64::MAX);
 
 fn send(message: &Message) {
     let mut out = std::io::stdout().lock();
@@ -21,6 +31,10 @@ pub(in crate::cli) fn tell_parent_of_life() {
     send(&Message::Alive);
 }
 
+pub(in crate::cli) fn tell_parent_of_bad_instance(failure: Failure) {
+    send(&Message::BadInstance(failure.message));
+}
+
 pub(in crate::cli) fn be_child(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Failure> {
     let mut line = String::new();
     std::io::stdin().read_line(&mut line).map_err(Failure::new)?;
@@ -30,63 +44,94 @@ pub(in crate::cli) fn be_child(catalog: &dyn Catalog, console: &Console) -> Resu
         let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
         std::process::exit(Exit::Interrupted.status().into());
     });
-    // A plugin that never returns cannot be asked to stop allocating.
-    let most_bytes =
-        order.limits.memory.map_or(u64::MAX, |limit| limit.saturating_add(limit / 2).saturating_add(128 << 20));
-    let is_survey = order.is_survey;
-    std::thread::spawn(move || {
+    std::thread::spawn(|| {
         let mut full_for = 0;
-        while (is_survey || resident_bytes() <= most_bytes) && full_for < 10 {
+        while resident_bytes() <= MOST_BYTES.load(Relaxed) && full_for < 10 {
             std::thread::sleep(Duration::from_millis(50));
             full_for = if is_machine_full() { full_for + 1 } else { 0 };
         }
         send(&Message::OutOfMemory);
     });
 
-    match catch_panic(|| obey(catalog, console, order)).unwrap_or_else(|panic| Err(panic.into())) {
+    match catch_panic(|| obey(catalog, console, &order)).unwrap_or_else(|panic| Err(panic.into())) {
         Ok(()) => {}
+        Err(failure) if failure == Failure::quiet(Exit::Success) => send(&Message::Retired),
         Err(failure) if failure == Failure::quiet(Exit::BadInput) => send(&Message::NeedsInput),
         Err(failure) => send(&Message::Failed(failure.exit, failure.message)),
     }
     Ok(Exit::Success)
 }
 
-fn obey(catalog: &dyn Catalog, console: &Console, order: Order) -> Result<(), Failure> {
-    let mut run = Run::new(catalog, console, order.puzzle.spec()?);
+fn obey(catalog: &dyn Catalog, console: &Console, order: &Order) -> Result<(), Failure> {
+    let mut run = Run::new(catalog, console, order.puzzle.spec());
     (run.instance, run.limits, run.is_child) = (order.instance, order.limits, true);
-    let engines = order.engines.iter().map(|engine| engine.spec()).collect::<Result<Vec<_>, _>>()?;
-
-    if order.is_survey {
-        let mut overview = Overview::default();
-        let look = &mut |&Visit { instance, puzzle_name, plugin_limits, .. }: &Visit<'_>| {
-            let fitting = instance.fitting().into_iter().map(str::to_owned).collect();
-            overview = Overview {
-                puzzle: puzzle_name.to_owned(),
-                instances: 0,
-                is_game: instance.is_game(),
-                fitting,
-                limits: plugin_limits,
-            };
-            engines.iter().try_for_each(|engine| instance.must_fit(engine))
-        };
-        let instances = catalog.load(&run, order.origin.as_ref(), Job::Probe(look))?;
-        send(&Message::Overview(Overview { instances, ..overview }));
-        return Ok(());
+    let engines: Vec<_> = order.engines.iter().map(|(engine, _)| engine.spec()).collect();
+    match order.first_cell {
+        None => survey(&run, order, &engines),
+        Some(first) => {
+            run.first_instance = first.instance;
+            run_cells(&run, order, &engines, first)
+        }
     }
-    let solve = &mut |visit: &Visit<'_>| {
-        send(&Message::Started);
-        let setup = console.setup(order.limits, order.seed, &indicatif::ProgressBar::hidden());
-        visit.instance.solve(&engines[0], setup, 1, &mut |answer| {
-            console.go_on()?;
-            let peak_bytes = peak_resident_bytes().unwrap_or(answer.record.peak_bytes + console.baseline);
-            send(&Message::Result(Box::new(Record { peak_bytes, ..answer.record })));
-            Ok(())
-        })
-    };
-    catalog.load(&run, order.origin.as_ref(), Job::Probe(solve)).map(drop)
 }
 
-/// The most bytes that this process had in memory. Only Linux says.
+fn survey(run: &Run<'_>, order: &Order, engines: &[Spec]) -> Result<(), Failure> {
+    let mut overview = Overview::default();
+    let look = &mut |&Visit { instance, puzzle_name, plugin_limits, .. }: &Visit<'_>| {
+        overview = Overview {
+            puzzle: puzzle_name.to_owned(),
+            instances: 0,
+            is_game: instance.is_game(),
+            fitting: instance.fitting().into_iter().map(str::to_owned).collect(),
+            limits: plugin_limits,
+        };
+        engines.iter().try_for_each(|engine| instance.must_fit(engine))
+    };
+    let instances = run.catalog.load(run, order.origin.as_ref(), Job::Probe(look))?;
+    send(&Message::Overview(Overview { instances, ..overview }));
+    Ok(())
+}
+
+/// Runs the cells from `first` on, in the parent's order. It retires early only once they have taken as long as loading
+/// did, so that loading again never costs more than the searches do.
+fn run_cells(run: &Run<'_>, order: &Order, engines: &[Spec], first: Cell) -> Result<(), Failure> {
+    let (console, began, mut loaded) = (run.console, Instant::now(), None);
+    let guard_memory = |engine: usize| {
+        let most = |limit: u64| limit.saturating_add(limit / 2).saturating_add(128 << 20);
+        MOST_BYTES.store(order.engines[engine].1.memory.map_or(u64::MAX, most), Relaxed);
+    };
+    guard_memory(first.engine);
+    let solve = &mut |visit: &Visit<'_>| {
+        let (loading, size) = *loaded.get_or_insert_with(|| (began.elapsed(), resident_bytes()));
+        let start = if visit.number == first.instance { first } else { Cell::first_of(visit.number) };
+        for Cell { game, engine, .. } in start.rest_of_instance(order.games, engines.len()) {
+            guard_memory(engine);
+            let is_peak_reset = reset_peak();
+            send(&Message::Started);
+            let (limits, seed) = (order.engines[engine].1, order.seed.wrapping_add(game));
+            let setup = console.setup(limits, seed, &indicatif::ProgressBar::hidden());
+            visit.instance.solve(&engines[engine], setup, 1, &mut |answer| {
+                console.go_on()?;
+                let measured = peak_resident_bytes().filter(|_| is_peak_reset);
+                let peak_bytes = measured.unwrap_or(size.max(answer.record.peak_bytes + console.baseline));
+                send(&Message::Result(Box::new(Record { peak_bytes, ..answer.record })));
+                Ok(())
+            })?;
+            let spent = began.elapsed() - loading;
+            if spent > loading && (spent > SHARED_TIME || resident_bytes() > size + SHARED_GROWTH) {
+                return Err(Failure::quiet(Exit::Success));
+            }
+        }
+        Ok(())
+    };
+    run.catalog.load(run, order.origin.as_ref(), Job::Visit(solve)).map(drop)
+}
+
+/// Makes the process's peak its present size. Only Linux can.
+fn reset_peak() -> bool {
+    cfg!(target_os = "linux") && std::fs::write("/proc/self/clear_refs", "5").is_ok()
+}
+
 fn peak_resident_bytes() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? * 1024)

@@ -5,7 +5,7 @@ use super::results::Results;
 use crate::cli::console::{bytes, counted, grouped, seconds};
 use crate::cli::svg::escaped;
 
-const COLUMNS: [&str; 18] = [
+const COLUMNS: [&str; 19] = [
     "puzzle",
     "engine",
     "input",
@@ -24,6 +24,7 @@ const COLUMNS: [&str; 18] = [
     "seconds",
     "peak_bytes",
     "error",
+    "warning",
 ];
 
 /// The fields of `--json`, with the number of moves in place of their list.

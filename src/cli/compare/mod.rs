@@ -1,4 +1,4 @@
-//! `solve compare`: every engine on every input, each cell in a process of its own.
+//! `solve compare`: every engine on every input, in child processes.
 
 mod child;
 mod files;
@@ -7,24 +7,20 @@ mod process;
 mod results;
 mod table;
 
-use std::path::PathBuf;
-use std::time::Duration;
-
-pub(super) use child::{be_child, tell_parent_of_life};
+pub(super) use child::{be_child, tell_parent_of_bad_instance, tell_parent_of_life};
 use indicatif::ProgressBar;
-use process::{Ended, Message, Order, Overview, SpecText};
+use process::{Cell, DEFAULT_TIME, Ended, Message, Order, Overview, SpecText, Worker};
 use results::Results;
 
 use super::args::CompareOutput;
-use super::console::{ensure_writable, printable, progress_bar, save_file};
+use super::console::{Console, printable, progress_bar};
+use super::files::{ensure_writable, save};
 use super::record::{Record, json_line};
 use super::run::Run;
 use crate::Limits;
 use crate::config::{Origin, Spec};
 use crate::plugin::{Exit, Failure};
 
-/// Without some limit on time, a plugin that never returns would cost more than one cell.
-const DEFAULT_TIME: Duration = Duration::from_secs(30);
 const DEFAULT_GAMES: u64 = 10;
 
 /// One input, with what a first child learnt about it.
@@ -40,14 +36,14 @@ pub(super) fn compare(run: &Run<'_>, output: &CompareOutput) -> Result<Exit, Fai
     let console = run.console;
     ensure_writable(output.csv.as_deref())?;
     ensure_writable(output.html.as_deref())?;
+    console.has_files.set(output.csv.is_some() || output.html.is_some());
     let bar = progress_bar(1);
     let mut subjects = Vec::new();
     for origin in &run.inputs {
-        match survey(run, origin.clone(), &bar) {
+        match survey(run, origin.as_ref(), &bar) {
             Ok(subject) => subjects.push(subject),
             Err(failure) if run.inputs.len() > 1 && !failure.message.is_empty() => {
-                bar.suspend(|| console.fail(&failure));
-                console.count(failure.exit);
+                bar.suspend(|| console.fail(&failure))
             }
             Err(failure) => return Err(failure),
         }
@@ -66,33 +62,27 @@ pub(super) fn compare(run: &Run<'_>, output: &CompareOutput) -> Result<Exit, Fai
         console.count(Exit::Fault);
     }
     if let Some(path) = &output.csv {
-        save_file(path, &files::csv(&results))?;
+        save(console, path, &files::csv(&results));
     }
     if let Some(path) = &output.html {
-        save_file(path, files::html(&results, &alarms).as_bytes())?;
+        save(console, path, files::html(&results, &alarms).as_bytes());
     }
     let tables: Vec<_> = results.tables().iter().filter(|_| !output.json).map(table::Table::on_terminal).collect();
     let printed = console.print_styled(&tables.join("\n"));
+    results.warnings().iter().for_each(|warning| console.tell(&format!("warning: {warning}")));
     alarms.iter().for_each(|alarm| console.tell(&format!("error: {alarm}")));
     ended.and(printed).map(|()| console.worst())
 }
 
 /// Asks a child how many instances an input has and which engines fit.
-fn survey(run: &Run<'_>, mut origin: Option<Origin>, bar: &ProgressBar) -> Result<Subject, Failure> {
-    // Every child needs the text, and a pipe gives it only once.
-    let is_stream = |origin: &Origin| {
-        !matches!(origin, Origin::File(path) if path.is_file()) && !matches!(origin, Origin::Text { .. })
-    };
-    if let Some(stream) = origin.as_ref().filter(|origin| is_stream(origin)) {
-        run.console.listen(false);
-        origin =
-            Some(Origin::Text { name: stream.name(), folder: PathBuf::new(), text: stream.read()?.text().to_owned() });
-    }
+fn survey(run: &Run<'_>, origin: Option<&Origin>, bar: &ProgressBar) -> Result<Subject, Failure> {
+    run.console.listen(false);
+    let origin = origin.map(Origin::repeatable).transpose()?;
     bar.set_message(printable(&format!("reading {}", origin.as_ref().map(Origin::name).unwrap_or_default())));
-    let order = Order { is_survey: true, ..order_for(run, &origin, &run.engines, run.limits) };
-    let (overview, crash) = match process::run(&order, run.console)? {
+    let order = order_for(run, &origin, run.engines.iter().map(|engine| (engine, run.limits)));
+    let (overview, crash) = match Worker::start(&order, run.console)?.listen(run.limits.time, run.console)? {
         Ended::Said(Message::Overview(overview)) => (overview, None),
-        Ended::Said(Message::NeedsInput) => return survey(run, Some(Origin::StandardInput), bar),
+        Ended::Said(Message::NeedsInput) => return survey(run, Some(&Origin::StandardInput), bar),
         Ended::Said(Message::Failed(Exit::BadInput, message)) => return Err(Failure::new(message)),
         ended => (
             Overview { puzzle: run.puzzle.name().to_owned(), instances: 1, ..Overview::default() },
@@ -100,19 +90,39 @@ fn survey(run: &Run<'_>, mut origin: Option<Origin>, bar: &ProgressBar) -> Resul
         ),
     };
     let fitting = overview.fitting.iter().map(|name| Spec::new("engine", "".as_ref(), name));
-    let engines = if run.engines.is_empty() { fitting.collect::<Result<_, _>>()? } else { run.engines.clone() };
+    let engines = if run.engines.is_empty() { fitting.collect() } else { run.engines.clone() };
     Ok(Subject { origin, overview, engines, crash })
 }
 
-fn order_for(run: &Run<'_>, origin: &Option<Origin>, engines: &[Spec], limits: Limits) -> Order {
+fn order_for<'a>(run: &Run<'_>, origin: &Option<Origin>, engines: impl Iterator<Item = (&'a Spec, Limits)>) -> Order {
     Order {
-        is_survey: false,
         puzzle: SpecText::of(&run.puzzle),
         origin: origin.clone(),
         instance: run.instance,
-        engines: engines.iter().map(SpecText::of).collect(),
-        limits,
+        limits: run.limits,
+        engines: engines.map(|(engine, limits)| (SpecText::of(engine), limits)).collect(),
         seed: run.seed,
+        games: 1,
+        first_cell: None,
+    }
+}
+
+impl Subject {
+    fn games(&self, run: &Run<'_>) -> u64 {
+        if self.overview.is_game { run.games.unwrap_or(DEFAULT_GAMES) } else { 1 }
+    }
+
+    fn instances(&self, run: &Run<'_>) -> std::ops::Range<usize> {
+        run.instance.map_or(1..self.overview.instances + 1, |only| only..only + 1)
+    }
+
+    /// An engine's label, and the limits of its cells.
+    fn terms(&self, run: &Run<'_>, engine: &Spec) -> Result<(String, Limits), Failure> {
+        let (facts, plugin) = (run.catalog.describe_engine(engine)?, self.overview.limits);
+        // Engines that nobody named all get the plugin's limits, lest one of them fill the machine in every game.
+        let limits = if run.engines.is_empty() { run.limits.or(plugin) } else { facts.limits(run.limits, plugin) };
+        let is_paced = facts.paces_itself && self.overview.is_game;
+        Ok((facts.label, if is_paced { limits } else { limits.or(Limits::default().time(DEFAULT_TIME)) }))
     }
 }
 
@@ -122,81 +132,74 @@ fn run_cells(
     bar: &ProgressBar,
     finished: &mut dyn FnMut(Record) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
-    let games = |subject: &Subject| if subject.overview.is_game { run.games.unwrap_or(DEFAULT_GAMES) } else { 1 };
-    let instances = |subject: &Subject| run.instance.map_or(1..subject.overview.instances + 1, |only| only..only + 1);
-    let cells = |subject| games(subject).saturating_mul((instances(subject).len() * subject.engines.len()) as u64);
+    let cells = |subject: &Subject| {
+        subject.games(run).saturating_mul((subject.instances(run).len() * subject.engines.len()) as u64)
+    };
     bar.set_length(subjects.iter().map(cells).fold(0, u64::saturating_add));
 
     for subject in subjects {
         let Subject { origin, overview, engines, crash } = subject;
-        let blank = Record {
-            puzzle: overview.puzzle.clone(),
-            input: origin.as_ref().map(Origin::name),
-            instance: 1,
-            ..Record::default()
+        let (puzzle, input, games) = (&overview.puzzle, origin.as_ref().map(Origin::name), subject.games(run));
+        let named = |engine: &str, instance: u64, seed: Option<u64>, record: Record| Record {
+            puzzle: puzzle.clone(),
+            engine: engine.to_owned(),
+            input: input.clone(),
+            instance,
+            seed,
+            ..record
         };
         if let Some(crash) = crash.as_ref().filter(|_| engines.is_empty()) {
-            finished(Record {
-                status: "crashed".to_owned(),
-                engine: "-".to_owned(),
-                error: Some(crash.clone()),
-                ..blank.clone()
-            })?;
+            finished(named("-", 1, None, record_of(Ended::Died(crash.clone()))))?;
         }
-        // Engines take turns, so that what Ctrl-C leaves is still a fair comparison.
-        for (instance, game) in
-            instances(subject).flat_map(|instance| (0..games(subject)).map(move |game| (instance, game)))
-        {
-            for engine in engines {
-                let facts = run.catalog.describe_engine(engine)?;
-                // Engines that nobody named all get the plugin's limits, lest one of them fill the machine in every game.
-                let limits = if run.engines.is_empty() {
-                    run.limits.or(overview.limits)
-                } else {
-                    facts.limits(run.limits, overview.limits)
-                };
-                let fallback = Limits::default().time(DEFAULT_TIME);
-                let limits = if facts.paces_itself && overview.is_game { limits } else { limits.or(fallback) };
-                let seed = run.seed.wrapping_add(game);
-                let order = Order {
-                    instance: Some(instance),
-                    seed,
-                    ..order_for(run, origin, std::slice::from_ref(engine), limits)
-                };
-                let cell = Record {
-                    engine: facts.label,
-                    instance: (instance as u64 - 1) * games(subject) + game + 1,
-                    seed: overview.is_game.then_some(seed),
-                    ..blank.clone()
-                };
-                bar.set_message(printable(&format!(
-                    "{} on {} #{}",
-                    cell.engine,
-                    cell.input.as_ref().unwrap_or(&cell.puzzle),
-                    cell.instance
-                )));
-
+        let terms = engines.iter().map(|engine| subject.terms(run, engine)).collect::<Result<Vec<_>, _>>()?;
+        let mut order =
+            Order { games, ..order_for(run, origin, engines.iter().zip(terms.iter().map(|terms| terms.1))) };
+        let mut worker = None;
+        for instance in subject.instances(run) {
+            for cell in Cell::first_of(instance).rest_of_instance(games, engines.len()) {
+                let (label, number) = (&terms[cell.engine].0, (instance as u64 - 1) * games + cell.game + 1);
+                bar.set_message(printable(&format!("{label} on {} #{number}", input.as_ref().unwrap_or(puzzle))));
                 let ended = match crash {
                     Some(crash) => Ended::Died(crash.clone()),
-                    None => process::run(&order, run.console)?,
+                    None => run_cell(&mut worker, &mut order, cell, run.console)?,
                 };
-                let error = Some(ended.to_string());
-                let Record { puzzle, engine, input, instance, seed, .. } = cell;
-                let result = match ended {
-                    Ended::Said(Message::Result(record)) => *record,
-                    Ended::Killed { reason, seconds } => Record {
-                        status: "stopped".to_owned(),
-                        reason: Some(reason.to_string()),
-                        seconds,
-                        error,
-                        ..Record::default()
-                    },
-                    _ => Record { status: "crashed".to_owned(), error, ..Record::default() },
-                };
-                finished(Record { puzzle, engine, input, instance, seed, ..result })?;
+                if let Ended::Said(Message::BadInstance(message)) = ended {
+                    bar.suspend(|| run.console.fail(&Failure::new(message)));
+                    break;
+                }
+                let seed = overview.is_game.then_some(run.seed.wrapping_add(cell.game));
+                finished(named(label, number, seed, record_of(ended)))?;
                 bar.inc(1);
             }
         }
     }
     Ok(())
+}
+
+/// Hears of `cell` from the worker that has come to it, or from a new one.
+fn run_cell(worker: &mut Option<Worker>, order: &mut Order, cell: Cell, console: &Console) -> Result<Ended, Failure> {
+    let time = order.engines[cell.engine].1.time;
+    order.first_cell = Some(cell);
+    let mut heard = worker.as_mut().map(|worker| worker.listen(time, console)).transpose()?;
+    if matches!(heard, Some(Ended::Said(Message::Retired))) {
+        (*worker, heard) = (None, None);
+    }
+    let ended = heard.map_or_else(|| worker.insert(Worker::start(order, console)?).listen(time, console), Ok)?;
+    if !matches!(ended, Ended::Said(Message::Result(_) | Message::BadInstance(_))) {
+        *worker = None;
+    }
+    Ok(ended)
+}
+
+/// With the fields that say what ran still blank.
+fn record_of(ended: Ended) -> Record {
+    let error = Some(ended.to_string());
+    match ended {
+        Ended::Said(Message::Result(record)) => *record,
+        Ended::Killed { reason, seconds } => {
+            let reason = Some(reason.to_string());
+            Record { status: "stopped".to_owned(), reason, seconds, error, ..Record::default() }
+        }
+        _ => Record { status: "crashed".to_owned(), error, ..Record::default() },
+    }
 }

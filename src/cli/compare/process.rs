@@ -1,10 +1,10 @@
-//! Starts a child, hears its answer, and never leaves it behind.
+//! Starts a child, hears its answers, and never leaves it behind.
 
 use std::fmt;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,8 @@ use crate::{Limits, Reason};
 
 /// Begins each message, since a plugin may print too.
 pub(super) const MARK: &str = "\u{1e}cell ";
+/// Without some limit on time, a plugin that never returns would cost more than one cell.
+pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(30);
 /// How long past its limit a search may run, at the least, before it is killed.
 const GRACE: Duration = Duration::from_secs(2);
 /// How long a plugin may take to load without showing progress, on top of the time limit.
@@ -25,14 +27,37 @@ const LOADING: Duration = Duration::from_secs(30);
 /// What a child is to do: one line on its standard input.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Order {
-    pub is_survey: bool,
     pub puzzle: SpecText,
     pub origin: Option<Origin>,
+    /// The user's choice of instance, and limits.
     pub instance: Option<usize>,
-    /// The one to run, or those to test for fit.
-    pub engines: Vec<SpecText>,
     pub limits: Limits,
+    /// Each with the limits of its cells.
+    pub engines: Vec<(SpecText, Limits)>,
     pub seed: u64,
+    pub games: u64,
+    /// `None` asks only for an overview, and whether the engines fit.
+    pub first_cell: Option<Cell>,
+}
+
+/// One engine on one instance or game.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Cell {
+    pub instance: usize,
+    pub game: u64,
+    pub engine: usize,
+}
+
+impl Cell {
+    pub fn first_of(instance: usize) -> Self {
+        Self { instance, game: 0, engine: 0 }
+    }
+
+    /// This cell and the later ones of its instance. Engines take turns, so that what Ctrl-C leaves is still fair.
+    pub fn rest_of_instance(self, games: u64, engines: usize) -> impl Iterator<Item = Self> {
+        let of_game = move |game| (0..engines).map(move |engine| Self { game, engine, ..self });
+        (self.game..games).flat_map(of_game).skip(self.engine)
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -48,7 +73,7 @@ impl SpecText {
         Self { name: spec.source_name().to_owned(), folder: spec.folder().to_owned(), text: spec.text_in_place() }
     }
 
-    pub fn spec(&self) -> Result<Spec, Failure> {
+    pub fn spec(&self) -> Spec {
         Spec::new(&self.name, &self.folder, &self.text)
     }
 }
@@ -71,6 +96,10 @@ pub(super) enum Message {
     Started,
     Overview(Overview),
     Result(Box<Record>),
+    /// In place of all the cells of an instance.
+    BadInstance(String),
+    /// The next cell needs a new process.
+    Retired,
     NeedsInput,
     OutOfMemory,
     Failed(Exit, String),
@@ -101,56 +130,71 @@ impl Drop for KillOnDrop {
     }
 }
 
-pub(super) fn run(order: &Order, console: &Console) -> Result<Ended, Failure> {
-    console.listen(true);
-    console.go_on()?;
-    let cannot_start = |error: std::io::Error| Failure::fault(format!("cannot start a child process: {error}"));
-    let mut command = Command::new(std::env::current_exe().map_err(cannot_start)?);
-    command.args(["compare", "--child"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = KillOnDrop(command.spawn().map_err(cannot_start)?);
-    let (Some(mut stdin), Some(stdout), Some(stderr)) =
-        (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take())
-    else {
-        return Err(Failure::fault("cannot talk to a child process"));
-    };
+/// A child at work on an order.
+pub(super) struct Worker {
+    child: KillOnDrop,
+    /// The child ends when this pipe closes, so it cannot outlive even a parent that is killed.
+    _stdin: ChildStdin,
+    messages: Receiver<Message>,
+    last_words: Receiver<String>,
+}
 
-    let (sender, messages) = channel();
-    std::thread::spawn(move || {
-        let parse = |line: Vec<u8>| serde_json::from_slice::<Message>(line.strip_prefix(MARK.as_bytes())?).ok();
-        BufReader::new(stdout)
-            .split(b'\n')
-            .map_while(Result::ok)
-            .filter_map(parse)
-            .try_for_each(|message| sender.send(message).ok())
-    });
-    let (sender, last_words) = channel();
-    std::thread::spawn(move || sender.send(tail_of(stderr)));
-    // The child ends when this pipe closes, so it cannot outlive even a parent that is killed.
-    let _ = stdin.write_all(crate::cli::record::json_line(order).as_bytes());
-
-    let time = order.limits.time.unwrap_or(super::DEFAULT_TIME);
-    let (mut since, mut patience) = (Instant::now(), LOADING.saturating_add(time));
-    loop {
-        let message = messages.recv_timeout(Duration::from_millis(20));
+impl Worker {
+    pub fn start(order: &Order, console: &Console) -> Result<Self, Failure> {
+        console.listen(true);
         console.go_on()?;
-        let killed = |reason| Ok(Ended::Killed { reason, seconds: since.elapsed().as_secs_f64() });
-        match message {
-            Ok(Message::Alive) => since = Instant::now(),
-            Ok(Message::Started) => (since, patience) = (Instant::now(), time.saturating_add(GRACE.max(time / 4))),
-            Ok(Message::OutOfMemory) => return killed(Reason::Memory),
-            Ok(message) => return Ok(Ended::Said(message)),
-            Err(RecvTimeoutError::Timeout) if since.elapsed() > patience => return killed(Reason::Time),
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => break,
-        }
+        let cannot_start = |error: std::io::Error| Failure::fault(format!("cannot start a child process: {error}"));
+        let mut command = Command::new(std::env::current_exe().map_err(cannot_start)?);
+        command.args(["compare", "--child"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let mut child = KillOnDrop(command.spawn().map_err(cannot_start)?);
+        let (Some(mut stdin), Some(stdout), Some(stderr)) =
+            (child.0.stdin.take(), child.0.stdout.take(), child.0.stderr.take())
+        else {
+            return Err(Failure::fault("cannot talk to a child process"));
+        };
+
+        let (sender, messages) = channel();
+        std::thread::spawn(move || {
+            let parse = |line: Vec<u8>| serde_json::from_slice::<Message>(line.strip_prefix(MARK.as_bytes())?).ok();
+            BufReader::new(stdout)
+                .split(b'\n')
+                .map_while(Result::ok)
+                .filter_map(parse)
+                .try_for_each(|message| sender.send(message).ok())
+        });
+        let (sender, last_words) = channel();
+        std::thread::spawn(move || sender.send(tail_of(stderr)));
+        let _ = stdin.write_all(crate::cli::record::json_line(order).as_bytes());
+        Ok(Self { child, _stdin: stdin, messages, last_words })
     }
-    let words = last_words.recv_timeout(GRACE).unwrap_or_default();
-    // A terminal's Ctrl-C reaches the child too, and perhaps first.
-    std::thread::sleep(Duration::from_millis(20));
-    console.go_on()?;
-    let _ = child.0.kill();
-    let status = child.0.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
-    Ok(Ended::Died(format!("the process died ({status}) {words}").trim_end().to_owned()))
+
+    /// Waits for the next answer, which may take `time` once the child has loaded.
+    pub fn listen(&mut self, time: Option<Duration>, console: &Console) -> Result<Ended, Failure> {
+        let Self { child, messages, last_words, .. } = self;
+        let time = time.unwrap_or(DEFAULT_TIME);
+        let (mut since, mut patience) = (Instant::now(), LOADING.saturating_add(time));
+        loop {
+            let message = messages.recv_timeout(Duration::from_millis(20));
+            console.go_on()?;
+            let killed = |reason| Ok(Ended::Killed { reason, seconds: since.elapsed().as_secs_f64() });
+            match message {
+                Ok(Message::Alive) => since = Instant::now(),
+                Ok(Message::Started) => (since, patience) = (Instant::now(), time.saturating_add(GRACE.max(time / 4))),
+                Ok(Message::OutOfMemory) => return killed(Reason::Memory),
+                Ok(message) => return Ok(Ended::Said(message)),
+                Err(RecvTimeoutError::Timeout) if since.elapsed() > patience => return killed(Reason::Time),
+                Err(RecvTimeoutError::Timeout) => {}
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        let words = last_words.recv_timeout(GRACE).unwrap_or_default();
+        // A terminal's Ctrl-C reaches the child too, and perhaps first.
+        std::thread::sleep(Duration::from_millis(20));
+        console.go_on()?;
+        let _ = child.0.kill();
+        let status = child.0.wait().map_or_else(|error| error.to_string(), |status| status.to_string());
+        Ok(Ended::Died(format!("the process died ({status}) {words}").trim_end().to_owned()))
+    }
 }
 
 /// The end of what a stream says, on one line.

@@ -112,6 +112,18 @@ impl Results {
         alarms
     }
 
+    /// The proofs that were withdrawn.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for (name, cells) in self.by_instance() {
+            let explain = |cell: &Record| {
+                Some(format!("{name}: {} has no proof, because {}", cell.engine, cell.warning.as_ref()?))
+            };
+            warnings.extend(cells.iter().filter_map(explain));
+        }
+        warnings
+    }
+
     pub fn tables(&self) -> Vec<Table> {
         match self.records.is_empty() {
             true => Vec::new(),

@@ -1,9 +1,14 @@
 //! A table that reads the same on a terminal and on a page.
 
+use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::console::printable;
+use crate::cli::console::{BOLD, printable};
 use crate::cli::svg::escaped;
+
+const BEST: Style = AnsiColor::Green.on_default().bold();
+const HEADINGS: Style = Style::new().underline();
+const NOTE: Style = Style::new().dimmed();
 
 #[derive(Clone, Default)]
 pub(super) struct Entry {
@@ -42,17 +47,18 @@ impl Table {
             for (col, ((entry, (_, is_number)), width)) in row.iter().zip(self.columns()).zip(&widths).enumerate() {
                 let text = if col == 0 && hides_first { String::new() } else { printable(&entry.text) };
                 let padding = " ".repeat(width - text.width());
-                let marked = if entry.is_best { format!("\x1b[1;32m{text}*\x1b[0m") } else { format!("{text} ") };
+                let marked = if entry.is_best { format!("{BEST}{text}*{BEST:#}") } else { format!("{text} ") };
                 line += &if is_number { format!("{padding}{marked} ") } else { format!("{marked}{padding} ") };
             }
             line.trim_end().to_owned()
         };
         let headings: Vec<Entry> = self.columns().map(|(name, _)| name.into()).collect();
-        let mut text = format!("\x1b[1m{}\x1b[0m\n\x1b[4m{}\x1b[0m\n", printable(&self.title), line(&headings, false));
+        let mut text =
+            format!("{BOLD}{}{BOLD:#}\n{HEADINGS}{}{HEADINGS:#}\n", printable(&self.title), line(&headings, false));
         for group in &self.groups {
             text.extend(group.iter().enumerate().map(|(place, row)| line(row, place > 0) + "\n"));
         }
-        if self.note.is_empty() { text } else { format!("{text}\x1b[2m{}\x1b[0m\n", self.note) }
+        if self.note.is_empty() { text } else { format!("{text}{NOTE}{}{NOTE:#}\n", self.note) }
     }
 
     pub fn as_html(&self) -> String {

@@ -29,7 +29,7 @@ impl Puzzle for Count {
         n == 6
     }
     fn heuristic(&self, &n: &u32) -> u32 {
-        if self.0 == "overestimate" && n == 3 { 9 } else { 0 }
+        if (self.0 == "overestimate" && n == 3) || self.0 == "inflated" { 9 } else { 0 }
     }
 }
 
@@ -42,6 +42,11 @@ impl Plugin for Counting {
     const NAME: &'static str = "Counting";
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
+        if let Some(log) = std::env::var_os("LOAD_LOG") {
+            let loads = std::fs::read_to_string(&log).unwrap_or_default();
+            std::fs::write(log, loads + ".").map_err(Failure::new)?;
+            std::thread::sleep(std::time::Duration::from_millis(200));
+        }
         host.input()?.lines().try_for_each(|line| host.instance(&Count(line.text.to_owned())))
     }
 }

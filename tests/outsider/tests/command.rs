@@ -4,6 +4,9 @@ use std::io::{BufRead, BufReader, Write};
 use std::process::{Child, Command, Stdio};
 
 fn start(arguments: &str, input: &str) -> Child {
+    // A child inherits an ignored Ctrl-C, as in a shell's background job, but not a handler.
+    signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, std::sync::Arc::new(true.into()))
+        .unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_outsider"));
     command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
@@ -47,6 +50,29 @@ fn proofs_that_contradict_each_other_are_a_fault() {
         let (status, _, errors) = run(&format!("compare {engines}"), input);
         assert!(status == 4 && errors.contains("contradict"), "{errors}");
     }
+}
+
+#[test]
+fn a_withdrawn_proof_says_why() {
+    let (status, report, summary) = run("--json", "inflated");
+    assert!(status == 0 && report.contains(r#""proof":"none","warning":"the heuristic overestimates"#), "{report}");
+    assert!(
+        summary.contains("gives 9 at the start") && run("compare --engine AStar", "inflated").2.contains("gives 9")
+    );
+}
+
+#[test]
+fn compare_does_not_load_a_long_file_for_each_cell() {
+    let [input, log] = ["input", "log"].map(|name| std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
+    std::fs::write(&input, "fine\n".repeat(200)).unwrap();
+    std::fs::write(&log, "").unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_outsider"));
+    command
+        .args(["compare", "--json", "--engine", "Bfs", "--engine", "AStar", "--input"])
+        .arg(input)
+        .env("LOAD_LOG", &log);
+    assert_eq!(String::from_utf8(command.output().unwrap().stdout).unwrap().matches("solved").count(), 400);
+    assert!(log.metadata().unwrap().len() < 40);
 }
 
 #[cfg(target_os = "linux")]

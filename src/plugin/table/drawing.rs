@@ -1,0 +1,153 @@
+//! A drawing as a table with a character in each cell.
+
+use super::separator::{
+    BARS, CLOSERS, OPENERS, QUOTES, Separator, between, has_cell_brackets, has_inner_tab, marked_columns,
+    spaced_columns, strip_frame,
+};
+use super::words::{bare_size, is_bracket, is_rule, named_size};
+use super::{Row, Table};
+use crate::plugin::{Block, Failure, Line};
+
+impl<'a> Block<'a> {
+    /// The drawing as a table with one character, or none, in each cell. The cells may touch or have any one separator,
+    /// and a frame, or the brackets and quotes of a program's list, may be around them.
+    ///
+    /// A row that ends in empty cells may be shorter than the others. It fails if the cells are spaced out, but not evenly.
+    ///
+    /// ```
+    /// use puzzle_search::plugin::Input;
+    ///
+    /// for text in ["#@ #\n####", "# @   #\n# # # #", "#,@,,#\n#,#,#,#"] {
+    ///     let input = Input::from_bytes("level", text)?;
+    ///     let table = input.blocks(|line| line.contains('#'), |text| text.contains('@'))[0].table()?;
+    ///     assert_eq!(table.rows[0].cells().map(|cell| cell.text).collect::<Vec<_>>(), ["#", "@", "", "#"]);
+    /// }
+    /// # Ok::<(), puzzle_search::plugin::Failure>(())
+    /// ```
+    pub fn table(&self) -> Result<Table<'a>, Failure> {
+        let mut rows: Vec<_> = self.raw_lines().filter(|line| !line.text.trim_ascii().is_empty()).collect();
+        let size = match rows[..] {
+            [first, second, ..] => named_size(first).or_else(|| bare_size(first).filter(|_| !is_like(first, second))),
+            _ => None,
+        };
+        rows.drain(..usize::from(size.is_some()));
+        let is_barred = |row: &Line<'_>| !is_rule(row.text) && row.text.contains(BARS);
+        if rows.iter().any(is_barred) && rows.iter().all(|row| is_rule(row.text) || is_barred(row)) {
+            rows.retain(is_barred);
+        }
+        let is_enclosed = strip_frame(&mut rows) | strip_lists(&mut rows) | strip_quotes(&mut rows);
+        let separator = settle(&rows, is_enclosed)?;
+        if !is_enclosed {
+            if separator != Separator::Tabs {
+                rows.iter_mut().for_each(|row| row.text = row.text.trim_ascii_end());
+            }
+            self.add_empty_rows(&mut rows, separator);
+        }
+        let rows = rows.into_iter().map(|raw| Row { raw, separator }).collect();
+        Ok(Table { label: None, size, rows, follows_gap: false })
+    }
+
+    /// Puts back each line of white space that has room for all the cells, unless the whole drawing is double-spaced.
+    fn add_empty_rows(&self, rows: &mut Vec<Line<'a>>, separator: Separator) {
+        let mut blanks = self.raw_lines().filter(|line| line.text.trim_ascii().is_empty()).peekable();
+        if blanks.peek().is_none() || rows.array_windows().all(|[above, below]| below.number > above.number + 1) {
+            return;
+        }
+        let width = rows.iter().map(|&row| separator.split(row).count()).max().unwrap_or(0);
+        rows.extend(blanks.filter(|&line| width > 2 && separator.split(line).count() == width));
+        rows.sort_by_key(|row| row.number);
+    }
+}
+
+/// Whether two lines have as many characters and as many words.
+fn is_like(a: Line<'_>, b: Line<'_>) -> bool {
+    let shape = |line: Line<'_>| (line.text.trim_ascii().chars().count(), line.text.split_whitespace().count());
+    shape(a) == shape(b)
+}
+
+/// Makes a row of each innermost list, if every line is such lists, perhaps after `name =`. True if it did.
+fn strip_lists(rows: &mut Vec<Line<'_>>) -> bool {
+    let mut lists = Vec::new();
+    for row in rows.iter() {
+        let Some(start) = row.text.find(OPENERS).filter(|_| !has_cell_brackets(row.text)) else { return false };
+        let (name, before) = (&row.text[..start], lists.len());
+        let mut is_inside = false;
+        for part in row.text[start..].split_inclusive(is_bracket) {
+            let text = part.strip_suffix(is_bracket).unwrap_or(part);
+            if is_inside && part.ends_with(CLOSERS) {
+                lists.push(row.with(text));
+            } else if !text.trim_matches([' ', ',', ';']).is_empty() {
+                return false;
+            }
+            is_inside = part.ends_with(OPENERS);
+        }
+        let is_name = name.trim_ascii().is_empty() || name.contains('=') || name.trim_ascii() == "array";
+        if lists.len() == before || !is_name {
+            return false;
+        }
+    }
+    *rows = lists;
+    true
+}
+
+/// Takes the quotes from the rows, if each is one string. True if it did.
+fn strip_quotes<'a>(rows: &mut [Line<'a>]) -> bool {
+    let inside = |row: &Line<'a>| {
+        let string = row.text.trim_matches(|mark| " ,;".contains(mark) || is_bracket(mark));
+        between(string, &QUOTES).filter(|inside| !inside.contains(QUOTES))
+    };
+    let is_quoted = rows.iter().all(|row| inside(row).is_some());
+    for row in rows.iter_mut().filter(|_| is_quoted) {
+        row.text = inside(row).unwrap_or(row.text);
+    }
+    is_quoted
+}
+
+/// The separator of most rows. A row without it then has a cell of several characters, which the plugin refuses.
+fn settle(rows: &[Line<'_>], is_enclosed: bool) -> Result<Separator, Failure> {
+    let is_usual = |test: &dyn Fn(Line<'_>) -> bool| 2 * rows.iter().filter(|&&row| test(row)).count() > rows.len();
+    let is_cut_by =
+        |separator: Separator, row: Line<'_>| separator.split(row).all(|cell| cell.chars().nth(1).is_none());
+    let is_delimiter =
+        |&separator: &Separator| is_usual(&|row| separator.marks().iter().any(|&mark| row.text.contains(mark)));
+    if rows.iter().all(|row| has_cell_brackets(row.text)) {
+        return Ok(Separator::Brackets);
+    }
+    if let Some(separator) = Separator::DELIMITERS.into_iter().find(is_delimiter) {
+        return Ok(separator);
+    }
+    if is_usual(&|row| has_inner_tab(row) && is_cut_by(Separator::Tabs, row)) {
+        return Ok(Separator::Tabs);
+    }
+    let indent = |row: &Line<'_>| row.text.len() - row.text.trim_ascii_start().len();
+    let margin = if is_enclosed { 0 } else { rows.iter().map(indent).min().unwrap_or(0) as u32 };
+    Ok(spaced(rows)?.unwrap_or(Separator::Columns { margin, width: 1 }))
+}
+
+/// The columns of a drawing that has spaces between its cells, and not only on its empty ones.
+fn spaced(rows: &[Line<'_>]) -> Result<Option<Separator>, Failure> {
+    // How many marks a row has, if they are all this far apart.
+    let even_marks = |row: &Line<'_>, width: u32| {
+        let mut pairs = marked_columns(row.text).zip(marked_columns(row.text).skip(1));
+        pairs.try_fold(1, |marks, (left, right)| (right - left == width).then_some(marks + 1)).unwrap_or(0)
+    };
+    if let Some(columns @ Separator::Columns { width, .. }) = spaced_columns(rows) {
+        let is_pairs = rows.len() > 1 && rows.iter().all(|row| even_marks(row, 2) == 2);
+        return Ok((is_pairs || rows.iter().any(|row| even_marks(row, width) > 2)).then_some(columns));
+    }
+    // A slip in a spaced drawing must not turn all its spaces into cells.
+    let is_spaced = |row: &&Line<'_>| even_marks(row, 2) > 2;
+    let Some(model) = [rows.first(), rows.last()].into_iter().flatten().find(is_spaced) else { return Ok(None) };
+    let parity = marked_columns(model.text).next().unwrap_or(0) % 2;
+    let stray = |row: &Line<'_>| marked_columns(row.text).find(|column| column % 2 != parity);
+    let has_touching = |row: &&Line<'_>| row.text.split(' ').any(|word| word.chars().nth(1).is_some());
+    match rows.iter().find_map(|row| Some((row, stray(row)?))) {
+        Some((row, column)) if 3 * rows.iter().filter(has_touching).count() <= rows.len() => {
+            let offset = row.text.char_indices().nth(column as usize).map_or(0, |(offset, _)| offset);
+            let message =
+                format!("this cell is out of line with those of line {}; check the spaces before it", model.number);
+            Err(row.error_at(offset, message))
+        }
+        _ => Ok(None),
+    }
+}
