@@ -1,31 +1,64 @@
-//! Boards written as rows of numbers.
+//! Boards written as tables of numbers.
 
-use puzzle_search::plugin::{Failure, Input, Line};
+use puzzle_search::plugin::{Failure, Line, Row, Size, Table};
 
-/// The entries of a row, between spaces, commas, semicolons, bars, quotes or brackets.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> + Clone {
-    text.split([' ', ',', ';', '|', '"', '[', ']', '(', ')', '{', '}']).filter(|word| !word.is_empty())
+pub(crate) const COMMENT_MARKS: [&str; 2] = ["#", "//"];
+/// No board has this many cells on a line, even with padding.
+const MOST_CELLS: usize = 256;
+
+/// Whether a word is a common mark for an empty square, other than 0.
+pub(crate) fn is_empty_mark(word: &str) -> bool {
+    matches!(word, "x" | "X" | "*" | "-" | "--" | "·" | "None" | "null")
+        || ["_", "."].iter().any(|mark| !word.is_empty() && word.len() <= 4 && word.trim_start_matches(mark).is_empty())
 }
 
-/// Whether a word is a number, or a common mark for an empty square.
-fn is_entry(word: &str) -> bool {
-    word.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()) && !word.starts_with("--")
-        || matches!(word, "." | "_" | "__" | "x" | "X" | "*")
+pub(crate) fn is_blank(row: &Row<'_>) -> bool {
+    row.cells().all(|cell| cell.text.is_empty())
 }
 
-/// The rows of numbers, without titles, notes and rules. A line that is mostly numbers but for a slip is an error.
-pub(crate) fn number_rows(input: &Input) -> impl Iterator<Item = Result<Line<'_>, Failure>> {
-    input.lines().filter_map(|line| {
-        let entries = words(line.text).filter(|word| is_entry(word)).count();
-        let others = words(line.text).count() - entries;
-        let is_note = ["#", "//"].iter().any(|mark| line.text.trim_start().starts_with(mark));
-        match words(line.text).find(|word| !is_entry(word)) {
-            // A lone number is a title or a count, since a row has at least two.
-            _ if is_note || entries <= others || entries < 2 => None,
-            Some(slip) => Some(Err(line.error(format!("`{slip}` is not a number")))),
-            None => Some(Ok(line)),
+/// The columns of a table that have something in them. The others may be a spreadsheet's padding, or trailing commas.
+pub(crate) struct Columns(Vec<bool>);
+
+impl Columns {
+    pub fn of(table: &Table<'_>) -> Result<Self, Failure> {
+        let mut is_used = Vec::new();
+        for (column, cell) in table.rows.iter().flat_map(|row| row.cells().enumerate()) {
+            if column == MOST_CELLS {
+                return Err(cell.error(format!("this line has more than {MOST_CELLS} cells, and no board has as many")));
+            }
+            is_used.resize(is_used.len().max(column + 1), false);
+            is_used[column] |= !cell.text.is_empty();
         }
-    })
+        Ok(Self(is_used))
+    }
+
+    /// With the unused ones.
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    pub fn used_cells<'a>(&self, row: &Row<'a>) -> Vec<Line<'a>> {
+        row.cells().zip(&self.0).filter(|&(_, &is_used)| is_used).map(|(cell, _)| cell).collect()
+    }
+}
+
+/// Holds a board to the size line above it. A lone number may also be the board's `number` in its file, the `count` of
+/// boards before the first, or the name of the puzzle, as 15 is.
+pub(crate) fn check_size(
+    size: Size<'_>,
+    (rows, cols): (usize, usize),
+    number: usize,
+    count: usize,
+) -> Result<(), Failure> {
+    let (first, second) = (size.first, size.second.unwrap_or(size.first));
+    let is_no_size = first == number || (number == 1 && first == count) || (first > 5 && first + 1 == rows * cols);
+    if [(rows, cols), (cols, rows)].contains(&(first, second)) || (size.second.is_none() && is_no_size) {
+        return Ok(());
+    }
+    Err(size.line.error(format!(
+        "this line says {first} rows of {second}, but {rows} rows of {cols} follow; correct it, or begin it with `#` if it is \
+         a note"
+    )))
 }
 
 /// Lines of `cols` entries, aligned to the right.

@@ -48,6 +48,10 @@ impl<L: Layout> Game<L> {
         Self { start: Some(board), ..self }
     }
 
+    pub(super) fn given_start(&self) -> Option<L::Board> {
+        self.start
+    }
+
     /// The rows and columns as the player sees them.
     pub fn size(&self) -> (usize, usize) {
         if self.is_transposed { (self.cols, self.rows) } else { (self.rows, self.cols) }

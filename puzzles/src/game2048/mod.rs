@@ -15,6 +15,7 @@ mod evaluation;
 mod fours;
 mod game;
 mod nibbles;
+mod read;
 mod schedule;
 mod shipped;
 #[cfg(target_arch = "x86_64")]
@@ -34,8 +35,9 @@ pub use nibbles::Nibbles;
 use puzzle_search::Limits;
 use puzzle_search::learn::Weights;
 use puzzle_search::plugin::{Failure, Host, Plugin};
+use read::read_boards;
 use serde::{Deserialize, Serialize};
-use text::{hear_board, hear_size, read_board};
+use text::{hear_board, hear_size};
 use tuples::Tuples;
 
 const SIDES: RangeInclusive<usize> = 2..=10;
@@ -116,6 +118,18 @@ impl Game2048 {
         Self { rows: Some(rows), cols: Some(cols), weights, ..self.clone() }
     }
 
+    /// Offers the game in the quickest layout that holds it.
+    fn offer_best(&self, size: (usize, usize), start: Option<&[u8]>, host: &mut impl Host) -> Result<(), Failure> {
+        let (options, squares) = (self.on(size, host), size.0 * size.1);
+        let steps = host.limits().steps.unwrap_or(u64::MAX).saturating_add(64 + 2);
+        match squares {
+            _ if !stays_in_nibbles(start.unwrap_or(&vec![0; squares]), steps) => options.offer::<Bytes>(start, host),
+            ..=16 => options.offer::<Nibbles<u64>>(start, host),
+            17..=32 => options.offer::<Nibbles<u128>>(start, host),
+            _ => options.offer::<Bytes>(start, host),
+        }
+    }
+
     fn offer<L: Layout>(&self, start: Option<&[u8]>, host: &mut impl Host) -> Result<(), Failure> {
         let game = self.game::<L>()?;
         match start.and_then(|exponents| game.board(exponents)) {
@@ -165,7 +179,7 @@ fn stays_in_nibbles(exponents: &[u8], steps: u64) -> bool {
 impl Plugin for Game2048 {
     const NAME: &'static str = "Game2048";
     const ABOUT: &'static str = "2048 on `rows` by `cols` squares (2 to 10, and 4 unless set), from a random opening or \
-        a given board. `four` is the chance of a 4. `weights` names a file from `train`, and `tuples` what to train.";
+        given boards. `four` is the chance of a 4. `weights` names a file from `train`, and `tuples` what to train.";
 
     fn validate(&self) -> Result<(), String> {
         for (name, side) in [("rows", self.rows), ("cols", self.cols)] {
@@ -186,23 +200,13 @@ impl Plugin for Game2048 {
     }
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
-        let (mut size, mut start) = (self.size(), None);
-        if let Some(input) = host.optional_input()? {
-            let board = read_board(&input, self.rows)?;
-            (size, start) = (board.size, Some(board.exponents));
-            if self.rows.is_some_and(|rows| rows != size.0) || self.cols.is_some_and(|cols| cols != size.1) {
-                let found = format!("the board has {} rows and {} columns", size.0, size.1);
-                return Err(input.error(format!("{found}, unlike the options `rows` and `cols`; leave those out")));
+        let Some(input) = host.optional_input()? else { return self.offer_best(self.size(), None, host) };
+        for board in read_boards(&input, (self.rows, self.cols))? {
+            if !host.skips_instance() {
+                self.offer_best(board.size, Some(&board.exponents), host)?;
             }
         }
-        let (options, squares, start) = (self.on(size, host), size.0 * size.1, start.as_deref());
-        let steps = host.limits().steps.unwrap_or(u64::MAX).saturating_add(64 + 2);
-        match squares {
-            _ if !stays_in_nibbles(start.unwrap_or(&vec![0; squares]), steps) => options.offer::<Bytes>(start, host),
-            ..=16 => options.offer::<Nibbles<u64>>(start, host),
-            17..=32 => options.offer::<Nibbles<u128>>(start, host),
-            _ => options.offer::<Bytes>(start, host),
-        }
+        Ok(())
     }
 
     fn play(&self, host: &mut impl Host) -> Result<(), Failure> {

@@ -4,22 +4,31 @@ use puzzle_search::plugin::{Failure, Input, Line};
 
 use super::trip::{Heading, Trip};
 
-const EXPECTED: &str = "`.`, `G` or `S` for free ground, or `@`, `O`, `T` or `W` for blocked";
+const EXPECTED: &str = "`.`, `G` or `S` for land, `W` for water, or `@`, `O` or `T` for blocked";
 
-/// A grid of free and blocked squares.
+/// A grid of land, water and blocked squares.
 #[derive(Clone, Debug)]
 pub struct Map {
     pub(super) width: usize,
     pub(super) height: usize,
     /// Row by row: a bit for each [`Heading`] that may be taken from the square.
     pub(super) exits: Vec<u8>,
-    is_free: Vec<bool>,
+    squares: Vec<Terrain>,
 }
 
-fn is_free(mark: u8) -> Option<bool> {
+/// A move may touch only terrain that is no greater than that which it starts on, so water can be left but not entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Terrain {
+    Land,
+    Water,
+    Blocked,
+}
+
+fn terrain(mark: u8) -> Option<Terrain> {
     match mark {
-        b'.' | b'G' | b'S' => Some(true),
-        b'@' | b'O' | b'T' | b'W' => Some(false),
+        b'.' | b'G' | b'S' => Some(Terrain::Land),
+        b'W' => Some(Terrain::Water),
+        b'@' | b'O' | b'T' => Some(Terrain::Blocked),
         _ => None,
     }
 }
@@ -27,7 +36,7 @@ fn is_free(mark: u8) -> Option<bool> {
 impl Map {
     /// Reads a Moving AI map. Its header may be left out.
     pub fn read(input: &Input) -> Result<Self, Failure> {
-        let is_all_marks = |line: &Line<'_>| line.text.trim_ascii_start().bytes().all(|mark| is_free(mark).is_some());
+        let is_all_marks = |line: &Line<'_>| line.text.trim_ascii_start().bytes().all(|mark| terrain(mark).is_some());
         let is_map_line = |line: &Line<'_>| line.text.trim_ascii_start().eq_ignore_ascii_case("map");
         let is_marked = input.lines().take(100).any(|line| is_map_line(&line));
         let (mut lines, mut said) = (input.lines().peekable(), [None; 2]);
@@ -44,12 +53,12 @@ impl Map {
                 break;
             } else if !is_marked && line.text.bytes().filter(|mark| b".@".contains(mark)).count() * 2 > line.text.len()
             {
-                let offset = line.text.bytes().position(|mark| mark != b' ' && is_free(mark).is_none());
+                let offset = line.text.bytes().position(|mark| mark != b' ' && terrain(mark).is_none());
                 return Err(line.bad_character(offset.unwrap_or(0), EXPECTED));
             }
         }
 
-        let (mut free, mut width, mut height) = (Vec::new(), said[0].map(|(width, _)| width), 0);
+        let (mut squares, mut width, mut height) = (Vec::new(), said[0].map(|(width, _)| width), 0);
         for mut line in lines {
             line.text = line.text.trim_ascii_start();
             let is_note = said[1].is_some_and(|(said, _)| height >= said) && !is_all_marks(&line);
@@ -57,7 +66,7 @@ impl Map {
                 continue;
             }
             for (offset, mark) in line.text.bytes().enumerate() {
-                free.push(is_free(mark).ok_or_else(|| line.bad_character(offset, EXPECTED))?);
+                squares.push(terrain(mark).ok_or_else(|| line.bad_character(offset, EXPECTED))?);
             }
             let width = *width.get_or_insert(line.text.len());
             if line.text.len() != width {
@@ -71,19 +80,19 @@ impl Map {
             (_, Some((said, line))) if said != height => {
                 Err(line.error(format!("the height is {said}, but {height} rows follow")))
             }
-            (Some(width), _) if height > 0 => Ok(Self::new(width, height, free)),
+            (Some(width), _) if height > 0 => Ok(Self::new(width, height, squares)),
             _ => Err(input.nothing_found("a Moving AI `.map` or `.scen`")),
         }
     }
 
-    fn new(width: usize, height: usize, is_free: Vec<bool>) -> Self {
-        let mut exits = vec![0; is_free.len()];
+    fn new(width: usize, height: usize, squares: Vec<Terrain>) -> Self {
+        let mut exits = vec![0; squares.len()];
         // Three rows, each between two blocked squares, so that the edges need no test.
         let padded = |y: usize| {
-            let row = (y < height).then(|| &is_free[y * width..][..width]).into_iter().flatten().copied();
-            std::iter::once(false).chain(row).chain(std::iter::repeat(false)).take(width + 2)
+            let row = (y < height).then(|| &squares[y * width..][..width]).into_iter().flatten().copied();
+            std::iter::once(Terrain::Blocked).chain(row).chain(std::iter::repeat(Terrain::Blocked)).take(width + 2)
         };
-        let mut rows: [Vec<bool>; 3] = [usize::MAX, usize::MAX, 0].map(|y| padded(y).collect());
+        let mut rows: [Vec<Terrain>; 3] = [usize::MAX, usize::MAX, 0].map(|y| padded(y).collect());
         for (y, exits) in exits.chunks_mut(width).enumerate() {
             rows.rotate_left(1);
             rows[2].clear();
@@ -92,12 +101,13 @@ impl Map {
                 let (across, down) = heading.step();
                 let (here, there, shift) = (&rows[1][..], &rows[(1 + down) as usize][..], (1 + across) as usize);
                 let corners = here[1..].iter().zip(&here[shift..]).zip(there[1..].iter().zip(&there[shift..]));
-                for (exits, ((&a, &b), (&c, &d))) in exits.iter_mut().zip(corners) {
-                    *exits |= u8::from(a & b & c & d) << heading as u8;
+                for (exits, ((&from, &beside), (&ahead, &to))) in exits.iter_mut().zip(corners) {
+                    *exits |= u8::from((from != Terrain::Blocked) & (beside <= from) & (ahead <= from) & (to <= from))
+                        << heading as u8;
                 }
             }
         }
-        Self { width, height, exits, is_free }
+        Self { width, height, exits, squares }
     }
 
     /// The width and the height.
@@ -105,8 +115,8 @@ impl Map {
         (self.width, self.height)
     }
 
-    pub(super) fn is_free(&self, (x, y): (usize, usize)) -> bool {
-        self.is_free[y * self.width + x]
+    pub(super) fn terrain(&self, (x, y): (usize, usize)) -> Terrain {
+        self.squares[y * self.width + x]
     }
 
     /// The puzzle of getting from one `(x, y)` to another. Fails if either is blocked or off the map.
@@ -118,7 +128,7 @@ impl Map {
                     "the {name} ({x}, {y}) is off the map, which is {size}; (x, y) count from 0"
                 )));
             }
-            if !self.is_free((x, y)) {
+            if self.terrain((x, y)) == Terrain::Blocked {
                 return Err(Failure::new(format!(
                     "the {name} ({x}, {y}) is a blocked square; (x, y) is the column and then the row"
                 )));

@@ -42,7 +42,10 @@ impl Plugin for Grid {
                 return Err(input.error("a scenario gives its own starts and goals; leave out the options of `Grid`"));
             }
             let scenario = scenario::read(&input)?;
-            return scenario.trips().try_for_each(|trip| host.instance(&trip?));
+            return scenario.trips().try_for_each(|trip| match trip {
+                Ok(trip) => host.instance(&trip),
+                Err(failure) => host.bad_instance(failure),
+            });
         }
         let map = Map::read(&input)?;
         // A map of one square leaves no choice.

@@ -1,20 +1,24 @@
 //! Reads `.scen` files: one query a line.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use puzzle_search::plugin::{Failure, Input, Line};
 
 use super::{Map, Trip};
 
-/// All the queries, checked, and each of their maps once.
-pub(super) struct Scenario {
+/// All the queries, and each of their maps once.
+pub(super) struct Scenario<'a> {
     maps: Vec<Map>,
-    queries: Vec<(usize, [usize; 4])>,
+    queries: Vec<(Line<'a>, usize, [usize; 4])>,
 }
 
-impl Scenario {
+impl Scenario<'_> {
+    /// A query fails if it is on a blocked square or off its map.
     pub fn trips(&self) -> impl Iterator<Item = Result<Trip<'_>, Failure>> {
-        self.queries.iter().map(|&(map, [x, y, goal_x, goal_y])| self.maps[map].trip((x, y), (goal_x, goal_y)))
+        self.queries.iter().map(|&(line, map, [x, y, goal_x, goal_y])| {
+            self.maps[map].trip((x, y), (goal_x, goal_y)).map_err(|failure| line.error(failure))
+        })
     }
 }
 
@@ -49,17 +53,29 @@ fn fields<'a>(line: &Line<'a>) -> Result<(&'a str, [usize; 6]), Failure> {
         *number = last_field()?.parse().map_err(|_| malformed())?;
     }
     let name = rest.split_once(is_gap).ok_or_else(malformed)?.1.trim_matches(is_gap);
-    Ok((name.rsplit(['/', '\\']).next().unwrap_or(name), numbers))
+    Ok((name, numbers))
 }
 
-pub(super) fn read(input: &Input) -> Result<Scenario, Failure> {
+/// The map at the path that a query names, from the scenario's folder or the current one, or else beside the scenario.
+fn find_map(folder: &Path, name: &str) -> Option<PathBuf> {
+    let named = PathBuf::from(name.replace('\\', "/"));
+    let beside = folder.join(named.file_name()?);
+    let has_folder = named.components().count() > 1;
+    [Some(folder.join(&named)), has_folder.then_some(named), Some(beside)]
+        .into_iter()
+        .flatten()
+        .find(|path| path.is_file())
+}
+
+pub(super) fn read(input: &Input) -> Result<Scenario<'_>, Failure> {
     let (mut scenario, mut known) = (Scenario { maps: Vec::new(), queries: Vec::new() }, HashMap::new());
     for line in input.lines().filter(is_query) {
         let (name, [width, height, x, y, goal_x, goal_y]) = fields(&line)?;
         let map = *known.entry(name).or_insert(scenario.maps.len());
         if map == scenario.maps.len() {
-            let beside = |failure| line.error(format!("{failure}; the map must lie beside the scenario"));
-            scenario.maps.push(Map::read(&Input::open(&input.folder().join(name)).map_err(beside)?)?);
+            let missing = || line.error(format!("there is no map at {name}, nor one of that name beside the scenario"));
+            let path = find_map(input.folder(), name).ok_or_else(missing)?;
+            scenario.maps.push(Map::read(&Input::open(&path).map_err(|failure| line.error(failure))?)?);
         }
         let size = scenario.maps[map].size();
         if size != (width, height) {
@@ -67,8 +83,7 @@ pub(super) fn read(input: &Input) -> Result<Scenario, Failure> {
                 line.error(format!("this query is for a map of {width}x{height}, but {name} is {}x{}", size.0, size.1))
             );
         }
-        scenario.maps[map].trip((x, y), (goal_x, goal_y)).map_err(|failure| line.error(failure))?;
-        scenario.queries.push((map, [x, y, goal_x, goal_y]));
+        scenario.queries.push((line, map, [x, y, goal_x, goal_y]));
     }
     if scenario.queries.is_empty() {
         Err(input.nothing_found("a query on each line after `version 1`"))

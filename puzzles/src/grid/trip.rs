@@ -3,10 +3,11 @@
 use std::f64::consts::SQRT_2;
 
 use puzzle_search::plugin::{Frame, Ink, Notation};
-use puzzle_search::puzzle::{Dense, Reverse, for_each_move};
+use puzzle_search::puzzle::{Dense, Reverse};
 use puzzle_search::{Moves, Puzzle};
 
 use super::Map;
+use super::map::Terrain;
 
 /// A step on a grid. North is towards the first row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -125,11 +126,22 @@ impl Reverse<u32, Heading> for Trip<'_> {
 
     #[inline]
     fn predecessors(&self, square: &u32, out: &mut impl Moves<Heading, u32>) {
-        for_each_move(self, square, |heading, neighbour| out.add(Heading::ALL[(heading as usize + 4) % 8], neighbour));
+        // A move out of water cannot be undone, so each neighbour is asked for its own exit.
+        for heading in Heading::ALL {
+            let from = square.wrapping_sub(self.offsets[heading as usize]);
+            if self.map.exits.get(from as usize).is_some_and(|exits| exits >> heading as u8 & 1 == 1) {
+                out.add(heading, from);
+            }
+        }
     }
 }
 
 impl Notation for Trip<'_> {
+    fn describe(&self) -> Option<String> {
+        let (start, goal) = (self.place(self.start), self.goal_place);
+        Some(format!("{}x{} map, {start:?} to {goal:?}", self.map.width, self.map.height))
+    }
+
     fn write_answer(&self, names: &[String], _: &u32) -> String {
         names.join(" ")
     }
@@ -142,7 +154,11 @@ impl Notation for Trip<'_> {
         let drawn = |square: u32| (square as usize / self.map.width, square as usize % self.map.width);
         let mut frame = Frame::new(self.map.height, self.map.width);
         for (y, x) in (0..self.map.exits.len() as u32).map(drawn) {
-            let (ink, glyph) = if self.map.is_free((x, y)) { (Ink::Floor, '.') } else { (Ink::Wall, '@') };
+            let (ink, glyph) = match self.map.terrain((x, y)) {
+                Terrain::Land => (Ink::Floor, '.'),
+                Terrain::Water => (Ink::Water, 'W'),
+                Terrain::Blocked => (Ink::Wall, '@'),
+            };
             frame.paint((y, x), ink, glyph);
         }
         frame.trail(states.iter().copied().map(drawn));

@@ -1,107 +1,232 @@
-//! Reads mazes in which each character is a square, and `#` is a wall.
+//! Reads mazes in which each cell of a table is a square, and some are walls.
 
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
-use puzzle_search::plugin::{Block, Failure};
+use puzzle_search::plugin::{Block, Failure, Line, Row, Table};
 
 use super::labyrinth::{Rooms, SOLID};
-use super::markers::{Markers, Spot, is_marker};
+use super::legend::{Legend, is_arrow, is_dot, is_route};
+use super::markers::{Markers, Spot};
+use super::refusals::{collapsed, rooms_for};
+use super::yard::Yard;
+use super::{Labyrinth, Maze};
 use crate::Way;
 
-pub(super) const WALLS: [char; 2] = ['#', '█'];
+const EXPECTED: &str = "a wall (`#`, unless `Maze(wall: ..)` names another), a space or `.`, `S` for the start, or `E` or \
+    `G` for a goal";
 
-pub(super) fn has_walls(text: &str) -> bool {
-    WALLS.iter().any(|wall| memchr::memmem::find(text.as_bytes(), wall.to_string().as_bytes()).is_some())
+/// What a first look at the table shows.
+#[derive(Default)]
+struct Survey {
+    /// The rows and the columns that have anything in them.
+    rows: Range<usize>,
+    cols: Range<usize>,
+    widest: usize,
+    has_walls: bool,
+    /// Whether free squares are drawn, as dots are, and whether any within a row is left blank.
+    has_floors: bool,
+    has_blanks: bool,
 }
 
-pub(super) fn read(block: &Block<'_>) -> Result<(Rooms, Markers), Failure> {
-    let (rows, cols) =
-        block.lines().fold((0usize, 0), |(rows, cols), line| (rows + 1, line.text.chars().count().max(cols)));
-    let too_large =
-        || block.first_line().error(format!("{rows} rows of up to {cols} squares are too many; are the rows ragged?"));
-    // Rows may lack their trailing spaces, but a sliver of text must not claim a huge rectangle.
-    let is_plausible = rows.saturating_mul(cols) <= 64 * block.text().len() + (1 << 20);
-    let mut rooms = is_plausible.then(|| Rooms::new(rows, cols, false)).flatten().ok_or_else(too_large)?;
-    let (mut markers, stride) = (Markers::default(), rooms.stride());
-
-    // A web page leaves single spaces. Rows that then end early in a wall would shift it, silently.
-    let is_collapsed = !block.text().contains("  ");
-    let mut short_rows = 0;
-    for (row, line) in block.lines().enumerate() {
-        let (first, mut width) = ((row + 1) * stride + 1, 0);
-        for ((offset, mark), cell) in line.text.char_indices().zip(first..) {
-            match mark {
-                _ if WALLS.contains(&mark) => rooms.cells[cell] = SOLID,
-                ' ' | '.' => {}
-                _ if mark.is_ascii() && is_marker(mark as u8) => {
-                    markers.add(&line, offset, Spot { cell: cell as u32, way_in: None })?
-                }
-                _ => {
-                    return Err(
-                        line.bad_character(offset, "`#`, a space or `.`, `S` for the start, or `E` or `G` for a goal")
-                    );
+impl Survey {
+    fn of(table: &Table<'_>, legend: &Legend) -> Self {
+        let mut survey = Self {
+            rows: Range { start: usize::MAX, end: 0 },
+            cols: Range { start: usize::MAX, end: 0 },
+            ..Self::default()
+        };
+        for (y, row) in table.rows.iter().enumerate() {
+            let mut last = None;
+            for (x, cell) in row.cells().enumerate() {
+                survey.widest = survey.widest.max(x + 1);
+                let Some(mark) = cell.text.chars().next() else { continue };
+                survey.has_blanks |= last.replace(x).is_some_and(|last| last + 1 < x);
+                survey.cols = survey.cols.start.min(x)..survey.cols.end.max(x + 1);
+                if legend.is_wall(mark) {
+                    survey.has_walls = true;
+                } else {
+                    survey.has_floors |= is_dot(mark) || Some(mark) == legend.floor;
                 }
             }
-            width += 1;
+            if last.is_some() {
+                survey.rows = survey.rows.start.min(y)..y + 1;
+            }
         }
-        // One space short may be an open end that was trimmed, but only one row has that excuse.
-        short_rows += usize::from(width < cols && line.text.contains(' '));
-        if is_collapsed && line.text.contains(' ') && (width + 1 < cols || short_rows > 1) {
-            return Err(super::posts::collapsed(&line));
-        }
+        survey
     }
-    let yard = walled_yard(&rooms, &mut markers).filter(|_| !block.text().contains('.'));
-    let is_out = |cell: u32, rooms: &Rooms| yard.as_ref().is_some_and(|yard| !yard.holds(rooms.place(cell)));
-    for row in 1..=rows {
+
+    /// Whether every square has a character, so that an empty cell is no square.
+    fn is_explicit(&self) -> bool {
+        self.has_floors && !self.has_blanks
+    }
+}
+
+pub(super) fn read(options: &Maze, legend: &Legend, block: &Block<'_>, is_framed: bool) -> Result<Labyrinth, Failure> {
+    let table = block.table()?;
+    let survey = Survey::of(&table, legend);
+    let (rows, cols) = extent(&table, legend, &survey, is_framed);
+    let lines = &table.rows[rows];
+    let mut rooms = rooms_for(block, (lines.len(), cols.len()), false)?;
+    let (mut markers, stride) = (Markers::new(options, &rooms, block.first_line(), EXPECTED)?, rooms.stride());
+    // A guessed floor may be an obstacle, if free squares are left blank.
+    let floor = legend.floor.filter(|floor| floor.is_ascii_digit() || !survey.has_blanks);
+
+    let mut ends = Vec::with_capacity(lines.len());
+    for (y, row) in lines.iter().enumerate() {
+        let mut end = End::default();
+        for (square, cell) in row.cells().take(cols.end).skip(cols.start).zip((y + 1) * stride + 1..) {
+            end.width += 1;
+            let mut marks = square.text.chars();
+            let Some(mark) = marks.next() else { continue };
+            end.marks += 1;
+            end.last_wall = legend.is_wall(mark).then_some(end.width);
+            match mark {
+                _ if marks.next().is_some() && !markers.is_named(cell as u32) => {
+                    return Err(
+                        square.error_at(0, format!("`{}` is not one square; check what separates them", square.text))
+                    );
+                }
+                _ if legend.is_wall(mark) => rooms.cells[cell] = SOLID,
+                _ if is_dot(mark) || Some(mark) == floor => {}
+                // With nothing else for walls, these are more likely walls than a route.
+                _ if !survey.has_walls
+                    && !is_framed
+                    && is_route(mark)
+                    && !is_arrow(mark)
+                    && !markers.is_named(cell as u32) =>
+                {
+                    return Err(square.error_at(0, format!("if `{mark}` is a wall, set `Maze(wall: '{mark}')`")));
+                }
+                _ => markers.add(square, Spot::inside(cell as u32))?,
+            }
+        }
+        ends.push(end);
+    }
+    check_widths(block, lines, &ends, &survey, &rooms)?;
+    check_size(&table, &rooms)?;
+
+    let walls = Yard::around_walls(&rooms);
+    if walls.is_none() && !survey.is_explicit() && !is_framed && !block.text().contains([',', ';']) {
+        refuse_blank_lines(lines)?;
+    }
+    let yard = walls.filter(|yard| !survey.has_floors && yard.is_entered_from_outside(&rooms, &mut markers));
+    open_sides(&mut rooms, yard.as_ref());
+    if let Some(yard) = &yard {
+        markers.spots_mut().for_each(|spot| spot.way_in = yard.way_in(&rooms, spot.cell));
+    }
+    let gaps: Vec<_> = free_edge(&rooms).take(3).collect();
+    markers.place(rooms, &gaps)
+}
+
+/// The rows and columns that are the maze. Empty ones around it are a spreadsheet's margin, unless they may be squares.
+fn extent(table: &Table<'_>, legend: &Legend, survey: &Survey, is_framed: bool) -> (Range<usize>, Range<usize>) {
+    let Survey { rows, cols, .. } = survey;
+    let is_wall = |y: usize, x: usize| {
+        table.rows[y].cells().nth(x).is_some_and(|cell| cell.text.starts_with(|mark| legend.is_wall(mark)))
+    };
+    let has_corners = || [rows.start, rows.end - 1].iter().all(|&y| is_wall(y, cols.start) && is_wall(y, cols.end - 1));
+    if !rows.is_empty() && (survey.is_explicit() || (!is_framed && has_corners())) {
+        (rows.clone(), cols.clone())
+    } else {
+        (0..table.rows.len(), 0..survey.widest)
+    }
+}
+
+/// How a row ends.
+#[derive(Default)]
+struct End {
+    width: usize,
+    /// How many of its cells are not empty.
+    marks: usize,
+    /// The width up to its last character, if that is a wall.
+    last_wall: Option<usize>,
+}
+
+/// A row that is short is taken to end in free squares, so one that has lost or gained a square must not pass for that.
+fn check_widths(
+    block: &Block<'_>,
+    lines: &[Row<'_>],
+    ends: &[End],
+    survey: &Survey,
+    rooms: &Rooms,
+) -> Result<(), Failure> {
+    let odd_one = |row: usize, width: usize, usual: usize| {
+        Err(lines[row]
+            .line()
+            .error(format!("this row has {width} squares, but others have {usual}; write `.` for a free one")))
+    };
+    if survey.is_explicit() {
+        let mut widths: Vec<_> = ends.iter().map(|end| end.marks).collect();
+        let usual = *widths.select_nth_unstable(ends.len() / 2).1;
+        let is_odd =
+            |end: &End| end.marks != usual || (end.marks < rooms.cols && widths.iter().all(|&width| width == usual));
+        return ends.iter().position(is_odd).map_or(Ok(()), |row| {
+            odd_one(row, ends[row].marks, if ends[row].marks == usual { rooms.cols } else { usual })
+        });
+    }
+    // A web page leaves single spaces. One space short may be an open end that was trimmed, but only one row has that excuse.
+    let mut short = (0..ends.len()).filter(|&row| ends[row].width < rooms.cols && lines[row].line().text.contains(' '));
+    if let Some(row) = short.clone().find(|&row| ends[row].width + 1 < rooms.cols).or_else(|| short.nth(1))
+        && !block.text().contains("  ")
+    {
+        return Err(collapsed(&lines[row].line()));
+    }
+    // Between two whole outer walls, one row whose wall is out of line. One that ends well short has a gap there.
+    let is_outer = |end: &End| end.last_wall.filter(|&width| end.marks + 1 >= width);
+    let Some(usual) = is_outer(&ends[0]).filter(|&width| is_outer(&ends[ends.len() - 1]) == Some(width)) else {
+        return Ok(());
+    };
+    let mut odd = (0..ends.len()).filter(|&row| ends[row].last_wall.is_some_and(|width| width != usual));
+    match (odd.next(), odd.next()) {
+        (Some(row), None) if ends[row].last_wall >= Some(usual - 1) => {
+            odd_one(row, ends[row].last_wall.unwrap_or(0), usual)
+        }
+        _ => Ok(()),
+    }
+}
+
+fn check_size(table: &Table<'_>, rooms: &Rooms) -> Result<(), Failure> {
+    let (Some(size), Rooms { rows, cols, .. }) = (table.size, rooms) else { return Ok(()) };
+    let fits = |a: &usize, b: &usize| size.first == *a && size.second.is_none_or(|second| second == *b);
+    if fits(rows, cols) || fits(cols, rows) {
+        return Ok(());
+    }
+    Err(size.line.error(format!("this line is neither a row of the maze nor its size, which is {rows} rows of {cols}")))
+}
+
+/// In a maze with no outer wall, a blank line may be stray or a row.
+fn refuse_blank_lines(rows: &[Row<'_>]) -> Result<(), Failure> {
+    let lines: Vec<Line<'_>> = rows.iter().map(Row::line).collect();
+    lines.array_windows().find(|[above, below]| below.number > above.number + 1).map_or(Ok(()), |[_, below]| {
+        Err(below.error("the blank line above this may be a row of free squares; draw it with `.`, or remove it"))
+    })
+}
+
+/// Joins each free square to those beside it, but none outside the yard.
+fn open_sides(rooms: &mut Rooms, yard: Option<&Yard>) {
+    let (stride, cols) = (rooms.stride(), rooms.cols);
+    let is_out = |cell: u32, rooms: &Rooms| yard.is_some_and(|yard| !yard.holds(rooms.place(cell)));
+    for row in 1..=rooms.rows {
         for cell in (row * stride + 1..=row * stride + cols).map(|cell| cell as u32) {
             for (way, is_on_grid) in [(Way::Left, cell as usize > row * stride + 1), (Way::Up, row > 1)] {
                 let other = rooms.beside(cell, way);
                 let is_free = (rooms.cells[cell as usize] | rooms.cells[other as usize]) & SOLID == 0;
-                if is_on_grid && is_free && !is_out(cell, &rooms) && !is_out(other, &rooms) {
+                if is_on_grid && is_free && !is_out(cell, rooms) && !is_out(other, rooms) {
                     rooms.open(cell, way);
                 }
             }
         }
     }
-    if let Some(yard) = &yard {
-        markers.spots_mut().for_each(|spot| spot.way_in = yard.way_in(&rooms, spot.cell));
-    }
-    Ok((rooms, markers))
 }
 
-/// The rectangle of an outer wall.
-struct Yard {
-    rows: RangeInclusive<u32>,
-    cols: RangeInclusive<u32>,
-}
-
-impl Yard {
-    fn holds(&self, (row, col): (u32, u32)) -> bool {
-        self.rows.contains(&row) && self.cols.contains(&col)
-    }
-
-    /// The way from a square outside through a gap beside it.
-    fn way_in(&self, rooms: &Rooms, cell: u32) -> Option<Way> {
-        let is_gap = |gap: u32| self.holds(rooms.place(gap)) && rooms.cells[gap as usize] & SOLID == 0;
-        Way::ALL.into_iter().find(|&way| !self.holds(rooms.place(cell)) && is_gap(rooms.beside(cell, way)))
-    }
-}
-
-/// The outer wall, if markers stand just outside its gaps. The blank margin that they make is then no part of the maze.
-fn walled_yard(rooms: &Rooms, markers: &mut Markers) -> Option<Yard> {
-    let is_solid = |cell: &u32| rooms.cells[*cell as usize] & SOLID != 0;
-    let cells = || 0..rooms.cells.len() as u32;
-    let (first, last) = (rooms.place(cells().find(is_solid)?), rooms.place(cells().rfind(is_solid)?));
-    let yard = Yard { rows: first.0..=last.0, cols: first.1..=last.1 };
-    let outside: Vec<_> =
-        markers.spots_mut().map(|spot| spot.cell).filter(|&cell| !yard.holds(rooms.place(cell))).collect();
-    let is_walled = !outside.is_empty()
-        && last.0 >= first.0 + 2
-        && last.1 >= first.1 + 2
-        && [(first.0, last.1), (last.0, first.1)]
-            .iter()
-            .all(|(row, col)| is_solid(&(row * rooms.stride() as u32 + col)))
-        && outside.iter().all(|&cell| yard.way_in(rooms, cell).is_some())
-        && cells().filter(is_solid).all(|cell| yard.holds(rooms.place(cell)));
-    is_walled.then_some(yard)
+/// The free squares around the edge, in reading order.
+fn free_edge(rooms: &Rooms) -> impl Iterator<Item = Spot> {
+    let of_row = move |row: usize| {
+        let step = if row == 1 || row == rooms.rows { 1 } else { rooms.cols.max(2) - 1 };
+        (1..=rooms.cols).step_by(step).map(move |col| row * rooms.stride() + col)
+    };
+    (1..=rooms.rows)
+        .flat_map(of_row)
+        .filter(|&cell| rooms.cells[cell] & SOLID == 0)
+        .map(|cell| Spot::inside(cell as u32))
 }

@@ -1,4 +1,4 @@
-//! Drawn mazes: with posts and walls, or with `#` blocks.
+//! Drawn mazes: with thin walls between the cells, or with blocks.
 //!
 //! ```
 //! use puzzle_search::{engines::Bfs, plugin::Input, solve};
@@ -12,11 +12,16 @@
 
 mod blocks;
 mod labyrinth;
+mod legend;
 mod markers;
 mod notation;
 mod posts;
+mod refusals;
+mod stripes;
+mod yard;
 
 pub use labyrinth::Labyrinth;
+use legend::Legend;
 use puzzle_search::plugin::{Block, Failure, Host, Input, Plugin};
 use serde::{Deserialize, Serialize};
 
@@ -29,52 +34,57 @@ pub struct Maze {
     pub start: Option<(usize, usize)>,
     /// The row and column of the cell to reach, from 0. It overrides the markers.
     pub goal: Option<(usize, usize)>,
+    /// The character that is a wall in a drawing of blocks, in place of `#`. A matrix of 0 and 1 needs it.
+    pub wall: Option<char>,
 }
 
 impl Maze {
     /// Reads every maze in the input.
     pub fn read(&self, input: &Input) -> Result<Vec<Labyrinth>, Failure> {
-        let read = |block: &Block<'_>| {
-            let (rooms, markers) =
-                if blocks::has_walls(block.text()) { blocks::read(block) } else { posts::read(block) }?;
-            markers.place(self, rooms, block)
+        self.validate().map_err(Failure::new)?;
+        // `#` begins a comment only where it cannot be a square.
+        let marks: &[&str] = match self.wall {
+            Some('0'..='9') => &["//", "#"],
+            Some('/') => &[],
+            _ => &["//"],
         };
-        // A heading's underline, or a word that is only markers, is no maze.
-        let has_walls =
-            |block: &&Block<'_>| block.text().contains(|mark| "+|o".contains(mark) || blocks::WALLS.contains(&mark));
-        let blocks = input.blocks(is_row, |text| text.contains(['I', 'S']));
-        let mazes = blocks.iter().filter(has_walls).map(read).collect::<Result<Vec<_>, _>>()?;
-        if mazes.is_empty() {
-            Err(input.nothing_found("a maze drawn with `+--+` and `|`, or with `#`"))
-        } else {
-            Ok(mazes)
+        let input = input.without_comments(marks);
+        let legend = Legend::new(self, &input);
+        let read = |block: &Block<'_>| {
+            let is_framed = stripes::is_framed(block);
+            if is_framed || legend.has_blocks(block.text()) || !stripes::has_thin_walls(block.text()) {
+                blocks::read(self, &legend, block, is_framed)
+            } else {
+                posts::read(self, block)
+            }
+        };
+        let mazes = legend.drawings(&input).iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        if !mazes.is_empty() {
+            return Ok(mazes);
         }
+        Err(match legend::matrix_line(&input).filter(|_| self.wall.is_none()) {
+            Some(line) => line.error("either digit may be the wall; set `Maze(wall: '1')` or `Maze(wall: '0')`"),
+            None => {
+                input.nothing_found("a maze drawn with `+--+` and `|`, with `#`, or with what `Maze(wall: ..)` names")
+            }
+        })
     }
-}
-
-/// Whether a line is drawing and not prose. The first 200 characters are enough to tell.
-fn is_row(text: &str) -> bool {
-    let (mut walls, mut markers, mut others, mut last) = (0, 0, 0, ' ');
-    for mark in text.chars().take(200) {
-        match mark {
-            '+' | '|' | '#' | '█' => walls += 1,
-            '-' if last != '-' && last != ' ' => walls += 1,
-            ' ' | '-' | '.' | 'o' => {}
-            'I' | 'S' | 'U' | 'G' | 'E' => markers += 1,
-            _ => others += 1,
-        }
-        last = mark;
-    }
-    let is_rule = walls == 0 && markers == 0 && !text.starts_with('o');
-    let is_word = text.len() > 1 && !text.starts_with('o') && text.bytes().all(|mark| mark.is_ascii_alphabetic());
-    if others == 0 { !is_rule && !is_word } else { walls > 4 * others.max(1) }
 }
 
 impl Plugin for Maze {
     const NAME: &'static str = "Maze";
     const ABOUT: &'static str = "The shortest way through a drawn maze, from `I` or `S` to `U`, `G` or `E`. `start` and \
-        `goal` are (row, column) cells from 0, for a maze without markers.";
+        `goal` are (row, column) cells from 0, for a maze without markers. `wall` is the character of a block, as in '1'.";
     const SAMPLE: Option<&'static str> = Some("###\nS E\n###");
+
+    fn validate(&self) -> Result<(), String> {
+        match self.wall {
+            Some(wall) if wall.is_whitespace() || ",;|".contains(wall) => {
+                Err(format!("`wall` cannot be {wall:?}, which separates squares"))
+            }
+            _ => Ok(()),
+        }
+    }
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
         let mazes = self.read(&host.input()?)?;

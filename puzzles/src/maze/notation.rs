@@ -42,6 +42,14 @@ impl Labyrinth {
 }
 
 impl Notation for Labyrinth {
+    fn describe(&self) -> Option<String> {
+        let goals = match &self.goals[..] {
+            [goal] => self.write_state(goal),
+            goals => format!("any of {} goals", goals.len()),
+        };
+        Some(format!("{}x{} maze, {} to {goals}", self.rooms.rows, self.rooms.cols, self.write_state(&self.start)))
+    }
+
     fn name_move(&self, way: &Way) -> String {
         ["^", "<", ">", "v"][*way as usize].to_owned()
     }

@@ -79,6 +79,11 @@ impl<H: Herd> Rescue<'_, H> {
 }
 
 impl<H: Herd> Notation for Rescue<'_, H> {
+    fn describe(&self) -> Option<String> {
+        let ((high, wide), helpers) = (self.floe.drawn, self.floe.seals.len() - 1);
+        Some(format!("{wide}x{high} floe, {helpers} helper{}", if helpers == 1 { "" } else { "s" }))
+    }
+
     fn default_engine(&self) -> &str {
         "Portfolio([AStar, Novelty])"
     }

@@ -8,9 +8,14 @@ use puzzle_search::plugin::{Failure, save};
 /// The last byte is the format's version.
 const MAGIC: &[u8] = b"PSTILES\x01";
 
-fn folder() -> Option<PathBuf> {
-    let from_variable = std::env::var_os("XDG_CACHE_HOME").filter(|folder| !folder.is_empty()).map(PathBuf::from);
-    Some(from_variable.or_else(dirs::cache_dir)?.join("puzzle-search"))
+fn path(name: &str) -> Option<PathBuf> {
+    Some(dirs::cache_dir()?.join("puzzle-search").join(name).with_added_extension("table"))
+}
+
+/// Whether there is a file of the right length.
+pub(super) fn has(name: &str, entries: usize) -> bool {
+    let length = path(name).and_then(|path| path.metadata().ok()).map(|file| file.len());
+    length == Some((entries + trailer(name, &[]).len()) as u64)
 }
 
 /// What follows the table in its file. The checksum covers the name, so a file for another table is refused too.
@@ -26,10 +31,9 @@ pub(super) fn load_or_build(
     entries: usize,
     build: impl FnOnce() -> Result<Vec<u8>, Failure>,
 ) -> Result<Vec<u8>, Failure> {
-    let Some(folder) = folder() else { return build() };
-    let path = folder.join(name).with_added_extension("table");
+    let Some(path) = path(name) else { return build() };
     let mut file = Vec::with_capacity(entries + 64);
-    let is_read = path.is_file()
+    let is_read = has(name, entries)
         && std::fs::File::open(&path)
             .and_then(|stored| stored.take(entries as u64 + 64).read_to_end(&mut file))
             .is_ok();
@@ -37,7 +41,7 @@ pub(super) fn load_or_build(
         drop(file);
         file = build()?;
         file.extend(trailer(name, &file));
-        let _ = std::fs::create_dir_all(&folder).and_then(|()| save(&path, &file));
+        let _ = path.parent().map_or(Ok(()), std::fs::create_dir_all).and_then(|()| save(&path, &file));
     }
     file.truncate(entries);
     Ok(file)

@@ -2,7 +2,7 @@
 //! out and back. Those steps are across the line and not counted by the Manhattan distance, so rows and columns add.
 
 use super::Places;
-use super::rules::Shape;
+use super::shape::Shape;
 
 /// A line's code has a digit in this base for each tile that belongs in it: its place along the line plus 1, or 0 if it
 /// is elsewhere.

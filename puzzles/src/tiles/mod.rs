@@ -10,41 +10,38 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod arrangement;
 mod cache;
 mod conflicts;
+mod goal;
+mod labels;
+mod option;
 mod patterns;
 mod places;
 mod read;
 mod rules;
+mod shape;
 
-use std::collections::hash_map::{Entry, HashMap};
+use std::collections::HashMap;
 
+pub use arrangement::Arrangement;
+pub use goal::Goal;
 pub use places::Places;
 use puzzle_search::plugin::{Failure, Host, Plugin};
 pub use read::Board;
 pub use rules::{Rules, Scramble};
 use serde::{Deserialize, Serialize};
+use shape::Shape;
 
 /// The `Tiles` plugin and its options.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Tiles {
-    /// The order to reach.
+    /// The order to reach, for boards whose input gives none.
     pub goal: Goal,
     /// The estimate that guides the search.
     pub heuristic: Heuristic,
-}
-
-/// Where the blank belongs. The tiles go in rising order, row by row.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Goal {
-    /// At the bottom right, as on the toy.
-    #[default]
-    BlankLast,
-    /// At the top left, as in most papers.
-    BlankFirst,
 }
 
 /// A lower bound on the moves that are left. Each is at least as strong as the one before.
@@ -61,37 +58,49 @@ pub enum Heuristic {
 }
 
 impl Tiles {
+    /// `known` holds the last rules of each size, which later boards are likely to share.
     fn offer<P: Places>(
         &self,
         board: &Board,
         known: &mut HashMap<(usize, usize), Rules<P>>,
         host: &mut impl Host,
     ) -> Result<(), Failure> {
+        let goal = board.goal().unwrap_or(self.goal);
+        let shape = Shape::new(board.size(), goal)?;
         let new = |heuristic, host: &_| {
-            Rules::<P>::new(board.size(), self.goal, heuristic, Host::progress(host, "building pattern tables"))
+            Rules::<P>::new(board.size(), goal, heuristic, Host::progress(host, "building pattern tables"))
         };
         // Wrong parity needs no tables.
-        if !board.can_reach(self.goal) {
-            let rules = new(Heuristic::Manhattan, host)?;
-            return host.instance(&rules.puzzle(board)?);
+        if self.heuristic == Heuristic::Patterns && !board.start.can_reach(&shape.goal) {
+            return host.instance(&new(Heuristic::Manhattan, host)?.puzzle(board)?);
         }
-        let rules = match known.entry(board.size()) {
-            Entry::Occupied(rules) => rules.into_mut(),
-            Entry::Vacant(place) => place.insert(new(self.heuristic, host)?),
+        let rules = match known.remove(&board.size()).filter(|rules| rules.shape == shape) {
+            Some(rules) => rules,
+            None => {
+                if let Some(limit) = host.limits().memory.filter(|_| self.heuristic == Heuristic::Patterns) {
+                    known.clear();
+                    if let Err(refusal) = patterns::must_fit(shape, limit) {
+                        return host.bad_instance(refusal);
+                    }
+                }
+                new(self.heuristic, host)?
+            }
         };
-        host.instance(&rules.puzzle(board)?)
+        host.instance(&known.entry(board.size()).or_insert(rules).puzzle(board)?)
     }
 }
 
 impl Plugin for Tiles {
     const NAME: &'static str = "Tiles";
-    const ABOUT: &'static str = "Sliding tiles from 2x2 to 5x5, with 0 as the blank. `goal` is BlankLast or BlankFirst. \
+    const ABOUT: &'static str = "Sliding tiles from 2x2 to 5x5, with 0 as the blank. `goal` is BlankLast, BlankFirst, Snail or \
+        a board such as \"1 2 / 0 3\". \
         `heuristic` is Manhattan, LinearConflict or Patterns, which builds tables once and is by far the fastest on 4x4.";
     const SAMPLE: Option<&'static str> = Some("1 2\n3 0");
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
         let (mut narrow, mut wide) = (HashMap::new(), HashMap::new());
-        for board in Board::read(&host.input()?)? {
+        let boards = Board::read_for(&host.input()?, self.goal)?;
+        for board in boards {
             match board.size().0 * board.size().1 {
                 _ if host.skips_instance() => {}
                 ..=16 => self.offer::<u64>(&board, &mut narrow, host)?,

@@ -4,17 +4,19 @@
 
 use puzzle_search::plugin::Failure;
 
-use super::rules::Shape;
-use super::{Goal, Places, cache};
+use super::shape::Shape;
+use super::{Places, cache};
 use crate::Way;
 
 const UNREACHED: u8 = u8::MAX;
+/// What building a table takes for each entry, beside the entry: the blank's regions, and two layers of the search.
+const BUILDING_BYTES: usize = 6;
 
 #[derive(Debug)]
 pub(super) struct Patterns {
     groups: Vec<Group>,
-    /// On a square board, each square's image in the main diagonal. The goal is its own image, so the image of a board
-    /// is as far from it, and gives a second estimate from the same tables.
+    /// Each square's image in the main diagonal, on a square board whose blank belongs on that. With its tiles renamed the
+    /// goal is its own image, so the image of a board is as far from it, and gives a second estimate from the same tables.
     mirror: Option<[u8; 32]>,
     squares: usize,
 }
@@ -28,7 +30,7 @@ struct Group {
 }
 
 /// The home squares of each group when the blank comes first. Compact groups catch the most interference.
-fn groups_of_homes(shape: Shape) -> Vec<Vec<usize>> {
+fn groups_from_corner(shape: Shape) -> Vec<Vec<usize>> {
     let letters = match (shape.rows, shape.cols) {
         (4, 4) => ".ccc aabb aabb aabb",
         (5, 5) => ".aabb aaabb ccdeb ccdee cddde",
@@ -45,33 +47,69 @@ fn groups_of_homes(shape: Shape) -> Vec<Vec<usize>> {
     squares.rchunks(if shape.squares() <= 16 { 6 } else { 5 }).map(<[usize]>::to_vec).collect()
 }
 
+/// The home squares of each group: those for the corner nearest the blank's home, which changes places with that corner.
+fn groups_of_homes(shape: Shape) -> Vec<Vec<usize>> {
+    let (blank, cols) = (shape.home(0), shape.cols);
+    let flipped = |at: usize, blank: usize, side: usize| if 2 * blank >= side { side - 1 - at } else { at };
+    let turned = |square: usize| {
+        flipped(square / cols, blank / cols, shape.rows) * cols + flipped(square % cols, blank % cols, cols)
+    };
+    let home = |square: usize| if turned(square) == blank { turned(0) } else { turned(square) };
+    groups_from_corner(shape).into_iter().map(|group| group.into_iter().map(home).collect()).collect()
+}
+
+fn entries(shape: Shape, homes: &[usize]) -> usize {
+    shape.squares().pow(homes.len() as u32)
+}
+
+/// A table depends only on these squares, so goals share it.
+fn name(shape: Shape, homes: &[usize]) -> String {
+    let digits: String = homes.iter().map(|home| format!("-{home}")).collect();
+    format!("{}x{}-blank-{}-tiles{digits}", shape.rows, shape.cols, shape.home(0))
+}
+
+/// Fails if loading the tables, and building those that are not in the cache, would take more than `limit`.
+pub(super) fn must_fit(shape: Shape, limit: u64) -> Result<(), Failure> {
+    let (mut held, mut peak) = (0, 0);
+    for homes in groups_of_homes(shape) {
+        let entries = entries(shape, &homes);
+        held += entries;
+        peak = peak.max(held + if cache::has(&name(shape, &homes), entries) { 0 } else { BUILDING_BYTES * entries });
+    }
+    if peak as u64 <= limit {
+        return Ok(());
+    }
+    let (rows, cols, needed) = (shape.rows, shape.cols, peak.div_ceil(1 << 20));
+    Err(Failure::new(format!(
+        "the pattern tables for {rows}x{cols} need {needed} MiB, which is over the limit on memory; raise it, or use \
+         `heuristic: LinearConflict`"
+    )))
+}
+
 impl Patterns {
     /// Takes each table from the cache, or builds it and tries to store it there.
     pub fn load(shape: Shape, mut progress: impl FnMut(f64) -> Result<(), Failure>) -> Result<Self, Failure> {
         let squares = shape.squares();
-        let tile_at = |home: usize| (0..squares).find(|&tile| shape.home(tile) == home).unwrap_or(0) as u8;
+        let tile_at = |home: usize| shape.goal.tiles()[home];
         let image = |square: usize| {
             if shape.rows == shape.cols { square % shape.cols * shape.cols + square / shape.cols } else { square }
         };
-        let turned = |home: usize| if shape.goal == Goal::BlankFirst { home } else { squares - 1 - home };
         let all_homes = groups_of_homes(shape);
-        let size = |homes: &Vec<usize>| squares.pow(homes.len() as u32);
-        let (total, mut done) = (all_homes.iter().map(size).sum::<usize>() as f64, 0.0);
+        let (total, mut done) = (all_homes.iter().map(|homes| entries(shape, homes)).sum::<usize>() as f64, 0.0);
 
         let mut groups = Vec::new();
         for homes in &all_homes {
-            let (entries, homes): (_, Vec<_>) = (size(homes), homes.iter().copied().map(turned).collect());
-            let digits: String = homes.iter().map(|home| format!("-{home}")).collect();
-            let name = format!("{}x{}-blank-{}-tiles{digits}", shape.rows, shape.cols, shape.home(0));
+            let entries = entries(shape, homes);
             let report = |fraction: f64| progress((done + fraction * entries as f64) / total);
-            let moves = cache::load_or_build(&name, entries, || build(shape, &homes, report))?;
+            let moves = cache::load_or_build(&name(shape, homes), entries, || build(shape, homes, report))?;
             groups.push(Group {
                 tiles: homes.iter().map(|&home| [tile_at(home), tile_at(image(home))]).collect(),
                 moves,
             });
             done += entries as f64;
         }
-        let mirror = (shape.rows == shape.cols).then(|| std::array::from_fn(|square| image(square % squares) as u8));
+        let has_mirror = shape.rows == shape.cols && image(shape.home(0)) == shape.home(0);
+        let mirror = has_mirror.then(|| std::array::from_fn(|square| image(square % squares) as u8));
         Ok(Self { groups, mirror, squares })
     }
 

@@ -1,137 +1,220 @@
 //! Reads boards.
 
-use puzzle_search::plugin::{Failure, Input, Line};
+use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
 
-use super::Goal;
-use crate::numbers::{number_rows, words};
-
-const SIDES: std::ops::RangeInclusive<usize> = 2..=5;
+use super::arrangement::{MOST_SQUARES, SIDES};
+use super::{Arrangement, Goal, labels};
+use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark};
 
 /// A board as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
-    rows: usize,
-    cols: usize,
-    /// Row by row, with 0 for the blank.
-    pub(super) tiles: Vec<u8>,
-}
-
-impl Goal {
-    /// The square on which a tile belongs.
-    pub(super) fn home(self, tile: usize, squares: usize) -> usize {
-        match self {
-            Self::BlankFirst => tile,
-            Self::BlankLast => (tile + squares - 1) % squares,
-        }
-    }
+    pub(super) start: Arrangement,
+    goal: Option<Goal>,
 }
 
 impl Board {
-    /// Reads every board in the input: each a grid of numbers, or a square board on one line.
+    /// Reads every board in the input: each a table of numbers, or a square board on one line. One that is labelled `Goal`
+    /// is not returned, but becomes the [`goal`](Board::goal) of the others.
     pub fn read(input: &Input) -> Result<Vec<Self>, Failure> {
-        let (mut boards, mut grid) = (Vec::new(), Vec::new());
-        let mut lines = number_rows(input).peekable();
-        while let Some(line) = lines.next().transpose()? {
-            let count = words(line.text).count();
-            let next = lines.peek().map(|next| next.as_ref().map_err(Clone::clone)).transpose()?;
-            let is_two_by_two = count == 4 && Self::new(&[line], 2, 2).is_ok();
-            match count {
-                // A grid's first row may hold 0 to 3 too, but then its second does not.
-                4 if grid.is_empty()
-                    && is_two_by_two
-                    && next.is_none_or(|next| Self::new(&[*next], 2, 2).is_ok() || words(next.text).count() != 4) =>
-                {
-                    boards.push(Self::new(&[line], 2, 2)?);
-                }
-                9 | 16 | 25 if grid.is_empty() => boards.push(Self::new(&[line], count.isqrt(), count.isqrt())?),
-                6.. if grid.is_empty() => {
-                    return Err(line.error(format!(
-                        "this line has {count} numbers; a row has 2 to 5, and a square board on one line has 4, 9, 16 or 25"
-                    )));
-                }
-                _ => {
-                    grid.push(line);
-                    if Self::ends_grid(&mut grid, next) {
-                        boards.push(Self::from_grid(&std::mem::take(&mut grid))?);
-                    }
-                }
-            }
-        }
-        if boards.is_empty() { Err(input.nothing_found("rows of numbers, with 0 for the blank")) } else { Ok(boards) }
+        Self::read_for(input, Goal::default())
     }
 
-    /// Whether the rows so far are a whole grid. Drops a first line that only gives the size.
-    fn ends_grid(grid: &mut Vec<Line<'_>>, next: Option<&Line<'_>>) -> bool {
-        let width = |line: &Line<'_>| words(line.text).count();
-        if let [size, rows @ ..] = &grid[..]
-            && let Some(last) = rows.last()
-            && let [Ok(a), Ok(b)] = words(size.text).map(str::parse::<usize>).collect::<Vec<_>>()[..]
-            && [(a, b), (b, a)].contains(&(rows.len(), width(last)))
-            && Self::from_grid(rows).is_ok()
-        {
-            grid.remove(0);
-            return true;
+    /// Also fails if a board cannot take the goal that the options name.
+    pub(super) fn read_for(input: &Input, option: Goal) -> Result<Vec<Self>, Failure> {
+        let input = input.without_comments(&COMMENT_MARKS);
+        let (tables, mut found) = (input.tables(is_cell), Vec::new());
+        // A board shows where it ends, so blank lines need not.
+        let is_same = |_: &Table<'_>, next: &Table<'_>| next.follows_gap && !next.label.is_some_and(labels::is_goal);
+        for tables in tables.chunk_by(is_same) {
+            read_tables(tables, &mut found)?;
         }
-        let Some(next) = next else { return true };
-        // Grids may touch. The top rows of one can look whole, but only a new grid repeats their numbers.
-        let repeats = || words(next.text).any(|word| grid.iter().any(|line| words(line.text).any(|old| old == word)));
-        let is_whole = Self::from_grid(grid).is_ok() && (repeats() || width(next) != width(&grid[0]));
-        is_whole || grid.len() > *SIDES.end()
-    }
-
-    fn from_grid(lines: &[Line<'_>]) -> Result<Self, Failure> {
-        let cols = words(lines[0].text).count();
-        if let Some(odd) = lines.iter().find(|line| words(line.text).count() != cols) {
-            let count = words(odd.text).count();
-            return Err(
-                odd.error(format!("this row has {count} numbers, but the first has {cols}; write 0 for the blank"))
-            );
+        if found.is_empty() {
+            return Err(input.nothing_found("rows of numbers, with 0 for the blank"));
         }
-        if !SIDES.contains(&lines.len()) {
-            // A repeated number explains more than the count of rows does.
-            let found = Self::new(lines, lines.len().max(2), cols).err().filter(|_| lines.len() > 1);
-            return Err(
-                found.unwrap_or_else(|| lines[0].error("a board has 2 to 5 rows, or is square and on one line"))
-            );
+        let count = found.iter().filter(|board| !board.is_goal).count();
+        for (board, number) in found.iter().zip(1..) {
+            let mut size = board.size.into_iter().filter(|size| size.second.is_some() || size.first <= MOST_SQUARES);
+            size.try_for_each(|size| check_size(size, board.tiles.size(), number, count))?;
         }
-        Self::new(lines, lines.len(), cols)
-    }
-
-    fn new(lines: &[Line<'_>], rows: usize, cols: usize) -> Result<Self, Failure> {
-        let (mut tiles, last) = (Vec::new(), rows * cols - 1);
-        for line in lines {
-            for word in words(line.text) {
-                let is_number = word.contains(|character: char| character.is_ascii_digit());
-                let tile =
-                    if is_number { word.parse().ok().filter(|&tile: &u8| usize::from(tile) <= last) } else { Some(0) };
-                let rule = || format!("a {rows}x{cols} board has each of 0 to {last} once, with 0 for the blank");
-                let tile = tile.ok_or_else(|| line.error(format!("{word} is out of range; {}", rule())))?;
-                if tiles.contains(&tile) {
-                    return Err(line.error(format!("{tile} appears twice; {}", rule())));
-                }
-                tiles.push(tile);
-            }
-        }
-        Ok(Self { rows, cols, tiles })
+        with_goals(&found, option)
     }
 
     /// The rows and the columns.
     pub fn size(&self) -> (usize, usize) {
-        (self.rows, self.cols)
+        self.start.size()
     }
 
-    pub(super) fn can_reach(&self, goal: Goal) -> bool {
-        has_parity_of_goal(&self.tiles, self.cols, goal)
+    /// The goal that its input gave it, if any.
+    pub fn goal(&self) -> Option<Goal> {
+        self.goal
     }
 }
 
-/// Every move is one swap and takes the blank one step, so the two parities change together. On boards of at least two
-/// rows and columns, every arrangement in which they agree can be solved.
-pub(super) fn has_parity_of_goal(tiles: &[u8], cols: usize, goal: Goal) -> bool {
-    let homes: Vec<_> = tiles.iter().map(|&tile| goal.home(tile.into(), tiles.len())).collect();
-    let swaps: usize =
-        (0..homes.len()).map(|at| homes[..at].iter().filter(|&&earlier| earlier > homes[at]).count()).sum();
-    let blank = tiles.iter().position(|&tile| tile == 0).unwrap_or(0);
-    let steps = (blank / cols).abs_diff(homes[blank] / cols) + (blank % cols).abs_diff(homes[blank] % cols);
-    swaps % 2 == steps % 2
+fn is_cell(word: &str) -> bool {
+    tile(word).is_some_and(|tile| tile < 100)
+}
+
+fn tile(word: &str) -> Option<usize> {
+    if word.is_empty() || word == "-1" || is_empty_mark(word) { Some(0) } else { word.parse().ok() }
+}
+
+/// A start or a goal.
+struct Found<'a> {
+    tiles: Arrangement,
+    line: Line<'a>,
+    size: Option<Size<'a>>,
+    is_goal: bool,
+}
+
+/// The cells of a row, of which there is at least one.
+type Cells<'a> = Vec<Line<'a>>;
+
+/// Reads tables that only blank lines part.
+fn read_tables<'a>(tables: &[Table<'a>], found: &mut Vec<Found<'a>>) -> Result<(), Failure> {
+    let columns = tables.iter().map(Columns::of).collect::<Result<Vec<_>, _>>()?;
+    let mut rows = tables.iter().zip(&columns).flat_map(|(table, columns)| {
+        table.rows.iter().filter(|row| !is_blank(row)).map(|row| {
+            // A whole board on a line may end with its blank.
+            let all: Cells<'a> = row.cells().collect();
+            if table.rows.len() == 1 && on_one_line(&all, None).is_some_and(|board| board.is_ok()) {
+                all
+            } else {
+                columns.used_cells(row)
+            }
+        })
+    });
+    let (mut size, mut label) = (tables[0].size, tables[0].label.filter(|label| labels::is_goal(label)));
+    // Enough to see a size line, the tallest board and the row after it.
+    let mut ahead: Vec<Cells<'a>> = Vec::new();
+    loop {
+        ahead.extend(rows.by_ref().take(SIDES.end() + 2 - ahead.len()));
+        let Some(first) = ahead.first().map(|cells| cells[0]) else { return Ok(()) };
+        let (tiles, used) = next_board(&ahead, size)?;
+        let is_goal = label.is_some() || first.comment().is_some_and(labels::is_only_goal);
+        found.push(Found { tiles, line: first, size: size.take(), is_goal });
+        label = label.filter(|label| labels::is_plural(label));
+        ahead.drain(..used);
+    }
+}
+
+/// The board that `rows` begin with, and how many of them it takes.
+fn next_board(rows: &[Cells<'_>], size: Option<Size<'_>>) -> Result<(Arrangement, usize), Failure> {
+    let (first, width) = (&rows[0], rows[0].len());
+    // A grid's first row may hold 0 to 3 too, but then its second does not.
+    let is_two_by_two = |cells: &Cells<'_>| arrange(cells, (2, 2)).is_ok();
+    if width == 4 && is_two_by_two(first) && rows.get(1).is_none_or(|next| next.len() != 4 || is_two_by_two(next)) {
+        return Ok((arrange(first, (2, 2))?, 1));
+    }
+    if width > *SIDES.end() {
+        let board = on_one_line(first, size).ok_or_else(|| {
+            first[0].error(format!(
+                "this line has {width} numbers; a row has 2 to 5, and a square board on one line has 4, 9, 16 or 25"
+            ))
+        });
+        return Ok((board??, 1));
+    }
+    // Above rows of two, a size line looks like one of them.
+    if let [Some(a), Some(b)] = first.iter().map(|cell| cell.text.parse::<usize>().ok()).collect::<Vec<_>>()[..]
+        && a.min(b) == 2
+        && let Some(Ok(board)) = rows.get(1..=a.max(b)).map(grid)
+    {
+        return Ok((board, 1 + a.max(b)));
+    }
+    // Grids may touch. The top rows of one can look whole, but only a new grid repeats their numbers.
+    let ends_at = |height: usize| {
+        let is_repeat = |cell: &Line<'_>| rows[..height].iter().flatten().any(|old| old.text == cell.text);
+        rows.get(height).is_none_or(|next| next.len() != width || next.iter().any(is_repeat))
+    };
+    let heights = SIDES.filter(|&height| height <= rows.len() && ends_at(height));
+    if let Some(found) = heights.clone().find_map(|height| Some((grid(&rows[..height]).ok()?, height))) {
+        return Ok(found);
+    }
+    // The likeliest extent gives the clearest error.
+    let is_near = |[above, below]: &[Cells<'_>; 2]| below[0].number <= above[0].number + 1;
+    let touching = 1 + rows.array_windows().take_while(|pair| is_near(pair)).count();
+    let height = if touching == 1 { width.min(rows.len()) } else { touching };
+    grid(&rows[..if height > *SIDES.end() { width } else { height }]).map(|board| (board, height))
+}
+
+/// A board on one line: square or of the given size, perhaps after its number in a list. `None` if the count fits none.
+fn on_one_line(cells: &[Line<'_>], size: Option<Size<'_>>) -> Option<Result<Arrangement, Failure>> {
+    let said = size
+        .and_then(|size| Some((size.first, size.second?)))
+        .filter(|(rows, cols)| SIDES.contains(rows) && SIDES.contains(cols));
+    let shapes = || said.into_iter().chain([(3, 3), (4, 4), (5, 5)]);
+    if let Some(shape) = shapes().find(|(rows, cols)| rows * cols == cells.len()) {
+        return Some(arrange(cells, shape));
+    }
+    // Ten numbers from 0 to 9 are more likely a board of 2x5, or of 5x2, than the ninth of 3x3.
+    let is_numbered =
+        cells.first()?.text.parse::<u32>().is_ok() && (cells[0].number >= 9 || arrange(cells, (2, 5)).is_err());
+    shapes().find(|(rows, cols)| is_numbered && rows * cols + 1 == cells.len()).map(|shape| arrange(&cells[1..], shape))
+}
+
+fn grid(rows: &[Cells<'_>]) -> Result<Arrangement, Failure> {
+    let cols = rows[0].len();
+    if let Some(odd) = rows.iter().find(|row| row.len() != cols) {
+        rows.iter().flatten().try_for_each(|cell| number(cell).map(drop))?;
+        let count = odd.len();
+        return Err(
+            odd[0].error(format!("this row has {count} numbers, but the first has {cols}; write 0 for the blank"))
+        );
+    }
+    arrange(&rows.concat(), (rows.len(), cols))
+}
+
+fn number(cell: &Line<'_>) -> Result<usize, Failure> {
+    tile(cell.text).ok_or_else(|| cell.error_at(0, format!("`{}` is not a number; begin a note with `#`", cell.text)))
+}
+
+fn arrange(cells: &[Line<'_>], (rows, cols): (usize, usize)) -> Result<Arrangement, Failure> {
+    let numbers = cells.iter().map(number).collect::<Result<Vec<_>, _>>()?;
+    let bad_size = || cells[0].error("a board has 2 to 5 rows of 2 to 5 numbers, or is square and on one line");
+    if !SIDES.contains(&rows) || !SIDES.contains(&cols) {
+        return Err(bad_size());
+    }
+    // Some number the blank as the last tile.
+    let (squares, has_blank, mut tiles) = (rows * cols, numbers.contains(&0), Vec::new());
+    let rule = || format!("a {rows}x{cols} board has each of 0 to {} once, with 0 for the blank", squares - 1);
+    for (cell, number) in cells.iter().zip(numbers) {
+        let tile = if number == squares && !has_blank { 0 } else { number };
+        if tile >= squares {
+            return Err(cell.error_at(0, format!("{tile} is out of range; {}", rule())));
+        }
+        if tiles.contains(&(tile as u8)) {
+            return Err(cell.error_at(0, format!("{number} appears twice; {}", rule())));
+        }
+        tiles.push(tile as u8);
+    }
+    Arrangement::new((rows, cols), &tiles).ok_or_else(bad_size)
+}
+
+/// Gives each start its goal. One goal serves all. Of several, each serves the starts after it if the file begins with one,
+/// and otherwise those before it.
+fn with_goals(found: &[Found<'_>], option: Goal) -> Result<Vec<Board>, Failure> {
+    let goals: Vec<_> = found.iter().filter(|board| board.is_goal).collect();
+    let is_paired = |one: &Found<'_>, next: &Found<'_>| !(if found[0].is_goal { next } else { one }).is_goal;
+    let mut boards = Vec::new();
+    for group in found.chunk_by(|one, next| goals.len() < 2 || is_paired(one, next)) {
+        let goal = group.iter().find(|board| board.is_goal);
+        match goal {
+            Some(goal) if group.len() == 1 => {
+                return Err(goal.line.error("this board is labelled as a goal, but has no start to go with it"));
+            }
+            Some(goal) if option != Goal::default() && option.board(goal.tiles.size()) != Ok(goal.tiles) => {
+                return Err(goal.line.error(format!("this goal is not the option's, {option}; leave one of them out")));
+            }
+            None if !goals.is_empty() => {
+                return Err(group[0].line.error("this board has no goal, unlike those before it"));
+            }
+            _ => {}
+        }
+        for start in group.iter().filter(|board| !board.is_goal) {
+            let goal = goal.map(|goal| goal.tiles);
+            goal.map_or(option, Goal::Board).board(start.tiles.size()).map_err(|why| start.line.error(why))?;
+            boards.push(Board { start: start.tiles, goal: goal.map(Goal::of) });
+        }
+    }
+    Ok(boards)
 }

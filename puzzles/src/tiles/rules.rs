@@ -6,43 +6,9 @@ use puzzle_search::{Moves, Puzzle};
 
 use super::conflicts::Conflicts;
 use super::patterns::Patterns;
-use super::read::has_parity_of_goal;
-use super::{Board, Goal, Heuristic, Places};
+use super::shape::Shape;
+use super::{Arrangement, Board, Goal, Heuristic, Places};
 use crate::Way;
-
-/// The size of a board and where its tiles belong.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Shape {
-    pub rows: usize,
-    pub cols: usize,
-    pub goal: Goal,
-}
-
-impl Shape {
-    #[inline]
-    pub fn squares(self) -> usize {
-        self.rows * self.cols
-    }
-
-    pub fn home(self, tile: usize) -> usize {
-        self.goal.home(tile, self.squares())
-    }
-
-    pub fn beside(self, square: usize, way: Way) -> Option<usize> {
-        let row = (square / self.cols).checked_add_signed(way.step().0).filter(|&row| row < self.rows)?;
-        let col = (square % self.cols).checked_add_signed(way.step().1).filter(|&col| col < self.cols)?;
-        Some(row * self.cols + col)
-    }
-
-    /// How far a tile on a square is from home. 0 for the blank, and for what the board does not have.
-    pub fn distance(self, tile: usize, square: usize) -> usize {
-        if tile == 0 || tile.max(square) >= self.squares() {
-            return 0;
-        }
-        let home = self.home(tile);
-        (square / self.cols).abs_diff(home / self.cols) + (square % self.cols).abs_diff(home % self.cols)
-    }
-}
 
 #[derive(Debug)]
 enum Estimate {
@@ -54,7 +20,7 @@ enum Estimate {
 /// What all boards of one size and goal share: the tables of the moves and of the heuristic.
 #[derive(Debug)]
 pub struct Rules<P> {
-    shape: Shape,
+    pub(super) shape: Shape,
     goal: P,
     /// For each square of the blank and each way, the square beside it, or `NOWHERE`.
     neighbours: [[u8; 4]; 32],
@@ -73,20 +39,16 @@ impl<P: Places> Rules<P> {
         heuristic: Heuristic,
         progress: impl FnMut(f64) -> Result<(), Failure>,
     ) -> Result<Self, Failure> {
-        let shape = Shape { rows, cols, goal };
-        if rows.min(cols) < 2 || rows.max(cols) > 5 || shape.squares() > P::MOST {
-            return Err(Failure::new(format!(
-                "a board has sides from 2 to 5, and this state holds {} squares",
-                P::MOST
-            )));
+        let shape = Shape::new((rows, cols), goal)?;
+        if shape.squares() > P::MOST {
+            return Err(Failure::new(format!("this state holds {} squares, not {}", P::MOST, shape.squares())));
         }
-        let homes: Vec<_> = (0..shape.squares()).map(|tile| shape.home(tile) as u8).collect();
         let of_pair = |pair: usize, fields: usize| {
             (shape.distance(2 * pair, fields % (1 << P::BITS)) + shape.distance(2 * pair + 1, fields >> P::BITS)) as u8
         };
         Ok(Self {
             shape,
-            goal: P::pack(&homes),
+            goal: pack(&shape.goal),
             neighbours: std::array::from_fn(|square| {
                 Way::ALL.map(|way| shape.beside(square, way).map_or(NOWHERE, |to| to as u8))
             }),
@@ -99,15 +61,22 @@ impl<P: Places> Rules<P> {
         })
     }
 
-    /// The puzzle of solving `board`, which must have these rules' size.
+    /// The puzzle of solving `board`, which must have these rules' size, and their goal if it has one.
     pub fn puzzle(&self, board: &Board) -> Result<Scramble<'_, P>, Failure> {
         if board.size() != (self.shape.rows, self.shape.cols) {
             return Err(Failure::new("the board and the rules differ in size"));
         }
-        let mut squares = vec![0; board.tiles.len()];
-        board.tiles.iter().enumerate().for_each(|(square, &tile)| squares[usize::from(tile)] = square as u8);
-        Ok(Scramble { rules: self, start: P::pack(&squares) })
+        if let Some(goal) = board.goal().filter(|goal| goal.board(board.size()) != Ok(self.shape.goal)) {
+            return Err(Failure::new(format!(
+                "the board's input gives it the goal {goal}, and the rules have another"
+            )));
+        }
+        Ok(Scramble { rules: self, start: pack(&board.start) })
     }
+}
+
+fn pack<P: Places>(board: &Arrangement) -> P {
+    P::pack(&board.squares()[..board.tiles().len()])
 }
 
 /// The puzzle of solving one board. A move is the way that the blank goes.
@@ -118,11 +87,10 @@ pub struct Scramble<'a, P> {
 }
 
 impl<P: Places> Scramble<'_, P> {
-    /// The tile on each square.
-    fn tiles(&self, places: P) -> Vec<u8> {
-        let mut tiles = vec![0; self.rules.shape.squares()];
-        (0..tiles.len()).for_each(|tile| tiles[places.square(tile)] = tile as u8);
-        tiles
+    fn unpack(&self, places: P) -> Arrangement {
+        let shape = self.rules.shape;
+        let tile_on = |square| (0..shape.squares()).position(|tile| places.square(tile) == square).unwrap_or(0);
+        Arrangement::from_fn((shape.rows, shape.cols), tile_on)
     }
 }
 
@@ -161,7 +129,7 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
     }
 
     fn is_unsolvable(&self, &places: &P) -> bool {
-        !has_parity_of_goal(&self.tiles(places), self.rules.shape.cols, self.rules.shape.goal)
+        !self.unpack(places).can_reach(&self.rules.shape.goal)
     }
 
     fn reverse(&self) -> Option<&impl Reverse<P, Way>> {
@@ -197,6 +165,21 @@ impl<P: Places> Features<P> for Scramble<'_, P> {
 }
 
 impl<P: Places> Notation for Scramble<'_, P> {
+    fn describe(&self) -> Option<String> {
+        let Shape { rows, cols, goal, .. } = self.rules.shape;
+        Some(format!("{rows}x{cols} board, goal {}", Goal::of(goal)))
+    }
+
+    fn explain_unsolvable(&self) -> Option<String> {
+        let (start, goal) = (self.unpack(self.start), Goal::of(self.rules.shape.goal));
+        let is_in_reach = |named: &&Goal| named.board(start.size()).is_ok_and(|named| start.can_reach(&named));
+        let others: Vec<_> =
+            Goal::NAMED.iter().filter(is_in_reach).map(|named| format!("`Tiles(goal: {named})`")).collect();
+        let advice =
+            if others.is_empty() { String::new() } else { format!("; it can be solved for {}", others.join(" or ")) };
+        Some(format!("this board has the wrong parity for the goal {goal}{advice}"))
+    }
+
     fn default_engine(&self) -> &str {
         "IdaStar"
     }
@@ -211,7 +194,7 @@ impl<P: Places> Notation for Scramble<'_, P> {
 
     fn write_state(&self, &places: &P) -> String {
         crate::numbers::write_rows(
-            &self.tiles(places).iter().map(u8::to_string).collect::<Vec<_>>(),
+            &self.unpack(places).tiles().iter().map(u8::to_string).collect::<Vec<_>>(),
             self.rules.shape.cols,
         )
     }

@@ -44,10 +44,14 @@ fn a_config_may_be_written_in_many_ways_and_flags_override_it() {
         "(puzzle: Seals, input: \"floe.txt\")",
         "\u{feff}// note\r\nConfig(\r\npuzzle: seals(),\r\ninputs: [\"*.txt\"], engine: /* c */ ASTAR (weight: 1) // d\r\n)",
         "```ron\n#![enable(implicit_some)]\nRun(puzzle: Seals, text: r#\"D#b*a\"#, limits: (time: 10, memory: \"1 GB\", nodes: 1e6))\n```",
+        "#![enable(explicit_struct_names)]\nr#Config /* a */ (r#puzzle: r#Seals, input: \"floe.txt\", limits: Limits(depth: 9))",
+        "(puzzle: Seals // a\n, input: \"floe.txt\", engine: Portfolio /* b: */ (/* [ */ stages: [AStar /* c */ ()]))",
+        "(\r\u{a0}\u{a0}puzzle: Seals, // from a web page\r\u{a0}\u{a0}input: \"floe.txt\"\u{200b})\u{1a}",
     ] {
         let ran = with_config(text, &["--json"]);
         assert_eq!(ran.reports().first().map(|report| &report["cost"]), Some(&2.into()), "{text}: {}", ran.err);
-        let overridden = &with_config(text, &["--json", "--engine", "bfs", "--depth", "1"]).reports()[0];
+        let overridden =
+            &with_config(text, &["--json", "--engine", "/* a */ bfs(/* b */) // c", "--depth", "1"]).reports()[0];
         assert_eq!(
             [&overridden["engine"], &overridden["reason"], &overridden["lower_bound"]],
             [&"Bfs".into(), &"depth".into(), &serde_json::json!(1)]
@@ -69,7 +73,7 @@ fn a_mistake_in_a_config_gets_its_place_and_the_nearest_name() {
         ("seed: 1 games: 2", ["line 2, column 9", "comma"]),
         ("text: \"D*a\"", ["line 2, column 7", "keep one"]),
         ("inputs: [\"C:\\new\"]", ["line 2, column 10", "write `/`"]),
-        (&format!("engine: {}", "Portfolio([".repeat(100_000)), ["line 2", "limit of 32"]),
+        (&format!("engine: {}", "Portfolio([".repeat(100_000)), ["line 2", "nested past the limit"]),
     ] {
         with_config(&format!("(puzzle: Seals, input: \"floe.txt\",\n{field})"), &[])
             .assert_refused(&[&["run.ron"], &parts[..]].concat());
@@ -105,21 +109,43 @@ fn a_hopeless_search_is_stopped_and_not_called_unsolvable() {
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn ctrl_c_still_reports() {
-    // The first answer shows that the program is up and searching.
-    let inputs = ["--input", "configs/seals/iceberg.txt", CROWDED[3]];
-    let mut child =
-        command(&[&["--puzzle", "Seals", "--engine", "IdaStar", "--json", "--time", "60s"], &inputs[..]].concat())
-            .spawn()
-            .unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert!(lines.next().unwrap().contains("solved"));
-    std::thread::sleep(std::time::Duration::from_millis(500));
-    std::process::Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap();
-    assert!(lines.next().unwrap().contains(r#""reason":"cancelled""#));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+fn each_summary_says_what_was_read_and_in_a_batch_which_instance() {
+    let summaries = |more: &[&str], text: &str| run(&[&["--puzzle", "Maze"], more].concat(), text).err;
+    let (one, two) = ("####\n#SE#\n####\n", "####\n#SE#\n####\n\nS.E\n");
+    assert!(summaries(&[], one).starts_with("solved: 1 move, cost 1, proved cheapest; 3x4 maze, (1, 1) to (1, 2) ("));
+    let batch = summaries(&[], two);
+    assert_eq!(batch.lines().map(|line| line.split_once(':').unwrap().0).collect::<Vec<_>>(), ["- #1", "- #2"]);
+    assert!(summaries(&["--instance", "1"], two).starts_with("- #1: solved"));
+}
+
+#[test]
+fn a_config_keeps_its_strings_and_a_glob_skips_dotfiles() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("a\u{a0}b.txt", "D*a"), ("a b.txt", "D#b*a"), ("._a b.txt", "\0"), (".own.floe", "D*a")] {
+        std::fs::write(folder.path().join(name), text).unwrap();
+    }
+    let costs = |input: &str| {
+        let config = folder.path().join("run.ron");
+        std::fs::write(&config, format!("(puzzle: Seals, input: \"{input}\")")).unwrap();
+        let ran = run(&["--config", config.to_str().unwrap(), "--json"], "");
+        assert_eq!(ran.status, 0, "{}", ran.err);
+        ran.reports().iter().map(|report| report["cost"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(["a\u{a0}b.txt", "*.txt", "./*.txt", ".*.floe"].map(costs), [&[1][..], &[2, 1], &[2, 1], &[1]]);
+}
+
+#[test]
+fn a_dot_file_is_cut_at_the_time_limit() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let more = ["--time", "200ms", "--dot", file.path().to_str().unwrap()];
+    let ran = run(&[&["graph", "--puzzle", "Tiles", "--input", "configs/tiles/fifteen.txt"], &more[..]].concat(), "");
+    let dot = std::fs::read_to_string(file.path()).unwrap();
+    assert!(
+        ran.status == 3 && ran.err.contains("has only the first") && dot.ends_with("states\";\n}\n"),
+        "{}",
+        ran.err
+    );
 }
 
 #[test]

@@ -158,3 +158,23 @@ fn training_resumes_exactly_and_its_weights_serve_only_their_board() {
     play("rows: 2, cols: 3", "cut").assert_refused(&["cut short or corrupt"]);
     play("rows: 2, cols: 3", "gone").assert_refused(&["gone"]);
 }
+
+#[test]
+fn training_obeys_its_limits_or_refuses_at_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let train = |size: usize, options: &str, more: &[&str]| {
+        std::fs::write(path("run.ron"), format!("(puzzle: Game2048(rows: {size}, cols: {size}), train: ({options}))"))
+            .unwrap();
+        run(&[&["train", "--config", &path("run.ron"), "--out", &path("out")], more].concat(), "")
+    };
+    train(4, "", &["--memory", "20MiB"]).assert_refused(&["does not fit in memory"]);
+    train(2, "start: 1e38", &[]).assert_refused(&["`start`"]);
+    train(2, "", &["--checkpoint", &path("./out")]).assert_refused(&["is the checkpoint"]);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1, "nothing was saved");
+    for limit in [["--time", "100ms"], ["--nodes", "1000"]] {
+        assert_eq!(train(2, "detours: 4_000_000_000", &limit).status, 0);
+    }
+    assert_eq!(train(2, "start: 1e24", &["--games", "500"]).status, 0);
+    assert_eq!(train(2, "", &["--games", "600", "--resume", "--memory", "20MiB"]).status, 0);
+}

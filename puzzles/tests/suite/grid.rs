@@ -12,13 +12,15 @@ fn costs_match_the_plain_rules() {
         let mut dice = Dice::new(seed);
         let (width, height) = (1 + dice.below(24), 1 + dice.below(24));
         let mut rows: Vec<Vec<u8>> =
-            (0..height).map(|_| (0..width).map(|_| b"......GS@T"[dice.below(10)]).collect()).collect();
+            (0..height).map(|_| (0..width).map(|_| b"......GS@TWW"[dice.below(12)]).collect()).collect();
         let [start, goal] = [(); 2].map(|()| (dice.below(width), dice.below(height)));
-        (rows[start.1][start.0], rows[goal.1][goal.0]) = (b'.', b'.');
+        (rows[start.1][start.0], rows[goal.1][goal.0]) = (b".W"[dice.below(2)], b".W"[dice.below(2)]);
 
-        let is_free =
-            |x: usize, y: usize| rows.get(y).and_then(|row| row.get(x)).is_some_and(|mark| b".GS".contains(mark));
         let steps = |&(x, y): &(usize, usize)| {
+            let (rows, allowed): (_, &[u8]) = (&rows, if rows[y][x] == b'W' { b".GSW" } else { b".GS" });
+            let is_free = move |x: usize, y: usize| {
+                rows.get(y).and_then(|row| row.get(x)).is_some_and(|mark| allowed.contains(mark))
+            };
             let around = (0..9).map(move |way| ((x + way % 3).wrapping_sub(1), (y + way / 3).wrapping_sub(1)));
             let allowed =
                 around.filter(move |&(to_x, to_y)| is_free(to_x, to_y) && is_free(x, to_y) && is_free(to_x, y));
@@ -42,7 +44,7 @@ fn costs_match_the_plain_rules() {
 }
 
 #[test]
-fn a_scenario_finds_its_map_beside_it_and_names_a_bad_line() {
+fn a_scenario_finds_its_map_and_names_a_bad_line() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("my level.map"), "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n").unwrap();
     let solve = |queries: &str| {
@@ -51,10 +53,20 @@ fn a_scenario_finds_its_map_beside_it_and_names_a_bad_line() {
         run(&["--puzzle", "Grid", "--input", path.to_str().unwrap()], "")
     };
     assert_eq!(solve("0 my level.map 3 2 2 1 0 1 2\n").out, "S E E N\nW W\n");
-    solve("0 my level.map 3 2 1 0 0 1 2\n").assert_refused(&["line 3", "start (1, 0)", "blocked"]);
+    let ran = solve("0 my level.map 3 2 1 0 0 1 2\n0 my level.map 3 2 2 1 0 1 2\n");
+    assert_eq!((ran.status, &ran.out[..]), (2, "S E E N\nW W\n"), "a blocked query costs no other");
+    assert!(ran.err.contains("line 3: the start (1, 0) is a blocked") && ran.err.contains("#3: solved"), "{}", ran.err);
+    let path = folder.path().join("all.scen");
+    let ran = run(&["compare", "--puzzle", "Grid", "--input", path.to_str().unwrap(), "--json"], "");
+    assert!(ran.status == 2 && ran.err.matches("blocked").count() == 1, "{}", ran.err);
+    assert!(ran.reports().iter().all(|cell| cell["instance"] != 2) && ran.reports().last().unwrap()["cost"] == 2.0);
     solve("0 my level.map 4 2 0 0 0 1 2\n").assert_refused(&["line 3", "4x2"]);
     solve("0 my level.map 3 2 0 0\n").assert_refused(&["line 3", "9 fields"]);
     solve("0 gone.map 3 2 0 0 0 1 2\n").assert_refused(&["line 3", "gone.map"]);
+
+    std::fs::create_dir_all(folder.path().join("maps/old")).unwrap();
+    std::fs::write(folder.path().join("maps/old/my level.map"), "...\n...\n").unwrap();
+    assert_eq!(solve("").out, "E E\n", "the path that it names comes first");
 }
 
 #[test]

@@ -2,12 +2,17 @@
 
 mod command;
 mod compare;
+mod drawings;
 mod game2048;
 mod grid;
 mod maze;
 mod readers;
+mod released;
 mod seals;
+mod tables;
 mod tiles;
+#[cfg(unix)]
+mod unix;
 
 use std::io::Write;
 use std::process::{Command, Stdio};

@@ -31,15 +31,23 @@ fn written(boards: &[Vec<u8>], cols: usize) -> String {
 }
 
 fn with_cache(cache: &Path, arguments: &[&str], text: &str) -> Ran {
-    finish(command(arguments).env("XDG_CACHE_HOME", cache), text)
+    finish(command(arguments).env("XDG_CACHE_HOME", cache).env("HOME", cache), text)
 }
 
 #[test]
 fn every_heuristic_is_exact_and_parity_is_right_on_small_boards() {
     let (cache, mut dice) = (tempfile::tempdir().unwrap(), Dice::new(1));
     for (rows, cols) in [(2, 2), (2, 3), (3, 2), (2, 4), (4, 2), (3, 3)] {
-        for goal in ["BlankFirst", "BlankLast"] {
-            let home = goal_of(goal, (rows * cols) as u8);
+        let mut goals =
+            ["BlankFirst", "BlankLast"].map(|name| (name.to_owned(), goal_of(name, (rows * cols) as u8))).to_vec();
+        // Any order, with the blank in the middle or on an edge, on the diagonal and off it.
+        for blank in [1, rows * cols / 2] {
+            let mut home: Vec<_> = (1..(rows * cols) as u8).collect();
+            dice.shuffle(&mut home);
+            home.insert(blank, 0);
+            goals.push((format!("{:?}", home.chunks(cols).collect::<Vec<_>>()), home));
+        }
+        for (goal, home) in goals {
             let next = |tiles: &Vec<u8>| slides(tiles, cols).into_iter().map(|(_, next)| (next, 1u64));
             let distances: HashMap<_, _> =
                 pathfinding::prelude::dijkstra_reach(&home, next).map(|item| (item.node, item.total_cost)).collect();
@@ -104,6 +112,8 @@ fn large_boards_agree_with_a_search_that_has_no_heuristic() {
     }
 }
 
+/// Only Linux takes the cache folder from the environment alone.
+#[cfg(target_os = "linux")]
 #[test]
 fn a_damaged_or_unusable_cache_only_costs_time() {
     let cache = tempfile::tempdir().unwrap();
@@ -145,4 +155,14 @@ fn boards_are_read_however_they_are_laid_out() {
     ] {
         run(&["--puzzle", "Tiles"], text).assert_refused(&parts);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn tables_that_cannot_fit_the_memory_are_refused_unbuilt() {
+    let cache = tempfile::tempdir().unwrap();
+    let arguments = ["--puzzle", "Tiles(heuristic: Patterns)", "--memory", "50MiB"];
+    with_cache(cache.path(), &arguments, "1 2 3 4 5 6 7 8 9 10 11 12 13 14 0 15").assert_refused(&["4x4", "MiB"]);
+    assert_eq!(cache.path().read_dir().unwrap().count(), 0);
+    assert_eq!(with_cache(cache.path(), &arguments, "1 2 3 4 5 6 7 0 8").out, "R\n");
 }

@@ -1,0 +1,194 @@
+//! Reads boards to start from. Unlike sliding tiles, one does not show where it ends, so a doubtful layout is refused.
+
+use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
+
+use super::SIDES;
+use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark};
+
+/// A board as it was read.
+pub(super) struct Board {
+    pub size: (usize, usize),
+    pub exponents: Vec<u8>,
+}
+
+pub(super) fn exponent(word: &str) -> Result<u8, String> {
+    match word.parse::<u64>() {
+        Ok(0) => Ok(0),
+        Ok(tile) if tile > 1 && tile.is_power_of_two() => Ok(tile.ilog2() as u8),
+        _ if word.is_empty() || is_empty_mark(word) => Ok(0),
+        _ => Err(format!("`{word}` is not a tile; write 0 for an empty square, or 2, 4, 8 and so on")),
+    }
+}
+
+struct Cells<'a> {
+    line: Line<'a>,
+    cells: Vec<Line<'a>>,
+}
+
+/// Rows with no gap between them: a board, or a part of one.
+struct Part<'a> {
+    size: Option<Size<'a>>,
+    follows_gap: bool,
+    rows: Vec<Cells<'a>>,
+}
+
+impl Part<'_> {
+    fn width(&self) -> usize {
+        self.rows[self.rows.len() - 1].cells.len()
+    }
+}
+
+/// Reads every board in the input. `options` are the rows and the columns, where they are set.
+pub(super) fn read_boards(input: &Input, options: (Option<usize>, Option<usize>)) -> Result<Vec<Board>, Failure> {
+    let input = input.without_comments(&COMMENT_MARKS);
+    let mut parts = Vec::new();
+    for table in input.tables(|word| !word.is_empty() && exponent(word).is_ok()) {
+        add_parts(&table, options, &mut parts)?;
+    }
+    let mut wholes = Vec::new();
+    for parts in parts.chunk_by_mut(|above, below| below.follows_gap && above.width() == below.width()) {
+        join(parts, options.0, &mut wholes)?;
+    }
+    if wholes.is_empty() {
+        return Err(input.nothing_found("rows of tiles, with 0 for an empty square"));
+    }
+    let read = |(whole, number): (&Part<'_>, usize)| {
+        let board = board(&whole.rows)?;
+        // A score, or the name of the game, is no size.
+        let is_title =
+            |size: &Size<'_>| size.first == 2048 || (size.first > *SIDES.end() && !size.first.is_power_of_two());
+        if let Some(size) = whole.size.filter(|size| size.second.is_some() || !is_title(size)) {
+            check_size(size, board.size, number, wholes.len())?;
+        }
+        let (rows, cols) = board.size;
+        if options.0.is_some_and(|said| said != rows) || options.1.is_some_and(|said| said != cols) {
+            let found = format!("the board has {rows} rows and {cols} columns");
+            return Err(whole.rows[0]
+                .line
+                .error(format!("{found}, unlike the options `rows` and `cols`; leave those out")));
+        }
+        Ok(board)
+    };
+    wholes.iter().zip(1..).map(read).collect()
+}
+
+/// The rows that a size line gives a board of this width.
+fn rows_said(size: Option<Size<'_>>, width: usize) -> Option<usize> {
+    match size.map(|size| (size.first, size.second))? {
+        (first, Some(second)) => Some(if second != width && first == width { second } else { first }),
+        (side, None) => Some(side).filter(|&side| side == width),
+    }
+}
+
+/// Adds a table. If it marks its empty squares, rows and columns with nothing at all in them are padding.
+fn add_parts<'a>(
+    table: &Table<'a>,
+    options: (Option<usize>, Option<usize>),
+    parts: &mut Vec<Part<'a>>,
+) -> Result<(), Failure> {
+    let columns = Columns::of(table)?;
+    let filled = || table.rows.iter().filter(|row| !is_blank(row));
+    let used = || filled().flat_map(|row| columns.used_cells(row));
+    let has_marks = used().any(|cell| exponent(cell.text) == Ok(0)) && used().all(|cell| !cell.text.is_empty());
+    let whole = (table.rows.len(), columns.count());
+    let unpadded = (filled().count(), filled().next().map_or(0, |row| columns.used_cells(row).len()));
+    let is_said = |(rows, cols): (usize, usize)| {
+        rows_said(table.size, cols).or(options.0) == Some(rows)
+            && table.size.and_then(|size| size.second).is_none_or(|second| [rows, cols].contains(&second))
+            && options.1.is_none_or(|said| said == cols)
+    };
+    let is_padded = has_marks && whole != unpadded && (is_said(unpadded) || !is_said(whole));
+    if is_padded && !is_said(unpadded) && whole.0 == whole.1 && unpadded.0 != unpadded.1 {
+        let message =
+            "the rows or columns with nothing in them may be squares or padding; fill them with 0, or remove them";
+        return Err(table.rows[0].line().error(message));
+    }
+
+    let (mut size, mut follows_gap) = (table.size, table.follows_gap);
+    for rows in table.rows.split(|row| is_padded && is_blank(row)).filter(|rows| !rows.is_empty()) {
+        let cells = |row| if is_padded { columns.used_cells(row) } else { row.cells().collect() };
+        let rows = rows.iter().map(|row| Cells { line: row.line(), cells: cells(row) }).collect();
+        parts.push(Part { size: size.take(), follows_gap: std::mem::replace(&mut follows_gap, true), rows });
+    }
+    Ok(())
+}
+
+/// Makes whole boards of parts of one width that only gaps divide.
+fn join<'a>(parts: &mut [Part<'a>], option: Option<usize>, wholes: &mut Vec<Part<'a>>) -> Result<(), Failure> {
+    let (width, mut size) = (parts[0].width(), parts[0].size);
+    let mut add = |rows: Vec<Cells<'a>>| wholes.push(Part { size: size.take(), follows_gap: false, rows });
+    let count = |parts: &[Part<'_>]| parts.iter().map(|part| part.rows.len()).sum::<usize>();
+
+    // A whole board on each line.
+    let said = parts[0].size.and_then(|size| size.second.filter(|&cols| size.first.checked_mul(cols) == Some(width)));
+    let cols = said.or(option.filter(|rows| width.is_multiple_of(*rows) && width > *rows).map(|rows| width / rows));
+    if let Some(cols) = cols.or(Some(width.isqrt()).filter(|&side| side > 2 && side * side == width))
+        && (width > *SIDES.end() || count(parts) == 1)
+    {
+        for Cells { line, cells } in parts.iter().flat_map(|part| &part.rows) {
+            add(cells.chunks(cols).map(|cells| Cells { line: *line, cells: cells.to_vec() }).collect());
+        }
+        return Ok(());
+    }
+    if width == 2 && parts[0].size.is_none() {
+        drop_size_line(parts, option)?;
+    }
+
+    let heights: Vec<_> = parts.iter().map(|part| part.rows.len()).filter(|&height| height > 0).collect();
+    let (total, has_lone_row) = (count(parts), heights.contains(&1));
+    let wanted = match rows_said(parts[0].size, width).or(option) {
+        Some(rows) => rows,
+        None if heights.len() == 1 || (has_lone_row && (total == width || heights.len() == 2)) => total,
+        None if total != width && !has_lone_row && heights.iter().all(|&height| height == heights[0]) => heights[0],
+        None => {
+            let message =
+                "this may begin another board, or go on with the one above; give each board a title, or remove the gap";
+            return Err(parts[1].rows[0].line.error(message));
+        }
+    };
+    let mut rows = Vec::new();
+    for part in parts {
+        rows.append(&mut part.rows);
+        if rows.len() >= wanted.max(1) {
+            add(std::mem::take(&mut rows));
+        }
+    }
+    if !rows.is_empty() {
+        add(rows);
+    }
+    Ok(())
+}
+
+/// Above rows of two, the judge's line of rows and columns looks like one of them.
+fn drop_size_line(parts: &mut [Part<'_>], option: Option<usize>) -> Result<(), Failure> {
+    let (first, below) = (&parts[0].rows[0], parts.iter().map(|part| part.rows.len()).sum::<usize>() - 1);
+    if first.cells.iter().map(|cell| cell.text.parse()).ne([Ok(below), Ok(2)]) {
+        return Ok(());
+    }
+    let may_be_row = exponent(first.cells[0].text).is_ok();
+    if !may_be_row || option == Some(below) {
+        parts[0].rows.remove(0);
+    } else if option != Some(below + 1) {
+        return Err(first.line.error("this may be the board's size or its first row; set `rows` to say which"));
+    }
+    Ok(())
+}
+
+fn board(rows: &[Cells<'_>]) -> Result<Board, Failure> {
+    let (first, cols) = (rows[0].line, rows[0].cells.len());
+    let tile = |cell: &Line<'_>| exponent(cell.text).map_err(|message| cell.error_at(0, message));
+    let exponents = rows.iter().flat_map(|row| &row.cells).map(tile).collect::<Result<Vec<_>, _>>()?;
+    if let Some(odd) = rows.iter().find(|row| row.cells.len() != cols) {
+        let count = odd.cells.len();
+        return Err(odd
+            .line
+            .error(format!("this row has {count} squares, but the first has {cols}; write 0 for an empty one")));
+    }
+    if !SIDES.contains(&rows.len()) || !SIDES.contains(&cols) {
+        return Err(first.error(format!("this board has {} rows of {cols}, but needs 2 to 10 of each", rows.len())));
+    }
+    if exponents.iter().all(|&tile| tile == 0) {
+        return Err(first.error("the board is empty; put a tile on it, or give no input for a random opening"));
+    }
+    Ok(Board { size: (rows.len(), cols), exponents })
+}

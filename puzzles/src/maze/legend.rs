@@ -1,0 +1,179 @@
+//! What each character of a drawing means, and which lines belong to one.
+
+use std::cell::LazyCell;
+use std::collections::BTreeMap;
+
+use puzzle_search::plugin::{Block, Input};
+
+use super::Maze;
+
+const WALLS: [char; 5] = ['#', '█', '▓', '■', '⬛'];
+/// Free squares, and the marks of a route that nobody would take for walls.
+const FLOORS: [char; 5] = ['.', '·', '•', '□', '⬜'];
+/// Each role goes to the first of its sets that the drawing uses.
+pub(super) const STARTS: [&str; 4] = ["IS", "A", "is", "a"];
+pub(super) const GOALS: [&str; 6] = ["UGE", "F", "B", "uge", "f", "b"];
+
+pub(super) fn is_marker(mark: char) -> bool {
+    STARTS.iter().chain(&GOALS).any(|letters| letters.contains(mark))
+}
+
+pub(super) fn is_dot(mark: char) -> bool {
+    FLOORS.contains(&mark)
+}
+
+pub(super) fn is_arrow(mark: char) -> bool {
+    "<>^v←→↑↓".contains(mark)
+}
+
+/// Whether a character may mark a route that is already drawn in. All but arrows may be obstacles too.
+pub(super) fn is_route(mark: char) -> bool {
+    is_arrow(mark) || "+*xXoO@".contains(mark)
+}
+
+pub(super) fn is_box_drawing(mark: char) -> bool {
+    ('\u{2500}'..='\u{257f}').contains(&mark)
+}
+
+/// Separators, and what a program's list has around its cells.
+fn is_punctuation(mark: char) -> bool {
+    " ,;[](){}\"'".contains(mark)
+}
+
+pub(super) struct Legend {
+    wall: Option<char>,
+    /// With a wall from the options, the other character that the drawing is made of, as 0 is beside 1.
+    pub floor: Option<char>,
+    /// How many cells the options name, on which anything may stand.
+    named: usize,
+    has_underscores: bool,
+}
+
+impl Legend {
+    pub fn new(options: &Maze, input: &Input) -> Self {
+        let has = |part: &str| memchr::memmem::find(input.text().as_bytes(), part.as_bytes()).is_some();
+        Self {
+            wall: options.wall,
+            floor: options.wall.and_then(|wall| floor_beside(wall, input)),
+            named: options.start.iter().chain(&options.goal).count(),
+            has_underscores: has("|_") || has("_|"),
+        }
+    }
+
+    #[inline]
+    pub fn is_wall(&self, mark: char) -> bool {
+        self.wall.map_or_else(|| WALLS.contains(&mark), |wall| mark == wall)
+    }
+
+    /// Whether the drawing is of blocks, as far as its walls show.
+    pub fn has_blocks(&self, text: &str) -> bool {
+        let has = |wall: &char| memchr::memmem::find(text.as_bytes(), wall.to_string().as_bytes()).is_some();
+        self.wall.is_some() || WALLS.iter().any(has)
+    }
+
+    /// The drawings of the input.
+    pub fn drawings<'a>(&self, input: &'a Input) -> Vec<Block<'a>> {
+        let has_start = |text: &str| STARTS.iter().any(|letters| text.contains(|mark| letters.contains(mark)));
+        let has_starts = LazyCell::new(|| input.lines().any(|line| self.is_row(line.text) && has_start(line.text)));
+        // With no markers to go by, a paragraph is a maze of its own unless it looks like a part of one.
+        let is_whole = |text: &str| {
+            let is_tall = text.contains('\n');
+            has_start(text) || (is_tall && !text.contains(is_marker) && (!*has_starts || self.is_walled_in(text)))
+        };
+        let mut blocks = input.blocks(|text| self.is_row(text), is_whole);
+        // An ellipsis, or a letter on its own.
+        blocks.retain(|block| {
+            let text = block.text();
+            text.contains('\n')
+                || self.named == 2
+                || self.has_blocks(text)
+                || text.matches(is_marker).count() + self.named > 1
+        });
+        blocks
+    }
+
+    /// Whether a drawing of blocks begins and ends with a wall that has at most one gap.
+    fn is_walled_in(&self, text: &str) -> bool {
+        let walls: Vec<_> = text.lines().map(|line| line.matches(|mark| self.is_wall(mark)).count()).collect();
+        let most = walls.iter().copied().max().unwrap_or(0);
+        matches!(walls[..], [first, _, .., last] if most > 2 && first.min(last) + 1 >= most)
+    }
+
+    /// Whether this is a word of prose. Markers, posts and a drawn route are letters too, as in `oUo`, `SE` and `sxxe`.
+    fn is_word(&self, word: &str) -> bool {
+        let letters: Vec<_> = word.trim_matches(['.', '*', ':']).chars().collect();
+        let is_letter = |&mark: &char| mark.is_alphabetic() && !self.is_wall(mark) && Some(mark) != self.floor;
+        let is_foreign = |&mark: &char| !is_marker(mark) && !is_route(mark);
+        let is_spelt = |&[a, b]: &[char; 2]| is_marker(a) && is_marker(b) && (letters.len() > 2 || b.is_lowercase());
+        letters.len() > 1
+            && letters.iter().all(is_letter)
+            && (letters.iter().any(is_foreign) || letters.array_windows().any(is_spelt))
+    }
+
+    /// Whether a line is drawing and not prose. The first 200 characters are enough to tell.
+    fn is_row(&self, text: &str) -> bool {
+        let text = &text[..text.floor_char_boundary(200)];
+        // The name of a program's variable.
+        let text = text
+            .split_once(['[', '(', '{'])
+            .filter(|(name, _)| name.contains('=') || *name == "array")
+            .map_or(text, |(_, list)| list);
+        let has_digits = self.wall.is_some_and(|wall| wall.is_ascii_digit());
+        let (mut cells, mut markers, mut others, mut leading, mut last) = (0, 0, 0, 0, ' ');
+        for mark in text.chars() {
+            match mark {
+                _ if self.is_wall(mark) || Some(mark) == self.floor || is_dot(mark) || is_box_drawing(mark) => {
+                    cells += 1
+                }
+                '0'..='9' if has_digits => cells += 1,
+                '_' if self.has_underscores => cells += 1,
+                '+' | '|' => cells += 1,
+                '-' if last != '-' && last != ' ' => cells += 1,
+                _ if is_marker(mark) => markers += 1,
+                _ if mark == '-' || is_route(mark) || is_punctuation(mark) => {}
+                _ => others += 1,
+            }
+            leading = if others + markers == 0 { cells } else { leading };
+            last = mark;
+        }
+        let words = || text.split(is_punctuation).filter(|word| !word.is_empty());
+        let is_spaced = words().count() > 2 && words().all(|word| word.chars().count() == 1);
+        let is_rule = !text.contains(|mark| !"─━═".contains(mark));
+        match () {
+            () if is_rule => false,
+            () if cells > 4 * others.max(1) || (has_digits && leading > 2) => true,
+            () if words().any(|word| self.is_word(word)) => false,
+            () if others == 0 => cells + markers > 0 || text.starts_with('o') || text.matches([',', ';']).count() > 1,
+            () => {
+                cells > 0
+                    && (is_spaced
+                        || has_digits && !text.starts_with('#')
+                        || (others <= self.named && !text.contains(' ')))
+            }
+        }
+    }
+}
+
+/// The commonest other character in the lines that have walls.
+fn floor_beside(wall: char, input: &Input) -> Option<char> {
+    if let '0' | '1' = wall {
+        return Some(if wall == '0' { '1' } else { '0' });
+    }
+    let mut counts = BTreeMap::<char, usize>::new();
+    let rows = input.lines().filter(|line| line.text.contains(wall));
+    for mark in rows.flat_map(|line| line.text.chars()) {
+        *counts.entry(mark).or_default() += 1;
+    }
+    counts.retain(|&mark, _| mark != wall && mark != '|' && !is_punctuation(mark) && !is_marker(mark));
+    counts.into_iter().max_by_key(|&(_, count)| count).map(|(mark, _)| mark)
+}
+
+/// The first of several lines that are rows of 0 and 1, which need the option `wall`.
+pub(super) fn matrix_line(input: &Input) -> Option<puzzle_search::plugin::Line<'_>> {
+    let is_row = |text: &str| {
+        text.matches(['0', '1']).count()
+            > 1 + text.matches(|mark: char| mark.is_alphabetic() && !is_marker(mark)).count()
+    };
+    let mut rows = input.lines().filter(|line| is_row(line.text) && !line.text.contains(WALLS));
+    rows.next().filter(|_| rows.next().is_some())
+}
