@@ -3,6 +3,7 @@
 //! `cargo bench -- WORD` runs the races whose name has the word. `docs/performance.md` gives the method and the results.
 
 mod generate;
+mod plain;
 mod runner;
 
 use std::path::{Path, PathBuf};
@@ -12,7 +13,7 @@ use std::time::Instant;
 /// Each side runs this often, in turns, and its quickest run counts.
 const RUNS: usize = 3;
 
-/// A puzzle, an input, which instance (0 for all), and an engine's or the peer's name for `runner`.
+/// A puzzle, an input, which instance (0 for all) or what size, and an engine's or the peer's name for `runner`.
 struct Entrant(&'static str, PathBuf, usize, &'static str);
 
 struct Measure {
@@ -67,6 +68,8 @@ fn main() {
     let rooms = std::env::var_os("GRID_SCENARIO").map_or_else(|| generate::rooms(generated.path()), PathBuf::from);
     let (deep_1, deep_2, korf) = (data.join("deep-1.txt"), data.join("deep-2.txt"), data.join("korf.txt"));
 
+    let none = PathBuf::new();
+
     println!("| race | ours | other | speed | memory | target |\n| --- | --- | --- | --- | --- | --- |");
     for (name, puzzle, input, instance, ours, other, target) in [
         ("Bfs, seals deep-1", "seals", &deep_1, 1, "Bfs", "peer bfs", "3x, 0.67"),
@@ -76,6 +79,11 @@ fn main() {
         ("AStar, tiles board 2", "manhattan", &korf, 2, "AStar", "peer astar", "4x, 0.5"),
         ("IdaStar, tiles board 2", "manhattan", &korf, 2, "IdaStar", "peer idastar", "4x"),
         ("AStar, grid of rooms", "grid", &rooms, 0, "AStar", "peer astar", "3x"),
+        ("Bfs, plain Hanoi", "hanoi", &none, 10, "Bfs", "peer bfs", ""),
+        ("AStar, plain pancakes", "pancakes", &none, 34, "AStar", "peer astar", ""),
+        ("Bfs, tiny searches", "tiny", &none, 100, "Bfs", "peer bfs", ""),
+        ("AStar, tiny searches", "tiny", &none, 100, "AStar", "peer astar", ""),
+        ("AStar, tiny searches of one step", "tiny", &none, 1, "AStar", "peer astar", ""),
         ("Bfs on two threads, deep-1", "seals", &deep_1, 1, "Bfs 2", "Bfs", "1.5x"),
         ("Bfs on two threads, deep-2", "seals", &deep_2, 1, "Bfs 2", "Bfs", "1.5x"),
         ("AStar on two threads, board 2", "manhattan", &korf, 2, "AStar 2", "AStar", "1.3x"),

@@ -12,6 +12,8 @@ use puzzle_solve::maze::Maze;
 use puzzle_solve::seals::{Floe, LargeHerd, SmallHerd};
 use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
 
+use crate::plain;
+
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
     let input = || Input::open(path).expect("the input");
     let cost = match puzzle {
@@ -33,6 +35,9 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
             let maze = Maze::default().read(&input()).expect("a maze").remove(0);
             cost::<_, u32, 4>(&maze, engine)
         }
+        "hanoi" => cost::<_, u32, 8>(&plain::hanoi(instance as u8), engine),
+        "pancakes" => (0..20).map(|seed| cost::<_, u32, 40>(&plain::pancakes(instance as u8, seed), engine)).sum(),
+        "tiny" => plain::trips(instance as u32).map(|trip| cost::<_, u32, 4>(&trip, engine)).sum(),
         "grid" => {
             let scenario = input();
             let queries: Vec<Vec<_>> =
