@@ -16,7 +16,7 @@ pub fn hanoi(discs: u8) -> impl Puzzle {
         (0..16).map(|pair| (pair / 4, pair % 4)).filter_map(moved).collect::<Vec<_>>()
     };
     from_fn(&[(0..discs).rev().collect(), vec![], vec![], vec![]], successors, move |pegs| {
-        pegs[3].len() == discs.into()
+        pegs[3].len() == usize::from(discs)
     })
 }
 

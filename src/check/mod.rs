@@ -1,6 +1,6 @@
 //! Tests a puzzle against the contracts of its traits.
 //!
-//! Engines trust those contracts, so a broken one gives wrong answers and no error. Put this in a test:
+//! Engines trust those contracts, so a broken one can give wrong answers and no error. Put this in a test:
 //!
 //! ```
 //! use puzzle_search::{Limits, check::{Fault, check}, puzzle::from_fn_with_heuristic};

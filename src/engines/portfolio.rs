@@ -12,7 +12,8 @@ const DEFAULT_BUDGET: u64 = 6_000_000;
 ///
 /// Every stage but the last stops once it has generated its budget of states, so a run repeats whatever the machine's
 /// speed. It also leaves half of any limit on time or nodes to the stages after it. The proof is that of the stage that
-/// answered, or `Cheapest` if the route costs no more than an earlier stage's lower bound.
+/// answered, or `Cheapest` if the route costs no more than an earlier stage's lower bound. A stage whose route is beyond
+/// the limit on depth has not answered.
 ///
 /// ```
 /// use puzzle_search::engines::{AStar, Greedy, Portfolio};

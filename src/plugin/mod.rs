@@ -1,5 +1,7 @@
 //! What the command line needs beyond [`Puzzle`]: a name, options, reading input, and writing and drawing answers.
 //!
+//! [`Input`] is the cleaned text. It gives its [lines](Input::lines), [drawings](Input::blocks) or [tables](Input::tables).
+//!
 //! ```no_run
 //! use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
 //! use puzzle_search::{App, Moves, Puzzle};

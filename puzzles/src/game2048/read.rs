@@ -98,7 +98,15 @@ fn add_parts<'a>(
             && options.1.is_none_or(|said| said == cols)
     };
     let is_padded = has_marks && whole != unpadded && (is_said(unpadded) || !is_said(whole));
-    if is_padded && !is_said(unpadded) && whole.0 == whole.1 && unpadded.0 != unpadded.1 {
+    let is_square = |(rows, cols): (usize, usize)| rows == cols;
+    let may_be_squares = is_padded && !is_said(unpadded) && is_square(whole) && !is_square(unpadded);
+    // A full board with a comma after each row.
+    let may_be_padding = !has_marks
+        && whole == (unpadded.0, unpadded.0 + 1)
+        && !is_said(whole)
+        && table.rows.iter().all(|row| row.line().text.ends_with([',', ';']))
+        && used().filter(|cell| !cell.text.is_empty()).count() == unpadded.0.pow(2);
+    if may_be_squares || may_be_padding {
         let message =
             "the rows or columns with nothing in them may be squares or padding; fill them with 0, or remove them";
         return Err(table.rows[0].line().error(message));
@@ -185,7 +193,7 @@ fn board(rows: &[Cells<'_>]) -> Result<Board, Failure> {
             .error(format!("this row has {count} squares, but the first has {cols}; write 0 for an empty one")));
     }
     if !SIDES.contains(&rows.len()) || !SIDES.contains(&cols) {
-        return Err(first.error(format!("this board has {} rows of {cols}, but needs 2 to 10 of each", rows.len())));
+        return Err(first.error(format!("this board is {}x{cols}, but needs 2 to 10 rows and columns", rows.len())));
     }
     if exponents.iter().all(|&tile| tile == 0) {
         return Err(first.error("the board is empty; put a tile on it, or give no input for a random opening"));

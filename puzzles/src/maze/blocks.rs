@@ -13,7 +13,7 @@ use super::{Labyrinth, Maze};
 use crate::Way;
 
 const EXPECTED: &str = "a wall (`#`, unless `Maze(wall: ..)` names another), a space or `.`, `S` for the start, or `E` or \
-    `G` for a goal";
+    `G` for a goal; `//` begins a comment";
 
 /// What a first look at the table shows.
 #[derive(Default)]

@@ -177,3 +177,18 @@ pub(super) fn matrix_line(input: &Input) -> Option<puzzle_search::plugin::Line<'
     let mut rows = input.lines().filter(|line| is_row(line.text) && !line.text.contains(WALLS));
     rows.next().filter(|_| rows.next().is_some())
 }
+
+/// The marks that can begin a comment, because they are no square and no separator in this input.
+pub(super) fn comment_marks(options: &Maze, input: &Input) -> Vec<&'static str> {
+    let text = input.text();
+    let is_numbering = |line: &str| line.starts_with("; ") && line.matches(';').count() == 1;
+    let has_semicolon_cells = text.contains(';')
+        && text.lines().any(|line| {
+            line.contains(';') && line.split(';').all(|cell| cell.trim().chars().count() < 2) && !is_numbering(line)
+        });
+    let has_digits = options.wall.is_some_and(|wall| wall.is_ascii_digit());
+    [("//", options.wall != Some('/')), ("#", has_digits), (";", !has_semicolon_cells)]
+        .into_iter()
+        .filter_map(|(mark, is_free)| is_free.then_some(mark))
+        .collect()
+}

@@ -42,13 +42,7 @@ impl Maze {
     /// Reads every maze in the input.
     pub fn read(&self, input: &Input) -> Result<Vec<Labyrinth>, Failure> {
         self.validate().map_err(Failure::new)?;
-        // `#` begins a comment only where it cannot be a square.
-        let marks: &[&str] = match self.wall {
-            Some('0'..='9') => &["//", "#"],
-            Some('/') => &[],
-            _ => &["//"],
-        };
-        let input = input.without_comments(marks);
+        let input = input.without_comments(&legend::comment_marks(self, input));
         let legend = Legend::new(self, &input);
         let read = |block: &Block<'_>| {
             let is_framed = stripes::is_framed(block);

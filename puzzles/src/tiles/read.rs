@@ -107,6 +107,7 @@ fn next_board(rows: &[Cells<'_>], size: Option<Size<'_>>) -> Result<(Arrangement
         return Ok((arrange(first, (2, 2))?, 1));
     }
     if width > *SIDES.end() {
+        first.iter().try_for_each(|cell| number(cell).map(drop))?;
         let board = on_one_line(first, size).ok_or_else(|| {
             first[0].error(format!(
                 "this line has {width} numbers; a row has 2 to 5, and a square board on one line has 4, 9, 16 or 25"

@@ -214,6 +214,7 @@ fn open_drawings_and_files_of_several_give_the_right_arrows() {
         ("Maze(start: (0, 0), goal: (1, 2))", "@..\n..$", "v>>"),
         ("Maze(start: (0, 0), goal: (0, 2), wall: '1')", "0 1 0\n0 0 0\n\n0 0 0\n1 1 0", "v>>^\n>>"),
         ("Maze", "## ##\n#   #\n## ##\n\n#####\n#S E#\n#####\n\n### #\n#   #\n# ###", "vv\n>>\nv<<v"),
+        ("Maze", "; 100\n#####\n#S E#\n#####\n; 2\n####\n#SE# ; short\n####", ">>\n>"),
         ("Maze", "# Usage\n\n## Fig. 1\n#####\n#S E#\n#####\nSee above...", ">>"),
     ] {
         let ran = run(&["--puzzle", puzzle, "--engine", "Bfs"], text);

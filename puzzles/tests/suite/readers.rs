@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use puzzle_search::plugin::Input;
+use puzzle_search::plugin::{Input, Table};
 use puzzle_solve::{grid::Map, maze::Maze, seals::Floe, tiles::Board};
 
 use crate::run;
@@ -97,12 +97,18 @@ fn an_input_past_the_limit_is_refused_unread() {
 
 fn read_in_every_way(bytes: Vec<u8>) {
     let Ok(input) = Input::from_bytes("any", bytes) else { return };
+    let mut walled_by_ones = Maze::default();
+    (walled_by_ones.wall, walled_by_ones.goal) = (Some('1'), Some((1, 1)));
     let failures = [
         Floe::read(&input).err(),
         Maze::default().read(&input).err(),
         Board::read(&input).err(),
         Map::read(&input).err(),
+        walled_by_ones.read(&input).err(),
     ];
+    let has_cells =
+        |table: &Table<'_>| !table.rows.is_empty() && table.rows.iter().all(|row| row.cells().count() < 999);
+    assert!(input.without_comments(&["#", ";"]).tables(|word| word.len() < 2).iter().all(has_cells));
     assert!(failures.iter().flatten().all(|failure| failure.to_string().starts_with("any")));
     for maze in Maze::default().read(&input).into_iter().flatten() {
         puzzle_search::check::check(&maze, Default::default()).assert_sound();
@@ -116,6 +122,12 @@ proptest! {
     fn no_reader_panics_on_any_bytes(bytes in prop::collection::vec(any::<u8>(), 0..40), text in "[-+|o#.*DISUa0-3é█ \n]{0,40}") {
         read_in_every_way(bytes);
         read_in_every_way(text.into_bytes());
+    }
+
+    #[test]
+    fn no_reader_panics_on_any_punctuation(table in "[0-3é ,;|:=/#x_\t\n\\[\\]()\"-]{0,30}", drawing in "[_|.S*E┌─┐│╵└┘é \t\n]{0,40}") {
+        read_in_every_way(table.into_bytes());
+        read_in_every_way(drawing.into_bytes());
     }
 
     #[test]

@@ -144,6 +144,13 @@ fn tiles_take_their_boards_and_goals_from_labels_and_options() {
 }
 
 #[test]
+fn columns_that_line_up_show_the_empty_cells() {
+    assert_eq!(read("Game2048", "2     4\n   8  2").1, "2 0 4\n0 8 2\nscore 3\n");
+    assert_eq!(read("Game2048", "        4\n  16  128").1, "  0   4\n 16 128\nscore 7\n");
+    assert_eq!(read("Tiles", "1  2  3  4\n5  6  7  8\n9  10    11").1, "R\n");
+}
+
+#[test]
 fn two_boards_stay_two() {
     let board = "2 0 0\n0 4 0\n0 0 8";
     let between = ["\n\n", "\nAfter a move:\n", "\n# next\n", "\n-----\n", "\n3 3\n", "\n3\n"];
@@ -184,9 +191,13 @@ fn a_line_that_may_hold_cells_is_never_a_title() {
         ("Game2048", "2, 0, #N/A\n0, 4, 0\n2, 8, 2", ["line 1", "`#N/A`"]),
         ("Game2048", "#NAME?,,\n,4,\n2,8,2", ["line 1", "`#NAME?`"]),
         ("Game2048", "two,,4\n,4,\n2,8,2", ["line 1", "`two`"]),
+        ("Tiles", "1 2 3\n4 0 5\nthe last row is 7, 8", ["line 3", "`the`"]),
+        ("Tiles", "1 2 3\n4 0 5\n7.0 8.0 6.0", ["line 3", "`7.0`"]),
+        ("Game2048", "NaN,NaN,NaN\n2,0,0\n0,4,0", ["line 1", "`NaN`"]),
+        ("Game2048", "2,4,8,\n4,8,2,\n8,2,4,", ["line 1", "padding"]),
         ("Game2048", "3 5 7\n0 4 0\n2 8 2", ["line 1", "`3`"]),
         ("Game2048", "0 4 0\n2 8 2\n. . ?", ["line 3", "`?`"]),
-        ("Game2048", "    64\n0 4 0\n2 8 2", ["line 1", "64"]),
+        ("Game2048", "64\n0 4 0\n2 8 2", ["line 1", "64"]),
         ("Game2048", "4 4\n2 0 0 0\n2 8 2 0\n0 0 0 0", ["line 1", "4 rows of 4"]),
         ("Game2048", "2 2\n2 0\n4 0", ["line 1", "`rows`"]),
         ("Game2048", "2 0 0 0\n4 0 0 0\n\n8 0 0 0\n2 0 0 0", ["line 4", "another board"]),

@@ -1,8 +1,8 @@
 //! A drawing as a table with a character in each cell.
 
 use super::separator::{
-    BARS, CLOSERS, OPENERS, QUOTES, Separator, between, has_cell_brackets, has_inner_tab, marked_columns,
-    spaced_columns, strip_frame,
+    BARS, CLOSERS, OPENERS, QUOTES, Separator, aligned_columns, between, characters, has_cell_brackets, has_inner_tab,
+    marked_columns, strip_frame,
 };
 use super::words::{bare_size, is_bracket, is_rule, named_size};
 use super::{Row, Table};
@@ -119,9 +119,8 @@ fn settle(rows: &[Line<'_>], is_enclosed: bool) -> Result<Separator, Failure> {
     if is_usual(&|row| has_inner_tab(row) && is_cut_by(Separator::Tabs, row)) {
         return Ok(Separator::Tabs);
     }
-    let indent = |row: &Line<'_>| row.text.len() - row.text.trim_ascii_start().len();
-    let margin = if is_enclosed { 0 } else { rows.iter().map(indent).min().unwrap_or(0) as u32 };
-    Ok(spaced(rows)?.unwrap_or(Separator::Columns { margin, width: 1 }))
+    Ok(spaced(rows)?
+        .unwrap_or_else(|| if is_enclosed { Separator::Columns { first: 1, width: 1 } } else { characters(rows) }))
 }
 
 /// The columns of a drawing that has spaces between its cells, and not only on its empty ones.
@@ -131,7 +130,10 @@ fn spaced(rows: &[Line<'_>]) -> Result<Option<Separator>, Failure> {
         let mut pairs = marked_columns(row.text).zip(marked_columns(row.text).skip(1));
         pairs.try_fold(1, |marks, (left, right)| (right - left == width).then_some(marks + 1)).unwrap_or(0)
     };
-    if let Some(columns @ Separator::Columns { width, .. }) = spaced_columns(rows) {
+    let has_touching = |row: &&Line<'_>| row.text.split(' ').any(|word| word.chars().nth(1).is_some());
+    if !rows.iter().any(|row| has_touching(&row))
+        && let Some(columns @ Separator::Columns { width, .. }) = aligned_columns(rows)
+    {
         let is_pairs = rows.len() > 1 && rows.iter().all(|row| even_marks(row, 2) == 2);
         return Ok((is_pairs || rows.iter().any(|row| even_marks(row, width) > 2)).then_some(columns));
     }
@@ -140,7 +142,6 @@ fn spaced(rows: &[Line<'_>]) -> Result<Option<Separator>, Failure> {
     let Some(model) = [rows.first(), rows.last()].into_iter().flatten().find(is_spaced) else { return Ok(None) };
     let parity = marked_columns(model.text).next().unwrap_or(0) % 2;
     let stray = |row: &Line<'_>| marked_columns(row.text).find(|column| column % 2 != parity);
-    let has_touching = |row: &&Line<'_>| row.text.split(' ').any(|word| word.chars().nth(1).is_some());
     match rows.iter().find_map(|row| Some((row, stray(row)?))) {
         Some((row, column)) if 3 * rows.iter().filter(has_touching).count() <= rows.len() => {
             let offset = row.text.char_indices().nth(column as usize).map_or(0, |(offset, _)| offset);

@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use super::separator::{
-    BARS, CLOSERS, OPENERS, Separator, has_cell_brackets, has_inner_tab, is_delimiter, spaced_columns, strip_frame,
+    BARS, CLOSERS, OPENERS, Separator, aligned_columns, characters, has_cell_brackets, has_inner_tab, is_delimiter,
+    strip_frame,
 };
 use super::words::{IsCell, bare_size, is_bracket, is_rule, may_be_row, named_size, split_label, words};
 use super::{Row, Size, Table};
@@ -93,18 +94,26 @@ impl<'a> Finder<'a, '_> {
         }
     }
 
-    /// Whether a line that reads as prose touches `row`, and has its shape and a cell.
+    /// Whether a line that reads as prose touches `row`, and has most of a row in it or has its shape.
     fn is_damaged_row(&self, line: Line<'_>, row: Line<'_>) -> bool {
-        let separator = settle(&[row]);
-        let mut cells = separator.split(line);
-        line.number.abs_diff(row.number) == 1
-            && cells.clone().count() == separator.split(row).count()
-            && match separator {
-                // A title may end in a number.
-                Separator::Spaces => cells.next().is_some_and(self.is_cell),
-                Separator::Columns { .. } => cells.clone().filter(|cell| !(self.is_cell)(cell)).count() == 1,
-                _ => cells.any(|cell| !cell.is_empty() && (self.is_cell)(cell)),
-            }
+        if line.number.abs_diff(row.number) != 1 {
+            return false;
+        }
+        let (separator, is_cell) = (settle(&[row]), |cell: &&str| !cell.is_empty() && (self.is_cell)(cell));
+        let (width, cells) = (separator.split(row).count(), separator.split(line).collect::<Vec<_>>());
+        let words: Vec<_> = words(line.text).collect();
+        let has_most = words.split(|word| !is_cell(word)).any(|run| run.len() > 1 && run.len() + 1 >= width);
+        // The names in a header differ, and are no numbers.
+        let is_header =
+            words.array_windows().all(|[a, b]| a != b) && !words.iter().all(|word| word.starts_with(char::is_numeric));
+        has_most
+            || cells.len() == width
+                && match separator {
+                    Separator::Columns { .. } => cells.iter().filter(|cell| !is_cell(cell)).count() == 1,
+                    // A title may end in a number.
+                    Separator::Spaces => !is_header || cells.first().is_some_and(is_cell),
+                    _ => !is_header || cells.iter().any(is_cell),
+                }
     }
 
     /// Adds what stands between the brackets of a line, or all of it.
@@ -217,7 +226,10 @@ fn size_among_rows<'a>(above: Option<Line<'_>>, line: Line<'a>, below: Option<Li
         strip_frame(std::slice::from_mut(&mut below));
         settle(&[below]).split(below).count()
     });
+    let indent = |line: Line<'_>| line.text.len() - line.text.trim_ascii_start().len();
     let is_size = match size.second {
+        // It stands in a later column of the table.
+        None if below.is_some_and(|below| indent(line) > indent(below) + 1 && below.number == line.number + 1) => false,
         // More digits may be cells with nothing between them.
         None => line.text.trim_ascii().len() < 3 || below.is_some_and(|below| words(below.text).count() > 1),
         Some(second) => {
@@ -257,10 +269,17 @@ fn settle(rows: &[Line<'_>]) -> Separator {
     } else if has_tabs && suits_all(Separator::Tabs) {
         Separator::Tabs
     } else if rows.iter().all(|row| !row.text.trim_ascii().contains([' ', ',', ';'])) {
-        let margin = rows.iter().map(|row| row.text.len() - row.text.trim_ascii_start().len()).min();
-        Separator::Columns { margin: margin.unwrap_or(0) as u32, width: 1 }
+        characters(rows)
     } else {
-        // Cells of one character that line up show where an empty one is.
-        spaced_columns(rows).filter(|_| counts().min() != counts().max()).unwrap_or(Separator::Spaces)
+        // Cells that line up show where an empty one is, if it is not written as 0.
+        let has_hole = |columns: Separator, row: Line<'_>| {
+            let is_filled = columns.split(row).map(|cell| !cell.is_empty()).skip_while(|is_filled| !is_filled);
+            is_filled.skip_while(|&is_filled| is_filled).any(|is_filled| is_filled)
+        };
+        let has_zero = rows.iter().any(|row| words(row.text).any(|word| word == "0"));
+        let is_needed = |&columns: &Separator| {
+            counts().min() != counts().max() || (rows.len() > 1 && rows.iter().any(|&row| has_hole(columns, row)))
+        };
+        (!has_zero).then(|| aligned_columns(rows)).flatten().filter(is_needed).unwrap_or(Separator::Spaces)
     }
 }

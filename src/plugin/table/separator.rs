@@ -17,9 +17,10 @@ pub(super) fn is_gap(character: char) -> bool {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Separator {
-    /// Each cell is this many characters wide, after a margin. A width of 1 is no separator at all.
+    /// The first cell is this many characters wide, with any indentation, and the others `width`. A width of 1 is no
+    /// separator at all.
     Columns {
-        margin: u32,
+        first: u32,
         width: u32,
     },
     /// Runs of spaces, each with at most one comma or semicolon.
@@ -46,13 +47,8 @@ impl Separator {
     }
 
     pub fn split(self, row: Line<'_>) -> Cells<'_> {
-        let (mut rest, mut tabs, mut offset) = (row.text, &[][..], 0);
-        match self {
-            Self::Columns { margin, .. } => rest = split_after(rest, margin).1,
-            Self::Tabs => (tabs, offset) = row.tabs(),
-            _ => {}
-        }
-        Cells { separator: self, rest: Some(rest), tabs, offset }
+        let (tabs, offset) = if self == Self::Tabs { row.tabs() } else { (&[][..], 0) };
+        Cells { separator: self, rest: Some(row.text), tabs, offset }
     }
 
     /// Whether cutting `row` here leaves no cell with a gap in it.
@@ -76,8 +72,8 @@ impl<'a> Iterator for Cells<'a> {
     #[inline]
     fn next(&mut self) -> Option<&'a str> {
         let rest = self.rest?;
-        if let Separator::Columns { width, .. } = self.separator {
-            let (cell, rest) = split_after(rest, width);
+        if let Separator::Columns { first, width } = &mut self.separator {
+            let (cell, rest) = split_after(rest, std::mem::replace(first, *width));
             self.rest = Some(rest);
             return (!cell.is_empty()).then(|| cell.trim_ascii());
         }
@@ -148,15 +144,32 @@ pub(super) fn marked_columns(row: &str) -> impl Iterator<Item = u32> {
     (0..).zip(row.chars()).filter(|&(_, character)| character != ' ').map(|(column, _)| column)
 }
 
-/// The widest evenly spaced columns that hold every mark of the rows, if those have spaces between them.
-pub(super) fn spaced_columns(rows: &[Line<'_>]) -> Option<Separator> {
-    let margin = rows.iter().filter_map(|row| marked_columns(row.text).next()).min()?;
-    let mut width = 0;
-    for column in rows.iter().flat_map(|row| marked_columns(row.text)) {
-        width = num_integer::gcd(width, column - margin);
-        if width == 1 {
-            return None;
+/// The widest even columns in which the words of the rows line up, to the left or to the right, with spaces between.
+pub(super) fn aligned_columns(rows: &[Line<'_>]) -> Option<Separator> {
+    // The column of each word, and its length.
+    let words = || {
+        rows.iter().flat_map(|row| {
+            let lengths = row.text.split(' ').map(|word| word.chars().count() as u32);
+            let words = lengths.scan(0, |next, length| Some((std::mem::replace(next, *next + length + 1), length)));
+            words.filter(|&(_, length)| length > 0)
+        })
+    };
+    [false, true].into_iter().find_map(|is_right| {
+        let edge = |(start, length): (u32, u32)| if is_right { start + length } else { start };
+        let (some_edge, mut least, mut width, mut longest) = (edge(words().next()?), u32::MAX, 0, 0);
+        for word in words() {
+            width = num_integer::gcd(width, edge(word).abs_diff(some_edge));
+            (least, longest) = (least.min(edge(word)), longest.max(word.1));
+            if (1..=longest).contains(&width) {
+                return None;
+            }
         }
-    }
-    (width > 1).then_some(Separator::Columns { margin, width })
+        (width > longest).then_some(Separator::Columns { first: if is_right { least } else { least + width }, width })
+    })
+}
+
+/// No separator, after the indentation that the rows share.
+pub(super) fn characters(rows: &[Line<'_>]) -> Separator {
+    let indent = rows.iter().map(|row| row.text.len() - row.text.trim_ascii_start().len()).min();
+    Separator::Columns { first: indent.unwrap_or(0) as u32 + 1, width: 1 }
 }
