@@ -12,6 +12,12 @@ pub(crate) fn is_empty_mark(word: &str) -> bool {
         || ["_", "."].iter().any(|mark| !word.is_empty() && word.len() <= 4 && word.trim_start_matches(mark).is_empty())
 }
 
+/// A whole number from 0 up, also as a spreadsheet or NumPy may write it: `2.0` or `2e+00`.
+pub(crate) fn whole_number(word: &str) -> Option<u64> {
+    let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
+    word.parse().ok().or_else(|| word.parse().ok().filter(is_whole).map(|number: f64| number as u64))
+}
+
 pub(crate) fn is_blank(row: &Row<'_>) -> bool {
     row.cells().all(|cell| cell.text.is_empty())
 }

@@ -3,7 +3,7 @@
 use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
 
 use super::SIDES;
-use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark};
+use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark, whole_number};
 
 /// A board as it was read.
 pub(super) struct Board {
@@ -12,9 +12,9 @@ pub(super) struct Board {
 }
 
 pub(super) fn exponent(word: &str) -> Result<u8, String> {
-    match word.parse::<u64>() {
-        Ok(0) => Ok(0),
-        Ok(tile) if tile > 1 && tile.is_power_of_two() => Ok(tile.ilog2() as u8),
+    match whole_number(word) {
+        Some(0) => Ok(0),
+        Some(tile) if tile > 1 && tile.is_power_of_two() => Ok(tile.ilog2() as u8),
         _ if word.is_empty() || is_empty_mark(word) => Ok(0),
         _ => Err(format!("`{word}` is not a tile; write 0 for an empty square, or 2, 4, 8 and so on")),
     }

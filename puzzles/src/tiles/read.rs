@@ -4,7 +4,7 @@ use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
 
 use super::arrangement::{MOST_SQUARES, SIDES};
 use super::{Arrangement, Goal, labels};
-use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark};
+use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark, whole_number};
 
 /// A board as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,7 +56,7 @@ fn is_cell(word: &str) -> bool {
 }
 
 fn tile(word: &str) -> Option<usize> {
-    if word.is_empty() || word == "-1" || is_empty_mark(word) { Some(0) } else { word.parse().ok() }
+    if word.is_empty() || word == "-1" || is_empty_mark(word) { Some(0) } else { whole_number(word)?.try_into().ok() }
 }
 
 /// A start or a goal.

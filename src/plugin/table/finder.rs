@@ -112,7 +112,8 @@ impl<'a> Finder<'a, '_> {
                     Separator::Columns { .. } => cells.iter().filter(|cell| !is_cell(cell)).count() == 1,
                     // A title may end in a number.
                     Separator::Spaces => !is_header || cells.first().is_some_and(is_cell),
-                    _ => !is_header || cells.iter().any(is_cell),
+                    // A spreadsheet's title is in the first column.
+                    _ => !is_header || cells.iter().any(is_cell) || (cells[0].is_empty() && cells[1..].contains(&"")),
                 }
     }
 

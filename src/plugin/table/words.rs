@@ -38,7 +38,7 @@ pub(super) fn may_be_row(text: &str, is_cell: IsCell<'_>) -> bool {
     let (mut count, mut marks, mut numbers, mut run, mut has_run, mut has_prose) = (0, 0, 0, 0, false, false);
     for word in words(text) {
         count += 1;
-        if is_integer(word) || (is_cell(word) && word.contains(char::is_alphanumeric)) {
+        if word.parse::<f64>().is_ok() || (is_cell(word) && word.contains(char::is_alphanumeric)) {
             (numbers, run) = (numbers + 1, run + 1);
             has_run |= run == 3 || (run == 2 && count == 2);
         } else if is_cell(word) {
@@ -60,7 +60,10 @@ pub(super) fn may_be_row(text: &str, is_cell: IsCell<'_>) -> bool {
 
 /// Parts `Goal: 1 2 3`, `2) 1 2 3` or `goal = array([` into a label and what follows.
 pub(super) fn split_label<'a>(text: &'a str, is_cell: IsCell<'_>) -> Option<(&'a str, &'a str)> {
-    let numbered = text.split_once(' ').filter(|(first, _)| first.strip_suffix(['.', ')']).is_some_and(is_integer));
+    // NumPy ends every number with a point.
+    let is_numbering =
+        |(first, rest): &(&str, &str)| first.strip_suffix(['.', ')']).is_some_and(is_integer) && !rest.ends_with('.');
+    let numbered = text.split_once(' ').filter(is_numbering);
     let named = || text.find([':', '=']).map(|at| text.split_at(at + 1));
     let (label, rest) = numbered.or_else(named).unwrap_or(("", text));
     let name = label.trim_end_matches([':', '=', '.', ')', ' ']);
@@ -73,7 +76,7 @@ pub(super) fn split_label<'a>(text: &'a str, is_cell: IsCell<'_>) -> Option<(&'a
     let is_call = call.starts_with(OPENERS) && (!label.is_empty() || call[1..].starts_with(OPENERS));
     let rest = if is_call { call } else { rest.trim_ascii_start() };
     let holds_cells = match words(rest).take(2).collect::<Vec<_>>()[..] {
-        [] => is_call || may_be_row(rest, is_cell),
+        [] => is_call,
         // Shorter ones are scores and dates.
         [word] if !rest.contains(is_delimiter) => word.len() >= 9 && is_run_of_cells(word, is_cell),
         _ => may_be_row(rest, is_cell) && (is_call || !rest.contains(':')),
