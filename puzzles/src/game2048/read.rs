@@ -106,6 +106,14 @@ fn add_parts<'a>(
         && !is_said(whole)
         && table.rows.iter().all(|row| row.line().text.ends_with([',', ';']))
         && used().filter(|cell| !cell.text.is_empty()).count() == unpadded.0.pow(2);
+    // A word in the first square of a row that is otherwise empty.
+    let may_be_row =
+        |label: &&str| !has_marks && whole.0 + 1 == whole.1 && !is_said(whole) && label.ends_with([',', ';']);
+    if let Some(label) = table.label.filter(may_be_row) {
+        return Err(table.rows[0]
+            .line()
+            .error(format!("`{label}` above this may be a title or a row; begin a title with `#`")));
+    }
     if may_be_squares || may_be_padding {
         let message =
             "the rows or columns with nothing in them may be squares or padding; fill them with 0, or remove them";

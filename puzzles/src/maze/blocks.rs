@@ -7,7 +7,8 @@ use puzzle_search::plugin::{Block, Failure, Line, Row, Table};
 use super::labyrinth::{Rooms, SOLID};
 use super::legend::{Legend, is_arrow, is_dot, is_route};
 use super::markers::{Markers, Spot};
-use super::refusals::{collapsed, rooms_for};
+use super::refusals::rooms_for;
+use super::widths::{End, check_drawn_widths, check_trimmed_widths};
 use super::yard::Yard;
 use super::{Labyrinth, Maze};
 use crate::Way;
@@ -23,9 +24,11 @@ struct Survey {
     cols: Range<usize>,
     widest: usize,
     has_walls: bool,
-    /// Whether free squares are drawn, as dots are, and whether any within a row is left blank.
-    has_floors: bool,
-    has_blanks: bool,
+    /// How many free squares are drawn, as dots are, and how many within a row are left blank.
+    floors: usize,
+    blanks: usize,
+    /// The first and the last row and column with one that is drawn.
+    floor_corners: [(usize, usize); 2],
 }
 
 impl Survey {
@@ -33,6 +36,7 @@ impl Survey {
         let mut survey = Self {
             rows: Range { start: usize::MAX, end: 0 },
             cols: Range { start: usize::MAX, end: 0 },
+            floor_corners: [(usize::MAX, usize::MAX), (0, 0)],
             ..Self::default()
         };
         for (y, row) in table.rows.iter().enumerate() {
@@ -40,12 +44,14 @@ impl Survey {
             for (x, cell) in row.cells().enumerate() {
                 survey.widest = survey.widest.max(x + 1);
                 let Some(mark) = cell.text.chars().next() else { continue };
-                survey.has_blanks |= last.replace(x).is_some_and(|last| last + 1 < x);
+                survey.blanks += last.replace(x).map_or(0, |last| x - last - 1);
                 survey.cols = survey.cols.start.min(x)..survey.cols.end.max(x + 1);
                 if legend.is_wall(mark) {
                     survey.has_walls = true;
-                } else {
-                    survey.has_floors |= is_dot(mark) || Some(mark) == legend.floor;
+                } else if is_dot(mark) || Some(mark) == legend.floor {
+                    let [first, last] = survey.floor_corners;
+                    survey.floor_corners = [(first.0.min(y), first.1.min(x)), (y, last.1.max(x))];
+                    survey.floors += 1;
                 }
             }
             if last.is_some() {
@@ -55,9 +61,9 @@ impl Survey {
         survey
     }
 
-    /// Whether every square has a character, so that an empty cell is no square.
+    /// Whether free squares are drawn but for a slip, so that a row does not end in empty ones.
     fn is_explicit(&self) -> bool {
-        self.has_floors && !self.has_blanks
+        self.floors > 4 * self.blanks
     }
 }
 
@@ -65,11 +71,11 @@ pub(super) fn read(options: &Maze, legend: &Legend, block: &Block<'_>, is_framed
     let table = block.table()?;
     let survey = Survey::of(&table, legend);
     let (rows, cols) = extent(&table, legend, &survey, is_framed);
-    let lines = &table.rows[rows];
+    let lines = &table.rows[rows.clone()];
     let mut rooms = rooms_for(block, (lines.len(), cols.len()), false)?;
     let (mut markers, stride) = (Markers::new(options, &rooms, block.first_line(), EXPECTED)?, rooms.stride());
     // A guessed floor may be an obstacle, if free squares are left blank.
-    let floor = legend.floor.filter(|floor| floor.is_ascii_digit() || !survey.has_blanks);
+    let floor = legend.floor.filter(|floor| floor.is_ascii_digit() || survey.blanks == 0);
 
     let mut ends = Vec::with_capacity(lines.len());
     for (y, row) in lines.iter().enumerate() {
@@ -78,7 +84,7 @@ pub(super) fn read(options: &Maze, legend: &Legend, block: &Block<'_>, is_framed
             end.width += 1;
             let mut marks = square.text.chars();
             let Some(mark) = marks.next() else { continue };
-            end.marks += 1;
+            (end.marks, end.last_mark) = (end.marks + 1, end.width);
             end.last_wall = legend.is_wall(mark).then_some(end.width);
             match mark {
                 _ if marks.next().is_some() && !markers.is_named(cell as u32) => {
@@ -102,14 +108,23 @@ pub(super) fn read(options: &Maze, legend: &Legend, block: &Block<'_>, is_framed
         }
         ends.push(end);
     }
-    check_widths(block, lines, &ends, &survey, &rooms)?;
     check_size(&table, &rooms)?;
 
     let walls = Yard::around_walls(&rooms);
     if walls.is_none() && !survey.is_explicit() && !is_framed && !block.text().contains([',', ';']) {
         refuse_blank_lines(lines)?;
     }
-    let yard = walls.filter(|yard| !survey.has_floors && yard.is_entered_from_outside(&rooms, &mut markers));
+    // Free squares that are drawn outside the wall are part of the maze.
+    let holds =
+        |yard: &Yard, (y, x): (usize, usize)| yard.holds(((y + 1 - rows.start) as u32, (x + 1 - cols.start) as u32));
+    let holds_floors =
+        |yard: &Yard| survey.floors == 0 || survey.floor_corners.iter().all(|&corner| holds(yard, corner));
+    let yard = walls.filter(|yard| holds_floors(yard) && yard.is_entered_from_outside(&rooms, &mut markers));
+    if survey.is_explicit() && yard.is_none() {
+        check_drawn_widths(lines, &ends)?;
+    } else {
+        check_trimmed_widths(block, lines, &ends, rooms.cols)?;
+    }
     open_sides(&mut rooms, yard.as_ref());
     if let Some(yard) = &yard {
         markers.spots_mut().for_each(|spot| spot.way_in = yard.way_in(&rooms, spot.cell));
@@ -129,59 +144,6 @@ fn extent(table: &Table<'_>, legend: &Legend, survey: &Survey, is_framed: bool) 
         (rows.clone(), cols.clone())
     } else {
         (0..table.rows.len(), 0..survey.widest)
-    }
-}
-
-/// How a row ends.
-#[derive(Default)]
-struct End {
-    width: usize,
-    /// How many of its cells are not empty.
-    marks: usize,
-    /// The width up to its last character, if that is a wall.
-    last_wall: Option<usize>,
-}
-
-/// A row that is short is taken to end in free squares, so one that has lost or gained a square must not pass for that.
-fn check_widths(
-    block: &Block<'_>,
-    lines: &[Row<'_>],
-    ends: &[End],
-    survey: &Survey,
-    rooms: &Rooms,
-) -> Result<(), Failure> {
-    let odd_one = |row: usize, width: usize, usual: usize| {
-        Err(lines[row]
-            .line()
-            .error(format!("this row has {width} squares, but others have {usual}; write `.` for a free one")))
-    };
-    if survey.is_explicit() {
-        let mut widths: Vec<_> = ends.iter().map(|end| end.marks).collect();
-        let usual = *widths.select_nth_unstable(ends.len() / 2).1;
-        let is_odd =
-            |end: &End| end.marks != usual || (end.marks < rooms.cols && widths.iter().all(|&width| width == usual));
-        return ends.iter().position(is_odd).map_or(Ok(()), |row| {
-            odd_one(row, ends[row].marks, if ends[row].marks == usual { rooms.cols } else { usual })
-        });
-    }
-    // A web page leaves single spaces. One space short may be an open end that was trimmed, but only one row has that excuse.
-    let mut short = (0..ends.len()).filter(|&row| ends[row].width < rooms.cols && lines[row].line().text.contains(' '));
-    if let Some(row) = short.clone().find(|&row| ends[row].width + 1 < rooms.cols).or_else(|| short.nth(1))
-        && !block.text().contains("  ")
-    {
-        return Err(collapsed(&lines[row].line()));
-    }
-    // Between two whole outer walls, one row whose wall is out of line. One that ends well short has a gap there.
-    let is_outer = |end: &End| end.last_wall.filter(|&width| end.marks + 1 >= width);
-    let Some(usual) = is_outer(&ends[0]).filter(|&width| is_outer(&ends[ends.len() - 1]) == Some(width)) else {
-        return Ok(());
-    };
-    let mut odd = (0..ends.len()).filter(|&row| ends[row].last_wall.is_some_and(|width| width != usual));
-    match (odd.next(), odd.next()) {
-        (Some(row), None) if ends[row].last_wall >= Some(usual - 1) => {
-            odd_one(row, ends[row].last_wall.unwrap_or(0), usual)
-        }
-        _ => Ok(()),
     }
 }
 

@@ -99,6 +99,19 @@ impl Legend {
         matches!(walls[..], [first, _, .., last] if most > 2 && first.min(last) + 1 >= most)
     }
 
+    /// Whether a line with words in it has more walls than a heading has, as in `## Title` or `## Title ##`.
+    fn is_damaged_wall(&self, text: &str) -> bool {
+        let is_wall = |mark: char| self.is_wall(mark);
+        let title = text.trim_start_matches(is_wall);
+        let title = title.strip_suffix(&text[..text.len() - title.len()]).unwrap_or(title);
+        let is_heading = title.starts_with(' ') && title.matches(is_wall).count() < 2;
+        let is_letter = self.wall.is_some_and(char::is_alphabetic);
+        (text.starts_with(is_wall) || text.ends_with(is_wall))
+            && text.matches(is_wall).count() > 2
+            && !is_heading
+            && !is_letter
+    }
+
     /// Whether this is a word of prose. Markers, posts and a drawn route are letters too, as in `oUo`, `SE` and `sxxe`.
     fn is_word(&self, word: &str) -> bool {
         let letters: Vec<_> = word.trim_matches(['.', '*', ':']).chars().collect();
@@ -142,6 +155,7 @@ impl Legend {
         match () {
             () if is_rule => false,
             () if cells > 4 * others.max(1) || (has_digits && leading > 2) => true,
+            () if !has_digits && self.is_damaged_wall(text) => true,
             () if words().any(|word| self.is_word(word)) => false,
             () if others == 0 => cells + markers > 0 || text.starts_with('o') || text.matches([',', ';']).count() > 1,
             () => {

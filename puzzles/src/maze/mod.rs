@@ -18,6 +18,7 @@ mod notation;
 mod posts;
 mod refusals;
 mod stripes;
+mod widths;
 mod yard;
 
 pub use labyrinth::Labyrinth;

@@ -114,6 +114,14 @@ fn of_underscores<'a>(block: &Block<'a>) -> Result<Vec<Stripe<'a>>, Failure> {
     if lines[top].marks.contains(&b'|') || left == right {
         return Err(lines[top].line.error("a maze of underscores begins with its top wall, and has bars at its sides"));
     }
+    for side in [left, right] {
+        let with_bar = || lines.iter().filter(|stripe| stripe.marks.get(side) == Some(&b'|'));
+        if let Some(odd) = with_bar().next().filter(|_| lines.len() - top > 3 && with_bar().count() == 1) {
+            return Err(odd
+                .at(side)
+                .error_at(0, "this wall is outside those of the other rows; check the spaces before it"));
+        }
+    }
     let span = |stripe: &Stripe<'_>, post: usize, width: usize| -> Vec<u8> {
         (post + 1..post + width).map(|col| stripe.marks.get(col).copied().unwrap_or(b' ')).collect()
     };

@@ -215,6 +215,8 @@ fn open_drawings_and_files_of_several_give_the_right_arrows() {
         ("Maze(start: (0, 0), goal: (0, 2), wall: '1')", "0 1 0\n0 0 0\n\n0 0 0\n1 1 0", "v>>^\n>>"),
         ("Maze", "## ##\n#   #\n## ##\n\n#####\n#S E#\n#####\n\n### #\n#   #\n# ###", "vv\n>>\nv<<v"),
         ("Maze", "; 100\n#####\n#S E#\n#####\n; 2\n####\n#SE# ; short\n####", ">>\n>"),
+        ("Maze", " ####\nS...#\n ##.#\nE...#\n ####", ">>>vv<<<"),
+        ("Maze", "### Level 1 ###\n#####\n#S E#\n#####", ">>"),
         ("Maze", "# Usage\n\n## Fig. 1\n#####\n#S E#\n#####\nSee above...", ">>"),
     ] {
         let ran = run(&["--puzzle", puzzle, "--engine", "Bfs"], text);
@@ -233,6 +235,11 @@ fn a_drawing_that_could_be_another_maze_is_refused() {
         ("Maze", "#####\n#S  #\n# ##\n#  E#\n#####", ["line 3", "4 squares"]),
         ("Maze", "##### is the top wall\n#S E#\n#####", ["line 1", "`t`"]),
         ("Maze", "#####\n#S x#\n#  E#\n#####", ["line 2, column 4", "wall: 'x'"]),
+        ("Maze", "# # # wall #\n# S . E #\n# # # # #", ["line 1", "column"]),
+        ("Maze", "### ##\n#S  #\n#   #\n#  E#\n#####", ["line 1", "6 squares"]),
+        ("Maze", "S ..\n...\n..E", ["line 1", "4 squares"]),
+        ("Maze", "+---+\n|S  |\n|## #|\n|E  |\n+---+", ["line 3", "4 cells"]),
+        ("Maze", " _____\n|S _  |\n| |     |\n|_|_ E|", ["line 3", "outside"]),
         ("Maze", "S*.\n.*.\n.*E", ["line 1, column 2", "wall: '*'"]),
         ("Maze", "#####\n#SFE#\n#####", ["line 2, column 3", "`F`"]),
         ("Maze", "S  #\n\n  #E", ["line 3", "blank line"]),

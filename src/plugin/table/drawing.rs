@@ -12,7 +12,8 @@ impl<'a> Block<'a> {
     /// The drawing as a table with one character, or none, in each cell. The cells may touch or have any one separator,
     /// and a frame, or the brackets and quotes of a program's list, may be around them.
     ///
-    /// A row that ends in empty cells may be shorter than the others. It fails if the cells are spaced out, but not evenly.
+    /// A row that ends in empty cells may be shorter than the others. It fails if the cells are spaced out, but not
+    /// evenly, or if the rows in a frame or a list differ in length.
     ///
     /// ```
     /// use puzzle_search::plugin::Input;
@@ -37,6 +38,12 @@ impl<'a> Block<'a> {
         }
         let is_enclosed = strip_frame(&mut rows) | strip_lists(&mut rows) | strip_quotes(&mut rows);
         let separator = settle(&rows, is_enclosed)?;
+        let width = |row: &Line<'_>| separator.split(*row).count();
+        let usual = width(&rows[0]);
+        // Where a row's end is drawn, it cannot have been trimmed.
+        if let Some(odd) = rows.iter().filter(|_| is_enclosed).find(|row| width(row) != usual) {
+            return Err(odd.error(format!("this row has {} cells, but the first has {usual}", width(odd))));
+        }
         if !is_enclosed {
             if separator != Separator::Tabs {
                 rows.iter_mut().for_each(|row| row.text = row.text.trim_ascii_end());

@@ -102,7 +102,8 @@ impl<'a> Finder<'a, '_> {
         let (separator, is_cell) = (settle(&[row]), |cell: &&str| !cell.is_empty() && (self.is_cell)(cell));
         let (width, cells) = (separator.split(row).count(), separator.split(line).collect::<Vec<_>>());
         let words: Vec<_> = words(line.text).collect();
-        let has_most = words.split(|word| !is_cell(word)).any(|run| run.len() > 1 && run.len() + 1 >= width);
+        let has_most = words.split(|word| !is_cell(word)).any(|run| run.len() > 1 && run.len() + 1 >= width)
+            || 2 * words.iter().filter(|word| is_cell(word)).count() > words.len().max(2);
         // The names in a header differ, and are no numbers.
         let is_header =
             words.array_windows().all(|[a, b]| a != b) && !words.iter().all(|word| word.starts_with(char::is_numeric));
@@ -141,12 +142,6 @@ impl<'a> Finder<'a, '_> {
     }
 
     fn add_row(&mut self, row: Line<'a>) {
-        if let Some(mark) = mark_between_rows(row.text) {
-            self.end_run();
-            self.run
-                .extend(row.text.split(mark).filter(|part| !part.trim_ascii().is_empty()).map(|part| row.with(part)));
-            return self.end_run();
-        }
         if let Some(title) = self.title.take().filter(|&title| self.is_damaged_row(title, row)) {
             self.run.push(title);
         }
@@ -195,7 +190,20 @@ impl<'a> Finder<'a, '_> {
         }
     }
 
+    /// Adds a table of these rows, or one for each if each has rows within it.
     fn add_table(&mut self, rows: &mut [Line<'a>]) {
+        let Some(marks) = rows.iter().map(|row| mark_between_rows(row.text)).collect::<Option<Vec<_>>>() else {
+            return self.push_table(rows);
+        };
+        for (row, mark) in rows.iter().zip(marks) {
+            let parts = row.text.split(mark).filter(|part| !part.trim_ascii().is_empty());
+            self.follows_gap = false;
+            self.push_table(&mut parts.map(|part| row.with(part)).collect::<Vec<_>>());
+        }
+        self.follows_gap = false;
+    }
+
+    fn push_table(&mut self, rows: &mut [Line<'a>]) {
         strip_frame(rows);
         let separator = settle(rows);
         for row in rows.iter_mut().filter(|_| separator != Separator::Tabs) {
@@ -259,13 +267,14 @@ fn middles_of_tall_cells<'a>(
 /// The separator of all these rows.
 fn settle(rows: &[Line<'_>]) -> Separator {
     let suits_all = |separator: Separator| rows.iter().all(|&row| separator.suits(row));
+    let suits_most = |separator: Separator| 2 * rows.iter().filter(|&&row| separator.suits(row)).count() > rows.len();
     let is_in_all = |separator: Separator| rows.iter().all(|row| row.text.contains(separator.marks()));
     let has_tabs = rows.iter().any(|&row| has_inner_tab(row)) || rows.iter().all(|row| row.tabs().0.len() > 1);
     let counts = || rows.iter().map(|row| words(row.text).count());
 
     if rows.iter().all(|row| has_cell_brackets(row.text)) {
         Separator::Brackets
-    } else if let Some(separator) = Separator::DELIMITERS.into_iter().find(|&one| is_in_all(one) && suits_all(one)) {
+    } else if let Some(separator) = Separator::DELIMITERS.into_iter().find(|&one| is_in_all(one) && suits_most(one)) {
         separator
     } else if has_tabs && suits_all(Separator::Tabs) {
         Separator::Tabs
@@ -277,10 +286,15 @@ fn settle(rows: &[Line<'_>]) -> Separator {
             let is_filled = columns.split(row).map(|cell| !cell.is_empty()).skip_while(|is_filled| !is_filled);
             is_filled.skip_while(|&is_filled| is_filled).any(|is_filled| is_filled)
         };
-        let has_zero = rows.iter().any(|row| words(row.text).any(|word| word == "0"));
+        let is_plain = |row: &Line<'_>| !row.text.contains(is_delimiter) && words(row.text).all(|word| word != "0");
         let is_needed = |&columns: &Separator| {
             counts().min() != counts().max() || (rows.len() > 1 && rows.iter().any(|&row| has_hole(columns, row)))
         };
-        (!has_zero).then(|| aligned_columns(rows)).flatten().filter(is_needed).unwrap_or(Separator::Spaces)
+        rows.iter()
+            .all(is_plain)
+            .then(|| aligned_columns(rows))
+            .flatten()
+            .filter(is_needed)
+            .unwrap_or(Separator::Spaces)
     }
 }

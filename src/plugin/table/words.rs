@@ -1,7 +1,7 @@
 //! What a line of a table's file is: a row, a rule, a size or prose.
 
 use super::Size;
-use super::separator::{BARS, CLOSERS, OPENERS, QUOTES, Separator, is_delimiter, is_gap};
+use super::separator::{BARS, CLOSERS, OPENERS, QUOTES, Separator, between, is_delimiter, is_gap};
 use crate::plugin::Line;
 
 pub(super) type IsCell<'a> = &'a dyn Fn(&str) -> bool;
@@ -21,7 +21,9 @@ fn is_integer(word: &str) -> bool {
 /// Whether a line is drawn between or around rows, as `+---+---+` and `|:--|--:|` are.
 pub(super) fn is_rule(text: &str) -> bool {
     let is_box = |mark: char| ('\u{2500}'..='\u{257f}').contains(&mark);
-    text.chars().all(|mark| "+-=_:| ".contains(mark) || is_box(mark))
+    // A slip in a long one must not make it a title, which would part its table in two.
+    let slips = usize::from(text.len() > 8 && text.contains("-+") && !text.contains(' '));
+    text.chars().filter(|&mark| !"+-=_:| ".contains(mark) && !is_box(mark)).count() <= slips
         && (["---", "===", "+-", "+=", ":-", "-:", "|-|", "|--|"].iter().any(|part| text.contains(part))
             || (text.contains("___") && !text.contains(' '))
             || text.contains(|mark| is_box(mark) && !BARS.contains(&mark)))
@@ -50,7 +52,10 @@ pub(super) fn may_be_row(text: &str, is_cell: IsCell<'_>) -> bool {
         }
     }
     let (cells, delimiters) = (numbers + marks, text.matches(is_delimiter).count());
+    let has_empty_cell =
+        between(text.trim_ascii(), &BARS).is_some_and(|row| row.split(BARS).any(|cell| cell.trim_ascii().is_empty()));
     match count {
+        _ if has_empty_cell => true,
         0 | 1 if delimiters > 1 || text.contains(',') => !has_prose,
         0 => false,
         1 => words(text).all(|word| is_integer(word) || is_run_of_cells(word, is_cell)),
@@ -67,6 +72,9 @@ pub(super) fn split_label<'a>(text: &'a str, is_cell: IsCell<'_>) -> Option<(&'a
     let named = || text.find([':', '=']).map(|at| text.split_at(at + 1));
     let (label, rest) = numbered.or_else(named).unwrap_or(("", text));
     let name = label.trim_end_matches([':', '=', '.', ')', ' ']);
+    if !label.is_empty() && !name.contains(char::is_alphanumeric) {
+        return None;
+    }
     if !is_integer(name) && !label.ends_with('=') && may_be_row(name, is_cell) {
         return None;
     }
