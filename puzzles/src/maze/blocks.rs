@@ -92,7 +92,7 @@ pub(super) fn read(options: &Maze, legend: &Legend, block: &Block<'_>, is_framed
                         square.error_at(0, format!("`{}` is not one square; check what separates them", square.text))
                     );
                 }
-                _ if legend.is_wall(mark) => rooms.cells[cell] = SOLID,
+                _ if legend.is_wall(mark) => (rooms.cells[cell], end.walls) = (SOLID, end.walls + 1),
                 _ if is_dot(mark) || Some(mark) == floor => {}
                 // With nothing else for walls, these are more likely walls than a route.
                 _ if !survey.has_walls

@@ -94,9 +94,14 @@ impl Legend {
 
     /// Whether a drawing of blocks begins and ends with a wall that has at most one gap.
     fn is_walled_in(&self, text: &str) -> bool {
-        let walls: Vec<_> = text.lines().map(|line| line.matches(|mark| self.is_wall(mark)).count()).collect();
-        let most = walls.iter().copied().max().unwrap_or(0);
-        matches!(walls[..], [first, _, .., last] if most > 2 && first.min(last) + 1 >= most)
+        let is_wall = |mark| self.is_wall(mark);
+        let reaches_most = |measure: &dyn Fn(&str) -> usize| {
+            let sizes: Vec<_> = text.lines().map(measure).collect();
+            let most = sizes.iter().copied().max().unwrap_or(0);
+            matches!(sizes[..], [first, _, .., last] if most > 2 && first.min(last) + 1 >= most)
+        };
+        reaches_most(&|line| line.matches(is_wall).count())
+            && reaches_most(&|line| line.trim_matches(|mark| !is_wall(mark)).chars().count())
     }
 
     /// Whether a line with words in it has more walls than a heading has, as in `## Title` or `## Title ##`.
@@ -196,10 +201,14 @@ pub(super) fn matrix_line(input: &Input) -> Option<puzzle_search::plugin::Line<'
 pub(super) fn comment_marks(options: &Maze, input: &Input) -> Vec<&'static str> {
     let text = input.text();
     let is_numbering = |line: &str| line.starts_with("; ") && line.matches(';').count() == 1;
-    let has_semicolon_cells = text.contains(';')
-        && text.lines().any(|line| {
-            line.contains(';') && line.split(';').all(|cell| cell.trim().chars().count() < 2) && !is_numbering(line)
-        });
+    let is_cells = |line: &str| line.split(';').all(|cell| cell.trim().chars().count() < 2) && !is_numbering(line);
+    // A row whose first square is mistyped.
+    let is_row = |line: &str| {
+        let is_square = |mark: char| WALLS.contains(&mark) || is_dot(mark) || is_marker(mark) || mark == ' ';
+        line.strip_prefix(';').is_some_and(|rest| rest.ends_with(WALLS) && rest.chars().all(is_square))
+    };
+    let has_semicolon_cells =
+        text.contains(';') && text.lines().any(|line| line.contains(';') && (is_cells(line) || is_row(line)));
     let has_digits = options.wall.is_some_and(|wall| wall.is_ascii_digit());
     [("//", options.wall != Some('/')), ("#", has_digits), (";", !has_semicolon_cells)]
         .into_iter()

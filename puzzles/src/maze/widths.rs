@@ -13,6 +13,7 @@ pub(super) struct End {
     pub last_mark: usize,
     /// That width again, if the mark is a wall.
     pub last_wall: Option<usize>,
+    pub walls: usize,
 }
 
 fn odd_one(row: &Row<'_>, width: usize, usual: usize) -> Failure {
@@ -44,14 +45,15 @@ pub(super) fn check_trimmed_widths(
     // In an outer wall, one row that is out of line. One that ends well short has a gap there.
     let whole_wall = |end: &End| end.last_wall.filter(|&width| width > 2 && end.marks + 1 >= width);
     for usual in [ends.first(), ends.last()].into_iter().flatten().filter_map(whole_wall) {
-        let mut odd =
-            rows.iter().zip(ends).filter_map(|(row, end)| Some((row, end.last_wall.filter(|&width| width != usual)?)));
+        let mut odd = rows.iter().zip(ends).filter(|(_, end)| end.last_wall.is_some_and(|width| width != usual));
         let in_line = ends.iter().filter(|end| end.last_wall == Some(usual)).count();
-        if let (Some((row, width)), None) = (odd.next(), odd.next())
-            && width + 1 >= usual
+        if let (Some((row, end)), None) = (odd.next(), odd.next())
+            && (end.width + 1 == usual || end.last_mark > usual)
+            // A row of walls alone is the same with one more or fewer.
+            && end.walls < end.last_mark
             && in_line > 2
         {
-            return Err(odd_one(row, width, usual));
+            return Err(odd_one(row, end.width, usual));
         }
     }
     Ok(())

@@ -227,6 +227,22 @@ fn open_drawings_and_files_of_several_give_the_right_arrows() {
 }
 
 #[test]
+fn gaps_and_missing_corners_do_not_change_a_maze() {
+    for (text, read) in [
+        ("#####\n#S  #\n# ## \n#  E#\n#####", "cost 4, proved cheapest; 5x5"),
+        ("#####\n#S  #\n# # #\n#  E#\n####", "cost 4, proved cheapest; 5x5"),
+        ("##S# \n#   #\n# # #\n#  E#\n#####", "cost 4, proved cheapest; 5x5"),
+        ("    # # #\n  #  #\n##  ##S #\n# #  #   E", "cost 4, proved cheapest; 4x10"),
+        ("   #  #\n#  S  #\n E     \n       \n   ### \n#  #  #\n #  #  ", "cost 3, proved cheapest; 7x7"),
+        // No row is all walls, and the cells are spaced out.
+        ("#   # # #\n#       #\n# # #   #\n#       #\n#   # # #", "cost 8, proved cheapest; 5x5"),
+    ] {
+        let output = run(&["--puzzle", "Maze"], text);
+        assert!(output.err.contains(read), "{text}\n{}", output.err);
+    }
+}
+
+#[test]
 fn a_drawing_that_could_be_another_maze_is_refused() {
     for (puzzle, text, parts) in [
         ("Maze", "# # # # #\n# S .. #\n# # # . #\n# E . . #\n# # # # #", ["line 2", "out of line"]),
@@ -237,6 +253,7 @@ fn a_drawing_that_could_be_another_maze_is_refused() {
         ("Maze", "#####\n#S x#\n#  E#\n#####", ["line 2, column 4", "wall: 'x'"]),
         ("Maze", "# # # wall #\n# S . E #\n# # # # #", ["line 1", "column"]),
         ("Maze", "### ##\n#S  #\n#   #\n#  E#\n#####", ["line 1", "6 squares"]),
+        ("Maze", "#####\n#S  #\n;## #\n#E  #\n#####", ["line 3", "`;`"]),
         ("Maze", "S ..\n...\n..E", ["line 1", "4 squares"]),
         ("Maze", "+---+\n|S  |\n|## #|\n|E  |\n+---+", ["line 3", "4 cells"]),
         ("Maze", " _____\n|S _  |\n| |     |\n|_|_ E|", ["line 3", "outside"]),

@@ -2,7 +2,7 @@
 
 use super::separator::{
     BARS, CLOSERS, OPENERS, QUOTES, Separator, aligned_columns, between, characters, has_cell_brackets, has_inner_tab,
-    marked_columns, strip_frame,
+    marked_columns, split_after, strip_frame,
 };
 use super::words::{bare_size, is_bracket, is_rule, named_size};
 use super::{Row, Table};
@@ -46,7 +46,7 @@ impl<'a> Block<'a> {
         }
         if !is_enclosed {
             if separator != Separator::Tabs {
-                rows.iter_mut().for_each(|row| row.text = row.text.trim_ascii_end());
+                trim_ends(&mut rows, separator);
             }
             self.add_empty_rows(&mut rows, separator);
         }
@@ -57,12 +57,21 @@ impl<'a> Block<'a> {
     /// Puts back each line of white space that has room for all the cells, unless the whole drawing is double-spaced.
     fn add_empty_rows(&self, rows: &mut Vec<Line<'a>>, separator: Separator) {
         let mut blanks = self.raw_lines().filter(|line| line.text.trim_ascii().is_empty()).peekable();
-        if blanks.peek().is_none() || rows.array_windows().all(|[above, below]| below.number > above.number + 1) {
+        if blanks.peek().is_none() || rows.array_windows().all(|[above, below]| below.number == above.number + 2) {
             return;
         }
         let width = rows.iter().map(|&row| separator.split(row).count()).max().unwrap_or(0);
         rows.extend(blanks.filter(|&line| width > 2 && separator.split(line).count() == width));
         rows.sort_by_key(|row| row.number);
+    }
+}
+
+/// Spaces after a row are its empty cells as far as the other rows reach, and nothing beyond.
+fn trim_ends(rows: &mut [Line<'_>], separator: Separator) {
+    let is_columns = matches!(separator, Separator::Columns { .. });
+    let widest = rows.iter().map(|row| row.text.trim_ascii_end().chars().count()).max().unwrap_or(0);
+    for row in rows {
+        row.text = if is_columns { split_after(row.text, widest as u32).0 } else { row.text.trim_ascii_end() };
     }
 }
 
@@ -130,22 +139,32 @@ fn settle(rows: &[Line<'_>], is_enclosed: bool) -> Result<Separator, Failure> {
         .unwrap_or_else(|| if is_enclosed { Separator::Columns { first: 1, width: 1 } } else { characters(rows) }))
 }
 
+/// The most marks of a row that follow each other at this distance.
+fn even_run(row: &Line<'_>, distance: u32) -> usize {
+    let runs = marked_columns(row.text).scan((0, 0), |(run, last), column| {
+        *run = if column - std::mem::replace(last, column) == distance { *run + 1 } else { 1 };
+        Some(*run)
+    });
+    runs.max().unwrap_or(0)
+}
+
 /// The columns of a drawing that has spaces between its cells, and not only on its empty ones.
 fn spaced(rows: &[Line<'_>]) -> Result<Option<Separator>, Failure> {
-    // How many marks a row has, if they are all this far apart.
-    let even_marks = |row: &Line<'_>, width: u32| {
-        let mut pairs = marked_columns(row.text).zip(marked_columns(row.text).skip(1));
-        pairs.try_fold(1, |marks, (left, right)| (right - left == width).then_some(marks + 1)).unwrap_or(0)
-    };
     let has_touching = |row: &&Line<'_>| row.text.split(' ').any(|word| word.chars().nth(1).is_some());
+    let marks = |row: &Line<'_>| marked_columns(row.text).count();
     if !rows.iter().any(|row| has_touching(&row))
         && let Some(columns @ Separator::Columns { width, .. }) = aligned_columns(rows)
     {
-        let is_pairs = rows.len() > 1 && rows.iter().all(|row| even_marks(row, 2) == 2);
-        return Ok((is_pairs || rows.iter().any(|row| even_marks(row, width) > 2)).then_some(columns));
+        let is_pairs = rows.len() > 1 && rows.iter().all(|row| marks(row) == 2 && even_run(row, 2) == 2);
+        return Ok((is_pairs || rows.iter().any(|row| even_run(row, width) > 2)).then_some(columns));
     }
     // A slip in a spaced drawing must not turn all its spaces into cells.
-    let is_spaced = |row: &&Line<'_>| even_marks(row, 2) > 2;
+    let mut widths: Vec<_> = rows.iter().map(|row| row.text.trim_ascii().chars().count()).collect();
+    let usual = *widths.select_nth_unstable(rows.len() / 2).1;
+    let is_spaced = |row: &&Line<'_>| {
+        let run = even_run(row, 2);
+        !has_touching(row) && (run > 3 || (run == 3 && marks(row) == 3)) && 2 * marks(row) + 2 >= usual
+    };
     let Some(model) = [rows.first(), rows.last()].into_iter().flatten().find(is_spaced) else { return Ok(None) };
     let parity = marked_columns(model.text).next().unwrap_or(0) % 2;
     let stray = |row: &Line<'_>| marked_columns(row.text).find(|column| column % 2 != parity);

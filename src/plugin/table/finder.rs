@@ -127,9 +127,13 @@ impl<'a> Finder<'a, '_> {
         for part in line.text.split_inclusive(is_bracket) {
             let text = part.strip_suffix(is_bracket).unwrap_or(part);
             let (opens, closes) = (part.ends_with(OPENERS), part.ends_with(CLOSERS));
-            if text.trim_ascii_end().ends_with([':', '=']) {
+            let has_cells = words(text).filter(|word| (self.is_cell)(word)).count() > 1;
+            // One comma outside the brackets is between two lists.
+            let has_empty_cells =
+                text.contains(BARS) || text.matches(is_delimiter).count() > usize::from(!(is_inside && closes));
+            if text.trim_ascii_end().ends_with([':', '=']) && !(is_inside && has_cells) {
                 self.add_label(text);
-            } else if words(text).next().is_some() || (is_inside && closes && text.contains(is_delimiter)) {
+            } else if words(text).next().is_some() || has_empty_cells {
                 self.add_row(line.with(text));
             }
             if opens {

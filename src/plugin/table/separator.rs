@@ -102,7 +102,7 @@ impl<'a> Cells<'a> {
 }
 
 #[inline]
-fn split_after(text: &str, characters: u32) -> (&str, &str) {
+pub(super) fn split_after(text: &str, characters: u32) -> (&str, &str) {
     text.split_at(text.char_indices().nth(characters as usize).map_or(text.len(), |(at, _)| at))
 }
 

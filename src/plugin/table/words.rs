@@ -75,6 +75,9 @@ pub(super) fn split_label<'a>(text: &'a str, is_cell: IsCell<'_>) -> Option<(&'a
     if !label.is_empty() && !name.contains(char::is_alphanumeric) {
         return None;
     }
+    if is_cell(name) && !label.is_empty() && rest.starts_with([',', ';']) {
+        return None;
+    }
     if !is_integer(name) && !label.ends_with('=') && may_be_row(name, is_cell) {
         return None;
     }
