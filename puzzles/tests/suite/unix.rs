@@ -1,6 +1,6 @@
 //! Signals, devices and redirections.
 
-use std::fs::{File, OpenOptions, read_to_string};
+use std::fs::{OpenOptions, read_to_string};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -138,7 +138,7 @@ fn one_output_that_fails_costs_no_other() {
 
     for flags in [&["--svg"][..], &["graph", "--dot"], &["compare", "--json", "--csv"]] {
         std::fs::remove_file(&file).unwrap();
-        let full = File::create("/dev/full").unwrap();
+        let full = std::fs::File::create("/dev/full").unwrap();
         let output = command(&[flags, &[text(&file)], &seals].concat()).stdout(full).output().unwrap();
         assert!(output.status.code() == Some(2) && file.metadata().unwrap().len() > 100, "{flags:?}");
     }
