@@ -26,6 +26,7 @@ use std::collections::HashMap;
 
 pub use arrangement::Arrangement;
 pub use goal::Goal;
+use goal::Target;
 pub use places::Places;
 use puzzle_search::plugin::{Failure, Host, Plugin};
 pub use read::Board;
@@ -35,11 +36,13 @@ use shape::Shape;
 
 /// The `Tiles` plugin and its options.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(from = "option::Options", into = "option::Options")]
 #[non_exhaustive]
 pub struct Tiles {
     /// The order to reach, for boards whose input gives none.
     pub goal: Goal,
+    /// Any board to reach, in place of `goal`. A config writes it as the `goal`: `"1 2 / 0 3"` or `[[1, 2], [0, 3]]`.
+    pub goal_board: Option<Arrangement>,
     /// The estimate that guides the search.
     pub heuristic: Heuristic,
 }
@@ -58,6 +61,10 @@ pub enum Heuristic {
 }
 
 impl Tiles {
+    fn target(&self) -> Target {
+        self.goal_board.map_or(Target::Named(self.goal), Target::Board)
+    }
+
     /// `known` holds the last rules of each size, which later boards are likely to share.
     fn offer<P: Places>(
         &self,
@@ -65,10 +72,10 @@ impl Tiles {
         known: &mut HashMap<(usize, usize), Rules<P>>,
         host: &mut impl Host,
     ) -> Result<(), Failure> {
-        let goal = board.goal().unwrap_or(self.goal);
-        let shape = Shape::new(board.size(), goal)?;
+        let goal = board.goal().map_or(self.target(), Target::Board).board(board.size())?;
+        let shape = Shape::new(goal);
         let new = |heuristic, host: &_| {
-            Rules::<P>::new(board.size(), goal, heuristic, Host::progress(host, "building pattern tables"))
+            Rules::<P>::for_goal(goal, heuristic, Host::progress(host, "building pattern tables"))
         };
         // Wrong parity needs no tables.
         if self.heuristic == Heuristic::Patterns && !board.start.can_reach(&shape.goal) {
@@ -99,7 +106,7 @@ impl Plugin for Tiles {
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
         let (mut narrow, mut wide) = (HashMap::new(), HashMap::new());
-        let boards = Board::read_for(&host.input()?, self.goal)?;
+        let boards = Board::read_for(&host.input()?, self.target())?;
         for board in boards {
             match board.size().0 * board.size().1 {
                 _ if host.skips_instance() => {}

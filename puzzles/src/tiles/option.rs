@@ -1,10 +1,33 @@
-//! Reads the option `goal`.
+//! The options as a config has them, with one `goal` for a name or a board.
 
 use puzzle_search::plugin::Input;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
-use super::{Board, Goal};
+use super::goal::Target;
+use super::{Board, Goal, Heuristic, Tiles};
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename = "Tiles", default, deny_unknown_fields)]
+pub(super) struct Options {
+    goal: Target,
+    heuristic: Heuristic,
+}
+
+impl From<Options> for Tiles {
+    fn from(Options { goal, heuristic }: Options) -> Self {
+        match goal {
+            Target::Named(goal) => Self { goal, goal_board: None, heuristic },
+            Target::Board(board) => Self { goal: Goal::default(), goal_board: Some(board), heuristic },
+        }
+    }
+}
+
+impl From<Tiles> for Options {
+    fn from(tiles: Tiles) -> Self {
+        Self { goal: tiles.target(), heuristic: tiles.heuristic }
+    }
+}
 
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected BlankLast, BlankFirst, Snail, or a board such as \"1 2 / 0 3\"")]
@@ -36,11 +59,11 @@ impl Written {
     }
 }
 
-impl<'de> Deserialize<'de> for Goal {
+impl<'de> Deserialize<'de> for Target {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let text = Written::deserialize(deserializer)?.text();
         if !text.contains(|mark: char| mark.is_ascii_digit()) {
-            let named = Self::NAMED.into_iter().find(|named| named.to_string() == text);
+            let named = Goal::ALL.into_iter().map(Self::Named).find(|named| named.to_string() == text);
             return named.ok_or_else(|| D::Error::unknown_variant(&text, &["BlankLast", "BlankFirst", "Snail"]));
         }
         match Input::from_bytes("the goal", text).and_then(|input| Board::read(&input)).map_err(D::Error::custom)?[..] {

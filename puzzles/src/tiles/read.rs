@@ -3,25 +3,26 @@
 use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
 
 use super::arrangement::{MOST_SQUARES, SIDES};
-use super::{Arrangement, Goal, labels};
+use super::goal::Target;
+use super::{Arrangement, labels};
 use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark, whole_number};
 
 /// A board as it was read.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Board {
     pub(super) start: Arrangement,
-    goal: Option<Goal>,
+    goal: Option<Arrangement>,
 }
 
 impl Board {
     /// Reads every board in the input: each a table of numbers, or a square board on one line. One that is labelled `Goal`
     /// is not returned, but becomes the [`goal`](Board::goal) of the others.
     pub fn read(input: &Input) -> Result<Vec<Self>, Failure> {
-        Self::read_for(input, Goal::default())
+        Self::read_for(input, Target::default())
     }
 
     /// Also fails if a board cannot take the goal that the options name.
-    pub(super) fn read_for(input: &Input, option: Goal) -> Result<Vec<Self>, Failure> {
+    pub(super) fn read_for(input: &Input, option: Target) -> Result<Vec<Self>, Failure> {
         let input = input.without_comments(&COMMENT_MARKS);
         let (tables, mut found) = (input.tables(is_cell), Vec::new());
         // A board shows where it ends, so blank lines need not.
@@ -45,8 +46,8 @@ impl Board {
         self.start.size()
     }
 
-    /// The goal that its input gave it, if any.
-    pub fn goal(&self) -> Option<Goal> {
+    /// The goal that its input gave it, if any, for [`Rules::for_goal`](super::Rules::for_goal).
+    pub fn goal(&self) -> Option<Arrangement> {
         self.goal
     }
 }
@@ -193,7 +194,7 @@ fn arrange(cells: &[Line<'_>], (rows, cols): (usize, usize)) -> Result<Arrangeme
 
 /// Gives each start its goal. One goal serves all. Of several, each serves the starts after it if the file begins with one,
 /// and otherwise those before it.
-fn with_goals(found: &[Found<'_>], option: Goal) -> Result<Vec<Board>, Failure> {
+fn with_goals(found: &[Found<'_>], option: Target) -> Result<Vec<Board>, Failure> {
     let goals: Vec<_> = found.iter().filter(|board| board.is_goal).collect();
     let is_paired = |one: &Found<'_>, next: &Found<'_>| !(if found[0].is_goal { next } else { one }).is_goal;
     let mut boards = Vec::new();
@@ -203,7 +204,7 @@ fn with_goals(found: &[Found<'_>], option: Goal) -> Result<Vec<Board>, Failure> 
             Some(goal) if group.len() == 1 => {
                 return Err(goal.line.error("this board is labelled as a goal, but has no start to go with it"));
             }
-            Some(goal) if option != Goal::default() && option.board(goal.tiles.size()) != Ok(goal.tiles) => {
+            Some(goal) if option != Target::default() && option.board(goal.tiles.size()) != Ok(goal.tiles) => {
                 return Err(goal.line.error(format!("this goal is not the option's, {option}; leave one of them out")));
             }
             None if !goals.is_empty() => {
@@ -213,8 +214,8 @@ fn with_goals(found: &[Found<'_>], option: Goal) -> Result<Vec<Board>, Failure> 
         }
         for start in group.iter().filter(|board| !board.is_goal) {
             let goal = goal.map(|goal| goal.tiles);
-            goal.map_or(option, Goal::Board).board(start.tiles.size()).map_err(|why| start.line.error(why))?;
-            boards.push(Board { start: start.tiles, goal: goal.map(Goal::of) });
+            goal.map_or(option, Target::Board).board(start.tiles.size()).map_err(|why| start.line.error(why))?;
+            boards.push(Board { start: start.tiles, goal });
         }
     }
     Ok(boards)

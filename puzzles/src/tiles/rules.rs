@@ -4,7 +4,9 @@ use puzzle_search::plugin::{Failure, Frame, Ink, Notation};
 use puzzle_search::puzzle::{Features, Reverse, for_each_move};
 use puzzle_search::{Moves, Puzzle};
 
+use super::arrangement::SIDES;
 use super::conflicts::Conflicts;
+use super::goal::Target;
 use super::patterns::Patterns;
 use super::shape::Shape;
 use super::{Arrangement, Board, Goal, Heuristic, Places};
@@ -39,7 +41,19 @@ impl<P: Places> Rules<P> {
         heuristic: Heuristic,
         progress: impl FnMut(f64) -> Result<(), Failure>,
     ) -> Result<Self, Failure> {
-        let shape = Shape::new((rows, cols), goal)?;
+        if !SIDES.contains(&rows) || !SIDES.contains(&cols) {
+            return Err(Failure::new("a board has sides from 2 to 5"));
+        }
+        Self::for_goal(goal.board((rows, cols)), heuristic, progress)
+    }
+
+    /// As [`new`](Rules::new), with any board as the goal.
+    pub fn for_goal(
+        goal: Arrangement,
+        heuristic: Heuristic,
+        progress: impl FnMut(f64) -> Result<(), Failure>,
+    ) -> Result<Self, Failure> {
+        let shape = Shape::new(goal);
         if shape.squares() > P::MOST {
             return Err(Failure::new(format!("this state holds {} squares, not {}", P::MOST, shape.squares())));
         }
@@ -66,7 +80,7 @@ impl<P: Places> Rules<P> {
         if board.size() != (self.shape.rows, self.shape.cols) {
             return Err(Failure::new("the board and the rules differ in size"));
         }
-        if let Some(goal) = board.goal().filter(|goal| goal.board(board.size()) != Ok(self.shape.goal)) {
+        if let Some(goal) = board.goal().filter(|&goal| goal != self.shape.goal) {
             return Err(Failure::new(format!(
                 "the board's input gives it the goal {goal}, and the rules have another"
             )));
@@ -167,14 +181,14 @@ impl<P: Places> Features<P> for Scramble<'_, P> {
 impl<P: Places> Notation for Scramble<'_, P> {
     fn describe(&self) -> Option<String> {
         let Shape { rows, cols, goal, .. } = self.rules.shape;
-        Some(format!("{rows}x{cols} board, goal {}", Goal::of(goal)))
+        Some(format!("{rows}x{cols} board, goal {}", Target::of(goal)))
     }
 
     fn explain_unsolvable(&self) -> Option<String> {
-        let (start, goal) = (self.unpack(self.start), Goal::of(self.rules.shape.goal));
-        let is_in_reach = |named: &&Goal| named.board(start.size()).is_ok_and(|named| start.can_reach(&named));
+        let (start, goal) = (self.unpack(self.start), Target::of(self.rules.shape.goal));
+        let is_in_reach = |named: &&Goal| start.can_reach(&named.board(start.size()));
         let others: Vec<_> =
-            Goal::NAMED.iter().filter(is_in_reach).map(|named| format!("`Tiles(goal: {named})`")).collect();
+            Goal::ALL.iter().filter(is_in_reach).map(|named| format!("`Tiles(goal: {named:?})`")).collect();
         let advice =
             if others.is_empty() { String::new() } else { format!("; it can be solved for {}", others.join(" or ")) };
         Some(format!("this board has the wrong parity for the goal {goal}{advice}"))

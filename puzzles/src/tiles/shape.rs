@@ -1,9 +1,7 @@
 //! The size of a board and where its tiles belong.
 
-use puzzle_search::plugin::Failure;
-
-use super::arrangement::{MOST_SQUARES, SIDES};
-use super::{Arrangement, Goal};
+use super::Arrangement;
+use super::arrangement::MOST_SQUARES;
 use crate::Way;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,12 +13,9 @@ pub(super) struct Shape {
 }
 
 impl Shape {
-    pub fn new((rows, cols): (usize, usize), goal: Goal) -> Result<Self, Failure> {
-        if !SIDES.contains(&rows) || !SIDES.contains(&cols) {
-            return Err(Failure::new("a board has sides from 2 to 5"));
-        }
-        let goal = goal.board((rows, cols))?;
-        Ok(Self { rows, cols, goal, homes: goal.squares() })
+    pub fn new(goal: Arrangement) -> Self {
+        let (rows, cols) = goal.size();
+        Self { rows, cols, goal, homes: goal.squares() }
     }
 
     #[inline]

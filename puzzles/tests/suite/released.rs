@@ -44,3 +44,9 @@ fn its_pattern_table_is_used_and_not_built_again() {
     assert_eq!(crate::finish(command.env("XDG_CACHE_HOME", cache.path()), "4 5 0\n1 2 3").out.trim().len(), 21);
     assert_eq!((table.metadata().unwrap().ino(), table.parent().unwrap().read_dir().unwrap().count()), (before, 1));
 }
+
+#[test]
+fn its_tile_goals_still_cast_to_numbers() {
+    use puzzle_solve::tiles::Goal;
+    assert_eq!([Goal::BlankLast as u8, Goal::BlankFirst as u8], [0, 1]);
+}
