@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::visit::EdgeRef;
 
-use super::console::printable;
+use super::console::{counted, printable};
 use crate::Reason;
 use crate::graph::StateSpace;
 use crate::plugin::Notation;
@@ -28,7 +28,7 @@ pub(super) fn write<P: Notation>(
     writeln!(out, "digraph states {{\n  node [shape=box, style=filled, fillcolor=white, fontname=monospace];")?;
     for node in graph.node_indices() {
         if let Some(reason) = (node.index() > 0).then(|| go_on().err()).flatten() {
-            writeln!(out, "  label=\"stopped ({reason}): the first {} states\";", node.index())?;
+            writeln!(out, "  label=\"stopped ({reason}): the first {}\";", counted(node.index() as u64, "state"))?;
             cut = Some((reason, node.index()));
             break;
         }

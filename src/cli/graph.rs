@@ -107,11 +107,6 @@ pub(super) fn graph(run: &Run<'_>, json: bool, dot_file: Option<&Path>) -> Resul
     }
     let ended = run.each_instance(&mut |visit| {
         let (line, started) = (progress_line(), Instant::now());
-        let go_on = || match () {
-            () if console.is_interrupted() => Err(Reason::Cancelled),
-            () if run.limits.time.is_some_and(|limit| started.elapsed() >= limit) => Err(Reason::Time),
-            () => Ok(()),
-        };
         visit.instance.graph(&console.setup(limits, run.seed, &line), &mut |figures, write_dot| {
             let (puzzle, input) = (visit.puzzle_name, visit.input_name.clone());
             let figures = Figures { puzzle, input, instance: visit.number, ..figures };
@@ -130,6 +125,13 @@ pub(super) fn graph(run: &Run<'_>, json: bool, dot_file: Option<&Path>) -> Resul
                 console.tell(&format!("stopped ({reason}): the figures cover only part of the space"));
             }
             let Some((path, file)) = &mut dot else { return Ok(()) };
+            // The figures may have run late, and writing still gets its share.
+            let end = run.limits.time.map(|limit| limit.max(started.elapsed() + limit.mul_f64(WRITING_SHARE)));
+            let go_on = || match () {
+                () if console.is_interrupted() => Err(Reason::Cancelled),
+                () if end.is_some_and(|end| started.elapsed() >= end) => Err(Reason::Time),
+                () => Ok(()),
+            };
             match opened(file, path).and_then(|file| write_dot(file, &go_on)) {
                 Ok(None) => {}
                 Ok(Some((reason, states))) => {
