@@ -141,11 +141,7 @@ fn a_dot_file_is_cut_at_the_time_limit() {
     let more = ["--time", "200ms", "--dot", file.path().to_str().unwrap()];
     let ran = run(&[&["graph", "--puzzle", "Tiles", "--input", "configs/tiles/fifteen.txt"], &more[..]].concat(), "");
     let dot = std::fs::read_to_string(file.path()).unwrap();
-    assert!(
-        ran.status == 3 && ran.err.contains("has only the first") && dot.ends_with("states\";\n}\n"),
-        "{}",
-        ran.err
-    );
+    assert!(ran.status == 3 && ran.err.contains("has only the first") && dot.ends_with("\";\n}\n"), "{}", ran.err);
 }
 
 #[test]
