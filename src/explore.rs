@@ -1,49 +1,64 @@
 //! Iterators over a puzzle's states and over all its cheapest routes. Neither applies a symmetry.
 
-use crate::engine::{Context, Halt, Setup, add_cost, must_have_clock, overestimate, replay};
-use crate::puzzle::{Arithmetic, moves_from};
-use crate::store::{HashMap, HashSet, Keys, Offer, Priority, Tree};
+pub use crate::engine::Route;
+use crate::engine::{Context, Halt, Setup, must_have_clock, overestimate, replay};
+use crate::engines::{Frontier, Order, Ordered};
+use crate::kernel::{Arrival, Batch, Expander, HashMap, HashSet, NodeId, Paths};
+use crate::puzzle::Arithmetic;
 use crate::{Cost, Error, Limits, Puzzle};
 
-/// A best-first search that its caller advances one state at a time.
+/// A best-first search that its caller advances one state at a time, through goals too.
 struct Stepper<'a, P: Puzzle> {
     puzzle: &'a P,
     context: Context,
-    keys: Keys<'a, P>,
-    tree: Tree<'a, P>,
-    offers: Vec<Offer<P::State, P::Cost>>,
+    paths: Paths<&'a P, P::Cost>,
+    frontier: Ordered<'a, P>,
+    batch: Batch<P::State, Arrival<P::Cost>>,
 }
 
 impl<'a, P: Puzzle> Stepper<'a, P> {
-    fn new(puzzle: &'a P, priority: Priority, limits: Limits) -> Result<Self, Halt> {
+    fn new(puzzle: &'a P, order: Order, limits: Limits) -> Result<Self, Halt> {
         must_have_clock(&limits)?;
-        let context = Context::new(&Setup { limits: Limits { depth: None, ..limits }, ..Setup::default() });
-        let keys = Keys::new(puzzle, &context, true);
-        let (tree, offers) =
-            (Tree::new(puzzle, &keys, priority, &context, 1)?, vec![Offer::root(&keys, puzzle.start())]);
-        Ok(Self { puzzle, context, keys, tree, offers })
+        let context =
+            Context::for_puzzle(puzzle, Setup { limits: Limits { depth: None, ..limits }, ..Setup::default() });
+        let paths = Paths::new(puzzle, &&context, 1, true);
+        let mut batch = paths.table().batch();
+        paths.send_root(puzzle.start(), P::Cost::ZERO, &mut batch);
+        Ok(Self { puzzle, frontier: Ordered::new(puzzle, order, &context), context, paths, batch })
     }
 
-    fn pop(&mut self) -> Result<Option<(u32, P::Cost)>, Halt> {
-        self.tree.absorb(&mut self.offers, &self.context, |_, _, _| {})?;
-        Ok(self.tree.pop(u64::MAX).map(|(id, key)| (id, P::Cost::from_key(key))))
+    /// Expands `last`, and takes the best open node with its priority.
+    fn advance(&mut self, last: Option<NodeId>) -> Result<Option<(NodeId, P::Cost)>, Halt> {
+        let mut expander = Expander::without_symmetry(self.puzzle, &self.context);
+        if let Some(id) = last {
+            self.paths.expand(&mut expander, (id, &self.paths.table().state(id)), &mut self.batch)?;
+        }
+        self.paths.relax(&mut expander, (&mut self.batch, self.frontier.size()), |node| self.frontier.open(node))?;
+        while let Some((priority, id)) = self.frontier.least().zip(self.frontier.pop()) {
+            if self.paths.close(id) {
+                return Ok(Some((id, P::Cost::from_key(priority))));
+            }
+        }
+        Ok(None)
     }
 
-    /// The moves from a node, each with where it leads and at what total cost.
-    fn steps(&self, parent: u32) -> Result<Vec<(P::Move, Offer<P::State, P::Cost>)>, Halt> {
-        let from = &self.tree.visited.states[parent as usize];
-        let step = |(mv, state)| {
-            let cost = add_cost(self.tree.cost(parent), self.puzzle.cost(from, &mv, &state), from)?;
-            Ok((mv, Offer { key: self.keys.of(&state), state, parent, cost, depth: 0 }))
-        };
-        moves_from(self.puzzle, from).into_iter().map(step).collect()
-    }
-
-    fn expand(&mut self, id: u32) -> Result<(), Halt> {
-        self.context.meter().expand()?;
-        let steps = self.steps(id)?;
-        self.offers.extend(steps.into_iter().map(|(_, offer)| offer));
-        Ok(())
+    /// For each node, the moves into it from these `sources` that lie on a cheapest way there.
+    fn ways_in(&self, sources: &[NodeId]) -> Result<HashMap<NodeId, Vec<(NodeId, P::Move)>>, Halt> {
+        // These states were expanded within the limit on nodes, and do not count again.
+        let (unlimited, mut memory) = (Context::new(Setup::default()), self.context.memory());
+        let mut expander = Expander::without_symmetry(self.puzzle, &unlimited);
+        let (mut ways_in, mut ways) = (HashMap::<_, Vec<_>>::default(), 0);
+        for &from in sources {
+            self.context.check()?;
+            expander.expand(&self.paths.table().state(from), self.paths.cost(from), |mv, child, cost| {
+                if let Some(to) = self.paths.table().find(&child).filter(|&to| !self.paths.cost(to).beats(cost)) {
+                    ways_in.entry(to).or_insert_with(|| Vec::with_capacity(1)).push((from, mv));
+                    ways += 1;
+                }
+            })?;
+            memory.set(ways_in.capacity() * 64 + ways * 2 * size_of::<(NodeId, P::Move)>())?;
+        }
+        Ok(ways_in)
     }
 }
 
@@ -59,29 +74,16 @@ impl<'a, P: Puzzle> Stepper<'a, P> {
 /// # Ok::<(), puzzle_search::engine::Halt>(())
 /// ```
 pub fn reachable<P: Puzzle>(puzzle: &P) -> impl Iterator<Item = Result<(P::State, P::Cost), Halt>> {
-    let (mut search, mut last) = (Some(Stepper::new(puzzle, Priority::Cost, Limits::default())), None);
+    let (mut search, mut last) = (Some(Stepper::new(puzzle, Order::Cost, Limits::default())), None);
     std::iter::from_fn(move || {
         let next = search.take()?.and_then(|mut stepper| {
-            last.into_iter().try_for_each(|id| stepper.expand(id))?;
-            last = stepper.pop()?.map(|(id, _)| id);
-            let found = last.map(|id| (stepper.tree.visited.states[id as usize].clone(), stepper.tree.cost(id)));
+            last = stepper.advance(last)?.map(|(id, _)| id);
+            let found = last.map(|id| (stepper.paths.table().state(id).into_owned(), stepper.paths.cost(id)));
             search = Some(Ok(stepper));
             Ok(found)
         });
         next.transpose()
     })
-}
-
-/// One of the routes that [`cheapest_routes`] gives.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Route<S, M, C> {
-    /// From the start to a goal.
-    pub states: Vec<S>,
-    /// The moves between them.
-    pub moves: Vec<M>,
-    /// The same for all the routes.
-    pub cost: C,
 }
 
 /// Every cheapest route that visits no state twice and ends at its first goal. There are none if the puzzle is
@@ -103,49 +105,39 @@ pub fn cheapest_routes<P: Puzzle>(
     puzzle: &P,
     limits: Limits,
 ) -> Result<impl Iterator<Item = Route<P::State, P::Move, P::Cost>>, Halt> {
-    let mut search = Stepper::new(puzzle, Priority::Estimate(1.0), limits)?;
+    let mut search = Stepper::new(puzzle, Order::Estimate, limits)?;
     let (mut goals, mut expanded, mut cost) = (Vec::new(), Vec::new(), P::Cost::INFINITE);
     let is_hopeless = puzzle.is_unsolvable(&puzzle.start());
+    let mut to_expand = None;
     while !is_hopeless
-        && let Some((id, priority)) = search.pop()?
+        && let Some((id, priority)) = search.advance(to_expand.take())?
         && !cost.beats(priority)
     {
-        if puzzle.is_goal(&search.tree.visited.states[id as usize]) {
-            cost = search.tree.cost(id);
+        if puzzle.is_goal(&search.paths.table().state(id)) {
+            cost = search.paths.cost(id);
             goals.push(id);
         } else {
-            search.expand(id)?;
+            to_expand = Some(id);
             expanded.push(id);
         }
     }
     if let Some(&goal) = goals.first()
-        && let Some(why) = overestimate(puzzle, &replay(puzzle, &puzzle.start(), Tree::route(&[&search.tree], goal))?)
+        && let Some(why) = overestimate(puzzle, &replay(puzzle, &puzzle.start(), search.paths.route_to(goal))?)
     {
         return Err(Error::BadPuzzle(why).into());
     }
     expanded.sort_unstable();
     expanded.dedup();
-
-    // For each node, the moves into it that lie on a cheapest way there.
-    let mut ways_in = HashMap::<u32, Vec<(u32, P::Move)>>::default();
-    for from in expanded.into_iter().filter(|_| !goals.is_empty()) {
-        search.context.check()?;
-        for (mv, offer) in search.steps(from)? {
-            let is_tight = |&to: &u32| !search.tree.cost(to).beats(offer.cost);
-            if let Some(to) = search.tree.visited.find(offer.key, &offer.state).filter(is_tight) {
-                ways_in.entry(to).or_default().push((from, mv));
-            }
-        }
-    }
+    let ways_in = search.ways_in(if goals.is_empty() { &[] } else { &expanded })?;
 
     // A walk back from a goal: each node, and how many of its ways in have been tried.
-    let (mut line, mut on_line) = (Vec::<(u32, usize)>::new(), HashSet::default());
-    let states = search.tree.visited.states;
+    let (mut line, mut on_line) = (Vec::<(NodeId, usize)>::new(), HashSet::default());
+    let paths = search.paths;
     Ok(std::iter::from_fn(move || {
         loop {
             let next = match line.last_mut() {
                 None => Some(goals.pop()?),
-                Some((0, _)) => None,
+                Some((node, _)) if node.index() == 0 => None,
                 Some((node, tried)) => {
                     *tried += 1;
                     ways_in.get(node).and_then(|ways| ways.get(*tried - 1)).map(|(from, _)| *from)
@@ -157,10 +149,10 @@ pub fn cheapest_routes<P: Puzzle>(
             };
             if on_line.insert(node) {
                 line.push((node, 0));
-                if node == 0 {
+                if node.index() == 0 {
                     let moves =
                         line.iter().rev().skip(1).map(|(node, tried)| ways_in[node][tried - 1].1.clone()).collect();
-                    let states = line.iter().rev().map(|&(node, _)| states[node as usize].clone()).collect();
+                    let states = line.iter().rev().map(|&(node, _)| paths.table().state(node).into_owned()).collect();
                     return Some(Route { states, moves, cost });
                 }
             }

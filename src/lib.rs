@@ -37,7 +37,7 @@
 //! | set limits, cancel, or watch progress | [`Solver`] |
 //! | test a puzzle against the contracts | [`check`] |
 //! | list all states, or all cheapest routes | [`explore`] |
-//! | write an engine | [`engine`] |
+//! | write an engine, and test it | [`engine`], [`kernel`], [`conformance`] |
 //!
 //! # Features
 //!
@@ -49,15 +49,29 @@
 //! | `graph` | `graph`: state spaces as `petgraph` graphs, and back |
 //! | `learn` | `learn`: a game's evaluation by self-play |
 //! | `reference` | the `Reference` engine, which runs the `pathfinding` crate |
-//! | `serde` | `Serialize` and `Deserialize` for the engines' options and for [`Limits`] |
+//! | `serde` | the `BySerde` packing; `Serialize` and `Deserialize` for the engines' options and for [`Limits`] |
 //! | `wasm-bindgen` | JavaScript's clock on `wasm32-unknown-unknown`, where a limit on time is otherwise an error |
 
 pub mod check;
-pub mod engine;
+pub mod conformance;
+pub mod engine {
+    //! What an engine is, what it runs under, and how its claims are certified.
+    //!
+    //! Using an engine needs none of this: see [`solve`] and [`Solver`]. Build one from the [`kernel`](crate::kernel).
+
+    // The runner knows the built-in engines, so it is a later layer. Only its public path is here.
+    #[path = "mod.rs"]
+    mod layer;
+
+    pub use layer::*;
+
+    pub use crate::runner::{Solver, solve};
+}
 pub mod engines;
 pub mod explore;
 #[cfg(feature = "graph")]
 pub mod graph;
+pub mod kernel;
 #[cfg(feature = "learn")]
 pub mod learn;
 #[cfg(feature = "cli")]
@@ -68,7 +82,7 @@ pub mod puzzle;
 mod cli;
 #[cfg(feature = "cli")]
 mod config;
-mod store;
+mod runner;
 
 #[cfg(feature = "cli")]
 pub use cli::App;

@@ -12,7 +12,7 @@ use puzzle_solve::maze::Maze;
 use puzzle_solve::seals::{Floe, LargeHerd, SmallHerd};
 use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
 
-use crate::plain;
+use crate::plain::{hanoi, pancakes, rush_hour, trips, words};
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
     let input = || Input::open(path).expect("the input");
@@ -35,9 +35,13 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
             let maze = Maze::default().read(&input()).expect("a maze").remove(0);
             cost::<_, u32, 4>(&maze, engine)
         }
-        "hanoi" => cost::<_, u32, 8>(&plain::hanoi(instance as u8), engine),
-        "pancakes" => (0..20).map(|seed| cost::<_, u32, 40>(&plain::pancakes(instance as u8, seed), engine)).sum(),
-        "tiny" => plain::trips(instance as u32).map(|trip| cost::<_, u32, 4>(&trip, engine)).sum(),
+        "hanoi" => hanoi::run(engine, instance as u8) as f64,
+        "pancakes" => (0..20).map(|seed| cost::<_, u32, 40>(&pancakes::stack(instance as u8, seed), engine)).sum(),
+        "rush many" => rush_hour::many(engine) as f64,
+        "rush cluster" => rush_hour::cluster(engine) as f64,
+        "tiny" => trips::tiny(engine, instance == 1) as f64,
+        "hops" => trips::hops(engine, instance) as f64,
+        "words" => words::run(engine) as f64,
         "grid" => {
             let scenario = input();
             let queries: Vec<Vec<_>> =

@@ -3,6 +3,7 @@
 use super::Fault;
 use super::survey::Survey;
 use crate::Puzzle;
+use crate::kernel::NodeId;
 use crate::puzzle::{
     Arithmetic, Chance, Dense, Features, Learnable, Reverse, Symmetry, for_each_outcome, for_each_predecessor,
     moves_from,
@@ -10,16 +11,16 @@ use crate::puzzle::{
 
 type Moves<P> = [(<P as Puzzle>::Move, <P as Puzzle>::State)];
 
-pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: u32, state: &P::State, moves: &Moves<P>) {
+pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P::State, moves: &Moves<P>) {
     let puzzle = survey.puzzle;
     if let Some(dense) = puzzle.dense() {
         let (index, count) = (dense.index(state), dense.index_count());
         let owner = *survey.indexed.entry(index).or_insert(id);
         if index >= count {
-            survey.report(Fault::DenseOverflow, id, || format!("its index is {index}, and `index_count` is {count}"));
+            survey.report(Fault::DenseOverflow, id, format_args!("its index is {index}, and `index_count` is {count}"));
         } else if owner != id {
-            let other = survey.seen.states[owner as usize].clone();
-            survey.report(Fault::DenseCollision, id, || format!("it shares the index {index} with {other:?}"));
+            let other = survey.state(owner);
+            survey.report(Fault::DenseCollision, id, format_args!("it shares the index {index} with {other:?}"));
         }
     }
     if let Some(features) = puzzle.features() {
@@ -28,14 +29,14 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: u32, state: &P::St
         test_range(survey, id, &facts, "fact_count", features.fact_count());
     }
     if let Some(detail) = puzzle.symmetry().and_then(|symmetry| symmetry_fault(puzzle, symmetry, state, moves)) {
-        survey.report(Fault::BadSymmetry, id, || detail);
+        survey.report(Fault::BadSymmetry, id, format_args!("{detail}"));
     }
     if let Some(reverse) = puzzle.reverse() {
         if puzzle.is_goal(state) && !survey.listed_goals.contains(state) {
-            survey.report(Fault::BadReverse, id, || "this is a goal, but `goals` does not list it".to_owned());
+            survey.report(Fault::BadReverse, id, format_args!("this is a goal, but `goals` does not list it"));
         }
         if let Some(detail) = reverse_fault(puzzle, reverse, state, moves) {
-            survey.report(Fault::BadReverse, id, || detail);
+            survey.report(Fault::BadReverse, id, format_args!("{detail}"));
         }
     }
     if let Some(chance) = puzzle.chance().filter(|_| moves.is_empty()) {
@@ -43,15 +44,15 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: u32, state: &P::St
     }
 }
 
-fn test_range<P: Puzzle>(survey: &mut Survey<'_, P>, id: u32, indices: &[u32], name: &str, count: usize) {
+fn test_range<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, indices: &[u32], name: &str, count: usize) {
     if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
-        survey.report(Fault::IndexOutOfRange, id, || format!("it gives {index}, and `{name}` is {count}"));
+        survey.report(Fault::IndexOutOfRange, id, format_args!("it gives {index}, and `{name}` is {count}"));
     }
 }
 
-fn test_scores<P: Puzzle>(survey: &mut Survey<'_, P>, id: u32, scores: [(&str, f64); 2]) {
+fn test_scores<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, scores: [(&str, f64); 2]) {
     if let Some((name, score)) = scores.into_iter().find(|(_, score)| !score.is_finite()) {
-        survey.report(Fault::BadScore, id, || format!("`{name}` gives {score}"));
+        survey.report(Fault::BadScore, id, format_args!("`{name}` gives {score}"));
     }
 }
 
@@ -115,15 +116,15 @@ fn reverse_fault<P: Puzzle>(
 
 pub(super) fn test_odds<P: Puzzle>(
     survey: &mut Survey<'_, P>,
-    id: u32,
+    id: NodeId,
     what: &str,
     odds: impl Iterator<Item = f64> + Clone,
 ) {
     let sum: f64 = odds.clone().sum();
     if let Some(bad) = odds.into_iter().find(|odds| !(0.0..).contains(odds)) {
-        survey.report(Fault::BadProbabilities, id, || format!("{what} include the probability {bad}"));
+        survey.report(Fault::BadProbabilities, id, format_args!("{what} include the probability {bad}"));
     } else if (sum - 1.0).abs() > 1e-6 {
-        survey.report(Fault::BadProbabilities, id, || format!("the probabilities of {what} sum to {sum}, not 1"));
+        survey.report(Fault::BadProbabilities, id, format_args!("the probabilities of {what} sum to {sum}, not 1"));
     }
 }
 
@@ -131,7 +132,7 @@ pub(super) fn test_odds<P: Puzzle>(
 pub(super) fn test_chance<P: Puzzle>(
     survey: &mut Survey<'_, P>,
     chance: &impl Chance<P::State, P::Move>,
-    id: u32,
+    id: NodeId,
     (state, mv, next): (&P::State, &P::Move, P::State),
 ) -> Vec<P::State> {
     let after = chance.afterstate(mv, next);
@@ -140,9 +141,11 @@ pub(super) fn test_chance<P: Puzzle>(
     test_odds(survey, id, &format!("the outcomes of {mv:?}"), outcomes.iter().map(|outcome| outcome.0));
     let outcomes: Vec<_> = outcomes.into_iter().filter(|outcome| outcome.0 > 0.0).map(|outcome| outcome.1).collect();
     if let Some(drawn) = chance.sample(&after, &mut survey.dice).filter(|drawn| !outcomes.contains(drawn)) {
-        survey.report(Fault::BadProbabilities, id, || {
-            format!("after {mv:?}, `sample` drew {drawn:?}, which `outcomes` lacks")
-        });
+        survey.report(
+            Fault::BadProbabilities,
+            id,
+            format_args!("after {mv:?}, `sample` drew {drawn:?}, which `outcomes` lacks"),
+        );
     }
     if let Some(learnable) = chance.learnable() {
         let mut active = Vec::new();

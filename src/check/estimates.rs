@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::Fault;
 use super::survey::Survey;
+use crate::kernel::NodeId;
 use crate::puzzle::Arithmetic;
 use crate::{Cost, Puzzle};
 
@@ -13,17 +14,28 @@ fn exceeds<C: Cost>(estimate: C, cost: C) -> bool {
     estimate > cost && (C::IS_INTEGER || estimate.to_f64() > cost.to_f64() * (1.0 + 1e-9) + 1e-12)
 }
 
-pub(super) fn test_consistency<P: Puzzle>(
+/// Tests how the heuristic changes over one move.
+pub(super) fn test_move<P: Puzzle>(
     survey: &mut Survey<'_, P>,
-    id: u32,
-    before: P::Cost,
+    id: NodeId,
+    (state, before): (&P::State, P::Cost),
     (mv, cost, next): (&P::Move, P::Cost, &P::State),
 ) {
     let after = survey.puzzle.heuristic(next);
+    // No search goes on from a dead end.
+    if before < P::Cost::INFINITE && after >= P::Cost::ZERO {
+        let updated = survey.puzzle.heuristic_after(state, before, mv, next);
+        if exceeds(updated, after) || exceeds(after, updated) || updated.partial_cmp(&after).is_none() {
+            let detail = format_args!("over {mv:?} it gives {updated}, but `heuristic` gives {after}");
+            survey.report(Fault::BadUpdate, id, detail);
+        }
+    }
     if cost.plus(after).is_some_and(|sum| exceeds(before, sum)) {
-        survey.report(Fault::Inconsistent, id, || {
-            format!("it falls from {before} to {after} over {mv:?}, which costs {cost}")
-        });
+        survey.report(
+            Fault::Inconsistent,
+            id,
+            format_args!("it falls from {before} to {after} over {mv:?}, which costs {cost}"),
+        );
     }
 }
 
@@ -35,24 +47,28 @@ pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) {
     let mut is_done = vec![false; survey.seen.len()];
     let mut queue: BinaryHeap<_> = survey.goals.iter().map(|&goal| Reverse((0, goal))).collect();
     while let Some(Reverse((key, id))) = queue.pop() {
-        if std::mem::replace(&mut is_done[id as usize], true) {
+        if std::mem::replace(&mut is_done[id.index()], true) {
             continue;
         }
-        (survey.current, survey.states_with_route) = (id, survey.states_with_route + 1);
-        let (cost, state) = (P::Cost::from_key(key), &survey.seen.states[id as usize]);
+        (survey.current, survey.states_with_route) = (Some(id), survey.states_with_route + 1);
+        let (cost, state) = (P::Cost::from_key(key), &survey.state(id));
         let estimate = survey.puzzle.heuristic(state);
         // This may be as slow as a search's start, so only a sample is asked.
-        if (id == 0 || survey.states_with_route <= 1000) && survey.puzzle.is_unsolvable(state) {
-            survey.report(Fault::Overestimate, id, || {
-                format!("`is_unsolvable` says yes, but a route from here costs {cost}")
-            });
+        if (id.index() == 0 || survey.states_with_route <= 1000) && survey.puzzle.is_unsolvable(state) {
+            survey.report(
+                Fault::Overestimate,
+                id,
+                format_args!("`is_unsolvable` says yes, but a route from here costs {cost}"),
+            );
         } else if exceeds(estimate, cost) {
-            survey.report(Fault::Overestimate, id, || {
-                format!("it gives {estimate}, but a route from here to a goal costs {cost}")
-            });
+            survey.report(
+                Fault::Overestimate,
+                id,
+                format_args!("it gives {estimate}, but a route from here to a goal costs {cost}"),
+            );
         }
         let into = edges[edges.partition_point(|edge| edge.0 < id)..].iter().take_while(|edge| edge.0 == id);
-        let waiting = into.filter(|edge| !is_done[edge.1 as usize]);
+        let waiting = into.filter(|edge| !is_done[edge.1.index()]);
         queue.extend(waiting.filter_map(|&(_, source, step)| Some(Reverse((cost.plus(step)?.key(), source)))));
     }
 }

@@ -32,6 +32,10 @@ pub enum Fault {
     IndexOutOfRange,
     /// The heuristic falls by more than a move costs. Only a warning: answers stay right.
     Inconsistent,
+    /// A state does not come back from its packed bytes, or equal states give different bytes.
+    BadPacking,
+    /// `heuristic_after` disagrees with `heuristic`.
+    BadUpdate,
 }
 
 impl Fault {
@@ -85,6 +89,14 @@ impl Fault {
             Self::Inconsistent => (
                 "the heuristic is inconsistent",
                 "it takes the best of several estimates; A* stays right, but may expand states more than once",
+            ),
+            Self::BadPacking => (
+                "the packing does not match the states",
+                "it leaves out or cuts short a field, writes one that `Eq` ignores, or walks a HashSet; pack what `Eq` compares",
+            ),
+            Self::BadUpdate => (
+                "heuristic_after disagrees with heuristic",
+                "it misses a piece that the move affects, or mixes up `from` and `to`",
             ),
         }
     }

@@ -15,8 +15,10 @@
 mod capabilities;
 mod estimates;
 mod finding;
+mod packing;
 mod route;
 mod survey;
+mod walk;
 
 use std::time::Duration;
 
@@ -40,7 +42,7 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
         setup.limits = setup.limits.nodes(200_000).time(Duration::from_secs(10));
     }
     setup.limits.memory.get_or_insert(1 << 30);
-    let context = Context::new(&setup);
+    let context = Context::for_puzzle(puzzle, setup.clone());
     let mut survey = Survey::new(puzzle, &context);
     let stopped = catch_panic(|| {
         let stopped = survey.explore(|| route::find(puzzle, &setup, &context)).err();
@@ -48,7 +50,7 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
         stopped
     });
     let stopped = stopped.unwrap_or_else(|panic| {
-        survey.report(Fault::Panic, survey.current, || panic.to_string());
+        survey.report_at(Fault::Panic, survey.current, format_args!("{panic}"));
         Some(crate::Reason::Incomplete)
     });
     survey.finish(stopped)

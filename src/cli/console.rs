@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::{Setup, resident_bytes};
+use crate::engine::{Counted, Setup, resident_bytes};
 use crate::plugin::{Exit, Failure};
 use crate::{Cancel, Limits, Progress};
 
@@ -84,8 +84,8 @@ impl Console {
 
     /// What a search needs in order to obey the limits and Ctrl-C, and to show its progress on `line`.
     pub fn setup(&self, limits: Limits, seed: u64, line: &ProgressBar) -> Setup {
-        let (cancel, process_baseline) = (self.cancel.clone(), Some(self.baseline));
-        let mut setup = Setup { limits, seed, cancel, process_baseline, ..Setup::default() };
+        let (cancel, counted) = (Some(self.cancel.clone()), Counted::ProcessBeyond(self.baseline));
+        let mut setup = Setup { limits, seed, cancel, counted, ..Setup::default() };
         if !line.is_hidden() {
             let line = line.clone();
             setup.on_progress = Some(Arc::new(move |progress| line.set_message(describe(progress))));

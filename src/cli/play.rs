@@ -63,7 +63,7 @@ pub(super) fn answer_judge<P: Notation>(
     let memory = limits.memory.map(|bytes| (bytes as f64 * MEMORY_SHARE) as u64);
     let hidden = indicatif::ProgressBar::hidden();
     let setup = run.console.setup(Limits { time, memory, ..limits }, run.seed, &hidden);
-    let mut context = Context::new(&Setup { clock: Some(Arc::new(cpu_clock())), ..setup });
+    let mut context = Context::new(Setup { clock: Some(Arc::new(cpu_clock())), ..setup });
     player.new_game();
 
     while let Some(state) = next_state()? {
@@ -75,7 +75,7 @@ pub(super) fn answer_judge<P: Notation>(
         let turn = Turn { state: &state, moves: &moves, steps_left };
         let mut choice = ask(&mut *player, &turn, &context);
         if matches!(choice, Err(Halt::Stopped(_))) {
-            (player, context) = (hasty.player(puzzle).ok_or_else(cannot_play)?, Context::new(&Setup::default()));
+            (player, context) = (hasty.player(puzzle).ok_or_else(cannot_play)?, Context::new(Setup::default()));
             choice = ask(&mut *player, &turn, &context);
         }
         if let Err(Halt::Fault(error)) = choice {

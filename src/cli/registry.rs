@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Puzzle;
 use crate::config::Spec;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Player};
-use crate::engines::*;
+use crate::engines::{AnyBuiltIn, OptionsReader, Portfolio};
 use crate::plugin::{Failure, Plugin};
 
 /// A list with `Head` in front of `Tail`. The empty list is `()`.
@@ -93,50 +93,24 @@ pub trait EngineList: 'static {
 /// The engines of an `App` that has added none. A struct hides their list from users' compiler messages.
 pub struct BuiltIn;
 
-macro_rules! listed {
-    ($last:ty) => { Only<$last> };
-    ($head:ty, $($tail:ty),*) => { Listed<$head, listed!($($tail),*)> };
-}
+impl OptionsReader for Spec {
+    type Error = Failure;
 
-type BuiltInList = listed!(
-    Reference,
-    ValueIteration,
-    Mcts,
-    Expectimax,
-    Novelty,
-    Bidirectional,
-    Beam,
-    IdaStar,
-    Greedy,
-    AStar,
-    Dijkstra,
-    Bfs
-);
+    fn read<E: DeserializeOwned>(&self) -> Result<E, Failure> {
+        self.options()
+    }
+}
 
 impl EngineList for BuiltIn {
-    type Choice = <BuiltInList as EngineList>::Choice;
+    type Choice = AnyBuiltIn;
 
     fn entries() -> Entries {
-        BuiltInList::entries()
-    }
-    fn find(spec: &Spec) -> Option<Result<Self::Choice, Failure>> {
-        BuiltInList::find(spec)
-    }
-}
-
-pub struct Only<E>(PhantomData<fn() -> E>);
-
-impl<E: Engine + Default + Serialize + DeserializeOwned + 'static> EngineList for Only<E> {
-    type Choice = E;
-
-    fn entries() -> Entries {
-        let engine = E::default();
-        Entries::from([(engine.name(), entry(engine.about(), &engine, None))])
+        AnyBuiltIn::all().iter().map(|engine| (engine.name(), entry(engine.about(), engine, None))).collect()
     }
 
-    fn find(spec: &Spec) -> Option<Result<E, Failure>> {
-        let engine = Some(E::default()).filter(|engine| spec.is_named(engine.name()))?;
-        Some(if spec.options_text().is_empty() { Ok(engine) } else { spec.options() })
+    fn find(spec: &Spec) -> Option<Result<AnyBuiltIn, Failure>> {
+        let engine = AnyBuiltIn::all().into_iter().find(|engine| spec.is_named(engine.name()))?;
+        Some(if spec.options_text().is_empty() { Ok(engine) } else { engine.with_options(spec) })
     }
 }
 
@@ -146,12 +120,17 @@ impl<Head: Engine + Default + Serialize + DeserializeOwned + 'static, Tail: Engi
     type Choice = Either<Head, Tail::Choice>;
 
     fn entries() -> Entries {
-        Tail::entries().into_iter().chain(Only::<Head>::entries()).collect()
+        let (mut entries, engine) = (Tail::entries(), Head::default());
+        entries.insert(engine.name(), entry(engine.about(), &engine, None));
+        entries
     }
 
     fn find(spec: &Spec) -> Option<Result<Self::Choice, Failure>> {
-        let head = Only::<Head>::find(spec).map(|found| found.map(Either::First));
-        head.or_else(|| Tail::find(spec).map(|found| found.map(Either::Second)))
+        let engine = Head::default();
+        if !spec.is_named(engine.name()) {
+            return Tail::find(spec).map(|found| found.map(Either::Second));
+        }
+        Some(if spec.options_text().is_empty() { Ok(engine) } else { spec.options() }.map(Either::First))
     }
 }
 
@@ -198,7 +177,7 @@ engine_by_cases!(AnyEngine<C>);
 
 /// The list's engines, and the portfolio that can hold them.
 pub fn engine_entries<E: EngineList>() -> Entries {
-    let portfolio = Portfolio::new(Vec::<Expectimax>::new());
+    let portfolio = Portfolio::new(Vec::<AnyBuiltIn>::new());
     let defaults = "([engines]) or (stages: [engines], budget: 6000000)".to_owned();
     let mut entries = E::entries();
     entries.entry(portfolio.name()).or_insert(Entry { about: portfolio.about(), defaults, sample: None });

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -63,28 +64,37 @@ impl From<Error> for Halt {
 /// `sum + cost`, where `cost` belongs to a move from `state` or is its estimate.
 #[inline(always)]
 pub(crate) fn add_cost<C: Cost>(sum: C, cost: C, state: &impl Debug) -> Result<C, Halt> {
-    sum.plus(cost).ok_or_else(|| bad_cost(sum, cost, format!("{state:?}")))
+    sum.plus(cost).ok_or_else(|| bad_cost(sum, cost, state))
 }
 
 /// Passes on an estimate unless it is negative or NaN.
 #[inline(always)]
 pub(crate) fn checked_estimate<C: Cost>(estimate: C, state: &impl Debug) -> Result<C, Halt> {
-    if estimate >= C::ZERO { Ok(estimate) } else { Err(bad_cost(C::ZERO, estimate, format!("{state:?}"))) }
+    if estimate >= C::ZERO { Ok(estimate) } else { Err(bad_cost(C::ZERO, estimate, state)) }
 }
 
+/// The error for a `cost` at `state` that cannot be added to `sum`.
 #[cold]
-fn bad_cost<C: Cost>(sum: C, cost: C, state: String) -> Halt {
+pub(crate) fn bad_cost<C: Cost>(sum: C, cost: C, state: &dyn Debug) -> Halt {
     Error::BadCost(if cost >= C::ZERO {
-        format!("{sum} + {cost} overflows at {state}; use smaller costs or a wider `Cost`")
+        format!("{sum} + {cost} overflows at {state:?}; use smaller costs or a wider `Cost`")
     } else {
-        format!("{cost} at {state}; costs and estimates must be numbers from zero up")
+        format!("{cost} at {state:?}; costs and estimates must be numbers from zero up")
     })
     .into()
 }
 
+/// Refuses a bad option.
+#[inline]
+pub(crate) fn require(holds: bool, otherwise: &str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::BadOption(otherwise.to_owned())) }
+}
+
 pub(crate) fn catch_panic<T>(work: impl FnOnce() -> T) -> Result<T, Error> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| {
-        let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-        Error::Panic(message.unwrap_or("no message").to_owned())
-    })
+    catch_unwind(AssertUnwindSafe(work)).map_err(panic_error)
+}
+
+fn panic_error(payload: Box<dyn Any + Send>) -> Error {
+    let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    Error::Panic(message.unwrap_or("no message").to_owned())
 }

@@ -3,51 +3,12 @@
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Claim, Context, Engine, Error, Halt, Proof, Reason};
+use super::{Claim, Context, Engine, Error, Halt, Played, Player, Proof, Reason, Turn};
 use crate::Puzzle;
 use crate::puzzle::{Chance, Dice, for_each_move};
 
 /// A player proves nothing, so on a puzzle without chance it needs some limit on steps to end.
 const DEFAULT_WALK_STEPS: u64 = 1_000_000;
-
-/// Chooses one move at a time, and keeps its own memory through a game.
-pub trait Player<P: Puzzle> {
-    /// The place in `turn.moves` of the move to make, or `None` to give up on this state.
-    ///
-    /// On a puzzle without chance, giving up takes back the last move, as does a state with no moves.
-    fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt>;
-
-    /// Called before each game. Forget here whatever would let one game change the next.
-    fn new_game(&mut self) {}
-
-    /// The mean score of perfect play from `state`, if this player can work it out exactly.
-    fn expected_score(&mut self, state: &P::State, context: &Context) -> Result<Option<f64>, Halt> {
-        let _ = (state, context);
-        Ok(None)
-    }
-}
-
-/// The position in which a [`Player`] must choose.
-#[non_exhaustive]
-pub struct Turn<'a, P: Puzzle> {
-    /// The current state, which is not a goal.
-    pub state: &'a P::State,
-    /// Its moves, at least one, and the states that they lead to before chance acts.
-    pub moves: &'a [(P::Move, P::State)],
-    /// How many more moves the game may have, this one included.
-    pub steps_left: u64,
-}
-
-/// The record of a game of chance. Only [`play`] makes one, so its moves are legal.
-#[derive(Clone, Debug)]
-pub struct Played<S> {
-    pub(super) states: Vec<S>,
-    /// Each move's place among the moves of its state.
-    pub(super) choices: Vec<usize>,
-    pub(super) score: f64,
-    pub(super) expected_score: Option<f64>,
-    pub(super) stopped: Option<Reason>,
-}
 
 /// Plays one game with the engine's [`player`](Engine::player). This is the whole of such an engine's `search`.
 pub fn play<P: Puzzle>(
@@ -61,7 +22,7 @@ pub fn play<P: Puzzle>(
 }
 
 /// Plays one game from one of `openings`, drawn by its probability.
-pub(super) fn play_with<P: Puzzle>(
+pub(crate) fn play_with<P: Puzzle>(
     player: &mut dyn Player<P>,
     puzzle: &P,
     openings: &[(f64, P::State)],
@@ -130,7 +91,7 @@ fn walk<P: Puzzle>(
         if step == steps {
             return Err(Reason::Steps.into());
         }
-        if context.limits().depth.is_some_and(|depth| route.len() as u64 > depth) {
+        if !context.allows_depth(route.len()) {
             return Err(Reason::Depth.into());
         }
         context.set_steps(step);

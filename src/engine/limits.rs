@@ -17,7 +17,7 @@ use std::time::Duration;
 pub struct Limits {
     /// Wall time.
     pub time: Option<Duration>,
-    /// Bytes in the engine's tables, with what [`Puzzle::heap_bytes`](crate::Puzzle::heap_bytes) declares.
+    /// Bytes in the engine's tables, with what their states own on the heap.
     pub memory: Option<u64>,
     /// States expanded.
     pub nodes: Option<u64>,

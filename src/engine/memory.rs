@@ -1,11 +1,23 @@
+//! The memory limit: what tables declare, and what the operating system sees.
+
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::Reason;
-use super::machine::{is_machine_full, resident_bytes, spare_bytes};
+use super::growth::Growth;
+use super::machine::{resident_bytes, return_free_memory, spare_bytes};
 
 /// Growth by this much is first checked against the machine's free memory.
 const LARGE_GROWTH: u64 = 4 << 20;
+/// A search that holds less than this is not what fills a machine, and goes on however full that is.
+const SMALL_SEARCH: u64 = 32 << 20;
+/// Growth of the process that is put down to code and stacks.
+const NOISE: u64 = 1 << 20;
+/// No search takes memory faster, in bytes a microsecond.
+const FASTEST_GROWTH: u64 = 4000;
+pub(super) const SHORTEST_AUDIT: Duration = Duration::from_micros(500);
+pub(super) const LONGEST_AUDIT: Duration = Duration::from_millis(10);
 
 /// The bytes that one table holds, charged to the search's memory limit until this is dropped.
 #[derive(Debug)]
@@ -27,6 +39,11 @@ impl Memory {
         if bytes <= self.bytes && self.bytes - bytes <= self.bytes / 4 + 256 { Ok(()) } else { self.recharge(bytes) }
     }
 
+    /// The size up to which the table is paid for.
+    pub(crate) fn covered(&self) -> usize {
+        self.bytes.try_into().unwrap_or(usize::MAX)
+    }
+
     #[cold]
     fn recharge(&mut self, bytes: u64) -> Result<(), Reason> {
         let bytes = bytes.saturating_add((bytes / 32).min(1 << 18) + 256);
@@ -46,59 +63,134 @@ impl Drop for Memory {
     }
 }
 
+/// What counts towards the limit beside the tables.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Counted {
+    #[default]
+    TablesOnly,
+    /// What the search adds to the process, for states that may own a heap.
+    OwnGrowth,
+    /// All that the process holds beyond this many bytes.
+    #[cfg_attr(not(any(feature = "cli", test)), expect(dead_code))]
+    ProcessBeyond(u64),
+}
+
 /// The memory of a whole search.
 #[derive(Debug)]
 pub(super) struct Ledger {
     limit: Option<u64>,
-    process_baseline: Option<u64>,
+    counted: Counted,
+    growth: Growth,
     charged: AtomicU64,
-    /// What the process held at the last audit beyond its baseline and the charges: the input, undeclared heaps.
+    /// What counted at the last audit beyond the charges: the input, undeclared heaps, the allocator's own share.
     uncharged: AtomicU64,
     peak: AtomicU64,
     audits: AtomicU64,
+    /// What the machine could still give, where it says.
+    spare_bytes: fn() -> Option<u64>,
 }
 
 impl Ledger {
-    pub fn new(limit: Option<u64>, process_baseline: Option<u64>) -> Self {
-        let zero = || AtomicU64::new(0);
-        Self { limit, process_baseline, charged: zero(), uncharged: zero(), peak: zero(), audits: zero() }
+    pub fn new(limit: Option<u64>, counted: Counted) -> Self {
+        Self {
+            limit,
+            counted,
+            growth: Growth::new(),
+            charged: AtomicU64::new(0),
+            uncharged: AtomicU64::new(0),
+            peak: AtomicU64::new(0),
+            audits: AtomicU64::new(0),
+            spare_bytes,
+        }
     }
 
     pub fn peak(&self) -> u64 {
         self.peak.load(Relaxed)
     }
 
+    fn total(&self) -> u64 {
+        self.charged.load(Relaxed) + self.uncharged.load(Relaxed)
+    }
+
     pub fn left(&self) -> Option<u64> {
-        Some(self.limit?.saturating_sub(self.charged.load(Relaxed) + self.uncharged.load(Relaxed)))
+        Some(self.limit?.saturating_sub(self.total()))
     }
 
     fn charge(&self, bytes: u64) -> Result<(), Reason> {
         if bytes >= LARGE_GROWTH {
-            self.measure_process();
-            if spare_bytes().is_some_and(|spare| bytes > spare) {
+            let held = self.measure();
+            if held.saturating_add(bytes) > SMALL_SEARCH && (self.spare_bytes)().is_some_and(|spare| bytes > spare) {
                 return Err(Reason::Memory);
             }
         }
-        if self.left().is_some_and(|left| bytes > left) {
-            return Err(Reason::Memory);
-        }
-        let charged = self.charged.fetch_add(bytes, Relaxed) + bytes;
-        self.peak.fetch_max(charged + self.uncharged.load(Relaxed), Relaxed);
+        let uncharged = self.uncharged.load(Relaxed);
+        let most = self.limit.unwrap_or(u64::MAX).saturating_sub(uncharged);
+        let add = |charged: u64| charged.checked_add(bytes).filter(|&sum| sum <= most);
+        let before = self.charged.fetch_update(Relaxed, Relaxed, add).map_err(|_| Reason::Memory)?;
+        self.peak.fetch_max(before + bytes + uncharged, Relaxed);
         Ok(())
     }
 
-    fn measure_process(&self) -> u64 {
-        let held = self.process_baseline.map_or(0, |baseline| resident_bytes().saturating_sub(baseline));
-        self.uncharged.store(held.saturating_sub(self.charged.load(Relaxed)), Relaxed);
-        self.peak.fetch_max(held, Relaxed);
-        held
+    /// Asks the operating system, which also sees what no table declared. Returns what the search holds.
+    fn measure(&self) -> u64 {
+        let (seen, counted) = match self.counted {
+            Counted::TablesOnly => (self.growth.bytes(), 0),
+            Counted::OwnGrowth => {
+                let grown = self.growth.bytes();
+                (grown, grown.saturating_sub(NOISE))
+            }
+            Counted::ProcessBeyond(baseline) => {
+                let held = resident_bytes().saturating_sub(baseline);
+                self.peak.fetch_max(held, Relaxed);
+                (held, held)
+            }
+        };
+        let charged = self.charged.load(Relaxed);
+        self.uncharged.store(counted.saturating_sub(charged), Relaxed);
+        seen.max(charged)
     }
 
-    /// Asks the operating system, which also sees what no table declared.
-    pub fn audit(&self) -> Result<(), Reason> {
-        let held = self.measure_process();
-        // The machine's figures cost more to read, and its reserve lasts several audits.
-        let is_full = self.audits.fetch_add(1, Relaxed) % 3 == 2 && is_machine_full();
-        if is_full || self.limit.is_some_and(|limit| held > limit) { Err(Reason::Memory) } else { Ok(()) }
+    /// Lets the next audit tell what this thread has taken.
+    pub fn count_thread(&self) {
+        if self.counted == Counted::OwnGrowth {
+            self.growth.count_thread();
+        }
     }
+
+    /// Fails if the search is over its limit or fills the machine. Otherwise says how soon that could change.
+    pub fn audit(&self) -> Result<Duration, Reason> {
+        let held = self.measure();
+        // The machine's figures cost more to read, and its reserve lasts several audits.
+        let is_machine_due = self.audits.fetch_add(1, Relaxed) % 3 == 2;
+        let fills_machine = is_machine_due && held > SMALL_SEARCH && (self.spare_bytes)() == Some(0);
+        let total = self.total();
+        if fills_machine || self.limit.is_some_and(|limit| total > limit) {
+            return Err(Reason::Memory);
+        }
+        self.peak.fetch_max(total, Relaxed);
+        let at_risk = self.left().filter(|_| self.counted != Counted::TablesOnly);
+        let soonest = at_risk.map_or(LONGEST_AUDIT, |left| Duration::from_micros(left / FASTEST_GROWTH));
+        Ok(soonest.clamp(SHORTEST_AUDIT, LONGEST_AUDIT))
+    }
+}
+
+impl Drop for Ledger {
+    /// The next search could fill what this one freed without growing, and so take that much more than its limit.
+    fn drop(&mut self) {
+        let was_large = self.limit.is_some_and(|limit| self.peak() > (limit / 16).max(LARGE_GROWTH));
+        if self.counted == Counted::OwnGrowth && was_large {
+            return_free_memory();
+        }
+    }
+}
+
+#[test]
+fn a_full_machine_stops_only_a_large_search() {
+    let mut ledger = Ledger::new(None, Counted::ProcessBeyond(u64::MAX));
+    ledger.spare_bytes = || Some(0);
+    let audits = || (0..3).try_for_each(|_| ledger.audit().map(drop));
+    assert_eq!((ledger.charge(8 << 20), audits()), (Ok(()), Ok(())));
+    assert_eq!(ledger.charge(30 << 20), Err(Reason::Memory));
+    (0..30).for_each(|_| ledger.charge(1 << 20).unwrap());
+    assert_eq!(audits(), Err(Reason::Memory));
 }

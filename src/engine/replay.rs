@@ -1,57 +1,80 @@
 //! Turns the states that an engine claims into moves, by the puzzle's own rules, and tests the heuristic on them.
 
+use std::borrow::Cow;
+use std::fmt::Debug;
+
 use super::{Error, Halt, add_cost};
-use crate::puzzle::{Arithmetic, Symmetry, canonical, for_each_move};
+use crate::puzzle::{Arithmetic, MoveSink, Symmetry};
 use crate::{Cost, Puzzle};
 
 /// A route that is known to be legal and to end at a goal.
-pub(crate) struct Replay<P: Puzzle> {
-    pub states: Vec<P::State>,
-    pub moves: Vec<P::Move>,
-    pub cost: P::Cost,
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Route<S, M, C> {
+    /// From the start to a goal.
+    pub states: Vec<S>,
+    /// The moves between them.
+    pub moves: Vec<M>,
+    /// The sum of their costs.
+    pub cost: C,
 }
 
-/// Walks from `start` through the claimed states or their equivalents, by the cheapest of any parallel moves.
-pub(crate) fn replay<P: Puzzle>(puzzle: &P, start: &P::State, mut states: Vec<P::State>) -> Result<Replay<P>, Halt> {
+/// Walks from `start` through the claimed `states` or their equivalents, by the cheapest of any parallel moves.
+///
+/// The runner does this to every claim. An engine needs it only to learn the moves or the cost of a route in hand.
+/// States that are no route to a goal are an [`Error::BadAnswer`].
+pub fn replay<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    mut states: Vec<P::State>,
+) -> Result<Route<P::State, P::Move, P::Cost>, Halt> {
     let is_same = |a: &P::State, b: &P::State| {
-        a == b || puzzle.symmetry().is_some_and(|symmetry| symmetry.canonical(a) == canonical(puzzle, b.clone()))
+        a == b || puzzle.symmetry().is_some_and(|symmetry| symmetry.canonical(a) == symmetry.canonical(b))
     };
     if !states.first().is_some_and(|first| is_same(first, start)) {
-        return Err(Error::BadAnswer(format!("the route does not begin at the start, {start:?}")).into());
+        return Err(bad_answer(format_args!("the route does not begin at the start, {start:?}")));
     }
-    states[0] = start.clone();
+    states[0].clone_from(start);
     let mut moves = Vec::with_capacity(states.len() - 1);
     let mut cost = P::Cost::ZERO;
     for step in 1..states.len() {
         let (from, claimed) = (&states[step - 1], &states[step]);
         let mut best: Option<(P::Cost, P::Move, P::State)> = None;
-        for_each_move(puzzle, from, |mv, next| {
+        let consider = |mv, next: Cow<'_, P::State>| {
             if is_same(&next, claimed) {
                 let price = puzzle.cost(from, &mv, &next);
                 if best.as_ref().is_none_or(|(least, ..)| price < *least) {
-                    best = Some((price, mv, next));
+                    best = Some((price, mv, next.into_owned()));
                 }
             }
-        });
-        let Some((price, mv, next)) = best else {
-            return Err(Error::BadAnswer(format!(
-                "no move leads from {from:?} to {claimed:?} at step {step}; `check` finds the usual causes in a puzzle"
-            ))
-            .into());
         };
+        puzzle.moves(from, &mut MoveSink::new(consider));
+        let Some((price, mv, next)) = best else { return Err(no_move(from, claimed, step)) };
         cost = add_cost(cost, price, from)?;
         moves.push(mv);
         states[step] = next;
     }
     let last = &states[moves.len()];
     if !puzzle.is_goal(last) {
-        return Err(Error::BadAnswer(format!("the route ends at {last:?}, which is not a goal")).into());
+        return Err(bad_answer(format_args!("the route ends at {last:?}, which is not a goal")));
     }
-    Ok(Replay { states, moves, cost })
+    Ok(Route { states, moves, cost })
+}
+
+#[cold]
+fn no_move(from: &dyn Debug, to: &dyn Debug, step: usize) -> Halt {
+    bad_answer(format_args!(
+        "no move leads from {from:?} to {to:?} at step {step}; `check` finds the usual causes in a puzzle"
+    ))
+}
+
+#[cold]
+fn bad_answer(why: std::fmt::Arguments<'_>) -> Halt {
+    Error::BadAnswer(why.to_string()).into()
 }
 
 /// Says where the heuristic claims more than the rest of `route` costs, if it does.
-pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &Replay<P>) -> Option<String> {
+pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &Route<P::State, P::Move, P::Cost>) -> Option<String> {
     // Of the whole cost, since an estimate at the goal may round to a hair above 0.
     let slack = if P::Cost::IS_INTEGER { P::Cost::ZERO } else { P::Cost::from_f64(route.cost.to_f64() * 1e-9) };
     let (mut rest, mut first) = (P::Cost::ZERO, None);

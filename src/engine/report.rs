@@ -28,7 +28,7 @@ pub struct Report<S, M, C> {
 }
 
 impl<S, M, C> Report<S, M, C> {
-    pub(super) fn new(status: Status) -> Self {
+    pub(crate) fn new(status: Status) -> Self {
         Self {
             status,
             moves: Vec::new(),

@@ -1,13 +1,14 @@
 //! Breadth-first search that keeps only the most promising states of each layer.
 
-use super::require;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, Reason, add_cost, checked_estimate};
-use crate::puzzle::{Arithmetic, canonical, for_each_move};
-use crate::store::{NO_PARENT, Visited, hash_of, route_to};
+use std::borrow::Cow;
+
+use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, Reason, checked_estimate, require};
+use crate::kernel::{Expander, NodeId, Store};
+use crate::puzzle::Arithmetic;
 use crate::{Cost, Puzzle};
 
 /// Keeps the `width` states of each layer with the least cost plus [`Puzzle::guess`], and never one that it has kept
-/// before. Its memory grows by at most `width` states a layer.
+/// before. Its memory grows by at most `width` states a layer. This is beam search (Lowerre 1976).
 ///
 /// Its route is unproved. If it finds none, that proves something only if it never had to drop a state.
 ///
@@ -53,25 +54,15 @@ impl Engine for Beam {
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        // A note is a parent and the cost so far.
-        let mut kept = Visited::<P::State, (u32, P::Cost)>::hashed(context);
-        let mut layer = Visited::hashed(context);
-        layer.make_room(1, context)?;
-        let start = canonical(puzzle, start.clone());
-        let _ = layer.insert(hash_of(&start), start, (NO_PARENT, P::Cost::ZERO));
-        let (mut meter, mut children, mut has_dropped) = (context.meter(), Vec::new(), false);
+        let (mut expander, mut kept) = (Expander::new(puzzle, context), Store::new(puzzle, context));
+        let mut layer = Store::new(puzzle, context);
+        layer.insert(Cow::Owned(expander.canonical(start)), Node { parent: None, cost: P::Cost::ZERO })?;
+        let mut has_dropped = false;
 
         for depth in 0.. {
-            let mut ranked = Vec::with_capacity(layer.len());
-            for (id, (state, &(_, cost))) in layer.states.iter().zip(&layer.notes).enumerate() {
-                if id % 64 == 63 {
-                    context.check()?;
-                }
-                let guess = checked_estimate(puzzle.guess(state), state)?;
-                if guess < P::Cost::INFINITE || puzzle.heuristic(state) < P::Cost::INFINITE {
-                    ranked.push((!puzzle.is_goal(state), cost.plus(guess).map_or(u64::MAX, |sum| sum.key()), id));
-                }
-            }
+            let mut memory = context.memory();
+            memory.set(layer.len() * size_of::<Rank>())?;
+            let mut ranked = rank(puzzle, &layer, &mut expander)?;
             if ranked.len() > self.width {
                 has_dropped = true;
                 ranked.select_nth_unstable(self.width);
@@ -79,44 +70,78 @@ impl Engine for Beam {
             }
             ranked.sort_unstable();
             let first = kept.len();
-            kept.make_room(ranked.len(), context)?;
-            for &(.., id) in &ranked {
-                kept.other_bytes += puzzle.heap_bytes(&layer.states[id]);
-                let _ = kept.insert(hash_of(&layer.states[id]), layer.states[id].clone(), layer.notes[id]);
+            for rank in &ranked {
+                kept.insert(layer.state(rank.node), *layer.data(rank.node))?;
             }
-            match ranked.first() {
-                Some((false, ..)) => {
-                    return Ok(Claim::Route(route_to(&[&kept], first as u32, |note| note.0), Proof::Unproved));
-                }
-                Some(_) if context.limits().depth.is_some_and(|limit| depth >= limit) => {
-                    return Err(Reason::Depth.into());
-                }
-                Some(_) => layer = Visited::hashed(context),
-                None => break,
+            let Some(best) = kept.nth(first) else { break };
+            if !ranked[0].is_short_of_goal {
+                return Ok(Claim::Route(kept.route_to(best, |node| node.parent), Proof::Unproved));
             }
-
-            for parent in first..kept.len() {
-                meter.expand()?;
-                let (state, so_far) = (&kept.states[parent], kept.notes[parent].1);
-                for_each_move(puzzle, state, |mv, next| {
-                    children.push((puzzle.cost(state, &mv, &next), canonical(puzzle, next)))
-                });
-                meter.generate(children.len());
-                layer.make_room(children.len(), context)?;
-                for (step, child) in children.drain(..) {
-                    let (key, note) = (hash_of(&child), (parent as u32, add_cost(so_far, step, state)?));
-                    if kept.find(key, &child).is_some() {
-                        continue;
-                    }
-                    match layer.insert(key, child, note) {
-                        // With its entry in the ranking.
-                        Ok(id) => layer.other_bytes += puzzle.heap_bytes(&layer.states[id as usize]) + 24,
-                        Err(id) if note.1 < layer.notes[id as usize].1 => layer.notes[id as usize] = note,
-                        Err(_) => {}
-                    }
-                }
+            if !context.allows_depth(depth + 1) {
+                return Err(Reason::Depth.into());
+            }
+            layer = Store::new(puzzle, context);
+            for parent in (first..).map_while(|index| kept.nth(index)) {
+                add_children(parent, &kept, &mut layer, &mut expander)?;
             }
         }
         if has_dropped { Err(Reason::Incomplete.into()) } else { Ok(Claim::Unsolvable) }
     }
+}
+
+#[derive(Clone, Copy)]
+struct Node<C> {
+    /// Among the states that were kept.
+    parent: Option<NodeId>,
+    cost: C,
+}
+
+/// Sorts goals first, and then the most promising.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_short_of_goal: bool,
+    /// The sort key of the cost plus the guess.
+    total: u64,
+    node: NodeId,
+}
+
+/// The states of a layer that are not dead ends.
+fn rank<P: Puzzle>(
+    puzzle: &P,
+    layer: &Store<'_, P, Node<P::Cost>>,
+    expander: &mut Expander<'_, P>,
+) -> Result<Vec<Rank>, Halt> {
+    let mut ranked = Vec::with_capacity(layer.len());
+    for node in (0..).map_while(|index| layer.nth(index)) {
+        expander.check()?;
+        let state = layer.state(node);
+        let guess = checked_estimate(puzzle.guess(&state), &*state)?;
+        if guess < P::Cost::INFINITE || puzzle.heuristic(&state) < P::Cost::INFINITE {
+            let total = layer.data(node).cost.plus(guess).map_or(u64::MAX, |sum| sum.key());
+            ranked.push(Rank { is_short_of_goal: !puzzle.is_goal(&state), total, node });
+        }
+    }
+    Ok(ranked)
+}
+
+/// Adds to `layer` the children that were never kept, each by its cheapest way.
+fn add_children<P: Puzzle>(
+    parent: NodeId,
+    kept: &Store<'_, P, Node<P::Cost>>,
+    layer: &mut Store<'_, P, Node<P::Cost>>,
+    expander: &mut Expander<'_, P>,
+) -> Result<(), Halt> {
+    let mut stored = Ok(());
+    expander.expand(&kept.state(parent), kept.data(parent).cost, |_, child, cost| {
+        if stored.is_err() || kept.find(&child).is_some() {
+            return;
+        }
+        let way = Node { parent: Some(parent), cost };
+        stored = layer.insert(child, way).map(|(node, _)| {
+            if cost < layer.data(node).cost {
+                *layer.data_mut(node) = way;
+            }
+        });
+    })?;
+    Ok(stored?)
 }

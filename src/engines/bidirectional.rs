@@ -1,23 +1,20 @@
 //! Dijkstra's search from both ends.
 
-use super::planner_misfit;
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, add_cost};
-use crate::puzzle::{Arithmetic, Reverse, canonical, for_each_move, for_each_predecessor};
-use crate::store::{Keys, Offer, Priority, Tree};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit};
+use crate::kernel::{Arrival, Backwards, Batch, Expander, NodeId, Paths, Queue};
+use crate::puzzle::{Arithmetic, Reverse, canonical};
 use crate::{Cost, Puzzle};
 
 /// Searches from the start and back from the goals until the two sides meet. It proves the cheapest route, with unequal
 /// costs too, or that there is none. It needs [`Reverse`], and uses no heuristic.
 ///
+/// This is bidirectional search (Nicholson 1966), on the side with fewer open nodes (Pohl 1971).
 /// Where states multiply with depth it stores about the square root of what [`Dijkstra`](super::Dijkstra) would.
 /// `examples/tutorial.rs` has a puzzle that it can run.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
 pub struct Bidirectional {}
-
-const FORWARD: usize = 0;
-const BACKWARD: usize = 1;
 
 impl Engine for Bidirectional {
     fn name(&self) -> &'static str {
@@ -36,85 +33,139 @@ impl Engine for Bidirectional {
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         let reverse = puzzle.reverse().ok_or(Reason::Incomplete)?;
         context.ignore_heuristic();
-        let keys = Keys::new(puzzle, context, true);
-        let side = || Tree::new(puzzle, &keys, Priority::Cost, context, 1);
-        let mut sides = Sides { trees: [side()?, side()?], offers: Vec::new(), best: None };
-        for (side, roots) in [(FORWARD, vec![start.clone()]), (BACKWARD, reverse.goals())] {
-            sides.offers.extend(roots.into_iter().map(|root| Offer::root(&keys, canonical(puzzle, root))));
-            sides.absorb(side, context)?;
-        }
-
-        let (mut meter, depth_limit) = (context.meter(), context.limits().depth.unwrap_or(u64::MAX));
-        // The least cost at which the limit on depth cut each side.
-        let mut cuts = [u64::MAX; 2];
-        let sum = |[a, b]: [u64; 2]| P::Cost::from_key(a).plus(P::Cost::from_key(b)).unwrap_or(P::Cost::INFINITE);
+        let mut search = Search {
+            expander: Expander::new(puzzle, context),
+            forward: Side::new(puzzle, context, [start.clone()]),
+            backward: Side::new(puzzle, context, reverse.goals()),
+            best: None,
+        };
+        search.absorb(Direction::Forward)?;
+        search.absorb(Direction::Backward)?;
         loop {
-            let least = sides.trees.each_mut().map(|tree| tree.open.least());
+            let best = search.best.map_or(P::Cost::INFINITE, |meeting| meeting.cost);
             // A route that has not been met yet passes through an unexpanded state on each side.
-            let bound = sum([0, 1].map(|side| least[side].min(cuts[side])));
-            let best = sides.best.map_or(P::Cost::INFINITE, |(cost, _)| cost);
-            if least.contains(&u64::MAX) || (sides.best.is_some() && !sum(least).beats(best)) {
-                let Some((_, [forward, backward])) = sides.best else {
-                    let is_complete = (0..2).any(|side| least[side].min(cuts[side]) == u64::MAX);
-                    return if is_complete { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) };
-                };
-                let mut route = Tree::route(&[&sides.trees[FORWARD]], forward);
-                route.extend(Tree::route(&[&sides.trees[BACKWARD]], backward).into_iter().rev().skip(1));
-                return Ok(Claim::Route(route, if bound.beats(best) { Proof::Unproved } else { Proof::Cheapest }));
+            let bound = sum(search.forward.least_unexpanded(), search.backward.least_unexpanded());
+            let (Some(forward), Some(backward)) = (search.forward.open.least(), search.backward.open.least()) else {
+                return search.claim(bound);
+            };
+            if search.best.is_some() && !sum::<P::Cost>(Some(forward), Some(backward)).beats(best) {
+                return search.claim(bound);
             }
             context.prove_lower_bound(if bound < best { bound } else { best });
 
-            let side = usize::from(sides.trees[BACKWARD].open.len() < sides.trees[FORWARD].open.len());
-            let tree = &mut sides.trees[side];
-            for _ in 0..if tree.visited.is_large() { 64 } else { 4 } {
-                let Some((parent, key)) = tree.pop(least[side]) else { break };
-                let (state, so_far, depth) =
-                    (&tree.visited.states[parent as usize], tree.cost(parent), tree.depth(parent));
-                if u64::from(depth) >= depth_limit {
-                    cuts[side] = cuts[side].min(key);
-                    continue;
-                }
-                meter.expand()?;
-                let mut bad_cost = None;
-                let mut offer = |step, other| {
-                    meter.generate(1);
-                    let Some(cost) = so_far.plus(step) else { return bad_cost = Some(step) };
-                    let state = canonical(puzzle, other);
-                    sides.offers.push(Offer { key: keys.of(&state), state, parent, cost, depth: depth + 1 });
-                };
-                if side == FORWARD {
-                    for_each_move(puzzle, state, |mv, next| offer(puzzle.cost(state, &mv, &next), next));
-                } else {
-                    for_each_predecessor(reverse, state, |mv, previous| {
-                        offer(puzzle.cost(&previous, &mv, state), previous)
-                    });
-                }
-                bad_cost.map(|step| add_cost(so_far, step, state)).transpose()?;
-            }
-            sides.absorb(side, context)?;
+            let is_backward_smaller = search.backward.open.len() < search.forward.open.len();
+            let direction = if is_backward_smaller { Direction::Backward } else { Direction::Forward };
+            search.expand(direction)?;
+            search.absorb(direction)?;
         }
     }
 }
 
-struct Sides<'a, P: Puzzle> {
-    trees: [Tree<'a, P>; 2],
-    offers: Vec<Offer<P::State, P::Cost>>,
-    /// The cheapest meeting so far, and its node on each side. The first need not be the best.
-    best: Option<(P::Cost, [u32; 2])>,
+/// The sum of two costs that are given as sort keys. A missing one is infinite.
+fn sum<C: Cost>(a: Option<u64>, b: Option<u64>) -> C {
+    a.zip(b).and_then(|(a, b)| C::from_key(a).plus(C::from_key(b))).unwrap_or(C::INFINITE)
 }
 
-impl<P: Puzzle> Sides<'_, P> {
-    fn absorb(&mut self, side: usize, context: &Context) -> Result<(), Halt> {
-        let [forward, backward] = &mut self.trees;
-        let (own, other) = if side == FORWARD { (forward, backward) } else { (backward, forward) };
-        own.absorb(&mut self.offers, context, |own, key, id| {
-            if let Some(met) = other.visited.find(key, &own.visited.states[id as usize]) {
-                // An overflow here is reported when the route is replayed.
-                let cost = own.cost(id).plus(other.cost(met)).unwrap_or(P::Cost::INFINITE);
-                if self.best.is_none_or(|(best, _)| cost < best) {
-                    self.best = Some((cost, if side == FORWARD { [id, met] } else { [met, id] }));
-                }
+#[derive(Clone, Copy, PartialEq)]
+enum Direction {
+    Forward,
+    Backward,
+}
+
+/// A state that both sides have reached.
+#[derive(Clone, Copy)]
+struct Meeting<C> {
+    cost: C,
+    forward: NodeId,
+    backward: NodeId,
+}
+
+struct Side<'a, P: Puzzle> {
+    paths: Paths<&'a P, P::Cost>,
+    open: Queue<P::Cost>,
+    batch: Batch<P::State, Arrival<P::Cost>>,
+    /// The least cost at which the limit on depth cut it, as a sort key.
+    cut: Option<u64>,
+}
+
+impl<'a, P: Puzzle> Side<'a, P> {
+    fn new(puzzle: &'a P, context: &Context, roots: impl IntoIterator<Item = P::State>) -> Self {
+        let paths = Paths::new(puzzle, &context, 1, true);
+        let mut batch = paths.table().batch();
+        for root in roots {
+            paths.send_root(canonical(puzzle, root), P::Cost::ZERO, &mut batch);
+        }
+        Self { paths, open: Queue::new(&context), batch, cut: None }
+    }
+
+    fn least_unexpanded(&mut self) -> Option<u64> {
+        self.open.least().into_iter().chain(self.cut).min()
+    }
+}
+
+struct Search<'a, P: Puzzle> {
+    expander: Expander<'a, P>,
+    forward: Side<'a, P>,
+    backward: Side<'a, P>,
+    /// The cheapest so far. The first need not be the best.
+    best: Option<Meeting<P::Cost>>,
+}
+
+impl<P: Puzzle> Search<'_, P> {
+    /// Expands a batch of one side's cheapest nodes.
+    fn expand(&mut self, direction: Direction) -> Result<(), Halt> {
+        let Side { paths, open, batch, cut } =
+            if direction == Direction::Forward { &mut self.forward } else { &mut self.backward };
+        let least = open.least();
+        while open.least() == least
+            && batch.size() <= paths.table().batch_size()
+            && let Some(id) = open.pop()
+        {
+            if !paths.close(id) {
+                continue;
             }
+            if paths.is_at_depth_limit(id) {
+                *cut = cut.or(least);
+                continue;
+            }
+            open.upcoming().inspect(|soon| paths.table().prefetch(soon.index(), true));
+            let state = paths.table().state(id);
+            match direction {
+                Direction::Forward => paths.expand(&mut self.expander, (id, &state), batch)?,
+                Direction::Backward => paths.expand(&mut Backwards(&mut self.expander), (id, &state), batch)?,
+            }
+        }
+        Ok(())
+    }
+
+    /// Stores that batch, and looks each node that it opens up on the other side.
+    fn absorb(&mut self, direction: Direction) -> Result<(), Halt> {
+        let (own, other) = match direction {
+            Direction::Forward => (&mut self.forward, &self.backward),
+            Direction::Backward => (&mut self.backward, &self.forward),
+        };
+        other.paths.table().prefetch_slots(&own.batch);
+        own.paths.relax(&mut self.expander, (&mut own.batch, own.open.size()), |node| {
+            own.open.push(node.id, node.cost, P::Cost::ZERO);
+            let Some(met) = node.find_in(&other.paths) else { return Ok(()) };
+            // An overflow here is reported when the route is replayed.
+            let cost = node.cost.plus(other.paths.cost(met)).unwrap_or(P::Cost::INFINITE);
+            if self.best.is_none_or(|best| cost < best.cost) {
+                let (forward, backward) = if direction == Direction::Forward { (node.id, met) } else { (met, node.id) };
+                self.best = Some(Meeting { cost, forward, backward });
+            }
+            Ok(())
         })
+    }
+
+    /// `bound` is the least that a route could cost if it has not been met.
+    fn claim(&mut self, bound: P::Cost) -> Result<Claim<P::State>, Halt> {
+        let Some(Meeting { cost, forward, backward }) = self.best else {
+            let is_complete = self.forward.least_unexpanded().is_none() || self.backward.least_unexpanded().is_none();
+            return if is_complete { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) };
+        };
+        let mut route = self.forward.paths.route_to(forward);
+        route.extend(self.backward.paths.route_to(backward).into_iter().rev().skip(1));
+        Ok(Claim::Route(route, if bound.beats(cost) { Proof::Unproved } else { Proof::Cheapest }))
     }
 }

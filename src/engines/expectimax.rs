@@ -4,11 +4,10 @@ use std::time::Duration;
 
 use super::lookahead::Lookahead;
 use super::pace::Pace;
-use super::require;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Meter, Player, Reason, Turn, play};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Meter, Player, Reason, Turn, play, require};
+use crate::kernel::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome};
-use crate::store::hash_of;
 
 /// The search recurses, so its depth has a bound.
 const DEEPEST: u32 = 64;
@@ -16,7 +15,8 @@ const DEEPEST: u32 = 64;
 const TABLE_ENTRIES: usize = 1 << 16;
 
 /// Plays a game of chance by looking ahead: the best move at the player's turns, the mean over what chance may do, and
-/// [`Chance::evaluate`] at the leaves. It proves nothing.
+/// [`Chance::evaluate`] at the leaves. It proves nothing. This is expectimax (Michie 1966), and on a puzzle without
+/// chance, learning real-time A* or LRTA* (Korf 1990).
 ///
 /// With a `depth`, a seed gives the same game every time. Without one, it spreads the game's time over the moves by
 /// [`Chance::time_share`], and spends it on the moves that still look best. On a puzzle without chance it minimises

@@ -2,11 +2,11 @@
 
 use super::pace::Pace;
 use crate::engine::{Context, Halt, Memory, Meter, Player, Turn, add_cost, checked_estimate};
+use crate::kernel::HashMap;
 use crate::puzzle::moves_from;
-use crate::store::HashMap;
 use crate::{Cost, Puzzle};
 
-/// Estimates of the cost to go that only rise, as in learning real-time A*. Each visit to a dead end makes it look
+/// Estimates of the cost to go that only rise, as in LRTA* (Korf 1990). Each visit to a dead end makes it look
 /// worse, so a player that follows them cannot circle there for ever.
 pub(super) struct Learnt<'a, P: Puzzle> {
     puzzle: &'a P,

@@ -3,15 +3,14 @@
 use std::ops::Range;
 
 use super::pace::Pace;
-use super::require;
 use super::trials::Trials;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Turn, play, roll};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Turn, play, require, roll};
+use crate::kernel::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move};
-use crate::store::hash_of;
 
 /// Plays by sampling games from the current state, and grows a tree towards the moves that do best. It needs no
-/// evaluation and proves nothing.
+/// evaluation and proves nothing. This is UCT (Kocsis and Szepesvári 2006).
 ///
 /// Results are scaled by the range that the search has seen, so one setting of `exploration` suits scores of any size.
 /// With `iterations`, a seed gives the same game every time. Without, it spreads the game's time over the moves. On a
@@ -27,8 +26,8 @@ use crate::store::hash_of;
 #[derive(Clone, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Mcts {
-    pub(super) iterations: Option<u64>,
-    pub(super) exploration: f64,
+    iterations: Option<u64>,
+    exploration: f64,
     rollout: u64,
 }
 
@@ -99,7 +98,7 @@ impl Engine for Mcts {
                 seen: 0.0..0.0,
                 expanded: 0,
             }),
-            None => Box::new(Trials::new(self, puzzle)),
+            None => Box::new(Trials::new(puzzle, self.iterations, self.exploration)),
         })
     }
 

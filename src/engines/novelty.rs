@@ -1,9 +1,10 @@
 //! Breadth-first search over the states that show a new pair of facts.
 
-use super::planner_misfit;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Proof, Reason};
-use crate::puzzle::{Dice, Features, canonical, for_each_move};
-use crate::store::{HashSet, NO_PARENT, Visited, hash_of, route_to};
+use std::borrow::Cow;
+
+use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Proof, Reason, planner_misfit};
+use crate::kernel::{Expander, HashSet, Store};
+use crate::puzzle::{Dice, Features};
 use crate::{Cost, Puzzle};
 
 /// A larger matrix of pairs gives way to a hash set.
@@ -11,7 +12,7 @@ const LARGEST_MATRIX_BYTES: u64 = 256 << 20;
 
 /// Searches breadth-first, but keeps a state only if two of its [`Features`] have never held together before.
 ///
-/// That bounds a search by the number of pairs, and solves puzzles with many independent pieces far beyond the reach of
+/// This is IW(2), iterated width (Lipovetzky and Geffner 2012). It bounds a search by the number of pairs, and solves puzzles with many independent pieces far beyond the reach of
 /// an optimal engine. Its route is unproved. When the new pairs run out it starts again, with the moves in another
 /// order and twice as many states kept unconditionally. A round that drops nothing proves that there is no route.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,43 +66,41 @@ fn round<P: Puzzle>(
         let out_of_range = || Error::BadPuzzle(format!("a fact of {state:?} is not below `fact_count`"));
         if is_in_range { Ok(()) } else { Err(out_of_range()) }
     };
-    let (mut pairs, mut kept) = (Pairs::new(features.fact_count(), context)?, Visited::hashed(context));
+    let (mut pairs, mut kept) = (Pairs::new(features.fact_count(), context)?, Store::new(puzzle, context));
     let (mut before, mut facts, mut children) = (Vec::new(), Vec::new(), Vec::new());
-    let start = canonical(puzzle, start.clone());
+    let mut expander = Expander::new(puzzle, context);
+    let start = expander.canonical(start);
     list_facts(&start, &mut facts)?;
     pairs.note(&facts)?;
-    kept.make_room(1, context)?;
-    let _ = kept.insert(hash_of(&start), start, NO_PARENT);
+    kept.insert(Cow::Owned(start), None)?;
 
-    let (mut meter, mut has_dropped) = (context.meter(), false);
+    let mut has_dropped = false;
     let (mut next, mut layer_end, mut depth) = (0, 1, 0);
-    while next < kept.len() {
+    while let Some(parent) = kept.nth(next) {
         if next == layer_end {
             (layer_end, depth) = (kept.len(), depth + 1);
         }
-        if context.limits().depth.is_some_and(|limit| depth >= limit) {
+        if !context.allows_depth(depth + 1) {
             return if has_dropped { Ok(None) } else { Err(Reason::Depth.into()) };
         }
-        meter.expand()?;
-        for_each_move(puzzle, &kept.states[next], |_, child| children.push(canonical(puzzle, child)));
-        meter.generate(children.len());
+        let state = kept.state(parent);
+        expander.expand(&state, P::Cost::ZERO, |_, child, _| children.push(child.into_owned()))?;
         dice.shuffle(&mut children);
-        list_facts(&kept.states[next], &mut before)?;
+        list_facts(&state, &mut before)?;
         pairs.set_parent(&before, true);
-        kept.make_room(children.len(), context)?;
         for child in children.drain(..) {
+            expander.check()?;
             if puzzle.is_goal(&child) {
-                let mut route = route_to(&[&kept], next as u32, |&parent| parent);
+                let mut route = kept.route_to(parent, |&parent| parent);
                 route.push(child);
                 return Ok(Some(Claim::Route(route, Proof::Unproved)));
             }
             list_facts(&child, &mut facts)?;
             if kept.len() >= free_states && !pairs.has_new(&facts) {
-                has_dropped = has_dropped || kept.find(hash_of(&child), &child).is_none();
+                has_dropped = has_dropped || kept.find(&child).is_none();
             } else if puzzle.heuristic(&child) != P::Cost::INFINITE {
                 pairs.note(&facts)?;
-                kept.other_bytes += puzzle.heap_bytes(&child);
-                let _ = kept.insert(hash_of(&child), child, next as u32);
+                kept.insert(Cow::Owned(child), Some(parent))?;
             }
         }
         pairs.set_parent(&before, false);

@@ -1,9 +1,8 @@
 //! Engines in turn, and then a search for short cuts.
 
-use super::require;
 use super::shorten::shorten;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, Reason};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, Reason, planner_misfit, require};
 
 /// About a second's work.
 const DEFAULT_BUDGET: u64 = 6_000_000;
@@ -58,16 +57,17 @@ impl<S: Stages> Engine for Portfolio<S> {
     }
 
     fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
-        super::planner_misfit(puzzle)
+        planner_misfit(puzzle)
             .or_else(|| (0..self.stages.count()).find_map(|stage| self.stages.misfit_of_stage(stage, puzzle)))
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         let mut stopped = Reason::Incomplete;
         for stage in 0..self.stages.count() {
-            let budgeted = (stage + 1 < self.stages.count()).then(|| context.stage(self.budget));
-            context.set_rests_on_heuristic(true);
-            let claim = self.stages.search_stage(stage, puzzle, start, budgeted.as_ref().unwrap_or(context));
+            context.rely_on_heuristic();
+            let search = |context: &Context| self.stages.search_stage(stage, puzzle, start, context);
+            let claim =
+                if stage + 1 < self.stages.count() { context.stage(self.budget, search) } else { search(context) };
             match claim.and_then(|claim| finish(puzzle, start, claim, context)) {
                 Err(Halt::Stopped(reason)) if reason != Reason::Cancelled => stopped = reason,
                 ended => return ended,
@@ -86,9 +86,9 @@ fn finish<P: Puzzle>(
 ) -> Result<Claim<P::State>, Halt> {
     let (states, proof) = match claim {
         Claim::Route(states, Proof::Unproved) => {
-            let (states, cost) = shorten(puzzle, start, states, context.stage(DEFAULT_BUDGET))?;
+            let (states, cost) = context.side_search(DEFAULT_BUDGET, |side| shorten(puzzle, start, states, side))?;
             // The bound may come from any stage.
-            context.set_rests_on_heuristic(true);
+            context.rely_on_heuristic();
             let is_cheapest = context.lower_bound::<P::Cost>().is_some_and(|bound| cost <= bound);
             (states, if is_cheapest { Proof::Cheapest } else { Proof::Unproved })
         }

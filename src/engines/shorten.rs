@@ -1,13 +1,17 @@
-//! Makes an unproved route cheaper.
+//! Makes an unproved route cheaper, by action elimination and plan neighbourhood graph search (Nakhost and Müller 2010).
+
+use std::borrow::Cow;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::AStar;
-use crate::engine::{Claim, Context, Engine, Halt, Replay, replay};
+use super::best_first::{Order, search_alone};
+use crate::engine::{Claim, Context, Halt, Route, replay};
+use crate::kernel::{Expander, Store};
 use crate::puzzle::{Arithmetic, for_each_move, moves_from};
-use crate::store::{Visited, hash_of};
-use crate::{Moves, Puzzle};
+use crate::{Cost, Moves, Puzzle};
+
+type RouteOf<P> = Route<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
 
 /// The neighbourhood of a route grows by a factor of four each time that it holds no short cut, up to this size.
 const MOST_NEIGHBOURS: usize = 1 << 16;
@@ -18,7 +22,7 @@ pub(super) fn shorten<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
     claimed: Vec<P::State>,
-    context: Context,
+    context: &Context,
 ) -> Result<(Vec<P::State>, P::Cost), Halt> {
     let mut without_loops = IndexSet::with_hasher(FixedState::default());
     for state in replay(puzzle, start, claimed)?.states {
@@ -26,25 +30,25 @@ pub(super) fn shorten<P: Puzzle>(
         without_loops.truncate(place + 1);
     }
     let mut route = replay(puzzle, start, without_loops.into_iter().collect())?;
-    match improve(puzzle, &mut route, &context.without_proofs()) {
+    match improve(puzzle, &mut route, context) {
         Ok(()) | Err(Halt::Stopped(_)) => Ok((route.states, route.cost)),
         Err(fault) => Err(fault),
     }
 }
 
-fn improve<P: Puzzle>(puzzle: &P, route: &mut Replay<P>, context: &Context) -> Result<(), Halt> {
+fn improve<P: Puzzle>(puzzle: &P, route: &mut RouteOf<P>, context: &Context) -> Result<(), Halt> {
     let (start, mut size) = (route.states[0].clone(), 1 << 10);
     let mut is_new = true;
     while size <= MOST_NEIGHBOURS {
         if is_new {
             // This takes time by the square of the length, so it must not use up the whole budget.
-            match drop_needless_moves(puzzle, route, &context.stage(300_000)) {
+            match context.stage(300_000, |stage| drop_needless_moves(puzzle, route, stage)) {
                 Ok(()) | Err(Halt::Stopped(_)) => {}
                 fault => return fault,
             }
         }
         let near = Near::new(puzzle, &route.states, size, context)?;
-        let Claim::Route(states, _) = AStar::default().search(&near, &start, context)? else { break };
+        let Claim::Route(states, _) = search_alone(&near, &start, context, Order::Estimate)? else { break };
         let found = replay(puzzle, &start, states)?;
         is_new = found.cost.beats(route.cost);
         if is_new {
@@ -60,7 +64,7 @@ fn improve<P: Puzzle>(puzzle: &P, route: &mut Replay<P>, context: &Context) -> R
 
 /// Leaves out each move in turn, and every later one that is then not legal. Where pieces are independent this removes
 /// a whole detour of one piece, after which no state would have matched the old route's.
-fn drop_needless_moves<P: Puzzle>(puzzle: &P, route: &mut Replay<P>, context: &Context) -> Result<(), Halt> {
+fn drop_needless_moves<P: Puzzle>(puzzle: &P, route: &mut RouteOf<P>, context: &Context) -> Result<(), Halt> {
     let (mut meter, mut skipped) = (context.meter(), 0);
     while skipped < route.moves.len() {
         let mut tail = vec![route.states[skipped].clone()];
@@ -90,26 +94,23 @@ fn drop_needless_moves<P: Puzzle>(puzzle: &P, route: &mut Replay<P>, context: &C
 /// A puzzle cut down to the states nearest a route, and any goal next to them.
 struct Near<'a, P: Puzzle> {
     puzzle: &'a P,
-    states: Visited<P::State, ()>,
+    start: P::State,
+    states: Store<'a, P, ()>,
     is_everything: bool,
 }
 
 impl<'a, P: Puzzle> Near<'a, P> {
-    fn new(puzzle: &'a P, route: &[P::State], extra: usize, context: &Context) -> Result<Self, Halt> {
-        let (mut states, mut meter) = (Visited::hashed(context), context.meter());
+    fn new(puzzle: &'a P, route: &[P::State], extra: usize, context: &'a Context) -> Result<Self, Halt> {
+        let (mut states, mut expander) = (Store::new(puzzle, context), Expander::without_symmetry(puzzle, context));
         let (mut found, mut next) = (route.to_vec(), 0);
         loop {
-            states.make_room(found.len(), context)?;
             for state in found.drain(..) {
-                let bytes = puzzle.heap_bytes(&state);
-                states.other_bytes += states.insert(hash_of(&state), state, ()).map_or(0, |_| bytes);
+                states.insert(Cow::Owned(state), ())?;
             }
-            if next == states.len() || states.len() >= route.len() + extra {
-                return Ok(Self { puzzle, is_everything: next == states.len(), states });
-            }
-            meter.expand()?;
-            for_each_move(puzzle, &states.states[next], |_, child| found.push(child));
-            meter.generate(found.len());
+            let Some(node) = states.nth(next).filter(|_| states.len() < route.len() + extra) else {
+                return Ok(Self { puzzle, start: route[0].clone(), is_everything: next == states.len(), states });
+            };
+            expander.expand(&states.state(node), P::Cost::ZERO, |_, child, _| found.push(child.into_owned()))?;
             next += 1;
         }
     }
@@ -121,14 +122,14 @@ impl<P: Puzzle> Puzzle for Near<'_, P> {
     type Cost = P::Cost;
 
     fn start(&self) -> P::State {
-        self.states.states[0].clone()
+        self.start.clone()
     }
     fn moves(&self, state: &P::State, out: &mut impl Moves<P::Move, P::State>) {
-        for (mv, next) in moves_from(self.puzzle, state) {
-            if self.states.find(hash_of(&next), &next).is_some() || self.puzzle.is_goal(&next) {
+        for_each_move(self.puzzle, state, |mv, next| {
+            if self.states.find(&next).is_some() || self.puzzle.is_goal(&next) {
                 out.add(mv, next);
             }
-        }
+        });
     }
     fn is_goal(&self, state: &P::State) -> bool {
         self.puzzle.is_goal(state)

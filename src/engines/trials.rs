@@ -1,12 +1,11 @@
 //! Monte Carlo tree search on a puzzle without chance.
 
-use super::Mcts;
 use super::lookahead::Learnt;
 use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Context, Halt, Player, Turn};
+use crate::kernel::HashMap;
 use crate::puzzle::moves_from;
-use crate::store::HashMap;
 
 const LONGEST_TRIAL: usize = 64;
 const DEFAULT_TRIALS: u64 = 32;
@@ -14,15 +13,16 @@ const DEFAULT_TRIALS: u64 = 32;
 /// Each trial descends by upper confidence bounds to a new state. Nothing is random, so it backs up the best value and
 /// not the mean, into estimates that last the whole game.
 pub(super) struct Trials<'a, P: Puzzle> {
-    options: &'a Mcts,
     puzzle: &'a P,
+    iterations: Option<u64>,
+    exploration: f64,
     learnt: Learnt<'a, P>,
     pace: Pace,
 }
 
 impl<'a, P: Puzzle> Trials<'a, P> {
-    pub fn new(options: &'a Mcts, puzzle: &'a P) -> Self {
-        Self { options, puzzle, learnt: Learnt::new(puzzle), pace: Pace::default() }
+    pub fn new(puzzle: &'a P, iterations: Option<u64>, exploration: f64) -> Self {
+        Self { puzzle, iterations, exploration, learnt: Learnt::new(puzzle), pace: Pace::default() }
     }
 
     /// The cost to go by each move.
@@ -45,15 +45,15 @@ impl<'a, P: Puzzle> Trials<'a, P> {
 
 impl<P: Puzzle> Player<P> for Trials<'_, P> {
     fn new_game(&mut self) {
-        *self = Self::new(self.options, self.puzzle);
+        *self = Self::new(self.puzzle, self.iterations, self.exploration);
     }
 
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt> {
         let (mut meter, mut memory) = (context.meter(), context.memory());
         let mut visits = HashMap::<P::State, f64>::default();
         let (allowance, mut expanded) = (self.pace.begin(context, 1e-3, 0), 0);
-        for trial in 0..self.options.iterations.unwrap_or(DEFAULT_TRIALS) {
-            if trial > 0 && self.options.iterations.is_none() && !allowance.affords(context, expanded, 1.0) {
+        for trial in 0..self.iterations.unwrap_or(DEFAULT_TRIALS) {
+            if trial > 0 && self.iterations.is_none() && !allowance.affords(context, expanded, 1.0) {
                 break;
             }
             memory.set(3 * visits.capacity() * size_of::<(P::State, f64)>())?;
@@ -70,7 +70,7 @@ impl<P: Puzzle> Player<P> for Trials<'_, P> {
                     let range = finite().fold(0.0, f64::max) - finite().fold(f64::INFINITY, f64::min);
                     let bound = |place: usize| {
                         let tries = visits.get(&moves[place].1).unwrap_or(&0.0) + 1.0;
-                        values[place] / range.max(1e-9) - self.options.exploration * (own_visits.ln() / tries).sqrt()
+                        values[place] / range.max(1e-9) - self.exploration * (own_visits.ln() / tries).sqrt()
                     };
                     let is_open =
                         |&place: &usize| values[place].is_finite() && line.iter().all(|(on, _)| *on != moves[place].1);

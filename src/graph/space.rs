@@ -1,5 +1,6 @@
 //! Builds the graph of the reachable states, and counts what a puzzle's maker wants to know.
 
+use std::borrow::Cow;
 use std::fmt;
 
 use num_bigint::BigUint;
@@ -8,8 +9,8 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use crate::engine::{Context, Setup, catch_panic, must_have_clock};
+use crate::kernel::Store;
 use crate::puzzle::for_each_move;
-use crate::store::{Visited, hash_of};
 use crate::{Error, Limits, Puzzle, Reason};
 
 /// The states that a puzzle can reach. Goal states are not expanded, and no symmetry is applied.
@@ -71,7 +72,7 @@ pub(crate) fn state_space_with<P: Puzzle>(puzzle: &P, setup: &Setup) -> Result<S
             stopped: None,
         };
         let mut expanded = 0;
-        space.stopped = explore(puzzle, &Context::new(setup), &mut space, &mut expanded).err();
+        space.stopped = explore(puzzle, &Context::for_puzzle(puzzle, setup.clone()), &mut space, &mut expanded).err();
         space.find_dead_ends(expanded);
         space.find_shortest_routes();
         space
@@ -84,41 +85,42 @@ fn explore<P: Puzzle>(
     space: &mut StateSpace<P::State, P::Move>,
     expanded: &mut usize,
 ) -> Result<(), Reason> {
-    let (mut seen, mut meter, mut children) = (Visited::hashed(context), context.meter(), Vec::new());
-    let add_node = |space: &mut StateSpace<_, _>, state: &P::State| {
-        let node = space.graph.add_node(state.clone());
-        space.goals.extend(puzzle.is_goal(state).then_some(node));
-        // Both copies, the node's links, and its share of the work afterwards.
-        2 * puzzle.heap_bytes(state) + size_of::<petgraph::graph::Node<P::State>>() + 12
+    let (mut seen, mut meter, mut children) = (Store::new(puzzle, context), context.meter(), Vec::new());
+    let add_node = |space: &mut StateSpace<_, _>, state: P::State| {
+        // The graph's copy of the state, the node's links, and its share of the work afterwards.
+        let bytes = puzzle.heap_bytes(&state) + size_of::<petgraph::graph::Node<P::State>>() + 12;
+        let is_goal = puzzle.is_goal(&state);
+        let node = space.graph.add_node(state);
+        space.goals.extend(is_goal.then_some(node));
+        bytes
     };
-    let start = puzzle.start();
-    seen.other_bytes = add_node(space, &start);
-    seen.make_room(1, context)?;
-    let _ = seen.insert(hash_of(&start), start, 0u32);
+    let (mut memory, mut graph_bytes) = (context.memory(), add_node(space, puzzle.start()));
+    seen.insert(Cow::Owned(puzzle.start()), 0)?;
 
-    while let Some(state) = seen.states.get(*expanded) {
-        let depth = seen.notes[*expanded];
+    while let Some(node) = seen.nth(*expanded) {
+        let (state, depth) = (&space.graph[NodeIndex::new(*expanded)], *seen.data(node) as usize);
         if !puzzle.is_goal(state) {
-            if context.limits().depth.is_some_and(|limit| u64::from(depth) >= limit) {
+            if !context.allows_depth(depth + 1) {
                 return Err(Reason::Depth);
             }
             meter.expand()?;
+            // Costs play no part here, so this needs no `Expander`.
             for_each_move(puzzle, state, |mv, next| children.push((mv, next)));
             meter.generate(children.len());
-            seen.other_bytes += children.len() * size_of::<petgraph::graph::Edge<P::Move>>();
-            seen.make_room(children.len(), context)?;
+            graph_bytes += children.len() * size_of::<petgraph::graph::Edge<P::Move>>();
+            memory.set(graph_bytes)?;
             if space.graph.edge_count() + children.len() >= u32::MAX as usize {
                 return Err(Reason::Memory);
             }
         }
         for (mv, next) in children.drain(..) {
-            let found = seen.insert(hash_of(&next), next, depth + 1);
-            if let Ok(id) = found {
-                seen.other_bytes += add_node(space, &seen.states[id as usize]);
-                space.layers.resize(depth as usize + 2, 0);
-                space.layers[depth as usize + 1] += 1;
+            let (target, is_new) = seen.insert(Cow::Borrowed(&next), depth as u32 + 1)?;
+            if is_new {
+                graph_bytes += add_node(space, next);
+                space.layers.resize(depth + 2, 0);
+                space.layers[depth + 1] += 1;
             }
-            space.graph.add_edge(NodeIndex::new(*expanded), found.unwrap_or_else(|id| id).into(), mv);
+            space.graph.add_edge(NodeIndex::new(*expanded), NodeIndex::new(target.index()), mv);
         }
         *expanded += 1;
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::file::{CHECKPOINT, FileError, Reader, Shape, Writer};
 use super::weights::{Trained, Weights};
 use crate::Reason;
-use crate::store::{prefetch, reserve};
+use crate::kernel::{prefetch, reserve};
 
 /// An `f32` that threads share without locks. An update that a race loses is only noise to learning.
 struct Shared(AtomicU32);

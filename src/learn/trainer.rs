@@ -6,10 +6,10 @@ use super::file::{FileError, MOST_WEIGHTS, Shape};
 use super::self_play::{Episode, Lesson};
 use super::table::{Experience, Table};
 use super::weights::Weights;
+use crate::engine::require;
 use crate::engine::{Context, Setup, Stopwatch, catch_panic, must_have_clock};
-use crate::engines::require;
+use crate::kernel::thread_count;
 use crate::puzzle::{Chance, Dice, Learnable, openings_of};
-use crate::store::thread_count;
 use crate::{Cancel, Error, Limits, Puzzle};
 
 /// A game of self-play is cut here if no limit on steps is given.
@@ -114,14 +114,14 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
             shape.count,
             bytes.div_ceil(1 << 20)
         ));
-        let context = Context::new(setup);
+        let context = Context::new(setup.clone());
         let mut memory = context.memory();
         if shape.count > MOST_WEIGHTS || memory.set(bytes).is_err() {
             return Err(too_large);
         }
         let table = Table::new(shape, training.start as f32).map_err(|_| too_large)?;
         let spare_bytes = context.memory_left().map(|left| left.saturating_add(beside as u64));
-        let Setup { seed, cancel, .. } = setup.clone();
+        let (seed, cancel) = (setup.seed, setup.cancel.clone().unwrap_or_default());
         Ok(Self { puzzle, training, seed, cancel, table, spare_bytes, experience: Experience::default() })
     }
 

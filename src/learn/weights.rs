@@ -5,8 +5,8 @@ use miniz_oxide::deflate::core::{TDEFLFlush, compress_to_output};
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::file::{FileError, Reader, Shape, WEIGHTS, Writer};
+use crate::kernel::prefer_huge_pages;
 use crate::puzzle::Learnable;
-use crate::store::prefer_huge_pages;
 
 /// A learnt evaluation, quantised to 16 bits a weight.
 #[derive(Clone)]

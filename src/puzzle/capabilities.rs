@@ -1,6 +1,7 @@
-use std::convert::Infallible;
+//! The capabilities of a puzzle without chance.
 
-use super::{Chance, Learnable, Moves, Outcomes};
+use super::Moves;
+use super::absent::Absent;
 
 /// A numbering of the states, so that engines use bit sets and arrays in place of hashing.
 #[diagnostic::on_unimplemented(note = "`Puzzle::dense` returns `Some(self)` only beside `impl Dense<{S}> for {Self}`")]
@@ -46,9 +47,6 @@ pub trait Features<S>: Sync {
     fn facts(&self, state: &S, out: &mut Vec<u32>);
 }
 
-/// The type of a capability that a puzzle does not offer. It has no values, so code that uses it compiles to nothing.
-pub(super) struct Absent(Infallible);
-
 impl<S> Dense<S> for Absent {
     fn index_count(&self) -> usize {
         match self.0 {}
@@ -76,23 +74,4 @@ impl<S> Features<S> for Absent {
         match self.0 {}
     }
     fn facts(&self, _: &S, _: &mut Vec<u32>) {}
-}
-
-impl<S, M> Chance<S, M> for Absent {
-    type After = Infallible;
-
-    fn afterstate(&self, _: &M, _: S) -> Infallible {
-        self.0
-    }
-    fn outcomes(&self, _: &Infallible, _: &mut impl Outcomes<S>) {}
-    fn payoff(&self, _: &S) -> f64 {
-        match self.0 {}
-    }
-}
-
-impl<S, A> Learnable<S, A> for Absent {
-    fn weight_count(&self) -> usize {
-        match self.0 {}
-    }
-    fn active_weights(&self, _: &A, _: &mut impl Extend<u32>) {}
 }

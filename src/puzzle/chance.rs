@@ -1,7 +1,10 @@
+use std::convert::Infallible;
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use super::{Absent, Dice, Outcomes, for_each_outcome};
+use super::absent::Absent;
+use super::sinks::OutcomeSink;
+use super::{Dice, Outcomes};
 
 /// Turns a puzzle into a game of chance, in which a player tries to maximise the score.
 ///
@@ -129,4 +132,29 @@ pub trait Learnable<S, A>: Sync {
         let _ = last;
         None
     }
+}
+
+/// Calls `visit` with the probability of each outcome of `after`, and its state.
+#[inline(always)]
+pub fn for_each_outcome<S, M, C: Chance<S, M> + ?Sized>(chance: &C, after: &C::After, visit: impl FnMut(f64, S)) {
+    chance.outcomes(after, &mut OutcomeSink(visit));
+}
+
+impl<S, M> Chance<S, M> for Absent {
+    type After = Infallible;
+
+    fn afterstate(&self, _: &M, _: S) -> Infallible {
+        self.0
+    }
+    fn outcomes(&self, _: &Infallible, _: &mut impl Outcomes<S>) {}
+    fn payoff(&self, _: &S) -> f64 {
+        match self.0 {}
+    }
+}
+
+impl<S, A> Learnable<S, A> for Absent {
+    fn weight_count(&self) -> usize {
+        match self.0 {}
+    }
+    fn active_weights(&self, _: &A, _: &mut impl Extend<u32>) {}
 }

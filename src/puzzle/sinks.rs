@@ -1,14 +1,41 @@
-//! Where a puzzle puts its moves and outcomes, and how an engine receives them.
+//! Where a puzzle puts its moves and outcomes.
 
-use super::{Chance, Puzzle, Reverse};
+use std::borrow::Cow;
 
-/// Receives the moves from a state. Sealed, so that it can grow; call [`for_each_move`] to be the receiver.
+/// Receives the moves from a state. Sealed, so that it can grow; call [`for_each_move`](super::for_each_move) to be
+/// the receiver.
 pub trait Moves<M, S>: sealed::Sealed {
     /// Adds a move and the state at its other end.
     fn add(&mut self, mv: M, state: S);
+
+    /// As [`add`](Moves::add), but the state is only borrowed, and is cloned only if the search must keep it.
+    ///
+    /// Change one scratch state, lend it, and undo the change. With a [`Packing`](super::Packing), no child is ever
+    /// allocated.
+    ///
+    /// ```
+    /// use puzzle_search::Moves;
+    ///
+    /// fn swaps(row: &Vec<u8>, out: &mut impl Moves<usize, Vec<u8>>) {
+    ///     let mut scratch = row.clone();
+    ///     for place in 1..row.len() {
+    ///         scratch.swap(place - 1, place);
+    ///         out.lend(place, &scratch);
+    ///         scratch.swap(place - 1, place);
+    ///     }
+    /// }
+    /// ```
+    #[inline(always)]
+    fn lend(&mut self, mv: M, state: &S)
+    where
+        S: Clone,
+    {
+        self.add(mv, state.clone());
+    }
 }
 
-/// Receives what chance may do. Sealed, so that it can grow; call [`for_each_outcome`] to be the receiver.
+/// Receives what chance may do. Sealed, so that it can grow; call [`for_each_outcome`](super::for_each_outcome) to be
+/// the receiver.
 pub trait Outcomes<S>: sealed::Sealed {
     /// Adds a state and its probability.
     fn add(&mut self, probability: f64, state: S);
@@ -18,57 +45,52 @@ mod sealed {
     pub trait Sealed {}
 }
 
-struct Sink<F>(F);
+/// Passes each state on as it was given: owned or lent.
+pub(crate) struct MoveSink<F>(F);
 
-impl<F> sealed::Sealed for Sink<F> {}
+impl<F> MoveSink<F> {
+    #[inline(always)]
+    pub fn new<M, S: Clone>(visit: F) -> Self
+    where
+        F: FnMut(M, Cow<'_, S>),
+    {
+        Self(visit)
+    }
+}
 
-impl<M, S, F: FnMut(M, S)> Moves<M, S> for Sink<F> {
+impl<F> sealed::Sealed for MoveSink<F> {}
+
+impl<M, S: Clone, F: FnMut(M, Cow<'_, S>)> Moves<M, S> for MoveSink<F> {
+    #[inline(always)]
+    fn add(&mut self, mv: M, state: S) {
+        (self.0)(mv, Cow::Owned(state));
+    }
+
+    #[inline(always)]
+    fn lend(&mut self, mv: M, state: &S) {
+        (self.0)(mv, Cow::Borrowed(state));
+    }
+}
+
+/// Clones the states that are lent.
+pub(super) struct OwningSink<F>(pub F);
+
+impl<F> sealed::Sealed for OwningSink<F> {}
+
+impl<M, S, F: FnMut(M, S)> Moves<M, S> for OwningSink<F> {
     #[inline(always)]
     fn add(&mut self, mv: M, state: S) {
         (self.0)(mv, state);
     }
 }
 
-impl<S, F: FnMut(f64, S)> Outcomes<S> for Sink<F> {
+pub(super) struct OutcomeSink<F>(pub F);
+
+impl<F> sealed::Sealed for OutcomeSink<F> {}
+
+impl<S, F: FnMut(f64, S)> Outcomes<S> for OutcomeSink<F> {
     #[inline(always)]
     fn add(&mut self, probability: f64, state: S) {
         (self.0)(probability, state);
     }
-}
-
-/// Calls `visit` with each move from `state` and the state that it leads to.
-#[inline(always)]
-pub fn for_each_move<P: Puzzle>(puzzle: &P, state: &P::State, visit: impl FnMut(P::Move, P::State)) {
-    puzzle.moves(state, &mut Sink(visit));
-}
-
-/// The moves from `state` and the states that they lead to.
-pub fn moves_from<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P::State)> {
-    let mut moves = Vec::new();
-    for_each_move(puzzle, state, |mv, next| moves.push((mv, next)));
-    moves
-}
-
-/// Calls `visit` with each move into `state` and the state that it comes from.
-#[inline(always)]
-pub fn for_each_predecessor<S, M>(reverse: &impl Reverse<S, M>, state: &S, visit: impl FnMut(M, S)) {
-    reverse.predecessors(state, &mut Sink(visit));
-}
-
-/// Calls `visit` with the probability of each outcome of `after`, and its state.
-#[inline(always)]
-pub fn for_each_outcome<S, M, C: Chance<S, M> + ?Sized>(chance: &C, after: &C::After, visit: impl FnMut(f64, S)) {
-    chance.outcomes(after, &mut Sink(visit));
-}
-
-/// The states in which a game may begin, with their probabilities.
-pub(crate) fn openings_of<P: Puzzle>(puzzle: &P) -> Vec<(f64, P::State)> {
-    let mut openings = Vec::new();
-    if let Some(chance) = puzzle.chance() {
-        chance.openings(&mut Sink(|probability, state| openings.push((probability, state))));
-    }
-    if openings.is_empty() {
-        openings.push((1.0, puzzle.start()));
-    }
-    openings
 }

@@ -21,6 +21,8 @@ pub(super) mod sealed {
         fn pair(self, pair: usize) -> usize;
         /// Swaps the blank with the tile on `square`.
         fn slide(self, square: usize) -> Self;
+        /// The tile whose slide turns this into `next`.
+        fn slid_tile(self, next: Self) -> usize;
     }
 }
 
@@ -55,6 +57,11 @@ macro_rules! places {
                 let zeros = differences.wrapping_sub(LOWS) & !differences & LOWS << ($bits - 1);
                 let tile = (zeros & zeros.wrapping_neg()) >> ($bits - 1);
                 self ^ (tile | 1) * (self.square(0) ^ square) as Self
+            }
+
+            #[inline(always)]
+            fn slid_tile(self, next: Self) -> usize {
+                ((self ^ next) >> $bits).trailing_zeros() as usize / $bits + 1
             }
         }
     };

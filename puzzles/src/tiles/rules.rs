@@ -28,6 +28,8 @@ pub struct Rules<P> {
     neighbours: [[u8; 4]; 32],
     /// The Manhattan distance of two tiles at a time.
     distances: Box<[[u8; 1024]; 13]>,
+    /// That of each tile on each square.
+    tile_distances: [[u8; 32]; 32],
     estimate: Estimate,
 }
 
@@ -67,6 +69,9 @@ impl<P: Places> Rules<P> {
                 Way::ALL.map(|way| shape.beside(square, way).map_or(NOWHERE, |to| to as u8))
             }),
             distances: Box::new(std::array::from_fn(|pair| std::array::from_fn(|fields| of_pair(pair, fields)))),
+            tile_distances: std::array::from_fn(|tile| {
+                std::array::from_fn(|square| shape.distance(tile, square) as u8)
+            }),
             estimate: match heuristic {
                 Heuristic::Manhattan => Estimate::Manhattan,
                 Heuristic::LinearConflict => Estimate::Conflicts(Conflicts::new(shape)),
@@ -140,6 +145,16 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
             Estimate::Conflicts(conflicts) => manhattan() + conflicts.extra_moves(places),
             Estimate::Patterns(patterns) => patterns.estimate(places),
         }
+    }
+
+    #[inline(always)]
+    fn heuristic_after(&self, from: &P, estimate: u32, _: &Way, to: &P) -> u32 {
+        if !matches!(self.rules.estimate, Estimate::Manhattan) {
+            return self.heuristic(to);
+        }
+        // The tile and the blank swap squares.
+        let distances = &self.rules.tile_distances[from.slid_tile(*to) % 32];
+        estimate + u32::from(distances[from.square(0)]) - u32::from(distances[to.square(0)])
     }
 
     fn is_unsolvable(&self, &places: &P) -> bool {

@@ -4,7 +4,7 @@ use std::fs::read_to_string;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::Supply;
+use super::supply::Supply;
 
 pub(super) fn supplies() -> impl Iterator<Item = Supply> {
     static CGROUPS: LazyLock<Vec<Cgroup>> = LazyLock::new(|| {

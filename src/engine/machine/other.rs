@@ -4,7 +4,7 @@ use std::sync::{LazyLock, Mutex};
 
 use sysinfo::{MemoryRefreshKind, System};
 
-use super::Supply;
+use super::supply::Supply;
 
 pub(super) fn supplies() -> impl Iterator<Item = Supply> {
     machine().into_iter()

@@ -3,18 +3,20 @@
 mod cycles;
 mod edges;
 
+use std::borrow::Cow;
+
 use cycles::{Cycles, Ranks};
 use edges::{ENDLESS, Edge, GAME_OVER, back_up};
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Reason, Turn, play};
+use crate::kernel::{Batch, Indexing, NodeId, Outbox, Table, Values, hash_of};
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome};
-use crate::store::{Visited, hash_of};
 
 /// Plays a game of chance perfectly, and reports the exact mean score of doing so as
 /// [`expected_score`](crate::Report::expected_score).
 ///
-/// It stores a value for every afterstate that the game can reach, one of each
+/// This is value iteration (Bellman 1957). It stores a value for every afterstate that the game can reach, one of each
 /// [equivalent set](Chance::canonical_after), so it suits games with up to some hundred million. Parts of the game
 /// without cycles take one pass, and the rest is swept until it settles. Values are for the game played to its end,
 /// whatever the limit on steps, so only ways of playing that are sure to end it count. If there is none, or they score
@@ -54,7 +56,7 @@ struct Perfect<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
     puzzle: &'a P,
     chance: &'a C,
     /// Kept from game to game, and extended if a judge sends a state that it lacks.
-    values: Option<Visited<C::After, f64>>,
+    values: Option<Table<Values<C::After>, f64>>,
     ranks: Ranks,
 }
 
@@ -62,7 +64,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
     /// The value of `state`, and the places of the moves that perfect play may make there.
     fn solve(&mut self, state: &P::State, context: &Context) -> Result<(f64, Vec<usize>), Halt> {
         // A halt leaves values half done, so they are put back only on success.
-        let values = self.values.take().unwrap_or_else(|| Visited::hashed(context));
+        let values = self.values.take().unwrap_or_else(|| Table::new(Values::new(), Indexing::Ids, &context));
         let mut ranks = std::mem::take(&mut self.ranks);
         let mut solver = Solver {
             puzzle: self.puzzle,
@@ -71,7 +73,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
             meter: context.meter(),
             values,
             edges: Vec::new(),
-            targets: Vec::new(),
+            targets: Batch::default(),
             cycles: Cycles::default(),
         };
         solver.meter.expand()?;
@@ -80,9 +82,9 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
         for edge in 0..solver.edges.len() {
             solver.descend(solver.edges[edge].target)?;
         }
-        solver.cycles.solve(&mut solver.values.notes, &mut ranks, &mut solver.meter)?;
-        let value = back_up(&solver.edges, &solver.values.notes);
-        let choices = ranks.choices(&solver.edges, &solver.values.notes);
+        solver.cycles.solve(solver.values.data_mut(), &mut ranks, &mut solver.meter)?;
+        let value = back_up(&solver.edges, solver.values.data());
+        let choices = ranks.choices(&solver.edges, solver.values.data());
         (self.values, self.ranks) = (Some(solver.values), ranks);
         if value == ENDLESS { Err(Reason::Incomplete.into()) } else { Ok((value, choices)) }
     }
@@ -99,16 +101,23 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Perfect<'_, P, C> {
     }
 }
 
+#[derive(Clone, Copy)]
+struct Target {
+    edge: usize,
+    /// What the afterstate is taken to own: as much as the state that it was made from.
+    heap_bytes: usize,
+}
+
 struct Solver<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
     puzzle: &'a P,
     chance: &'a C,
     context: &'a Context,
     meter: Meter<'a>,
-    values: Visited<C::After, f64>,
+    values: Table<Values<C::After>, f64>,
     /// The edges of the afterstates in progress, one after another.
     edges: Vec<Edge>,
-    /// The edges just listed that still need an id, with their afterstates' keys.
-    targets: Vec<(usize, u64, C::After)>,
+    /// The afterstates of the edges just listed, which still need an id.
+    targets: Batch<C::After, Target>,
     cycles: Cycles,
 }
 
@@ -118,12 +127,12 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
         let (chance, first) = (self.chance, self.edges.len());
         if !self.puzzle.is_goal(state) {
             for_each_move(self.puzzle, state, |mv, next| {
+                let target = Target { edge: self.edges.len(), heap_bytes: self.puzzle.heap_bytes(&next) };
                 let after = chance.afterstate(&mv, next);
                 let gain = chance.reward(state, &mv, &after);
-                let after = chance.canonical_after(after);
-                let key = hash_of(&after);
-                self.values.prefetch_slot(key);
-                self.targets.push((self.edges.len(), key, after));
+                // Every edge needs its id, so a known afterstate is not dropped.
+                self.targets.send(&self.values, Cow::Owned(chance.canonical_after(after)), target, |_| true);
+                self.meter.generate(1);
                 self.edges.push(Edge { gain, probability: -1.0, target: GAME_OVER });
             });
         }
@@ -134,19 +143,23 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
     }
 
     #[inline(always)]
-    fn find_targets(&mut self) -> Result<(), Reason> {
-        self.meter.generate(self.targets.len());
-        self.values.make_room(self.targets.len(), self.context)?;
-        self.targets.iter().for_each(|&(_, key, _)| self.values.prefetch_known(key, true));
-        for (edge, key, after) in self.targets.drain(..) {
-            self.edges[edge].target = self.values.insert(key, after, UNSEEN).unwrap_or_else(|known| known);
-        }
-        Ok(())
+    fn find_targets(&mut self) -> Result<(), Halt> {
+        self.values.absorb(
+            &mut self.targets,
+            (0, &self.context),
+            |_| UNSEEN,
+            #[inline(always)]
+            |values, target| {
+                self.edges[target.data.edge].target = target.id.index() as u32;
+                values.count_bytes(if target.is_new { target.data.heap_bytes } else { 0 });
+                Ok(())
+            },
+        )
     }
 
     #[inline(always)]
     fn has(&self, id: u32, mark: f64) -> bool {
-        self.values.notes.get(id as usize).is_some_and(|value| value.to_bits() == mark.to_bits())
+        self.values.data().get(id as usize).is_some_and(|value| value.to_bits() == mark.to_bits())
     }
 
     /// Values all that `root` leads to, depth first, and notes what depends on a cycle.
@@ -158,12 +171,11 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
             if let Some(id) = next {
                 self.meter.expand()?;
                 memory.set(size_of::<Edge>() * (self.edges.capacity() + stack.capacity()))?;
-                self.values.notes[id as usize] = IN_PROGRESS;
+                self.values.data_mut()[id as usize] = IN_PROGRESS;
                 stack.push((id, self.edges.len(), self.edges.len()));
-                let (after, mut total, mut heap_bytes) = (self.values.states[id as usize].clone(), 0.0, 0);
+                let (after, mut total) = (self.values.state(NodeId::at(id as usize)).into_owned(), 0.0);
                 for_each_outcome(self.chance, &after, |probability, state| {
                     total += probability.abs();
-                    heap_bytes = self.puzzle.heap_bytes(&state);
                     if probability > 0.0 {
                         self.list_moves(&state, probability);
                     }
@@ -173,7 +185,6 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
                         Error::BadPuzzle(format!("the probabilities after {after:?} sum to {total}, not 1")).into()
                     );
                 }
-                self.values.other_bytes += heap_bytes;
                 self.find_targets()?;
             }
             let Some((id, first, cursor)) = stack.last_mut() else { return Ok(()) };
@@ -192,16 +203,16 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
     #[inline(always)]
     fn finish(&mut self, id: u32, first: usize) -> Result<(), Halt> {
         let edges = &self.edges[first..];
-        let value = back_up(edges, &self.values.notes);
-        if !value.is_finite() && edges.iter().all(|edge| edge.rest(&self.values.notes) != ENDLESS) {
-            let after = &self.values.states[id as usize];
+        let value = back_up(edges, self.values.data());
+        if !value.is_finite() && edges.iter().all(|edge| edge.rest(self.values.data()) != ENDLESS) {
+            let after = self.values.state(NodeId::at(id as usize));
             return Err(Error::BadPuzzle(format!("a reward or a payoff after {after:?} is not a finite number")).into());
         }
         if edges.iter().any(|edge| self.has(edge.target, IN_PROGRESS) || self.cycles.holds(edge.target)) {
-            self.values.other_bytes += size_of_val(edges) + Cycles::BYTES_EACH;
+            self.values.count_bytes(size_of_val(edges) + Cycles::BYTES_EACH);
             self.cycles.add(id, edges)?;
         }
-        self.values.notes[id as usize] = value;
+        self.values.data_mut()[id as usize] = value;
         self.edges.truncate(first);
         Ok(())
     }

@@ -1,6 +1,9 @@
 //! Hints to the processor and the kernel. Neither changes what any memory holds.
 #![allow(unsafe_code)]
 
+/// The size from which a vector asks for huge pages.
+pub(super) const HUGE_FROM: usize = 4 << 20;
+
 /// Starts to load `items[index]` into the cache. An index out of range is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
@@ -22,7 +25,7 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
 pub(crate) fn prefer_huge_pages<T>(items: &Vec<T>) {
     let bytes = items.capacity() * size_of::<T>();
     #[cfg(target_os = "linux")]
-    if bytes >= 4 << 20 {
+    if bytes >= HUGE_FROM {
         // Whole pages, outwards: advice on part of a mapping splits it, and `realloc` would then have to copy.
         let lead = items.as_ptr().addr() % 4096;
         let first_page = items.as_ptr().cast::<libc::c_void>().wrapping_byte_sub(lead).cast_mut();

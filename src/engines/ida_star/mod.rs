@@ -1,21 +1,28 @@
 //! Iterative-deepening A*: the choice of bounds, and how threads share an iteration.
 
+mod cache;
+mod walker;
+
+use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::ida_walker::{Iteration, Tally, Walker};
+use walker::{Iteration, Tally, Waiting, Walker};
+
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, checked_estimate};
-use crate::puzzle::Arithmetic;
-use crate::puzzle::canonical;
-use crate::store::{Crew, thread_count};
+use crate::kernel::{Expander, in_rounds, thread_count};
+use crate::puzzle::{Arithmetic, canonical};
 use crate::{Cost, Puzzle};
 
 /// An iteration after a smaller one than this is not worth starting threads for.
-const SMALLEST_SHARED: u64 = 1000;
+const SMALLEST_SHARED: usize = 1000;
 /// Subtrees for each thread, so that none waits long for the others.
-const SUBTREES_EACH: u64 = 256;
+const SUBTREES_EACH: usize = 256;
 
 /// Finds a cheapest route by depth-first searches with a rising bound on cost plus [`Puzzle::heuristic`].
+///
+/// This is IDA* (Korf 1985), with a transposition table (Reinefeld and Marsland 1994). It updates the heuristic by
+/// [`Puzzle::heuristic_after`].
 ///
 /// Its memory does not grow with the search: it holds the current route and a cache of recent states of at most 16 MiB
 /// a thread. It suits large spaces with a good heuristic and few cycles. Where many bounds lie close together, as with
@@ -61,10 +68,12 @@ impl Engine for IdaStar {
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         let start = canonical(puzzle, start.clone());
-        let mut proved = checked_estimate(puzzle.heuristic(&start), &start)?;
+        let root = Waiting { estimate: puzzle.heuristic(&start), state: start, cost: P::Cost::ZERO, depth: 0 };
+        let mut proved = checked_estimate(root.estimate, &root.state)?;
         let threads = thread_count(self.threads);
         // The first walks the top of the tree, or all of it when it is alone.
-        let walkers: Vec<_> = (0..=threads).map(|_| Mutex::new(Walker::new(puzzle, context, threads + 1))).collect();
+        let helpers = if threads > 1 { threads } else { 0 };
+        let mut walkers: Vec<_> = (0..=helpers).map(|_| Walker::new(puzzle, context, threads + 1)).collect();
         let (mut bounds, mut last) = (Bounds::default(), Tally::default());
         let mut bound = proved;
 
@@ -76,30 +85,17 @@ impl Engine for IdaStar {
             context.prove_lower_bound(if least_cut < proved { least_cut } else { proved });
             let iteration =
                 Iteration { number, proved, ceiling: AtomicU64::new(ceiling(bound)), best: Mutex::new(None) };
-            let crew_size = if last.expanded() >= SMALLEST_SHARED { threads } else { 1 };
-            let split_depth =
-                if crew_size > 1 { last.depth_as_wide_as(SUBTREES_EACH * threads as u64) } else { u32::MAX };
-            let lock = |walker: usize| walkers[walker].lock().map_err(|_| Reason::Cancelled);
-            lock(0)?.begin(&[], (start.clone(), P::Cost::ZERO));
-
-            // Subtrees are handed out in the order of one thread's walk, so several reach the goal as surely sooner.
-            Crew::<()>::run(crew_size, |seat| {
-                let (mut own, mut meter) = (lock(seat.number + 1)?, context.meter());
-                let quit_on_halt = QuitOnDrop(&iteration.ceiling);
-                while !seat.is_abandoned() {
-                    let mut top = lock(0)?;
-                    let Some(subtree) = top.walk(&iteration, split_depth, &mut meter)? else { break };
-                    own.begin(top.path(), subtree);
-                    drop(top);
-                    own.walk(&iteration, u32::MAX, &mut meter)?;
-                }
-                std::mem::forget(quit_on_halt);
-                Ok(())
-            })?;
+            walkers[0].begin(&[], root.clone());
+            if threads > 1 && last.expanded() >= context.threshold(SMALLEST_SHARED) as u64 {
+                let split_depth = last.depth_as_wide_as((context.threshold(SUBTREES_EACH) * threads) as u64);
+                walk_together(puzzle, context, &mut walkers, &iteration, split_depth)?;
+            } else {
+                walkers[0].walk(&iteration, u32::MAX, &mut Expander::new(puzzle, context))?;
+            }
 
             let previous = std::mem::take(&mut last);
             last.least_too_deep = previous.least_too_deep;
-            (0..=threads).try_for_each(|walker| lock(walker).map(|mut walker| last.add(walker.take_tally())))?;
+            walkers.iter_mut().for_each(|walker| last.add(walker.take_tally()));
             if let Some((cost, route)) = iteration.best.into_inner().ok().flatten() {
                 let is_cheapest = !P::Cost::from_key(last.least_too_deep).beats(cost);
                 return Ok(Claim::Route(route, if is_cheapest { Proof::Cheapest } else { Proof::Unproved }));
@@ -109,6 +105,33 @@ impl Engine for IdaStar {
         }
         if last.least_too_deep == u64::MAX { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) }
     }
+}
+
+/// The first walker hands the subtrees at `split_depth` to the others, each of which has a thread. They go in the order
+/// of one thread's walk, so that several reach the goal no later than one would.
+fn walk_together<P: Puzzle>(
+    puzzle: &P,
+    context: &Context,
+    walkers: &mut [Walker<'_, P>],
+    iteration: &Iteration<P::State, P::Cost>,
+    split_depth: u32,
+) -> Result<(), Halt> {
+    let (top, helpers) = walkers.split_at_mut(1);
+    let top = Mutex::new(&mut top[0]);
+    let take_subtrees = |own: &mut Walker<'_, P>| {
+        let (mut expander, quit_on_halt) = (Expander::new(puzzle, context), QuitOnDrop(&iteration.ceiling));
+        // The lock is poisoned only by a panic, which its own thread reports.
+        while let Ok(mut top) = top.lock()
+            && let Some(subtree) = top.walk(iteration, split_depth, &mut expander)?
+        {
+            own.begin(top.path(), subtree);
+            drop(top);
+            own.walk(iteration, u32::MAX, &mut expander)?;
+        }
+        std::mem::forget(quit_on_halt);
+        Ok(())
+    };
+    in_rounds(helpers, take_subtrees, |_| Ok(ControlFlow::Break(())))
 }
 
 /// The least sort key of a cost that is beyond `bound`.

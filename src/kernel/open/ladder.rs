@@ -1,17 +1,18 @@
 //! A priority queue for floats and widely spread integers: a sorted run in front of unsorted rungs.
+//!
+//! It is a calendar queue (Brown 1988) that sorts a bucket only when its turn comes.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::marker::PhantomData;
 
 use crate::Cost;
+use crate::kernel::NodeId;
 
 const RUNGS: usize = 1024;
-/// Floats that differ only in these bits tie, so that the newest wins and not the rounding of a sum.
-const NOISE: u64 = (1 << 11) - 1;
 
 /// The priority's key, reversed so that the best is the greatest, and the id.
-type Entry = (Reverse<u64>, u32);
+type Entry = (Reverse<u64>, NodeId);
 
 /// Each entry waits on the rung of its priority, and only the current rung is kept in order. The rungs' width follows
 /// the spread of the priorities. If no width suits them, this is merely a binary heap.
@@ -60,10 +61,7 @@ impl<C: Cost> Ladder<C> {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, priority: C, id: u32) {
-        // A subnormal float has no digits to spare.
-        let is_exact = C::IS_INTEGER || priority.key() < f64::MIN_POSITIVE.to_bits();
-        let key = if is_exact { priority.key() } else { priority.key() & !NOISE };
+    pub fn push(&mut self, key: u64, id: NodeId) {
         if self.place((Reverse(key), id)) > 32 {
             self.patience -= 1;
             if self.patience == 0 {
@@ -148,8 +146,13 @@ impl<C: Cost> Ladder<C> {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<u32> {
+    pub fn pop(&mut self) -> Option<NodeId> {
         let least = self.least();
         self.run.pop_if(|best| best.0.0 == least).or_else(|| self.near.pop()).map(|entry| entry.1)
+    }
+
+    #[inline(always)]
+    pub fn upcoming(&self, pops: usize) -> Option<NodeId> {
+        self.run.iter().nth_back(pops).map(|entry| entry.1)
     }
 }

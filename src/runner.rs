@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use super::game::play_with;
-use super::{
-    Cancel, Claim, Context, Engine, Error, Halt, Limits, Played, Player, Progress, Proof, Reason, Report, Setup,
-    Status, catch_panic, must_have_clock, overestimate, replay,
-};
 use crate::Puzzle;
-use crate::puzzle::{moves_from, openings_of};
+use crate::engine::{
+    Cancel, Claim, Context, Engine, Error, Halt, Limits, Played, Player, Progress, Proof, Reason, Report, Route, Setup,
+    Status, catch_panic, draw_opening, must_have_clock, overestimate, play_with, replay,
+};
+use crate::engines::fitting;
+use crate::puzzle::{Dice, moves_from, openings_of};
 
 /// Solves a puzzle, or plays one game, with no limits. [`Solver`] adds limits, cancellation and progress.
 pub fn solve<P: Puzzle>(puzzle: &P, engine: impl Engine) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
@@ -59,7 +59,7 @@ impl<E: Engine> Solver<E> {
     /// Lets another thread stop the search.
     #[must_use]
     pub fn cancel(mut self, cancel: Cancel) -> Self {
-        self.setup.cancel = cancel;
+        self.setup.cancel = Some(cancel);
         self
     }
 
@@ -103,12 +103,16 @@ impl<E: Engine> Solver<E> {
         self.engine.validate()?;
         must_have_clock(&self.setup.limits)?;
         if let Some(why) = self.engine.misfit(puzzle) {
-            return Err(Error::Misfit { engine: self.engine.name(), why, fitting: crate::engines::fitting(puzzle) });
+            return Err(Error::Misfit { engine: self.engine.name(), why, fitting: fitting(puzzle) });
         }
-        let context = Context::new(&Setup { seed: self.setup.seed.wrapping_add(game), ..self.setup.clone() });
+        let seed = self.setup.seed.wrapping_add(game);
+        let context = Context::for_puzzle(puzzle, Setup { seed, ..self.setup.clone() });
         let certified = catch_panic(|| {
-            let openings = start.map_or_else(|| openings_of(puzzle), |start| vec![(1.0, start.clone())]);
-            let start = super::draw_opening(&openings, &mut crate::puzzle::Dice::new(context.seed()));
+            let openings = || start.map_or_else(|| openings_of(puzzle), |start| vec![(1.0, start.clone())]);
+            let start = match puzzle.chance() {
+                Some(_) => draw_opening(&openings(), &mut Dice::new(seed)),
+                None => start.map_or_else(|| puzzle.start(), Clone::clone),
+            };
             if puzzle.chance().is_none() && puzzle.is_unsolvable(&start) {
                 return Ok(Report::new(Status::Unsolvable));
             }
@@ -116,7 +120,7 @@ impl<E: Engine> Solver<E> {
                 *player = self.engine.player(puzzle);
             }
             let claim = match player {
-                Some(player) => play_with(&mut **player, puzzle, &openings, &context),
+                Some(player) => play_with(&mut **player, puzzle, &openings(), &context),
                 None => self.engine.search(puzzle, &start, &context),
             };
             certify(puzzle, &start, claim?, &context)
@@ -152,8 +156,8 @@ fn certify<P: Puzzle>(
             let needs_test = proof == Proof::Cheapest && context.rests_on_heuristic();
             let warning = needs_test.then(|| overestimate(puzzle, &route)).flatten();
             let proof = if warning.is_some() { Proof::Unproved } else { proof };
-            let (states, moves, cost) = (route.states, route.moves, Some(route.cost));
-            Ok(Report { states, moves, cost, proof, warning, ..Report::new(Status::Solved) })
+            let Route { states, moves, cost } = route;
+            Ok(Report { states, moves, cost: Some(cost), proof, warning, ..Report::new(Status::Solved) })
         }
         Claim::Game(Played { states, choices, score, expected_score, stopped }) => {
             let name = |(state, &choice)| Some(moves_from(puzzle, state).into_iter().nth(choice)?.0);

@@ -1,0 +1,233 @@
+//! Explores a puzzle, and tests the contracts of `Puzzle` itself.
+
+use std::borrow::Cow;
+use std::collections::VecDeque;
+
+use super::survey::{Survey, Visit};
+use super::{Fault, capabilities, estimates, packing};
+use crate::engine::{Meter, Route};
+use crate::kernel::{NodeId, hash_of};
+use crate::puzzle::{Reverse, for_each_predecessor, moves_from, openings_of};
+use crate::{Cost, Puzzle, Reason};
+
+/// Each of this many first states is compared with all before it. Later ones meet only their near relations.
+const COMPARED_IN_FULL: usize = 2000;
+/// Breadth-first for this many states, before the dives begin.
+const BREADTH: u64 = 20_000;
+/// Of a move's many outcomes only a few are explored, or a game would never get past its opening.
+const OUTCOMES_IN_A_DIVE: usize = 2;
+
+type RouteOf<P> = Route<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
+
+impl<P: Puzzle> Survey<'_, P> {
+    /// `find_route` is called if the space proves large before it shows a goal.
+    pub fn explore(&mut self, find_route: impl FnOnce() -> Option<RouteOf<P>>) -> Result<(), Reason> {
+        let (puzzle, mut meter) = (self.puzzle, self.context.meter());
+        let (mut forward, mut backward) = (VecDeque::new(), VecDeque::new());
+        let root = |is_backward| Visit {
+            parent: None,
+            mv: None,
+            cost: P::Cost::ZERO,
+            depth: 0,
+            is_backward,
+            is_tested: false,
+        };
+        let openings = openings_of(puzzle);
+        for (_, opening) in &openings {
+            self.meet(opening.clone(), root(false), &mut forward)?;
+        }
+        capabilities::test_odds(self, NodeId::at(0), "the openings", openings.iter().map(|opening| opening.0));
+        let goals = puzzle.reverse().map(Reverse::goals).unwrap_or_default();
+        self.listed_goals = goals.iter().cloned().collect();
+        let (mut goals, mut is_cut) = (Some(goals), false);
+        let mut find_route = puzzle.chance().is_none().then_some(find_route);
+        let breadth = self.context.limits().nodes.map_or(BREADTH, |nodes| BREADTH.min(nodes / 2));
+
+        loop {
+            // A search that is large, or over, also looks near the goals. Only there can an overestimate be sure to show.
+            let is_large = self.tested >= breadth || self.seen.len() as u64 > 20 * breadth || self.is_late();
+            if let Some(find) = find_route.take_if(|_| is_large && !forward.is_empty() && self.goals.is_empty())
+                && let Some(route) = find()
+            {
+                self.test_around(route, breadth / 4, &mut forward, &mut meter)?;
+            }
+            for goal in goals.take_if(|_| is_large || forward.is_empty()).into_iter().flatten() {
+                let id = self.meet(goal, root(true), &mut backward)?;
+                if !puzzle.is_goal(&self.seen.state(id)) {
+                    self.report(
+                        Fault::BadReverse,
+                        id,
+                        format_args!("`goals` lists this state, but `is_goal` denies it"),
+                    );
+                }
+            }
+            let is_backward = !forward.is_empty() && !backward.is_empty() && self.tested.is_multiple_of(4);
+            let next = match (is_backward, is_large) {
+                (true, _) => backward.pop_front(),
+                (false, false) => forward.pop_front(),
+                (false, true) => forward.pop_back(),
+            };
+            let Some(id) = next else { break };
+            if !self.context.allows_depth(self.visit(id).depth as usize) {
+                is_cut |= !is_backward;
+                continue;
+            }
+            if !self.visit(id).is_tested {
+                meter.expand()?;
+                let known = forward.len();
+                self.test(id, is_large, &mut forward)?;
+                if is_large && forward.len() > known {
+                    forward.swap(known + self.dice.below(forward.len() - known), forward.len() - 1);
+                }
+            }
+            if let Some(reverse) = puzzle.reverse().filter(|_| is_backward) {
+                let (mut previous, depth) = (Vec::new(), self.visit(id).depth + 1);
+                for_each_predecessor(reverse, &self.seen.state(id), |_, state| previous.push(state));
+                for state in previous {
+                    self.meet(state, Visit { depth, ..root(true) }, &mut backward)?;
+                }
+            }
+        }
+        if is_cut { Err(Reason::Depth) } else { Ok(()) }
+    }
+
+    /// Whether a slow puzzle has used a quarter of the time.
+    fn is_late(&self) -> bool {
+        self.context.limits().time.is_some_and(|limit| self.context.elapsed() > limit / 4)
+    }
+
+    /// Tests a route's states, from its end, and then `more` states near them. Those beyond join `queue`.
+    fn test_around(
+        &mut self,
+        route: RouteOf<P>,
+        more: u64,
+        queue: &mut VecDeque<NodeId>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Reason> {
+        let (mut parent, mut near) = (NodeId::at(0), VecDeque::new());
+        for (mv, state) in route.moves.into_iter().zip(route.states.into_iter().skip(1)) {
+            let Visit { cost, depth, .. } = *self.visit(parent);
+            let step = self.puzzle.cost(&self.seen.state(parent), &mv, &state);
+            let (cost, depth) = (cost.plus(step).unwrap_or(cost), depth + 1);
+            let visit = Visit { parent: Some(parent), mv: Some(mv), cost, depth, is_backward: false, is_tested: false };
+            parent = self.meet(state, visit, queue)?;
+            near.push_front(parent);
+        }
+        for _ in 0..near.len() as u64 + more {
+            let Some(id) = near.pop_front() else { break };
+            let Visit { is_tested, depth, .. } = *self.visit(id);
+            if !is_tested && self.context.allows_depth(depth as usize) {
+                meter.expand()?;
+                self.test(id, false, &mut near)?;
+            } else if !is_tested {
+                queue.push_front(id);
+            }
+        }
+        queue.append(&mut near);
+        Ok(())
+    }
+
+    /// The id of a state. A new one joins `queue`.
+    fn meet(&mut self, state: P::State, visit: Visit<P>, queue: &mut VecDeque<NodeId>) -> Result<NodeId, Reason> {
+        let (parent, is_backward) = (visit.parent, visit.is_backward);
+        if let Some(id) = self.seen.find(&state) {
+            packing::test_twins(self, id, &state);
+            // Met backwards first, and now known to be reachable: its moves must still be followed.
+            if self.visit(id).is_backward && !is_backward {
+                self.seen.data_mut()[id.index()] = visit;
+                queue.push_back(id);
+            }
+            return Ok(id);
+        }
+        // The table cannot find an equal state with another hash, so the likeliest ones are compared directly.
+        let known = self.seen.len();
+        let recent = (if known <= COMPARED_IN_FULL { 0 } else { known - 32 }..known).map(NodeId::at);
+        let twin = recent.chain(self.line_from(parent).take(8)).find(|&id| *self.seen.state(id) == state);
+        let clone = state.clone();
+        let differs_from_clone = clone != state || hash_of(&clone) != hash_of(&state);
+
+        self.seen.count_bytes(self.puzzle.heap_bytes(&state) + 32);
+        let (id, _) = self.seen.insert(Cow::Owned(state), visit, &self.context)?;
+        match twin {
+            Some(twin) => {
+                let twin = self.state(twin);
+                self.report(
+                    Fault::HashDisagreesWithEq,
+                    id,
+                    format_args!("it equals {twin:?}, but their hashes differ"),
+                );
+            }
+            None if differs_from_clone => {
+                self.report(
+                    Fault::HashDisagreesWithEq,
+                    id,
+                    format_args!("it differs from its own clone, or hashes differently"),
+                );
+            }
+            None => queue.push_back(id),
+        }
+        Ok(id)
+    }
+
+    fn test(&mut self, id: NodeId, is_diving: bool, queue: &mut VecDeque<NodeId>) -> Result<(), Reason> {
+        let (puzzle, state) = (self.puzzle, self.state(id));
+        let visit = &mut self.seen.data_mut()[id.index()];
+        visit.is_tested = true;
+        let Visit { cost: so_far, depth, is_backward, .. } = *visit;
+        (self.current, self.tested) = (Some(id), self.tested + 1);
+
+        let estimate = puzzle.heuristic(&state);
+        for (name, value) in [("heuristic", estimate), ("guess", puzzle.guess(&state))] {
+            if value.partial_cmp(&P::Cost::ZERO).is_none_or(std::cmp::Ordering::is_lt) {
+                self.report(Fault::BadCost, id, format_args!("`{name}` gives {value}"));
+            }
+        }
+        // Engines never ask a goal for its moves.
+        let is_goal = puzzle.is_goal(&state);
+        let moves = if is_goal { Vec::new() } else { moves_from(puzzle, &state) };
+        if is_goal {
+            self.goals.push(id);
+        } else if let Some(again) = Some(moves_from(puzzle, &state)).filter(|again| *again != moves) {
+            let place = moves.iter().zip(&again).take_while(|(a, b)| a == b).count();
+            let (first, second) = (moves.get(place), again.get(place));
+            self.report(Fault::UnstableMoves, id, format_args!("move {place} was {first:?}, and then {second:?}"));
+        }
+        capabilities::test(self, id, &state, &moves);
+        packing::test(self, id, &state);
+
+        for (mv, next) in moves {
+            self.moves += 1;
+            let step = puzzle.cost(&state, &mv, &next);
+            let cost = so_far.plus(step).unwrap_or_else(|| {
+                self.report(Fault::BadCost, id, format_args!("{mv:?} costs {step}, after {so_far} so far"));
+                so_far
+            });
+            let visit = || Visit {
+                parent: Some(id),
+                mv: Some(mv.clone()),
+                cost,
+                depth: depth + 1,
+                is_backward,
+                is_tested: false,
+            };
+            if let Some(chance) = puzzle.chance() {
+                let mut outcomes = capabilities::test_chance(self, chance, id, (&state, &mv, next));
+                if is_diving && outcomes.len() > 8 * OUTCOMES_IN_A_DIVE {
+                    self.dice.shuffle(&mut outcomes);
+                    outcomes.truncate(OUTCOMES_IN_A_DIVE);
+                    self.has_skipped = true;
+                }
+                outcomes.into_iter().try_for_each(|outcome| self.meet(outcome, visit(), queue).map(drop))?;
+            } else if P::Cost::ZERO.plus(step).is_some() {
+                estimates::test_move(self, id, (&state, estimate), (&mv, step, &next));
+                // A state that was reached backwards only needs its moves towards the goal.
+                let target = if is_backward { self.seen.find(&next) } else { Some(self.meet(next, visit(), queue)?) };
+                self.edges.extend(target.map(|target| (target, id, step)));
+                self.seen.count_bytes(size_of::<(NodeId, NodeId, P::Cost)>());
+            } else if !is_backward {
+                self.meet(next, visit(), queue)?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,54 @@
+//! The few calls into Linux's C library. Elsewhere they give nothing.
+#![allow(unsafe_code)]
+
+/// Whose page faults to count.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Faults {
+    OfThread,
+    OfProcess,
+}
+
+/// How many pages have been touched for the first time, or 0 if the system does not say.
+pub(crate) fn page_faults(whose: Faults) -> u64 {
+    #[cfg(target_os = "linux")]
+    {
+        let who = if whose == Faults::OfThread { libc::RUSAGE_THREAD } else { libc::RUSAGE_SELF };
+        // SAFETY: `rusage` is plain integers, so zeros are a value of it, and the call writes only to that value.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::getrusage(who, &mut usage);
+            usage
+        };
+        usage.ru_minflt as u64
+    }
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = whose;
+        0
+    }
+}
+
+/// The nanoseconds at the last tick of the kernel's timer. This takes a third of the time of the precise clock.
+#[inline]
+pub(crate) fn coarse_clock() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    {
+        // SAFETY: `timespec` is plain integers, so zeros are a value of it, and the call writes only to that value.
+        let (status, time) = unsafe {
+            let mut time: libc::timespec = std::mem::zeroed();
+            (libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &mut time), time)
+        };
+        (status == 0).then(|| time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64)
+    }
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+/// Has the allocator give its free pages back to the system.
+pub(crate) fn return_free_memory() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: this touches no memory that is in use, and any thread may call it at any time.
+    unsafe {
+        libc::malloc_trim(0);
+    }
+}

@@ -1,0 +1,32 @@
+//! The `Player` trait.
+
+use super::{Context, Halt};
+use crate::Puzzle;
+
+/// Chooses one move at a time, and keeps its own memory through a game.
+pub trait Player<P: Puzzle> {
+    /// The place in `turn.moves` of the move to make, or `None` to give up on this state.
+    ///
+    /// On a puzzle without chance, giving up takes back the last move, as does a state with no moves.
+    fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt>;
+
+    /// Called before each game. Forget here whatever would let one game change the next.
+    fn new_game(&mut self) {}
+
+    /// The mean score of perfect play from `state`, if this player can work it out exactly.
+    fn expected_score(&mut self, state: &P::State, context: &Context) -> Result<Option<f64>, Halt> {
+        let _ = (state, context);
+        Ok(None)
+    }
+}
+
+/// The position in which a [`Player`] must choose.
+#[non_exhaustive]
+pub struct Turn<'a, P: Puzzle> {
+    /// The current state, which is not a goal.
+    pub state: &'a P::State,
+    /// Its moves, at least one, and the states that they lead to before chance acts.
+    pub moves: &'a [(P::Move, P::State)],
+    /// How many more moves the game may have, this one included.
+    pub steps_left: u64,
+}

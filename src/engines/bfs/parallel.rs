@@ -1,0 +1,87 @@
+//! Breadth-first search on several threads, each of which owns the states with certain hashes.
+//!
+//! In a round every shard absorbs the children that it was sent and then expands more of the current layer. The next
+//! layer begins only in the round after all shards have finished this one, once they have absorbed its last children.
+//! So whatever is absorbed lies exactly one move beyond the layer that sent it, and the first goal is a nearest one. If a
+//! layer begins empty in every shard, nothing is in the mail either, and there is no route.
+
+use std::ops::ControlFlow;
+
+use super::bound::prove_bound;
+use super::search::{BreadthFirst, Parent};
+use crate::Puzzle;
+use crate::engine::{Context, Halt};
+use crate::kernel::{Expander, Mailbox, Shard, deliver, in_rounds, route_across};
+use crate::puzzle::{Arithmetic, canonical};
+
+struct Part<'a, P: Puzzle> {
+    search: BreadthFirst<Expander<'a, P>>,
+    /// Whether this round begins a layer.
+    begins_layer: bool,
+    /// Whether it had anything to expand in this round.
+    had_work: bool,
+}
+
+pub(super) fn search<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    context: &Context,
+    count: usize,
+) -> Result<Option<Vec<P::State>>, Halt> {
+    let shard = |number| {
+        let search = BreadthFirst::new(Expander::new(puzzle, context), count);
+        Shard { search: Part { search, begins_layer: true, had_work: false }, mailbox: Mailbox::new(number, count) }
+    };
+    let (mut shards, mut memory): (Vec<_>, _) = ((0..count).map(shard).collect(), context.memory());
+    let Shard { search: first, mailbox } = &mut shards[0];
+    first.search.send_root(canonical(puzzle, start.clone()), mailbox);
+    prove_bound::<P::Cost>(context, 0, None);
+    deliver(&mut shards.iter_mut().collect::<Vec<_>>(), &mut memory)?;
+
+    in_rounds(
+        &mut shards,
+        |shard| work(&mut shard.search, &mut shard.mailbox, context),
+        |shards| {
+            let parts = || shards.iter().map(|shard| &shard.search);
+            if parts().any(|part| part.search.goal().is_some()) || !parts().any(|part| part.had_work) {
+                return Ok(ControlFlow::Break(()));
+            }
+            let is_layer_done = parts().all(|part| part.search.is_layer_done());
+            if is_layer_done {
+                let cheapest_move =
+                    parts().filter_map(|part| part.search.cheapest_move()).min_by_key(|cost| cost.key());
+                prove_bound(context, shards[0].search.search.depth() + 1, cheapest_move);
+            }
+            shards.iter_mut().for_each(|shard| shard.search.begins_layer = is_layer_done);
+            deliver(shards, &mut memory)?;
+            Ok(ControlFlow::Continue(()))
+        },
+    )
+    .or_else(|halt| if shards.iter().any(|shard| shard.search.search.goal().is_some()) { Ok(()) } else { Err(halt) })?;
+
+    let tables: Vec<_> = shards.iter().map(|shard| shard.search.search.table()).collect();
+    Ok(shards.iter().find_map(|shard| shard.search.search.goal()).map(|goal| {
+        let mut route = route_across(&tables, goal.parent, |&parent| parent);
+        route.push(goal.state.clone());
+        route
+    }))
+}
+
+fn work<P: Puzzle>(
+    part: &mut Part<'_, P>,
+    mailbox: &mut Mailbox<P::State, Parent>,
+    context: &Context,
+) -> Result<(), Halt> {
+    for batch in mailbox.received() {
+        part.search.absorb(batch)?;
+    }
+    if part.search.goal().is_some() {
+        return Ok(());
+    }
+    if part.begins_layer {
+        part.search.begin_layer();
+    }
+    part.had_work = !part.search.is_layer_done();
+    let most_bytes = mailbox.round_size(&context);
+    part.search.expand(mailbox, most_bytes)
+}

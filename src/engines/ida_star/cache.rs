@@ -1,0 +1,94 @@
+//! IDA*'s transposition table: recent states, one in each slot.
+//!
+//! # Why it is safe
+//!
+//! It rules out a visit to a state in two cases, and neither can hide the cheapest route or raise the next bound past it.
+//!
+//! 1. The state has been reached more cheaply, in any iteration. Then this way to it lies on no cheapest route. The
+//!    cheapest way is never ruled out like this, so each iteration still walks it, or cuts it and notes its total.
+//! 2. This iteration has walked the state, or is walking it, at the same cost. Then all that lies below it within the
+//!    bound is covered by that visit, whose cuts have been or will be noted.
+//!
+//! Only costs from the start are stored, never backed-up estimates, which cycles would make depend on the path. A
+//! forgotten entry merely causes repeated work. Each walker has its own cache, and an iteration's tally is the sum of all.
+//! A limit on depth may cut the visit that was kept and spare one that was ruled out. But that cut is noted too, and the
+//! search then claims no more than the cut allows.
+
+use std::num::NonZeroU32;
+
+use crate::engine::{Context, Memory};
+use crate::kernel::hash_of;
+use crate::puzzle::Arithmetic;
+use crate::{Puzzle, Reason};
+
+/// The cache grows to this many entries freely, and beyond only while it often hits.
+const CHEAP_ENTRIES: usize = 1 << 14;
+const MOST_BYTES: u64 = 16 << 20;
+
+/// A state, the least cost at which it was reached, and the last iteration that walked it at that cost.
+type Entry<P> = Option<(<P as Puzzle>::State, <P as Puzzle>::Cost, NonZeroU32)>;
+
+pub(super) struct Cache<P: Puzzle> {
+    entries: Vec<Entry<P>>,
+    most_bytes: u64,
+    memory: Memory,
+    lookups: usize,
+    hits: usize,
+    evictions: usize,
+}
+
+impl<P: Puzzle> Cache<P> {
+    /// One of the caches of this many `walkers`, which together take at most a third of the memory that is left.
+    pub fn new(context: &Context, walkers: usize) -> Self {
+        let most_bytes = context.memory_left().map_or(MOST_BYTES, |left| MOST_BYTES.min(left / 3 / walkers as u64));
+        Self { entries: vec![None], most_bytes, memory: context.memory(), lookups: 0, hits: 0, evictions: 0 }
+    }
+
+    /// Whether this visit is needless. If not, it is remembered.
+    #[inline(always)]
+    pub fn rules_out(&mut self, state: &P::State, cost: P::Cost, iteration: NonZeroU32) -> bool {
+        let slot = (hash_of(state) >> 32) as usize & (self.entries.len() - 1);
+        self.lookups += 1;
+        match &mut self.entries[slot] {
+            Some((known, least, walked)) if known == state => {
+                if least.beats(cost) || (*walked == iteration && !cost.beats(*least)) {
+                    self.hits += 1;
+                    return true;
+                }
+                (*least, *walked) = (cost, iteration);
+            }
+            entry => {
+                self.evictions += usize::from(entry.is_some());
+                *entry = Some((state.clone(), cost, iteration));
+            }
+        }
+        false
+    }
+
+    #[inline(always)]
+    pub fn is_crowded(&self) -> bool {
+        self.evictions > self.entries.len() / 4
+    }
+
+    /// Grows a crowded cache if that is likely to pay. `heap_bytes` is what a typical state owns.
+    #[cold]
+    pub fn review(&mut self, heap_bytes: usize) -> Result<(), Reason> {
+        let (slots, pays) = (2 * self.entries.len(), self.hits * 6 > self.lookups);
+        let bytes = slots * (size_of::<Entry<P>>() + heap_bytes);
+        (self.lookups, self.hits, self.evictions) = (0, 0, 0);
+        if bytes as u64 <= self.most_bytes && (slots <= CHEAP_ENTRIES || pays) {
+            self.memory.set(bytes)?;
+            // Each entry stays or moves to the same place in the new half.
+            self.entries.resize(slots, None);
+            for slot in 0..slots / 2 {
+                if self.entries[slot]
+                    .as_ref()
+                    .is_some_and(|(state, ..)| (hash_of(state) >> 32) as usize & (slots / 2) != 0)
+                {
+                    self.entries.swap(slot, slot + slots / 2);
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,95 @@
+//! The one table of the built-in engines.
+
+#[cfg(feature = "reference")]
+use super::Reference;
+use super::{AStar, Beam, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts, Novelty, ValueIteration};
+use crate::Puzzle;
+use crate::engine::{Claim, Context, Engine, Error, Halt, Player};
+
+/// Something that reads options of any type, such as a config.
+#[cfg(feature = "cli")]
+pub(crate) trait OptionsReader {
+    type Error;
+
+    fn read<E: serde::de::DeserializeOwned>(&self) -> Result<E, Self::Error>;
+}
+
+macro_rules! built_in_engines {
+    ($($(#[$condition:meta])* $engine:ident),*) => {
+        /// Any built-in engine but `Portfolio`, which holds others.
+        #[cfg_attr(feature = "cli", derive(serde::Serialize), serde(untagged))]
+        pub enum AnyBuiltIn {
+            $($(#[$condition])* $engine($engine)),*
+        }
+
+        impl AnyBuiltIn {
+            /// Each with its default options, in the order in which they are listed to users.
+            pub(crate) fn all() -> Vec<Self> {
+                vec![$($(#[$condition])* Self::$engine($engine::default())),*]
+            }
+
+            /// The same engine with other options.
+            #[cfg(feature = "cli")]
+            pub(crate) fn with_options<R: OptionsReader>(&self, reader: &R) -> Result<Self, R::Error> {
+                match self {
+                    $($(#[$condition])* Self::$engine(_) => reader.read().map(Self::$engine)),*
+                }
+            }
+        }
+
+        /// Evaluates the expression with whichever engine this is.
+        macro_rules! by_case {
+            ($any:expr, $name:ident => $body:expr) => {
+                match $any {
+                    $($(#[$condition])* AnyBuiltIn::$engine($name) => $body),*
+                }
+            };
+        }
+    };
+}
+
+built_in_engines!(
+    Bfs,
+    Dijkstra,
+    AStar,
+    Greedy,
+    IdaStar,
+    Beam,
+    Bidirectional,
+    Novelty,
+    Expectimax,
+    Mcts,
+    ValueIteration,
+    #[cfg(feature = "reference")]
+    Reference
+);
+
+impl Engine for AnyBuiltIn {
+    fn name(&self) -> &'static str {
+        by_case!(self, engine => engine.name())
+    }
+    fn about(&self) -> &'static str {
+        by_case!(self, engine => engine.about())
+    }
+    fn validate(&self) -> Result<(), Error> {
+        by_case!(self, engine => engine.validate())
+    }
+    fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
+        by_case!(self, engine => engine.misfit(puzzle))
+    }
+    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        by_case!(self, engine => engine.search(puzzle, start, context))
+    }
+    fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
+        by_case!(self, engine => engine.player(puzzle))
+    }
+    fn paces_itself(&self) -> bool {
+        by_case!(self, engine => engine.paces_itself())
+    }
+}
+
+/// The built-in engines that can run `puzzle`.
+#[cold]
+pub(crate) fn fitting<P: Puzzle>(puzzle: &P) -> Vec<&'static str> {
+    AnyBuiltIn::all().iter().filter(|engine| engine.misfit(puzzle).is_none()).map(Engine::name).collect()
+}

@@ -1,0 +1,197 @@
+//! The one expansion: generate, price, catch overflow, canonicalise.
+
+use std::borrow::Cow;
+
+use super::Space;
+use crate::engine::{Context, Halt, Meter, add_cost, bad_cost};
+use crate::puzzle::{Arithmetic, MoveSink, Reverse, Symmetry};
+use crate::{Cost, Puzzle, Reason};
+
+/// A state with this many children has the limits tested among them, this often.
+const CHILDREN_A_CHECK: usize = 32;
+
+/// Lists the children of states for one thread, and counts that work against the limits.
+pub struct Expander<'a, P> {
+    puzzle: &'a P,
+    context: &'a Context,
+    meter: Meter<'a>,
+    uses_symmetry: bool,
+}
+
+impl<'a, P: Puzzle> Expander<'a, P> {
+    /// An expander with a [`Meter`] of its own.
+    #[inline]
+    pub fn new(puzzle: &'a P, context: &'a Context) -> Self {
+        Self { puzzle, context, meter: context.meter(), uses_symmetry: true }
+    }
+
+    /// One that gives each child as it is.
+    pub(crate) fn without_symmetry(puzzle: &'a P, context: &'a Context) -> Self {
+        Self { uses_symmetry: false, ..Self::new(puzzle, context) }
+    }
+
+    /// The form in which searches store `state`: its canonical one, if the puzzle has a symmetry.
+    #[inline]
+    pub fn canonical(&self, state: &P::State) -> P::State {
+        self.symmetry().map_or_else(|| state.clone(), |symmetry| symmetry.canonical(state))
+    }
+
+    /// Calls `visit` with each move from `state`, the child in [canonical](Expander::canonical) form, and `so_far` plus
+    /// the move's cost. A child that the puzzle [lends](crate::Moves::lend) is borrowed.
+    ///
+    /// It fails if a limit is reached, or if a cost is negative or overflows. Some children may have been visited by then.
+    #[inline(always)]
+    pub fn expand(
+        &mut self,
+        state: &P::State,
+        so_far: P::Cost,
+        visit: impl FnMut(P::Move, Cow<'_, P::State>, P::Cost),
+    ) -> Result<(), Halt> {
+        self.expand_towards::<false>(state, so_far, visit)
+    }
+
+    /// As [`expand`](Expander::expand), over the moves into `state`. There are none without [`Reverse`].
+    #[inline(always)]
+    pub fn expand_backwards(
+        &mut self,
+        state: &P::State,
+        so_far: P::Cost,
+        visit: impl FnMut(P::Move, Cow<'_, P::State>, P::Cost),
+    ) -> Result<(), Halt> {
+        self.expand_towards::<true>(state, so_far, visit)
+    }
+
+    /// Fails if the search must stop. Call it before each estimate that is made outside an expansion.
+    #[inline(always)]
+    pub fn check(&mut self) -> Result<(), Reason> {
+        self.meter.check()
+    }
+
+    #[inline(always)]
+    fn symmetry(&self) -> Option<&'a (impl Symmetry<P::State> + use<'a, P>)> {
+        self.puzzle.symmetry().filter(|_| self.uses_symmetry)
+    }
+
+    #[inline(always)]
+    fn expand_towards<const BACKWARDS: bool>(
+        &mut self,
+        state: &P::State,
+        so_far: P::Cost,
+        mut visit: impl FnMut(P::Move, Cow<'_, P::State>, P::Cost),
+    ) -> Result<(), Halt> {
+        self.meter.expand()?;
+        let (puzzle, symmetry, meter) = (self.puzzle, self.symmetry(), &mut self.meter);
+        let (mut count, mut refused_step, mut allowed) = (0, None, Ok(()));
+        let mut sink = MoveSink::new(
+            #[inline(always)]
+            |mv, child: Cow<'_, P::State>| {
+                count += 1;
+                if count >= CHILDREN_A_CHECK {
+                    std::hint::cold_path();
+                    if count % CHILDREN_A_CHECK == 0 && allowed.is_ok() {
+                        allowed = meter.glance();
+                    }
+                    if allowed.is_err() {
+                        return;
+                    }
+                }
+                let step = if BACKWARDS { puzzle.cost(&child, &mv, state) } else { puzzle.cost(state, &mv, &child) };
+                let Some(cost) = so_far.plus(step) else {
+                    std::hint::cold_path();
+                    refused_step = Some(step);
+                    return;
+                };
+                let child = match symmetry {
+                    Some(symmetry) => Cow::Owned(symmetry.canonical(&child)),
+                    None => child,
+                };
+                visit(mv, child, cost);
+            },
+        );
+        if !BACKWARDS {
+            puzzle.moves(state, &mut sink);
+        } else if let Some(reverse) = puzzle.reverse() {
+            reverse.predecessors(state, &mut sink);
+        }
+        self.meter.generate(count);
+        match refused_step {
+            Some(step) => Err(bad_cost(so_far, step, state)),
+            None => Ok(allowed?),
+        }
+    }
+}
+
+/// `cost` plus the heuristic of `state`, or `None` if that says that no goal can be reached.
+///
+/// It fails if the heuristic is negative or NaN, or if the sum overflows.
+#[inline(always)]
+pub fn total_estimate<P: Puzzle>(puzzle: &P, state: &P::State, cost: P::Cost) -> Result<Option<P::Cost>, Halt> {
+    let estimate = puzzle.heuristic(state);
+    if estimate == P::Cost::INFINITE { Ok(None) } else { add_cost(cost, estimate, state).map(Some) }
+}
+
+/// A puzzle whose moves run the other way.
+pub(crate) struct Backwards<'e, 'a, P>(pub &'e mut Expander<'a, P>);
+
+/// The items that the two directions share, given a way to the expander.
+macro_rules! puzzle_as_space {
+    ($space:ident => $expander:expr, $expand:ident) => {
+        type State = P::State;
+        type Cost = P::Cost;
+        type Layout = &'a P;
+        type Budget = &'a Context;
+
+        #[inline(always)]
+        fn layout(&$space) -> &'a P {
+            $expander.puzzle
+        }
+
+        #[inline(always)]
+        fn budget(&$space) -> &'a Context {
+            $expander.context
+        }
+
+        #[inline(always)]
+        fn zero() -> P::Cost {
+            P::Cost::ZERO
+        }
+
+        #[inline(always)]
+        fn beats(cost: P::Cost, other: P::Cost) -> bool {
+            cost.beats(other)
+        }
+
+        #[inline(always)]
+        fn is_goal(&mut $space, state: &P::State) -> bool {
+            $expander.puzzle.is_goal(state)
+        }
+
+        #[inline(always)]
+        fn successors(
+            &mut $space,
+            state: &P::State,
+            so_far: P::Cost,
+            mut visit: impl FnMut(Cow<'_, P::State>, P::Cost),
+        ) -> Result<(), Halt> {
+            $expander.$expand(
+                state,
+                so_far,
+                #[inline(always)]
+                |_, child, cost| visit(child, cost),
+            )
+        }
+
+        #[inline(always)]
+        fn check(&mut $space) -> Result<(), Reason> {
+            $expander.meter.check()
+        }
+    };
+}
+
+impl<'a, P: Puzzle> Space for Expander<'a, P> {
+    puzzle_as_space!(self => self, expand);
+}
+
+impl<'a, P: Puzzle> Space for Backwards<'_, 'a, P> {
+    puzzle_as_space!(self => self.0, expand_backwards);
+}

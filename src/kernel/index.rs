@@ -1,0 +1,247 @@
+//! Finds a state's id from its key. Nothing here depends on the type of the states.
+//!
+//! A key is a state's dense index if it has one, and otherwise its hash. Every index begins as a small hash table. For
+//! dense keys it becomes an array once the search is large enough to repay clearing one.
+
+use super::budget::Account;
+use super::hashing::hash_of;
+use super::hints::prefetch;
+use super::vectors::reserve;
+use super::{Budget, NodeId};
+use crate::Reason;
+
+const FIRST_SLOTS: usize = 256;
+/// Up to this many slots the index stays in the cache.
+const CACHED_SLOTS: usize = 1 << 15;
+/// A dense array is never larger than this.
+const LARGEST_DENSE_BYTES: u64 = if usize::BITS < 64 { 1 << 30 } else { 4 << 30 };
+
+/// What a search needs of its index, which decides when a dense array pays.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Indexing {
+    /// Only whether a state is known, for which a bit is enough.
+    Membership,
+    /// The id of a known state.
+    Ids,
+    /// The id, and never much more memory than hashing would take.
+    CompactIds,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Kind {
+    /// Linear probing. A slot holds an id plus 1 in its low bits, and the hash's other bits above as a tag.
+    #[default]
+    Hashed,
+    /// A slot for each dense key, with an id plus 1.
+    DenseIds,
+    /// A bit for each dense key.
+    DenseBits,
+}
+
+/// The array that the index is to become.
+#[derive(Clone, Copy)]
+struct DensePlan {
+    kind: Kind,
+    words: usize,
+    from_states: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Index {
+    slots: Vec<u32>,
+    kind: Kind,
+    is_large: bool,
+    plan: Option<DensePlan>,
+}
+
+/// Where a new state's id goes.
+pub(super) struct Vacancy {
+    at: usize,
+    tag: u32,
+}
+
+/// What a rebuild needs of its table.
+pub(super) struct Stored<'a> {
+    pub states: usize,
+    pub has_dense_keys: bool,
+    /// Fills a slice with the keys of the states from some index on.
+    pub keys: &'a dyn Fn(usize, &mut [u64]),
+    /// The table's size without its index.
+    pub bytes: usize,
+    pub account: &'a mut Account,
+}
+
+/// The 32 bits that place a key in a hash table.
+#[inline(always)]
+pub(super) fn spread(key: u64, is_dense: bool) -> u32 {
+    ((if is_dense { hash_of(&key) } else { key }) >> 32) as u32
+}
+
+impl Index {
+    #[inline(always)]
+    pub fn new(dense_count: Option<usize>, indexing: Indexing, budget: &impl Budget) -> Self {
+        let plan = dense_count.map(|count| {
+            let (kind, words) = if indexing == Indexing::Membership {
+                (Kind::DenseBits, count.div_ceil(32))
+            } else {
+                (Kind::DenseIds, count)
+            };
+            // Clearing a kilobyte takes about as long as hashing a state.
+            let words_a_state = if indexing == Indexing::CompactIds { 4 } else { 256 };
+            DensePlan { kind, words, from_states: budget.threshold((words / words_a_state).max(FIRST_SLOTS / 2)) }
+        });
+        let is_large = FIRST_SLOTS > budget.threshold(CACHED_SLOTS);
+        // Zeroed memory comes from a slower path of the allocator.
+        static EMPTY: [u32; FIRST_SLOTS] = [0; FIRST_SLOTS];
+        Self { slots: std::hint::black_box(&EMPTY).to_vec(), kind: Kind::Hashed, is_large, plan }
+    }
+
+    #[inline(always)]
+    pub fn kind(&self) -> Kind {
+        self.kind
+    }
+
+    /// Whether this is a hash table whose lookups miss the cache.
+    #[inline(always)]
+    pub fn is_large(&self) -> bool {
+        self.is_large
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        size_of_val(&self.slots[..])
+    }
+
+    /// How many states it takes before it must [`grow`](Index::grow).
+    #[inline(always)]
+    pub fn room(&self) -> usize {
+        let room = if self.kind == Kind::Hashed { room_in(self.slots.len()) } else { usize::MAX };
+        self.plan.map_or(room, |plan| room.min(plan.from_states))
+    }
+
+    /// Makes room for `wanted` states. If this fails, the index is left empty and must not be used.
+    pub fn grow(&mut self, wanted: usize, stored: Stored<'_>, budget: &dyn Budget) -> Result<(), Reason> {
+        if let Some(DensePlan { kind, words, .. }) = self.plan.take_if(|plan| wanted > plan.from_states)
+            && words as u64 <= LARGEST_DENSE_BYTES / 4
+            && budget.can_spare(4 * words)
+            && stored.account.cover(stored.bytes + self.size() + 4 * words, budget).is_ok()
+            && let Ok(slots) = bytemuck::try_zeroed_vec(words)
+        {
+            (self.slots, self.kind, self.is_large) = (slots, kind, false);
+            return self.fill(&stored, budget);
+        }
+        if wanted <= self.room() {
+            return Ok(());
+        }
+        let mut slots = self.slots.len() * if self.slots.len() < CACHED_SLOTS / 2 { 4 } else { 2 };
+        while room_in(slots) < wanted {
+            slots *= 2;
+        }
+        stored.account.cover(stored.bytes + 4 * slots, budget)?;
+        // The old table goes first, so that two never coexist. Linux can keep its pages.
+        if cfg!(target_os = "linux") {
+            self.slots.clear();
+        } else {
+            self.slots = Vec::new();
+        }
+        reserve(&mut self.slots, slots)?;
+        while self.slots.len() < slots {
+            if !self.slots.is_empty() {
+                budget.check()?;
+            }
+            self.slots.resize(slots.min(self.slots.len() + (1 << 22)), 0);
+        }
+        self.is_large = slots > budget.threshold(CACHED_SLOTS);
+        self.fill(&stored, budget)
+    }
+
+    fn fill(&mut self, stored: &Stored<'_>, budget: &dyn Budget) -> Result<(), Reason> {
+        let mut buffer = [0; 64];
+        for first in (0..stored.states).step_by(buffer.len()) {
+            if (first + 64) % (1 << 14) == 0 {
+                budget.check()?;
+            }
+            let keys = &mut buffer[..(stored.states - first).min(64)];
+            (stored.keys)(first, keys);
+            if self.kind == Kind::Hashed {
+                for key in &mut *keys {
+                    *key = spread(*key, stored.has_dense_keys).into();
+                    self.prefetch(*key as u32);
+                }
+            }
+            for (&key, index) in keys.iter().zip(first..) {
+                let found =
+                    if self.kind == Kind::Hashed { self.probe(key as u32, |_| false) } else { self.probe_dense(key) };
+                if let Err(vacancy) = found {
+                    self.occupy(vacancy, NodeId::at(index));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// In a hash table, finds the state whose index passes `is_it`. That must refuse an index beyond the last state.
+    #[inline(always)]
+    pub fn probe(&self, hash: u32, is_it: impl Fn(usize) -> bool) -> Result<NodeId, Vacancy> {
+        let mask = self.slots.len() - 1;
+        let tag = hash & !(mask as u32);
+        let mut at = if self.is_large { self.likely_slot(hash) } else { hash as usize & mask };
+        loop {
+            let slot = self.slots[at];
+            if slot == 0 {
+                return Err(Vacancy { at, tag });
+            }
+            // With the right tag removed, only the id is left. A wrong one leaves too large a number.
+            if let Some(id) = NodeId::from_number(slot ^ tag).filter(|id| is_it(id.index())) {
+                return Ok(id);
+            }
+            at = (at + 1) & mask;
+        }
+    }
+
+    /// The same in a dense array. One of bits calls every known state the first.
+    #[inline(always)]
+    pub fn probe_dense(&self, key: u64) -> Result<NodeId, Vacancy> {
+        let key = key as usize;
+        if self.kind == Kind::DenseIds {
+            return NodeId::from_number(self.slots[key]).ok_or(Vacancy { at: key, tag: 0 });
+        }
+        let (at, bit) = (key / 32, 1 << (key % 32));
+        if self.slots[at] & bit == 0 { Err(Vacancy { at, tag: bit }) } else { Ok(NodeId::at(0)) }
+    }
+
+    #[inline(always)]
+    pub fn occupy(&mut self, Vacancy { at, tag }: Vacancy, id: NodeId) {
+        self.slots[at] |= tag | if self.kind == Kind::DenseBits { 0 } else { id.number() };
+    }
+
+    /// Skips the first few slots that hold other tags. How many is unpredictable, so this does not branch.
+    #[inline(always)]
+    fn likely_slot(&self, hash: u32) -> usize {
+        let mask = self.slots.len() - 1;
+        let first = hash as usize & mask;
+        let Some(window) = self.slots[first..].first_chunk::<4>() else { return first };
+        let ends_probe =
+            |place: usize| u32::from((window[place] == 0) | ((window[place] ^ hash) & !(mask as u32) == 0)) << place;
+        first + (ends_probe(0) | ends_probe(1) | ends_probe(2) | 8).trailing_zeros() as usize
+    }
+
+    /// The index of the state that a probe would compare first, or one beyond the last state.
+    #[inline(always)]
+    pub fn likely_state(&self, hash: u32) -> usize {
+        let tag = hash & !((self.slots.len() - 1) as u32);
+        (self.slots[self.likely_slot(hash)] ^ tag).wrapping_sub(1) as usize
+    }
+
+    /// Starts to load the first slot of a probe.
+    #[inline(always)]
+    pub fn prefetch(&self, hash: u32) {
+        prefetch(&self.slots, hash as usize & self.slots.len().wrapping_sub(1));
+    }
+}
+
+/// A table in the cache is kept emptier, since there a probe's wrong guesses cost more than its loads.
+#[inline(always)]
+fn room_in(slots: usize) -> usize {
+    if slots <= CACHED_SLOTS { slots / 2 } else { slots / 4 * 3 }
+}

@@ -1,0 +1,117 @@
+//! Ready changes to a puzzle, each of which keeps all its other capabilities.
+
+use super::{Packing, Puzzle, Wrapped, Wrapper};
+
+/// The items of a wrapper whose first field is a puzzle `P`, and whose heuristic is that puzzle's.
+macro_rules! same_heuristic {
+    () => {
+        type Inner = P;
+
+        fn inner(&self) -> &P {
+            &self.0
+        }
+
+        #[inline(always)]
+        fn heuristic_after(&self, from: &P::State, estimate: P::Cost, mv: &P::Move, to: &P::State) -> P::Cost {
+            self.0.heuristic_after(from, estimate, mv, to)
+        }
+    };
+}
+
+/// A borrowed puzzle as a puzzle, so that another adapter does not take the original.
+pub fn by_ref<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
+    struct ByRef<'a, P>(&'a P);
+
+    impl<P: Puzzle> Wrapper for ByRef<'_, P> {
+        same_heuristic!();
+    }
+
+    Wrapped(ByRef(puzzle))
+}
+
+/// The puzzle from another start. A game that lists its [openings](super::Chance::openings) still begins at those.
+///
+/// ```
+/// use puzzle_search::puzzle::{by_ref, from_fn, with_start};
+/// use puzzle_search::{engines::Bfs, solve};
+///
+/// let puzzle = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
+/// assert_eq!(solve(&with_start(by_ref(&puzzle), 5), Bfs::default())?.states, [5, 10]);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn with_start<P: Puzzle>(
+    puzzle: P,
+    start: P::State,
+) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
+    struct WithStart<P: Puzzle>(P, P::State);
+
+    impl<P: Puzzle> Wrapper for WithStart<P> {
+        same_heuristic!();
+
+        fn start(&self) -> P::State {
+            self.1.clone()
+        }
+    }
+
+    Wrapped(WithStart(puzzle, start))
+}
+
+/// The puzzle with its states stored by `packing`.
+///
+/// ```
+/// use puzzle_search::puzzle::{ByBytes, from_fn, with_packing};
+/// use puzzle_search::{engines::Bfs, solve};
+///
+/// let words = from_fn(&String::new(), |word| [format!("{word}a"), format!("{word}b")], |word| word == "abba");
+/// assert_eq!(solve(&with_packing(words, ByBytes), Bfs::default())?.cost, Some(4));
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn with_packing<P: Puzzle>(
+    puzzle: P,
+    packing: impl Packing<P::State>,
+) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
+    struct WithPacking<P, K>(P, K);
+
+    impl<P: Puzzle, K: Packing<P::State>> Wrapper for WithPacking<P, K> {
+        same_heuristic!();
+
+        fn packing(&self) -> Option<&impl Packing<P::State>> {
+            Some(&self.1)
+        }
+    }
+
+    Wrapped(WithPacking(puzzle, packing))
+}
+
+/// The puzzle with another [heuristic](Puzzle::heuristic), which is also its guess.
+///
+/// ```
+/// use puzzle_search::puzzle::{from_fn, with_heuristic};
+/// use puzzle_search::{engines::AStar, solve};
+///
+/// let line = from_fn(&0i32, |&n| [n - 1, n + 1], |&n| n == 7);
+/// assert_eq!(solve(&with_heuristic(line, |n| n.abs_diff(7)), AStar::default())?.effort.expanded, 7);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn with_heuristic<P: Puzzle>(
+    puzzle: P,
+    heuristic: impl Fn(&P::State) -> P::Cost + Sync,
+) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
+    struct WithHeuristic<P, H>(P, H);
+
+    impl<P: Puzzle, H: Fn(&P::State) -> P::Cost + Sync> Wrapper for WithHeuristic<P, H> {
+        type Inner = P;
+
+        fn inner(&self) -> &P {
+            &self.0
+        }
+        fn heuristic(&self, state: &P::State) -> P::Cost {
+            (self.1)(state)
+        }
+        fn guess(&self, state: &P::State) -> P::Cost {
+            (self.1)(state)
+        }
+    }
+
+    Wrapped(WithHeuristic(puzzle, heuristic))
+}

@@ -1,0 +1,145 @@
+//! The `Puzzle` trait.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use super::absent::Absent;
+use super::{Chance, Cost, Dense, Features, Moves, Packing, Reverse, Symmetry};
+
+/// A state space: where it starts, how it moves on, and when it is solved.
+///
+/// Three methods make a puzzle. The others have defaults, and each one that you override makes some engines faster or
+/// lets more of them run. [`check`](crate::check::check) tests an implementation against the contracts stated here.
+///
+/// ```
+/// use puzzle_search::{Moves, Puzzle, engines::Bfs, solve};
+///
+/// /// Get from 1 to the target by doubling and adding one.
+/// struct Reach(u32);
+///
+/// impl Puzzle for Reach {
+///     type State = u32;
+///     type Move = &'static str;
+///     type Cost = u32;
+///
+///     fn start(&self) -> u32 {
+///         1
+///     }
+///     fn moves(&self, n: &u32, out: &mut impl Moves<&'static str, u32>) {
+///         out.add("double", n * 2);
+///         out.add("add one", n + 1);
+///     }
+///     fn is_goal(&self, n: &u32) -> bool {
+///         *n == self.0
+///     }
+/// }
+///
+/// let report = solve(&Reach(10), Bfs::default())?;
+/// assert_eq!(report.states, [1, 2, 4, 5, 10]);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a puzzle",
+    note = "write `impl Puzzle for {Self}` with `start`, `moves` and `is_goal`, or wrap closures in `puzzle::from_fn`"
+)]
+pub trait Puzzle: Sync {
+    /// A position. Engines store millions of these, so smaller is faster.
+    type State: Clone + Eq + Hash + Debug + Send + Sync + 'static;
+    /// The name of a step from one state to the next.
+    type Move: Clone + Eq + Debug + Send + Sync + 'static;
+    /// What moves cost: `u32`, `u64` or `f64`.
+    type Cost: Cost;
+
+    /// The state to search from.
+    fn start(&self) -> Self::State;
+
+    /// Calls `out.add(mv, next)` for each legal move. The same state must give the same moves in the same order.
+    fn moves(&self, state: &Self::State, out: &mut impl Moves<Self::Move, Self::State>);
+
+    /// Whether the puzzle is solved. A game of chance ends here, or when it has no move.
+    fn is_goal(&self, state: &Self::State) -> bool;
+
+    /// The cost of a move, 1 by default. It must be finite and not negative.
+    fn cost(&self, from: &Self::State, mv: &Self::Move, to: &Self::State) -> Self::Cost {
+        let _ = (from, mv, to);
+        Cost::ONE
+    }
+
+    /// Never more than the true cost from here to a goal. [`Cost::INFINITE`] says that no goal can be reached.
+    fn heuristic(&self, state: &Self::State) -> Self::Cost {
+        let _ = state;
+        Cost::ZERO
+    }
+
+    /// The [`heuristic`](Puzzle::heuristic) of `to`, where `mv` leads from `from`, whose heuristic is `estimate`.
+    ///
+    /// Override it if an update is quicker than a new sum. It must give the same value as `heuristic`.
+    fn heuristic_after(
+        &self,
+        from: &Self::State,
+        estimate: Self::Cost,
+        mv: &Self::Move,
+        to: &Self::State,
+    ) -> Self::Cost {
+        let _ = (from, estimate, mv);
+        self.heuristic(to)
+    }
+
+    /// Any estimate of the remaining cost, for engines that prove nothing.
+    fn guess(&self, state: &Self::State) -> Self::Cost {
+        self.heuristic(state)
+    }
+
+    /// Whether an argument such as parity proves that no goal can be reached. Asked once a search, about its start.
+    fn is_unsolvable(&self, state: &Self::State) -> bool {
+        let _ = state;
+        false
+    }
+
+    /// The bytes that a state owns on the heap. A memory limit then counts them before they are stored. Otherwise it
+    /// learns of them from the operating system, a little later.
+    fn heap_bytes(&self, state: &Self::State) -> usize {
+        let _ = state;
+        0
+    }
+
+    /// Makes this a game of chance. Implement [`Chance`] and return `Some(self)`.
+    fn chance(&self) -> Option<&impl Chance<Self::State, Self::Move>> {
+        None::<&Absent>
+    }
+
+    /// Replaces hashing with arrays. Implement [`Dense`] and return `Some(self)`.
+    fn dense(&self) -> Option<&impl Dense<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Stores states as bytes, which saves much time and memory if they own vectors. Return `Some(&BySerde)`,
+    /// `Some(&ByBytes)` or your own [`Packing`].
+    fn packing(&self) -> Option<&impl Packing<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Stores one of each set of equivalent states. Implement [`Symmetry`] and return `Some(self)`.
+    fn symmetry(&self) -> Option<&impl Symmetry<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Allows a search back from the goals. Implement [`Reverse`] and return `Some(self)`.
+    fn reverse(&self) -> Option<&impl Reverse<Self::State, Self::Move>> {
+        None::<&Absent>
+    }
+
+    /// Allows novelty search. Implement [`Features`] and return `Some(self)`.
+    fn features(&self) -> Option<&impl Features<Self::State>> {
+        None::<&Absent>
+    }
+}
+
+/// The form in which engines store a state.
+#[inline(always)]
+pub(crate) fn canonical<P: Puzzle>(puzzle: &P, state: P::State) -> P::State {
+    match puzzle.symmetry() {
+        Some(symmetry) => symmetry.canonical(&state),
+        None => state,
+    }
+}

@@ -1,0 +1,144 @@
+//! States as bytes.
+
+use super::absent::Absent;
+
+/// A way to write a state as bytes and read it back. Searches then keep all their states in one block of memory.
+///
+/// Two states must give the same bytes exactly when they are equal. [`check`](crate::check::check) tests that.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot pack a `{S}`",
+    note = "`BySerde` packs a state that derives `Serialize` and `Deserialize`; `ByBytes` packs integers, arrays and \
+            vectors of them, and strings"
+)]
+pub trait Packing<S>: Sync {
+    /// Appends the bytes of `state` to `out`, and leaves what is already there as it is.
+    fn pack(&self, state: &S, out: &mut Vec<u8>);
+
+    /// The state that [`pack`](Packing::pack) wrote as these bytes.
+    fn unpack(&self, bytes: &[u8]) -> S;
+
+    /// The number of bytes, if every state takes the same.
+    fn width(&self) -> Option<usize> {
+        None
+    }
+}
+
+impl<S> Packing<S> for Absent {
+    fn pack(&self, _: &S, _: &mut Vec<u8>) {}
+    fn unpack(&self, _: &[u8]) -> S {
+        match self.0 {}
+    }
+}
+
+/// Packs an integer, an array, `Vec` or boxed slice of integers, or a `String`, as its own little-endian bytes.
+///
+/// ```
+/// use puzzle_search::puzzle::{ByBytes, Packing};
+///
+/// let mut bytes = Vec::new();
+/// ByBytes.pack(&vec![1u16, 258], &mut bytes);
+/// assert_eq!(bytes, [1, 0, 2, 1]);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ByBytes;
+
+macro_rules! pack_list {
+    ($list:ty, $int:ty) => {
+        impl Packing<$list> for ByBytes {
+            #[inline]
+            fn pack(&self, state: &$list, out: &mut Vec<u8>) {
+                if cfg!(target_endian = "little") {
+                    out.extend_from_slice(bytemuck::cast_slice(state));
+                } else {
+                    out.extend(state.iter().flat_map(|item| item.to_le_bytes()));
+                }
+            }
+            #[inline]
+            fn unpack(&self, bytes: &[u8]) -> $list {
+                bytes.as_chunks().0.iter().map(|&item| <$int>::from_le_bytes(item)).collect()
+            }
+        }
+    };
+}
+
+macro_rules! pack_integers {
+    ($($int:ty)*) => {$(
+        impl Packing<$int> for ByBytes {
+            #[inline]
+            fn pack(&self, state: &$int, out: &mut Vec<u8>) {
+                out.extend_from_slice(&state.to_le_bytes());
+            }
+            #[inline]
+            fn unpack(&self, bytes: &[u8]) -> $int {
+                <$int>::from_le_bytes(bytes.as_chunks().0[0])
+            }
+            fn width(&self) -> Option<usize> {
+                Some(size_of::<$int>())
+            }
+        }
+
+        impl<const N: usize> Packing<[$int; N]> for ByBytes {
+            #[inline]
+            fn pack(&self, state: &[$int; N], out: &mut Vec<u8>) {
+                out.extend_from_slice(state.map(<$int>::to_le_bytes).as_flattened());
+            }
+            #[inline]
+            fn unpack(&self, bytes: &[u8]) -> [$int; N] {
+                let items = &bytes.as_chunks().0[..N];
+                std::array::from_fn(|place| <$int>::from_le_bytes(items[place]))
+            }
+            fn width(&self) -> Option<usize> {
+                Some(size_of::<[$int; N]>())
+            }
+        }
+
+        pack_list!(Vec<$int>, $int);
+        pack_list!(Box<[$int]>, $int);
+    )*};
+}
+
+pack_integers!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize);
+
+impl Packing<String> for ByBytes {
+    #[inline]
+    fn pack(&self, state: &String, out: &mut Vec<u8>) {
+        out.extend_from_slice(state.as_bytes());
+    }
+    #[inline]
+    fn unpack(&self, bytes: &[u8]) -> String {
+        String::from_utf8_lossy(bytes).into_owned()
+    }
+}
+
+/// Packs any state that derives `Serialize` and `Deserialize`, in the `postcard` format. Needs the feature `serde`.
+///
+/// Every field that `Eq` compares must be written, in an order that equal states share. A `BTreeSet` is right, and a
+/// `HashSet` or `#[serde(skip)]` is not. The format does not describe itself, so `untagged` and `flatten` fail, and the
+/// search ends with an error.
+///
+/// ```
+/// use std::collections::BTreeSet;
+///
+/// use puzzle_search::puzzle::{BySerde, from_fn, with_packing};
+/// use puzzle_search::{engines::Bfs, solve};
+///
+/// let add_one = |set: &BTreeSet<u8>| (0..4).map(|item| set | &BTreeSet::from([item])).collect::<Vec<_>>();
+/// let puzzle = from_fn(&BTreeSet::new(), add_one, |set| set.len() == 4);
+/// assert_eq!(solve(&with_packing(puzzle, BySerde), Bfs::default())?.cost, Some(4));
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[cfg(feature = "serde")]
+#[derive(Clone, Copy, Debug, Default)]
+pub struct BySerde;
+
+#[cfg(feature = "serde")]
+impl<S: serde::Serialize + serde::de::DeserializeOwned> Packing<S> for BySerde {
+    #[inline]
+    fn pack(&self, state: &S, out: &mut Vec<u8>) {
+        *out = postcard::to_extend(state, std::mem::take(out)).expect("`BySerde` cannot write this type of state");
+    }
+    #[inline]
+    fn unpack(&self, bytes: &[u8]) -> S {
+        postcard::from_bytes(bytes).expect("`BySerde` cannot read back this type of state")
+    }
+}

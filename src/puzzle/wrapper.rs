@@ -1,0 +1,167 @@
+//! A puzzle made from another, which keeps whatever it does not change.
+
+use super::{Chance, Dense, Features, Moves, Packing, Puzzle, Reverse, Symmetry};
+
+type State<W> = <<W as Wrapper>::Inner as Puzzle>::State;
+type Move<W> = <<W as Wrapper>::Inner as Puzzle>::Move;
+type Cost<W> = <<W as Wrapper>::Inner as Puzzle>::Cost;
+
+/// A change to another puzzle. [`Wrapped`] makes it a [`Puzzle`].
+///
+/// Each method is that of `Puzzle`, and by default asks the inner puzzle. So its capabilities carry over, as will those
+/// of later releases. They must stay true: if you change the moves, the goal or the costs, override what that makes
+/// false, such as the heuristic or `reverse`. [`check`](crate::check::check) finds any that you missed.
+///
+/// ```
+/// use puzzle_search::puzzle::{Wrapped, Wrapper, from_fn};
+/// use puzzle_search::{Puzzle, engines::Dijkstra, solve};
+///
+/// /// The same puzzle with a toll on each odd state.
+/// struct Tolls<P>(P);
+///
+/// impl<P: Puzzle<State = u32, Cost = u32>> Wrapper for Tolls<P> {
+///     type Inner = P;
+///
+///     fn inner(&self) -> &P {
+///         &self.0
+///     }
+///     fn cost(&self, from: &u32, mv: &P::Move, to: &u32) -> u32 {
+///         self.0.cost(from, mv, to) + to % 2 * 10
+///     }
+/// }
+///
+/// let puzzle = Wrapped(Tolls(from_fn(&0, |&n| [n + 3, n + 2], |&n| n == 6)));
+/// assert_eq!(solve(&puzzle, Dijkstra::default())?.states, [0, 2, 4, 6]);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub trait Wrapper: Sync {
+    /// The puzzle that is wrapped.
+    type Inner: Puzzle;
+
+    /// That puzzle.
+    fn inner(&self) -> &Self::Inner;
+
+    /// See [`Puzzle::start`].
+    fn start(&self) -> State<Self> {
+        self.inner().start()
+    }
+
+    /// See [`Puzzle::moves`].
+    #[inline(always)]
+    fn moves(&self, state: &State<Self>, out: &mut impl Moves<Move<Self>, State<Self>>) {
+        self.inner().moves(state, out);
+    }
+
+    /// See [`Puzzle::is_goal`].
+    fn is_goal(&self, state: &State<Self>) -> bool {
+        self.inner().is_goal(state)
+    }
+
+    /// See [`Puzzle::cost`].
+    fn cost(&self, from: &State<Self>, mv: &Move<Self>, to: &State<Self>) -> Cost<Self> {
+        self.inner().cost(from, mv, to)
+    }
+
+    /// See [`Puzzle::heuristic`].
+    fn heuristic(&self, state: &State<Self>) -> Cost<Self> {
+        self.inner().heuristic(state)
+    }
+
+    /// See [`Puzzle::heuristic_after`]. The default is this wrapper's own `heuristic`, which is right whether or not
+    /// you override that.
+    fn heuristic_after(
+        &self,
+        from: &State<Self>,
+        estimate: Cost<Self>,
+        mv: &Move<Self>,
+        to: &State<Self>,
+    ) -> Cost<Self> {
+        let _ = (from, estimate, mv);
+        self.heuristic(to)
+    }
+
+    /// See [`Puzzle::guess`].
+    fn guess(&self, state: &State<Self>) -> Cost<Self> {
+        self.inner().guess(state)
+    }
+
+    /// See [`Puzzle::is_unsolvable`].
+    fn is_unsolvable(&self, state: &State<Self>) -> bool {
+        self.inner().is_unsolvable(state)
+    }
+
+    /// See [`Puzzle::heap_bytes`].
+    fn heap_bytes(&self, state: &State<Self>) -> usize {
+        self.inner().heap_bytes(state)
+    }
+
+    /// See [`Puzzle::chance`].
+    fn chance(&self) -> Option<&impl Chance<State<Self>, Move<Self>>> {
+        self.inner().chance()
+    }
+
+    /// See [`Puzzle::dense`].
+    fn dense(&self) -> Option<&impl Dense<State<Self>>> {
+        self.inner().dense()
+    }
+
+    /// See [`Puzzle::packing`].
+    fn packing(&self) -> Option<&impl Packing<State<Self>>> {
+        self.inner().packing()
+    }
+
+    /// See [`Puzzle::symmetry`].
+    fn symmetry(&self) -> Option<&impl Symmetry<State<Self>>> {
+        self.inner().symmetry()
+    }
+
+    /// See [`Puzzle::reverse`].
+    fn reverse(&self) -> Option<&impl Reverse<State<Self>, Move<Self>>> {
+        self.inner().reverse()
+    }
+
+    /// See [`Puzzle::features`].
+    fn features(&self) -> Option<&impl Features<State<Self>>> {
+        self.inner().features()
+    }
+}
+
+/// A [`Wrapper`] as a [`Puzzle`].
+#[derive(Clone, Copy, Debug)]
+pub struct Wrapped<W>(pub W);
+
+/// Implements each method by the wrapper's own.
+macro_rules! forward {
+    ($(fn $name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {$(
+        #[inline(always)]
+        fn $name(&self, $($argument: $kind),*) $(-> $result)? {
+            self.0.$name($($argument),*)
+        }
+    )*};
+}
+
+// A method that `Puzzle` gains must be forwarded too.
+#[warn(clippy::missing_trait_methods)]
+impl<W: Wrapper> Puzzle for Wrapped<W> {
+    type State = State<W>;
+    type Move = Move<W>;
+    type Cost = Cost<W>;
+
+    forward! {
+        fn start() -> State<W>;
+        fn moves(state: &State<W>, out: &mut impl Moves<Move<W>, State<W>>);
+        fn is_goal(state: &State<W>) -> bool;
+        fn cost(from: &State<W>, mv: &Move<W>, to: &State<W>) -> Cost<W>;
+        fn heuristic(state: &State<W>) -> Cost<W>;
+        fn heuristic_after(from: &State<W>, estimate: Cost<W>, mv: &Move<W>, to: &State<W>) -> Cost<W>;
+        fn guess(state: &State<W>) -> Cost<W>;
+        fn is_unsolvable(state: &State<W>) -> bool;
+        fn heap_bytes(state: &State<W>) -> usize;
+        fn chance() -> Option<&impl Chance<State<W>, Move<W>>>;
+        fn dense() -> Option<&impl Dense<State<W>>>;
+        fn packing() -> Option<&impl Packing<State<W>>>;
+        fn symmetry() -> Option<&impl Symmetry<State<W>>>;
+        fn reverse() -> Option<&impl Reverse<State<W>, Move<W>>>;
+        fn features() -> Option<&impl Features<State<W>>>;
+    }
+}
