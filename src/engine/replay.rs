@@ -48,7 +48,7 @@ pub fn replay<P: Puzzle>(
                 }
             }
         };
-        puzzle.moves(from, &mut MoveSink::new(consider));
+        puzzle.moves(from, &mut MoveSink(consider));
         let Some((price, mv, next)) = best else { return Err(no_move(from, claimed, step)) };
         cost = add_cost(cost, price, from)?;
         moves.push(mv);

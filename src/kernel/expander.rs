@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Space;
 use crate::engine::{Context, Halt, Meter, add_cost, bad_cost};
-use crate::puzzle::{Arithmetic, MoveSink, Reverse, Symmetry};
+use crate::puzzle::{Arithmetic, MoveSink, Receiver, Reverse, Symmetry, hand_over};
 use crate::{Cost, Puzzle, Reason};
 
 /// A state with this many children has the limits tested among them, this often.
@@ -33,7 +33,8 @@ impl<'a, P: Puzzle> Expander<'a, P> {
     /// The form in which searches store `state`: its canonical one, if the puzzle has a symmetry.
     #[inline]
     pub fn canonical(&self, state: &P::State) -> P::State {
-        self.symmetry().map_or_else(|| state.clone(), |symmetry| symmetry.canonical(state))
+        let symmetry = self.puzzle.symmetry().filter(|_| self.uses_symmetry);
+        symmetry.map_or_else(|| state.clone(), |symmetry| symmetry.canonical(state))
     }
 
     /// Calls `visit` with each move from `state`, the child in [canonical](Expander::canonical) form, and `so_far` plus
@@ -68,55 +69,81 @@ impl<'a, P: Puzzle> Expander<'a, P> {
     }
 
     #[inline(always)]
-    fn symmetry(&self) -> Option<&'a (impl Symmetry<P::State> + use<'a, P>)> {
-        self.puzzle.symmetry().filter(|_| self.uses_symmetry)
-    }
-
-    #[inline(always)]
     fn expand_towards<const BACKWARDS: bool>(
         &mut self,
         state: &P::State,
         so_far: P::Cost,
-        mut visit: impl FnMut(P::Move, Cow<'_, P::State>, P::Cost),
+        visit: impl FnMut(P::Move, Cow<'_, P::State>, P::Cost),
     ) -> Result<(), Halt> {
         self.meter.expand()?;
-        let (puzzle, symmetry, meter) = (self.puzzle, self.symmetry(), &mut self.meter);
-        let (mut count, mut refused_step, mut allowed) = (0, None, Ok(()));
-        let mut sink = MoveSink::new(
-            #[inline(always)]
-            |mv, child: Cow<'_, P::State>| {
-                count += 1;
-                if count >= CHILDREN_A_CHECK {
-                    std::hint::cold_path();
-                    if count % CHILDREN_A_CHECK == 0 && allowed.is_ok() {
-                        allowed = meter.glance();
-                    }
-                    if allowed.is_err() {
-                        return;
-                    }
-                }
-                let step = if BACKWARDS { puzzle.cost(&child, &mv, state) } else { puzzle.cost(state, &mv, &child) };
-                let Some(cost) = so_far.plus(step) else {
-                    std::hint::cold_path();
-                    refused_step = Some(step);
-                    return;
-                };
-                let child = match symmetry {
-                    Some(symmetry) => Cow::Owned(symmetry.canonical(&child)),
-                    None => child,
-                };
-                visit(mv, child, cost);
-            },
-        );
+        let mut sink = MoveSink(Expansion::<P, _, BACKWARDS> {
+            puzzle: self.puzzle,
+            uses_symmetry: self.uses_symmetry,
+            meter: &mut self.meter,
+            state,
+            so_far,
+            visit,
+            count: 0,
+            refused_step: None,
+            allowed: Ok(()),
+        });
         if !BACKWARDS {
-            puzzle.moves(state, &mut sink);
-        } else if let Some(reverse) = puzzle.reverse() {
+            self.puzzle.moves(state, &mut sink);
+        } else if let Some(reverse) = self.puzzle.reverse() {
             reverse.predecessors(state, &mut sink);
         }
+        let Expansion { count, refused_step, allowed, .. } = sink.0;
         self.meter.generate(count);
         match refused_step {
             Some(step) => Err(bad_cost(so_far, step, state)),
             None => Ok(allowed?),
+        }
+    }
+}
+
+/// One expansion in progress. The puzzle cannot be interrupted, so a failure is kept until it returns.
+struct Expansion<'e, 'a, P: Puzzle, V, const BACKWARDS: bool> {
+    puzzle: &'a P,
+    uses_symmetry: bool,
+    meter: &'e mut Meter<'a>,
+    state: &'e P::State,
+    so_far: P::Cost,
+    visit: V,
+    count: usize,
+    /// The cost of a move that could not be added.
+    refused_step: Option<P::Cost>,
+    allowed: Result<(), Reason>,
+}
+
+impl<P: Puzzle, V, const BACKWARDS: bool> Receiver<P::Move, P::State> for Expansion<'_, '_, P, V, BACKWARDS>
+where
+    V: FnMut(P::Move, Cow<'_, P::State>, P::Cost),
+{
+    #[inline(always)]
+    fn receive(&mut self, mv: P::Move, child: Cow<'_, P::State>) {
+        self.count += 1;
+        if self.count >= CHILDREN_A_CHECK {
+            std::hint::cold_path();
+            if self.count.is_multiple_of(CHILDREN_A_CHECK) && self.allowed.is_ok() {
+                self.allowed = self.meter.glance();
+            }
+            if self.allowed.is_err() {
+                return;
+            }
+        }
+        let (from, to) = if BACKWARDS { (&*child, self.state) } else { (self.state, &*child) };
+        let step = self.puzzle.cost(from, &mv, to);
+        let Some(cost) = self.so_far.plus(step) else {
+            std::hint::cold_path();
+            self.refused_step = Some(step);
+            return;
+        };
+        match self.puzzle.symmetry().filter(|_| self.uses_symmetry) {
+            Some(symmetry) => {
+                let mut visit = |mv, form: Cow<'_, P::State>| (self.visit)(mv, form, cost);
+                hand_over(&mut visit, mv, symmetry.canonical(&child));
+            }
+            None => (self.visit)(mv, child, cost),
         }
     }
 }
@@ -177,7 +204,7 @@ macro_rules! puzzle_as_space {
                 state,
                 so_far,
                 #[inline(always)]
-                |_, child, cost| visit(child, cost),
+                move |_, child, cost| visit(child, cost),
             )
         }
 

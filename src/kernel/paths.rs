@@ -112,7 +112,7 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
             state,
             self.cost(id),
             #[inline(always)]
-            |child, cost| {
+            move |child, cost| {
                 outbox.send(&self.table, child, Arrival { parent, cost, depth }, |known| Sp::beats(cost, known.cost));
             },
         )

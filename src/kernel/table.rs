@@ -123,6 +123,12 @@ impl<L: Layout, T> Table<L, T> {
         }
     }
 
+    /// The state, unless it is packed.
+    #[inline(always)]
+    pub fn value(&self, id: NodeId) -> Option<&L::State> {
+        self.values.get(id.index()).filter(|_| !self.is_packed())
+    }
+
     /// The data of all the states, by index.
     #[inline(always)]
     pub fn data(&self) -> &[T] {

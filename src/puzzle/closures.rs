@@ -120,6 +120,7 @@ where
     fn start(&self) -> S {
         self.start.clone()
     }
+    #[inline(always)]
     fn moves(&self, state: &S, out: &mut impl Moves<M, S>) {
         for (place, (next, cost)) in (self.successors)(state).into_iter().enumerate() {
             out.add((self.name)(place, cost), next);

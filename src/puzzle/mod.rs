@@ -26,7 +26,7 @@ pub use dice::Dice;
 #[cfg(feature = "serde")]
 pub use packing::BySerde;
 pub use packing::{ByBytes, Packing};
-pub(crate) use sinks::MoveSink;
+pub(crate) use sinks::{MoveSink, Receiver, hand_over};
 pub use sinks::{Moves, Outcomes};
 pub(crate) use visit::openings_of;
 pub use visit::{for_each_move, for_each_predecessor, moves_from};

@@ -45,30 +45,44 @@ mod sealed {
     pub trait Sealed {}
 }
 
-/// Passes each state on as it was given: owned or lent.
-pub(crate) struct MoveSink<F>(F);
+/// Takes states that are owned or lent.
+pub(crate) trait Receiver<M, S: Clone> {
+    fn receive(&mut self, mv: M, state: Cow<'_, S>);
+}
 
-impl<F> MoveSink<F> {
+impl<M, S: Clone, F: FnMut(M, Cow<'_, S>)> Receiver<M, S> for F {
     #[inline(always)]
-    pub fn new<M, S: Clone>(visit: F) -> Self
-    where
-        F: FnMut(M, Cow<'_, S>),
-    {
-        Self(visit)
+    fn receive(&mut self, mv: M, state: Cow<'_, S>) {
+        self(mv, state);
     }
 }
 
-impl<F> sealed::Sealed for MoveSink<F> {}
+/// Gives a receiver a state that is owned.
+#[inline(always)]
+pub(crate) fn hand_over<M, S: Clone>(receiver: &mut impl Receiver<M, S>, mv: M, state: S) {
+    // A state that owns nothing is as quick to clone as to move. Inside a `Cow` it would be copied in pieces, and the
+    // processor would stall when it read them back whole.
+    if std::mem::needs_drop::<S>() {
+        receiver.receive(mv, Cow::Owned(state));
+    } else {
+        receiver.receive(mv, Cow::Borrowed(&state));
+    }
+}
 
-impl<M, S: Clone, F: FnMut(M, Cow<'_, S>)> Moves<M, S> for MoveSink<F> {
+/// Clones none of the states that are lent.
+pub(crate) struct MoveSink<R>(pub R);
+
+impl<R> sealed::Sealed for MoveSink<R> {}
+
+impl<M, S: Clone, R: Receiver<M, S>> Moves<M, S> for MoveSink<R> {
     #[inline(always)]
     fn add(&mut self, mv: M, state: S) {
-        (self.0)(mv, Cow::Owned(state));
+        hand_over(&mut self.0, mv, state);
     }
 
     #[inline(always)]
     fn lend(&mut self, mv: M, state: &S) {
-        (self.0)(mv, Cow::Borrowed(state));
+        self.0.receive(mv, Cow::Borrowed(state));
     }
 }
 

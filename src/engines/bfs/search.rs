@@ -113,24 +113,23 @@ impl<Sp: Space> BreadthFirst<Sp> {
         let (table, id) = (&self.table, NodeId::at(self.next));
         let parent = Some(outbox.name(id));
         // Most moves can be undone, and comparing with one state is cheaper than a lookup that misses the cache.
-        let looks_back = O::IS_LOCAL && !table.is_packed() && table.batch_size() > 0;
-        let grandparent = table.data()[id.index()].filter(|_| looks_back).map(|id| table.state(id));
-        let mut cheapest_move = self.cheapest_move;
+        let looks_back = O::IS_LOCAL && table.batch_size() > 0;
+        let grandparent = table.data()[id.index()].filter(|_| looks_back).and_then(|id| table.value(id));
+        let cheapest_move = &mut self.cheapest_move;
         self.space.successors(
             &table.state(id),
             Sp::zero(),
             #[inline(always)]
-            |child, cost| {
+            move |child, cost| {
                 if cheapest_move.is_none_or(|cheapest| cost < cheapest) {
-                    cheapest_move = Some(cost);
+                    std::hint::cold_path();
+                    *cheapest_move = Some(cost);
                 }
-                if grandparent.as_deref() != Some(&*child) {
+                if grandparent != Some(&*child) {
                     outbox.send(table, child, parent, |_| false);
                 }
             },
-        )?;
-        self.cheapest_move = cheapest_move;
-        Ok(())
+        )
     }
 
     /// Stores the children that are new, and looks for a goal among them.
