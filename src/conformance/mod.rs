@@ -1,0 +1,42 @@
+//! The tests that every built-in planner passes, for an engine of your own.
+//!
+//! ```
+//! use puzzle_search::conformance::{Promise, assert_conforms};
+//! use puzzle_search::engines::Dijkstra;
+//!
+//! assert_conforms(&Dijkstra::default(), Promise::Cheapest);
+//! ```
+
+mod answers;
+mod graph;
+mod limits;
+mod model;
+mod plane;
+mod promise;
+
+use model::{Boxed, Solvers, solver};
+pub use promise::Promise;
+
+use crate::Engine;
+
+/// Panics, with the puzzle and the report, unless `engine` keeps its promise and says nothing false. It takes about a
+/// second.
+///
+/// - **Answers.** It runs hundreds of random graphs with loops, parallel and free moves, several goals and a heuristic
+///   that is seldom consistent. They have each type of cost, and come with and without a dense index, a packing and lent
+///   children. The [`kernel`](crate::kernel) is made to treat some of them as large. Every route, proof and lower bound
+///   is compared with the truth, also under limits on nodes and depth.
+/// - **Limits.** On a space with no end, it must stop for nodes, depth, memory, time and cancellation.
+/// - **Edge cases.** Bad costs are errors, a start may be a goal, and a symmetry does not change the cost.
+///
+/// Later releases may add cases that a correct engine passes.
+pub fn assert_conforms(engine: &impl Engine, promise: Promise) {
+    let solvers = Solvers {
+        narrow: &solver::<u64, u32>(engine),
+        wide: &solver::<Boxed, u64>(engine),
+        float: &solver::<u64, f64>(engine),
+    };
+    answers::on_random_graphs(&solvers, promise);
+    answers::in_edge_cases(&solvers, promise);
+    limits::are_obeyed(solvers.wide);
+}

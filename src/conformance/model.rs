@@ -1,0 +1,227 @@
+//! One puzzle type over any rules, so that an engine is compiled only once for each type of cost.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use crate::engine::Setup;
+use crate::puzzle::{ByBytes, Dense, Features, Packing, Reverse, Symmetry};
+use crate::{Cost, Engine, Error, Moves, Proof, Puzzle, Solver, Status};
+
+/// What a [`Boxed`] state says that it owns.
+pub(super) const BOXED_BYTES: usize = 1000;
+
+/// A move between numbered nodes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub from: u64,
+    pub to: u64,
+    pub cost: f64,
+}
+
+impl PartialEq for Edge {
+    fn eq(&self, other: &Self) -> bool {
+        (self.from, self.to, self.cost.to_bits()) == (other.from, other.to, other.cost.to_bits())
+    }
+}
+
+impl Eq for Edge {}
+
+pub(super) trait Rules: Sync {
+    fn start(&self) -> u64;
+    fn goals(&self) -> &[u64];
+    fn edges_from(&self, node: u64) -> Vec<Edge>;
+    fn edges_into(&self, node: u64) -> Vec<Edge>;
+    fn estimate(&self, node: u64) -> f64;
+
+    fn canonical(&self, node: u64) -> u64 {
+        node
+    }
+}
+
+/// The capabilities that a model offers.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Offers {
+    pub dense_count: Option<usize>,
+    pub packing: bool,
+    pub lending: bool,
+    pub symmetry: bool,
+}
+
+/// A report, whatever its types.
+#[derive(Debug)]
+pub(super) struct Outcome {
+    pub status: Status,
+    pub proof: Proof,
+    pub moves: Vec<Edge>,
+    pub cost: Option<f64>,
+    pub lower_bound: Option<f64>,
+    pub expanded: u64,
+    /// The most [`Boxed`] states that existed at once.
+    pub most_alive: usize,
+}
+
+pub(super) type Solve<'a> = &'a dyn Fn(&dyn Rules, Offers, Setup) -> Result<Outcome, Error>;
+
+/// Runs `engine` on a model with states of type `S` and costs of type `C`.
+pub(super) fn solver<S: Node, C: Cost>(
+    engine: &impl Engine,
+) -> impl Fn(&dyn Rules, Offers, Setup) -> Result<Outcome, Error> {
+    move |rules, offers, setup| {
+        let model = Model::<S, C> { rules, offers, token: Arc::new(()), most_alive: 0.into(), types: PhantomData };
+        let report = Solver::with_setup(engine, setup).solve(&model)?;
+        Ok(Outcome {
+            status: report.status,
+            proof: report.proof,
+            moves: report.moves,
+            cost: report.cost.map(C::to_f64),
+            lower_bound: report.lower_bound.map(C::to_f64),
+            expanded: report.effort.expanded,
+            most_alive: model.most_alive.into_inner(),
+        })
+    }
+}
+
+/// The engine, on each type of cost.
+pub(super) struct Solvers<'a> {
+    /// `u32`.
+    pub narrow: Solve<'a>,
+    /// `u64`, with [`Boxed`] states.
+    pub wide: Solve<'a>,
+    /// `f64`.
+    pub float: Solve<'a>,
+}
+
+pub(super) trait Node: Clone + Eq + Hash + Debug + Send + Sync + 'static {
+    fn new(number: u64, token: &Arc<()>) -> Self;
+    fn number(&self) -> u64;
+}
+
+impl Node for u64 {
+    fn new(number: u64, _: &Arc<()>) -> Self {
+        number
+    }
+    fn number(&self) -> u64 {
+        *self
+    }
+}
+
+/// A state that owns something, which the kernel treats differently. Its token counts how many exist.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Boxed(u64, Arc<()>);
+
+impl Node for Boxed {
+    fn new(number: u64, token: &Arc<()>) -> Self {
+        Self(number, Arc::clone(token))
+    }
+    fn number(&self) -> u64 {
+        self.0
+    }
+}
+
+struct Model<'a, S, C> {
+    rules: &'a dyn Rules,
+    offers: Offers,
+    token: Arc<()>,
+    most_alive: AtomicUsize,
+    types: PhantomData<(S, C)>,
+}
+
+impl<S: Node, C> Model<'_, S, C> {
+    fn state(&self, number: u64) -> S {
+        S::new(number, &self.token)
+    }
+}
+
+impl<S: Node, C: Cost> Puzzle for Model<'_, S, C> {
+    type State = S;
+    type Move = Edge;
+    type Cost = C;
+
+    fn start(&self) -> S {
+        self.state(self.rules.start())
+    }
+    fn moves(&self, state: &S, out: &mut impl Moves<Edge, S>) {
+        self.most_alive.fetch_max(Arc::strong_count(&self.token), Relaxed);
+        for edge in self.rules.edges_from(state.number()) {
+            if self.offers.lending {
+                out.lend(edge, &self.state(edge.to));
+            } else {
+                out.add(edge, self.state(edge.to));
+            }
+        }
+    }
+    fn is_goal(&self, state: &S) -> bool {
+        self.rules.goals().contains(&state.number())
+    }
+    fn cost(&self, _: &S, edge: &Edge, _: &S) -> C {
+        C::from_f64(edge.cost)
+    }
+    fn heuristic(&self, state: &S) -> C {
+        C::from_f64(self.rules.estimate(state.number()))
+    }
+    fn heap_bytes(&self, _: &S) -> usize {
+        if std::mem::needs_drop::<S>() { BOXED_BYTES } else { 0 }
+    }
+    fn dense(&self) -> Option<&impl Dense<S>> {
+        self.offers.dense_count.map(|_| self)
+    }
+    fn packing(&self) -> Option<&impl Packing<S>> {
+        self.offers.packing.then_some(self)
+    }
+    fn symmetry(&self) -> Option<&impl Symmetry<S>> {
+        self.offers.symmetry.then_some(self)
+    }
+    fn reverse(&self) -> Option<&impl Reverse<S, Edge>> {
+        Some(self)
+    }
+    fn features(&self) -> Option<&impl Features<S>> {
+        Some(self)
+    }
+}
+
+impl<S: Node, C: Cost> Dense<S> for Model<'_, S, C> {
+    fn index_count(&self) -> usize {
+        self.offers.dense_count.unwrap_or(0)
+    }
+    fn index(&self, state: &S) -> usize {
+        state.number() as usize
+    }
+}
+
+/// As decimal digits, so that the lengths differ.
+impl<S: Node, C: Cost> Packing<S> for Model<'_, S, C> {
+    fn pack(&self, state: &S, out: &mut Vec<u8>) {
+        ByBytes.pack(&state.number().to_string(), out);
+    }
+    fn unpack(&self, bytes: &[u8]) -> S {
+        self.state(bytes.iter().fold(0, |number, digit| 10 * number + u64::from(digit - b'0')))
+    }
+}
+
+impl<S: Node, C: Cost> Symmetry<S> for Model<'_, S, C> {
+    fn canonical(&self, state: &S) -> S {
+        self.state(self.rules.canonical(state.number()))
+    }
+}
+
+impl<S: Node, C: Cost> Reverse<S, Edge> for Model<'_, S, C> {
+    fn goals(&self) -> Vec<S> {
+        self.rules.goals().iter().map(|&goal| self.state(goal)).collect()
+    }
+    fn predecessors(&self, state: &S, out: &mut impl Moves<Edge, S>) {
+        self.rules.edges_into(state.number()).into_iter().for_each(|edge| out.add(edge, self.state(edge.from)));
+    }
+}
+
+/// Too few to tell the nodes apart, so novelty runs out.
+impl<S: Node, C: Cost> Features<S> for Model<'_, S, C> {
+    fn fact_count(&self) -> usize {
+        5
+    }
+    fn facts(&self, state: &S, out: &mut Vec<u32>) {
+        out.extend([state.number() % 2, 2 + state.number() % 3].map(|fact| fact as u32));
+    }
+}
