@@ -86,5 +86,6 @@ mod runner;
 
 #[cfg(feature = "cli")]
 pub use cli::App;
-pub use engine::{Cancel, Effort, Engine, Error, Limits, Progress, Proof, Reason, Report, Solver, Status, solve};
+pub use engine::{Cancel, Effort, Engine, Error, Limits, Progress, Proof, Reason, Report, Status};
 pub use puzzle::{Cost, Moves, Puzzle};
+pub use runner::{Solver, solve};

@@ -1,11 +1,12 @@
 //! `solve check`.
 
+use super::catalog::Catalog;
 use super::console::{printable_lines, progress_line};
 use super::run::Run;
 use crate::plugin::{Exit, Failure};
 
-pub(super) fn check(run: &Run<'_>) -> Result<Exit, Failure> {
-    run.each_instance(&mut |visit| {
+pub(super) fn check(catalog: &dyn Catalog, run: &Run<'_>) -> Result<Exit, Failure> {
+    catalog.each_instance(run, &mut |visit| {
         let line = progress_line();
         let (account, is_sound) = visit.instance.check(run.console.setup(run.limits, run.seed, &line));
         line.finish_and_clear();

@@ -11,6 +11,10 @@ use crate::Reason;
 use crate::graph::StateSpace;
 use crate::plugin::Notation;
 
+/// Writes a graph for as long as the closure allows. Returns why it was cut and after how many states, if it was.
+pub(super) type WriteDot<'a> =
+    &'a dyn Fn(&mut dyn Write, &dyn Fn() -> Result<(), Reason>) -> io::Result<Option<(Reason, usize)>>;
+
 /// Writes one graph: the route red and bold, goals green, and dead ends grey.
 ///
 /// Each state is followed by its moves to and from those before it, so the graph is whole wherever `go_on` ends it. Returns

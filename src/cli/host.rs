@@ -4,69 +4,16 @@ use std::io::IsTerminal;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 
+use super::catalog::{Catalog, EngineFacts, Job, Visit};
 use super::console::progress_bar;
 use super::instance::{Instance, Loaded};
+use super::judge::answer_judge;
+use super::message::Message;
 use super::registry::{EngineList, Entries, PuzzleList, WithPlugin, engine_entries, parse_engine};
 use super::run::Run;
 use crate::config::{Origin, Spec};
 use crate::plugin::{Dialogue, Exit, Failure, Host, Input, Notation, Plugin, sealed};
 use crate::{Engine, Limits};
-
-/// The puzzles and engines of an `App`.
-pub(super) trait Catalog {
-    fn puzzles(&self) -> Entries;
-    fn engines(&self) -> Entries;
-    fn describe_engine(&self, spec: &Spec) -> Result<EngineFacts, Failure>;
-    /// Runs the plugin on one input, and returns how many instances it gave before the job was done.
-    fn load(&self, run: &Run<'_>, origin: Option<&Origin>, job: Job<'_>) -> Result<usize, Failure>;
-}
-
-pub(super) struct EngineFacts {
-    /// Its name and the options that were given.
-    pub label: String,
-    pub paces_itself: bool,
-}
-
-pub(super) enum Job<'a> {
-    /// Visit each wanted instance.
-    Visit(&'a mut dyn FnMut(&Visit<'_>) -> Result<(), Failure>),
-    /// Visit the first wanted instance, and only count the others.
-    Survey(&'a mut dyn FnMut(&Visit<'_>) -> Result<(), Failure>),
-    /// As `Survey`, but never wait for standard input.
-    Probe(&'a mut dyn FnMut(&Visit<'_>) -> Result<(), Failure>),
-    Play,
-}
-
-/// One instance of one input.
-pub(super) struct Visit<'a> {
-    pub instance: &'a dyn Instance,
-    /// From 1.
-    pub number: usize,
-    pub puzzle_name: &'static str,
-    pub input_name: Option<String>,
-    pub plugin_limits: Limits,
-}
-
-impl Visit<'_> {
-    /// The input's name, or else the puzzle's.
-    pub fn source(&self) -> &str {
-        self.input_name.as_deref().unwrap_or(self.puzzle_name)
-    }
-
-    /// The input, the instance and what was read, for a heading.
-    pub fn title(&self) -> String {
-        let number = if self.number > 1 { format!(" #{}", self.number) } else { String::new() };
-        let description = self.instance.describe().map(|text| format!(" ({text})")).unwrap_or_default();
-        format!("{}{number}{description}", self.source())
-    }
-}
-
-impl EngineFacts {
-    /// The user's limits, and then those of the plugin that apply to this engine.
-    pub fn limits(&self, given: Limits, plugin: Limits) -> Limits {
-        given.or(if self.paces_itself { plugin } else { Limits { time: None, memory: None, ..plugin } })
-    }
-}
 
 pub(super) struct Typed<P, E>(pub PhantomData<(P, E)>);
 
@@ -207,7 +154,7 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         self.visited += 1;
         self.run.console.release(true);
         if self.run.is_child {
-            super::compare::tell_parent_of_bad_instance(failure);
+            Message::BadInstance(failure.message).send();
         } else {
             self.run.console.fail(&failure);
         }
@@ -233,7 +180,7 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         move |done| {
             self.run.console.listen(true);
             if self.run.is_child {
-                super::compare::tell_parent_of_life();
+                Message::Alive.send();
             }
             bar.set_position((done * 1000.0) as u64);
             self.run.console.go_on()
@@ -252,6 +199,6 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         let engine = parse_engine::<E>(&self.run.engine(puzzle.default_engine())?)?;
         let limits = self.limits();
         let next_state = &mut || next_state(&mut self.dialogue);
-        super::play::answer_judge(self.run, puzzle, &engine, limits, &mut self.steps_played, next_state)
+        answer_judge(self.run, puzzle, &engine, limits, &mut self.steps_played, next_state)
     }
 }

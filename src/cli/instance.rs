@@ -3,10 +3,12 @@
 use std::io::Write;
 use std::marker::PhantomData;
 
-use super::graph::{Figures, WriteDot};
+use super::dot::WriteDot;
+use super::figures::Figures;
 use super::record::Record;
 use super::registry::{EngineList, parse_engine};
 use super::run::Run;
+use super::training::{Plan, train_on};
 use crate::config::Spec;
 use crate::engine::Setup;
 use crate::plugin::{Failure, Frame, Notation};
@@ -37,7 +39,7 @@ pub(super) trait Instance {
         games: u64,
         each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure>;
-    fn train(&self, run: &Run<'_>, plan: &super::train::Plan) -> Result<(), Failure>;
+    fn train(&self, run: &Run<'_>, plan: &Plan) -> Result<(), Failure>;
     /// The account of a check, and whether the puzzle is sound.
     fn check(&self, setup: Setup) -> (String, bool);
     /// Explores the space, and gives `each` its figures and a way to write it.
@@ -106,8 +108,8 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         Ok(())
     }
 
-    fn train(&self, run: &Run<'_>, plan: &super::train::Plan) -> Result<(), Failure> {
-        super::train::train_on(self.0, run, plan)
+    fn train(&self, run: &Run<'_>, plan: &Plan) -> Result<(), Failure> {
+        train_on(self.0, run, plan)
     }
 
     fn check(&self, setup: Setup) -> (String, bool) {

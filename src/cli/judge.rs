@@ -1,15 +1,14 @@
-//! `solve play`: one game against a judge.
+//! Answers a judge's states, within its limits.
 
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use cpu_time::ProcessTime;
 
-use super::host::Job;
 use super::run::Run;
 use crate::engine::{Context, Halt, Setup, Turn, ask};
 use crate::engines::Expectimax;
-use crate::plugin::{Exit, Failure, Notation};
+use crate::plugin::{Failure, Notation};
 use crate::puzzle::moves_from;
 use crate::{Engine, Limits};
 
@@ -33,10 +32,6 @@ fn cpu_clock() -> impl Fn() -> Duration + Send + Sync {
             }
         }
     }
-}
-
-pub(super) fn play(run: &Run<'_>) -> Result<Exit, Failure> {
-    run.catalog.load(run, None, Job::Play).map(|_| Exit::Success)
 }
 
 /// The judge counts CPU time, and must always get an answer: an engine that reaches a limit hands over to a player that

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use super::catalog::{Catalog, Job, Visit};
 use super::console::{BOLD, Console, printable};
-use super::host::{Catalog, Job, Visit};
 use super::registry::Entry;
 use super::run::Run;
 use crate::config::{Origin, Spec};
@@ -27,7 +27,7 @@ pub(super) fn list(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Fai
 
 /// Loads the puzzle with its default options and asks the engines.
 fn engines_for(catalog: &dyn Catalog, console: &Console, name: &str, sample: Option<&str>) -> Option<String> {
-    let run = Run::new(catalog, console, Spec::new("", Path::new(""), name));
+    let run = Run::new(console, Spec::new("", Path::new(""), name));
     let text = |text: &str| Origin::Text { name: String::new(), folder: PathBuf::new(), text: text.to_owned() };
     let mut found = None;
     let note = &mut |Visit { instance, .. }: &Visit<'_>| {

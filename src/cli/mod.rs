@@ -1,32 +1,44 @@
 //! The command line. Only this module prints.
 
-mod args;
-mod check;
-mod compare;
+// Output.
 mod console;
 mod dot;
 mod draw;
+mod figures;
 mod files;
-mod graph;
+mod message;
+mod record;
+mod svg;
+
+// Loading, and what is done with a puzzle while its type is known.
+mod args;
+mod catalog;
 mod host;
 mod instance;
+mod judge;
+mod registry;
+mod resolve;
+mod run;
+mod training;
+
+// The subcommands.
+mod check;
+mod compare;
+mod graph;
 mod list;
 mod play;
-mod record;
-mod registry;
-mod run;
 mod solve;
-mod svg;
 mod train;
 
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
 use args::{Arguments, Command};
+use catalog::Catalog;
 use console::Console;
-use host::{Catalog, Typed};
+use host::Typed;
 use registry::{BuiltIn, EngineList, Listed, PuzzleList};
-use run::Run;
+use resolve::resolve;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -107,18 +119,18 @@ fn dispatch(
     arguments: Arguments,
     version: &'static str,
 ) -> Result<Exit, Failure> {
-    let run = |options| Run::resolve(catalog, console, options);
+    let run = |options| resolve(catalog, console, options);
     match arguments.command {
-        None => solve::solve(&run(arguments.run)?, &arguments.output),
-        Some(Command::Play(options)) => play::play(&run(options)?),
-        Some(Command::Train { run: options, files }) => train::train(&run(options)?, &files),
+        None => solve::solve(catalog, &run(arguments.run)?, &arguments.output),
+        Some(Command::Play(options)) => play::play(catalog, &run(options)?),
+        Some(Command::Train { run: options, files }) => train::train(catalog, &run(options)?, &files),
         Some(Command::List) => list::list(catalog, console),
         Some(Command::Completions { shell }) => {
             console.print(&args::completions(shell, version)).map(|()| Exit::Success)
         }
-        Some(Command::Check(options)) => check::check(&run(options)?),
-        Some(Command::Graph { json, dot, run: options }) => graph::graph(&run(options)?, json, dot.as_deref()),
+        Some(Command::Check(options)) => check::check(catalog, &run(options)?),
+        Some(Command::Graph { json, dot, run: options }) => graph::graph(catalog, &run(options)?, json, dot.as_deref()),
         Some(Command::Compare { output, .. }) if output.child => compare::be_child(catalog, console),
-        Some(Command::Compare { output, run: options }) => compare::compare(&run(options)?, &output),
+        Some(Command::Compare { output, run: options }) => compare::compare(catalog, &run(options)?, &output),
     }
 }

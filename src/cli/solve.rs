@@ -1,6 +1,7 @@
 //! `solve` with no subcommand.
 
 use super::args::SolveOutput;
+use super::catalog::Catalog;
 use super::console::{Summary, counted, progress_line};
 use super::files::{ensure_writable, save};
 use super::record::{Record, json_line, mean_and_margin, written};
@@ -11,13 +12,13 @@ use crate::plugin::{Exit, Failure};
 /// A picture of more instances than this would be too large to look at.
 const MOST_PICTURED: usize = 20;
 
-pub(super) fn solve(run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure> {
+pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) -> Result<Exit, Failure> {
     let console = run.console;
     ensure_writable(output.svg.as_deref())?;
     let (mut pictured, mut answers) = (Vec::new(), 0);
-    let ended = run.each_instance(&mut |visit| {
+    let ended = catalog.each_instance(run, &mut |visit| {
         let engine = run.engine(visit.instance.default_engine())?;
-        let facts = run.catalog.describe_engine(&engine)?;
+        let facts = catalog.describe_engine(&engine)?;
         let line = progress_line();
         let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
         let is_game = visit.instance.is_game();

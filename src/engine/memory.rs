@@ -19,6 +19,12 @@ const FASTEST_GROWTH: u64 = 4000;
 pub(super) const SHORTEST_AUDIT: Duration = Duration::from_micros(500);
 pub(super) const LONGEST_AUDIT: Duration = Duration::from_millis(10);
 
+/// Whether the machine is full, and a search that holds `bytes` is to blame.
+#[cfg(feature = "cli")]
+pub(crate) fn fills_machine(bytes: u64) -> bool {
+    bytes > SMALL_SEARCH && spare_bytes() == Some(0)
+}
+
 /// The bytes that one table holds, charged to the search's memory limit until this is dropped.
 #[derive(Debug)]
 pub struct Memory {

@@ -30,8 +30,6 @@ pub use game::play;
 pub(crate) use game::{draw_opening, play_with, roll};
 pub use limits::{Cancel, Limits};
 pub(crate) use machine::spare_bytes;
-#[cfg(feature = "cli")]
-pub(crate) use machine::{is_machine_full, resident_bytes};
 pub(crate) use memory::Counted;
 pub use memory::Memory;
 pub use meter::Meter;
@@ -39,3 +37,5 @@ pub use player::{Player, Turn};
 pub(crate) use replay::overestimate;
 pub use replay::{Route, replay};
 pub use report::{Effort, Progress, Proof, Reason, Report, Status};
+#[cfg(feature = "cli")]
+pub(crate) use {machine::resident_bytes, memory::fills_machine};

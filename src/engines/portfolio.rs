@@ -108,7 +108,8 @@ pub trait Stages: sealed::Indexed {}
 impl<S: sealed::Indexed> Stages for S {}
 
 mod sealed {
-    use super::{Claim, Context, Engine, Error, Halt, Puzzle};
+    use crate::Puzzle;
+    use crate::engine::{Claim, Context, Engine, Error, Halt};
 
     pub trait Indexed: Sync {
         fn count(&self) -> usize;

@@ -8,6 +8,7 @@ pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, FixedState>;
 pub(crate) type HashSet<K> = std::collections::HashSet<K, FixedState>;
 
 #[inline(always)]
+#[expect(clippy::manual_hash_one, reason = "`hash_one` is often not inlined")]
 pub(crate) fn hash_of(value: &impl Hash) -> u64 {
     let mut hasher = FixedState::default().build_hasher();
     value.hash(&mut hasher);

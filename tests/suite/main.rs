@@ -5,6 +5,7 @@ mod conformance;
 mod docs;
 mod explore;
 mod known_faults;
+mod layers;
 mod learn;
 mod models;
 mod planners;

@@ -1,8 +1,10 @@
 //! What the game needs of a board, however it is stored.
 
-use std::fmt::Debug;
-use std::hash::Hash;
+use std::ops::RangeInclusive;
 
+pub(super) const SIDES: RangeInclusive<usize> = 2..=10;
+/// Perfect play fits the judge's limits up to 2x4.
+pub(super) const MOST_SOLVED_SQUARES: usize = 8;
 /// The most squares on a board.
 pub(super) const MOST_SQUARES: usize = 100;
 
@@ -12,7 +14,10 @@ pub(super) const MOST_SQUARES: usize = 100;
 pub trait Layout: Send + Sync + 'static + sealed::Slide {}
 
 pub(super) mod sealed {
-    use super::{Debug, Hash, MOST_SQUARES};
+    use std::fmt::Debug;
+    use std::hash::Hash;
+
+    use crate::game2048::board::MOST_SQUARES;
 
     pub trait Slide: Sized {
         type Board: Copy + Eq + Ord + Hash + Debug + Send + Sync + 'static;

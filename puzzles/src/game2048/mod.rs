@@ -22,12 +22,13 @@ mod shipped;
 mod shuffles;
 mod text;
 mod tuples;
+mod view;
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub use board::Layout;
+use board::{MOST_SOLVED_SQUARES, SIDES};
 pub use bytes::Bytes;
 use fours::{Fours, sum_of};
 pub use game::Game;
@@ -40,10 +41,7 @@ use serde::{Deserialize, Serialize};
 use text::{hear_board, hear_size};
 use tuples::Tuples;
 
-const SIDES: RangeInclusive<usize> = 2..=10;
 const USUAL_SIDE: usize = 4;
-/// Perfect play fits the judge's limits up to 2x4.
-const MOST_SOLVED_SQUARES: usize = 8;
 /// A file of weights may not be larger than this.
 const MOST_WEIGHT_BYTES: u64 = 1 << 30;
 

@@ -2,7 +2,7 @@
 
 use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
 
-use super::SIDES;
+use super::board::SIDES;
 use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark, whole_number};
 
 /// A board as it was read.

@@ -4,7 +4,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::tuples::View;
+use super::view::View;
 
 /// Eight views, one in each 32-bit lane.
 #[derive(Debug)]

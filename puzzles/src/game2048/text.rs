@@ -2,9 +2,9 @@
 
 use puzzle_search::plugin::{Dialogue, Failure, Frame, Ink, Notation};
 
-use super::board::Layout;
+use super::Game;
+use super::board::{Layout, MOST_SOLVED_SQUARES, SIDES};
 use super::read::exponent;
-use super::{Game, MOST_SOLVED_SQUARES, SIDES};
 use crate::Way;
 
 /// The judge's first line, or `None` if the game is over before it.

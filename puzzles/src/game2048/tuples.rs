@@ -3,20 +3,12 @@
 use super::board::images;
 #[cfg(target_arch = "x86_64")]
 use super::shuffles::Shuffles;
+use super::view::View;
 
 /// Squares in one tuple.
 const LONGEST: usize = 8;
 const MOST_TUPLES: usize = 32;
 const MOST_WEIGHTS: u64 = 1 << 29;
-
-/// One image of one tuple.
-#[derive(Debug)]
-pub(super) struct View {
-    pub first_weight: u32,
-    /// The lowest digit of the index first, which is the tuple's last square. Tuples are written from the corner
-    /// outwards, so the tile that changes most moves the index least, and stays in one cache line.
-    pub squares: Vec<usize>,
-}
 
 /// The tuples of one board, which has no more rows than columns.
 #[derive(Debug)]

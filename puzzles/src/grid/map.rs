@@ -2,7 +2,7 @@
 
 use puzzle_search::plugin::{Failure, Input, Line};
 
-use super::trip::{Heading, Trip};
+use super::Heading;
 
 const EXPECTED: &str = "`.`, `G` or `S` for land, `W` for water, or `@`, `O` or `T` for blocked";
 
@@ -117,23 +117,5 @@ impl Map {
 
     pub(super) fn terrain(&self, (x, y): (usize, usize)) -> Terrain {
         self.squares[y * self.width + x]
-    }
-
-    /// The puzzle of getting from one `(x, y)` to another. Fails if either is blocked or off the map.
-    pub fn trip(&self, start: (usize, usize), goal: (usize, usize)) -> Result<Trip<'_>, Failure> {
-        for (name, (x, y)) in [("start", start), ("goal", goal)] {
-            if x >= self.width || y >= self.height {
-                let size = format!("{} wide and {} high", self.width, self.height);
-                return Err(Failure::new(format!(
-                    "the {name} ({x}, {y}) is off the map, which is {size}; (x, y) count from 0"
-                )));
-            }
-            if self.terrain((x, y)) == Terrain::Blocked {
-                return Err(Failure::new(format!(
-                    "the {name} ({x}, {y}) is a blocked square; (x, y) is the column and then the row"
-                )));
-            }
-        }
-        Ok(Trip::new(self, start, goal))
     }
 }

@@ -9,14 +9,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod heading;
 mod map;
 mod scenario;
 mod trip;
 
+pub use heading::Heading;
 pub use map::Map;
 use puzzle_search::plugin::{Failure, Host, Plugin};
 use serde::{Deserialize, Serialize};
-pub use trip::{Heading, Trip};
+pub use trip::Trip;
 
 /// The `Grid` plugin and its options, which a `.map` needs and a `.scen` does not take.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]

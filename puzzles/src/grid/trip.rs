@@ -2,35 +2,12 @@
 
 use std::f64::consts::SQRT_2;
 
-use puzzle_search::plugin::{Frame, Ink, Notation};
+use puzzle_search::plugin::{Failure, Frame, Ink, Notation};
 use puzzle_search::puzzle::{Dense, Reverse};
 use puzzle_search::{Moves, Puzzle};
 
-use super::Map;
 use super::map::Terrain;
-
-/// A step on a grid. North is towards the first row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs, reason = "the points of the compass")]
-pub enum Heading {
-    N,
-    NE,
-    E,
-    SE,
-    S,
-    SW,
-    W,
-    NW,
-}
-
-impl Heading {
-    pub(super) const ALL: [Self; 8] = [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
-
-    /// The change of x and y.
-    pub(super) fn step(self) -> (isize, isize) {
-        [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)][self as usize]
-    }
-}
+use super::{Heading, Map};
 
 /// The puzzle of crossing a [`Map`]. A state is a square's number, row by row.
 #[derive(Clone, Debug)]
@@ -43,8 +20,28 @@ pub struct Trip<'a> {
     offsets: [u32; 8],
 }
 
+impl Map {
+    /// The puzzle of getting from one `(x, y)` to another. Fails if either is blocked or off the map.
+    pub fn trip(&self, start: (usize, usize), goal: (usize, usize)) -> Result<Trip<'_>, Failure> {
+        for (name, (x, y)) in [("start", start), ("goal", goal)] {
+            if x >= self.width || y >= self.height {
+                let size = format!("{} wide and {} high", self.width, self.height);
+                return Err(Failure::new(format!(
+                    "the {name} ({x}, {y}) is off the map, which is {size}; (x, y) count from 0"
+                )));
+            }
+            if self.terrain((x, y)) == Terrain::Blocked {
+                return Err(Failure::new(format!(
+                    "the {name} ({x}, {y}) is a blocked square; (x, y) is the column and then the row"
+                )));
+            }
+        }
+        Ok(Trip::new(self, start, goal))
+    }
+}
+
 impl<'a> Trip<'a> {
-    pub(super) fn new(map: &'a Map, start: (usize, usize), goal: (usize, usize)) -> Self {
+    fn new(map: &'a Map, start: (usize, usize), goal: (usize, usize)) -> Self {
         let square = |(x, y): (usize, usize)| (y * map.width + x) as u32;
         let offsets = Heading::ALL.map(Heading::step).map(|(across, down)| (down * map.width as isize + across) as u32);
         Self { map, start: square(start), goal: square(goal), goal_place: (goal.0 as u32, goal.1 as u32), offsets }

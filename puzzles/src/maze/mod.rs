@@ -15,6 +15,7 @@ mod labyrinth;
 mod legend;
 mod markers;
 mod notation;
+mod options;
 mod posts;
 mod refusals;
 mod stripes;
@@ -23,21 +24,8 @@ mod yard;
 
 pub use labyrinth::Labyrinth;
 use legend::Legend;
+pub use options::Maze;
 use puzzle_search::plugin::{Block, Failure, Host, Input, Plugin};
-use serde::{Deserialize, Serialize};
-
-/// The `Maze` plugin and its options.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
-pub struct Maze {
-    /// The row and column of the cell to start in, from 0. It overrides a marker.
-    pub start: Option<(usize, usize)>,
-    /// The row and column of the cell to reach, from 0. It overrides the markers.
-    pub goal: Option<(usize, usize)>,
-    /// The character that is a wall in a drawing of blocks, in place of `#`. A matrix of 0 and 1 needs it.
-    pub wall: Option<char>,
-}
 
 impl Maze {
     /// Reads every maze in the input.

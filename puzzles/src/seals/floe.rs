@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use super::{Herd, Rescue};
-
 /// A floe as it was drawn: its ice, its transmitter, and where each seal begins.
 #[derive(Clone, Debug)]
 pub struct Floe {
@@ -58,13 +56,6 @@ impl Floe {
             }
         }
         Self { drawn, rows, cols, sea_across: Ranked::new(across), sea_down: Ranked::new(down), transmitter, seals }
-    }
-
-    /// The puzzle on this floe with states of type `H`, or `None` if they are too small for it. [`HugeHerd`] always fits.
-    ///
-    /// [`HugeHerd`]: super::HugeHerd
-    pub fn puzzle<H: Herd>(&self) -> Option<Rescue<'_, H>> {
-        (self.seals.len() <= H::MOST_SEALS && self.square_count() <= H::MOST_SQUARES).then(|| Rescue::new(self))
     }
 
     pub(super) fn square_count(&self) -> usize {

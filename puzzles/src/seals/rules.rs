@@ -35,10 +35,19 @@ pub struct Slide {
     pub(super) way: Way,
 }
 
+impl Floe {
+    /// The puzzle on this floe with states of type `H`, or `None` if they are too small for it. [`HugeHerd`] always fits.
+    ///
+    /// [`HugeHerd`]: super::HugeHerd
+    pub fn puzzle<H: Herd>(&self) -> Option<Rescue<'_, H>> {
+        (self.seals.len() <= H::MOST_SEALS && self.square_count() <= H::MOST_SQUARES).then(|| Rescue::new(self))
+    }
+}
+
 impl<'a, H: Herd> Rescue<'a, H> {
     const IS_TABLED: bool = H::MOST_SQUARES <= MOST_TABLED_SQUARES;
 
-    pub(super) fn new(floe: &'a Floe) -> Self {
+    fn new(floe: &'a Floe) -> Self {
         let approaches = Approaches::new(floe);
         let squares = || (0..=if Self::IS_TABLED { floe.square_count() as u32 } else { 0 }).map(|square| square.max(1));
         let runs = squares().map(|square| floe.runs(square)).collect();

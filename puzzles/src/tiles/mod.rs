@@ -14,8 +14,9 @@ mod arrangement;
 mod cache;
 mod conflicts;
 mod goal;
+mod heuristic;
 mod labels;
-mod option;
+mod options;
 mod patterns;
 mod places;
 mod read;
@@ -27,44 +28,15 @@ use std::collections::HashMap;
 pub use arrangement::Arrangement;
 pub use goal::Goal;
 use goal::Target;
+pub use heuristic::Heuristic;
+pub use options::Tiles;
 pub use places::Places;
 use puzzle_search::plugin::{Failure, Host, Plugin};
 pub use read::Board;
 pub use rules::{Rules, Scramble};
-use serde::{Deserialize, Serialize};
 use shape::Shape;
 
-/// The `Tiles` plugin and its options.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(from = "option::Options", into = "option::Options")]
-#[non_exhaustive]
-pub struct Tiles {
-    /// The order to reach, for boards whose input gives none.
-    pub goal: Goal,
-    /// Any board to reach, in place of `goal`. A config writes it as the `goal`: `"1 2 / 0 3"` or `[[1, 2], [0, 3]]`.
-    pub goal_board: Option<Arrangement>,
-    /// The estimate that guides the search.
-    pub heuristic: Heuristic,
-}
-
-/// A lower bound on the moves that are left. Each is at least as strong as the one before.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub enum Heuristic {
-    /// The sum of the tiles' distances from home.
-    Manhattan,
-    /// That, and two moves for each tile that must leave its home row or column to let others pass.
-    #[default]
-    LinearConflict,
-    /// Additive pattern databases, built on first use and kept in the user's cache folder.
-    Patterns,
-}
-
 impl Tiles {
-    fn target(&self) -> Target {
-        self.goal_board.map_or(Target::Named(self.goal), Target::Board)
-    }
-
     /// `known` holds the last rules of each size, which later boards are likely to share.
     fn offer<P: Places>(
         &self,

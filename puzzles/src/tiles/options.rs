@@ -1,17 +1,37 @@
-//! The options as a config has them, with one `goal` for a name or a board.
+//! The plugin's options.
 
 use puzzle_search::plugin::Input;
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::goal::Target;
-use super::{Board, Goal, Heuristic, Tiles};
+use super::{Arrangement, Board, Goal, Heuristic};
 
+/// The `Tiles` plugin and its options.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "Options", into = "Options")]
+#[non_exhaustive]
+pub struct Tiles {
+    /// The order to reach, for boards whose input gives none.
+    pub goal: Goal,
+    /// Any board to reach, in place of `goal`. A config writes it as the `goal`: `"1 2 / 0 3"` or `[[1, 2], [0, 3]]`.
+    pub goal_board: Option<Arrangement>,
+    /// The estimate that guides the search.
+    pub heuristic: Heuristic,
+}
+
+/// As a config has them, with one `goal` for a name or a board.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Tiles", default, deny_unknown_fields)]
-pub(super) struct Options {
+struct Options {
     goal: Target,
     heuristic: Heuristic,
+}
+
+impl Tiles {
+    pub(super) fn target(&self) -> Target {
+        self.goal_board.map_or(Target::Named(self.goal), Target::Board)
+    }
 }
 
 impl From<Options> for Tiles {

@@ -1,16 +1,16 @@
 //! The child's side of `compare`.
 
-use std::io::Write;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::process::{Cell, MARK, Message, Order, Overview};
+use super::process::{Cell, Order};
+use crate::cli::catalog::{Catalog, Job, Visit};
 use crate::cli::console::Console;
-use crate::cli::host::{Catalog, Job, Visit};
-use crate::cli::record::{Record, json_line};
+use crate::cli::message::{Message, Overview};
+use crate::cli::record::Record;
 use crate::cli::run::Run;
 use crate::config::Spec;
-use crate::engine::{catch_panic, is_machine_full, resident_bytes};
+use crate::engine::{catch_panic, fills_machine, resident_bytes};
 use crate::plugin::{Exit, Failure};
 
 /// Cells share a process for no longer than this, unless loading takes longer.
@@ -21,21 +21,7 @@ const SHARED_GROWTH: u64 = 1 << 20;
 /// The size at which the process gives itself up, since a plugin that never returns cannot be asked to stop allocating.
 static MOST_BYTES: AtomicU64 = AtomicU64::new(u64::MAX);
 
-fn send(message: &Message) {
-    let mut out = std::io::stdout().lock();
-    let _ = write!(out, "\n{MARK}{}", json_line(message)).and_then(|()| out.flush());
-}
-
-/// Keeps the parent patient while a plugin shows progress.
-pub(in crate::cli) fn tell_parent_of_life() {
-    send(&Message::Alive);
-}
-
-pub(in crate::cli) fn tell_parent_of_bad_instance(failure: Failure) {
-    send(&Message::BadInstance(failure.message));
-}
-
-pub(in crate::cli) fn be_child(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Failure> {
+pub(crate) fn be_child(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Failure> {
     let mut line = String::new();
     std::io::stdin().read_line(&mut line).map_err(Failure::new)?;
     let order: Order = serde_json::from_str(&line).map_err(|_| Failure::new("--child is only for `compare` itself"))?;
@@ -48,34 +34,34 @@ pub(in crate::cli) fn be_child(catalog: &dyn Catalog, console: &Console) -> Resu
         let mut full_for = 0;
         while resident_bytes() <= MOST_BYTES.load(Relaxed) && full_for < 10 {
             std::thread::sleep(Duration::from_millis(50));
-            full_for = if is_machine_full() { full_for + 1 } else { 0 };
+            full_for = if fills_machine(resident_bytes()) { full_for + 1 } else { 0 };
         }
-        send(&Message::OutOfMemory);
+        Message::OutOfMemory.send();
     });
 
     match catch_panic(|| obey(catalog, console, &order)).unwrap_or_else(|panic| Err(panic.into())) {
         Ok(()) => {}
-        Err(failure) if failure == Failure::quiet(Exit::Success) => send(&Message::Retired),
-        Err(failure) if failure == Failure::quiet(Exit::BadInput) => send(&Message::NeedsInput),
-        Err(failure) => send(&Message::Failed(failure.exit, failure.message)),
+        Err(failure) if failure == Failure::quiet(Exit::Success) => Message::Retired.send(),
+        Err(failure) if failure == Failure::quiet(Exit::BadInput) => Message::NeedsInput.send(),
+        Err(failure) => Message::Failed(failure.exit, failure.message).send(),
     }
     Ok(Exit::Success)
 }
 
 fn obey(catalog: &dyn Catalog, console: &Console, order: &Order) -> Result<(), Failure> {
-    let mut run = Run::new(catalog, console, order.puzzle.spec());
+    let mut run = Run::new(console, order.puzzle.spec());
     (run.instance, run.limits, run.is_child) = (order.instance, order.limits, true);
     let engines: Vec<_> = order.engines.iter().map(|(engine, _)| engine.spec()).collect();
     match order.first_cell {
-        None => survey(&run, order, &engines),
+        None => survey(catalog, &run, order, &engines),
         Some(first) => {
             run.first_instance = first.instance;
-            run_cells(&run, order, &engines, first)
+            run_cells(catalog, &run, order, &engines, first)
         }
     }
 }
 
-fn survey(run: &Run<'_>, order: &Order, engines: &[Spec]) -> Result<(), Failure> {
+fn survey(catalog: &dyn Catalog, run: &Run<'_>, order: &Order, engines: &[Spec]) -> Result<(), Failure> {
     let mut overview = Overview::default();
     let look = &mut |&Visit { instance, puzzle_name, plugin_limits, .. }: &Visit<'_>| {
         overview = Overview {
@@ -87,14 +73,20 @@ fn survey(run: &Run<'_>, order: &Order, engines: &[Spec]) -> Result<(), Failure>
         };
         engines.iter().try_for_each(|engine| instance.must_fit(engine))
     };
-    let instances = run.catalog.load(run, order.origin.as_ref(), Job::Probe(look))?;
-    send(&Message::Overview(Overview { instances, ..overview }));
+    let instances = catalog.load(run, order.origin.as_ref(), Job::Probe(look))?;
+    Message::Overview(Overview { instances, ..overview }).send();
     Ok(())
 }
 
 /// Runs the cells from `first` on, in the parent's order. It retires early only once they have taken as long as loading
 /// did, so that loading again never costs more than the searches do.
-fn run_cells(run: &Run<'_>, order: &Order, engines: &[Spec], first: Cell) -> Result<(), Failure> {
+fn run_cells(
+    catalog: &dyn Catalog,
+    run: &Run<'_>,
+    order: &Order,
+    engines: &[Spec],
+    first: Cell,
+) -> Result<(), Failure> {
     let (console, began, mut loaded) = (run.console, Instant::now(), None);
     let guard_memory = |engine: usize| {
         let most = |limit: u64| limit.saturating_add(limit / 2).saturating_add(128 << 20);
@@ -107,14 +99,14 @@ fn run_cells(run: &Run<'_>, order: &Order, engines: &[Spec], first: Cell) -> Res
         for Cell { game, engine, .. } in start.rest_of_instance(order.games, engines.len()) {
             guard_memory(engine);
             let is_peak_reset = reset_peak();
-            send(&Message::Started);
+            Message::Started.send();
             let (limits, seed) = (order.engines[engine].1, order.seed.wrapping_add(game));
             let setup = console.setup(limits, seed, &indicatif::ProgressBar::hidden());
             visit.instance.solve(&engines[engine], setup, 1, &mut |answer| {
                 console.go_on()?;
                 let measured = peak_resident_bytes().filter(|_| is_peak_reset);
                 let peak_bytes = measured.unwrap_or(size.max(answer.record.peak_bytes + console.baseline));
-                send(&Message::Result(Box::new(Record { peak_bytes, ..answer.record })));
+                Message::Result(Box::new(Record { peak_bytes, ..answer.record })).send();
                 Ok(())
             })?;
             let spent = began.elapsed() - loading;
@@ -124,7 +116,7 @@ fn run_cells(run: &Run<'_>, order: &Order, engines: &[Spec], first: Cell) -> Res
         }
         Ok(())
     };
-    run.catalog.load(run, order.origin.as_ref(), Job::Visit(solve)).map(drop)
+    catalog.load(run, order.origin.as_ref(), Job::Visit(solve)).map(drop)
 }
 
 /// Makes the process's peak its present size. Only Linux can.

@@ -7,14 +7,16 @@ mod process;
 mod results;
 mod table;
 
-pub(super) use child::{be_child, tell_parent_of_bad_instance, tell_parent_of_life};
+pub(super) use child::be_child;
 use indicatif::ProgressBar;
-use process::{Cell, DEFAULT_TIME, Ended, Message, Order, Overview, SpecText, Worker};
+use process::{Cell, DEFAULT_TIME, Ended, Order, SpecText, Worker};
 use results::Results;
 
 use super::args::CompareOutput;
+use super::catalog::Catalog;
 use super::console::{Console, printable, progress_bar};
 use super::files::{ensure_writable, save};
+use super::message::{Message, Overview};
 use super::record::{Record, json_line};
 use super::run::Run;
 use crate::Limits;
@@ -32,7 +34,7 @@ struct Subject {
     crash: Option<String>,
 }
 
-pub(super) fn compare(run: &Run<'_>, output: &CompareOutput) -> Result<Exit, Failure> {
+pub(super) fn compare(catalog: &dyn Catalog, run: &Run<'_>, output: &CompareOutput) -> Result<Exit, Failure> {
     let console = run.console;
     ensure_writable(output.csv.as_deref())?;
     ensure_writable(output.html.as_deref())?;
@@ -50,7 +52,7 @@ pub(super) fn compare(run: &Run<'_>, output: &CompareOutput) -> Result<Exit, Fai
     }
 
     let mut results = Results { limits: run.limits, ..Results::default() };
-    let ended = run_cells(run, &subjects, &bar, &mut |record| {
+    let ended = run_cells(catalog, run, &subjects, &bar, &mut |record| {
         let printed = if output.json { bar.suspend(|| console.print(&json_line(&record))) } else { Ok(()) };
         results.records.push(record);
         printed
@@ -117,8 +119,8 @@ impl Subject {
     }
 
     /// An engine's label, and the limits of its cells.
-    fn terms(&self, run: &Run<'_>, engine: &Spec) -> Result<(String, Limits), Failure> {
-        let (facts, plugin) = (run.catalog.describe_engine(engine)?, self.overview.limits);
+    fn terms(&self, catalog: &dyn Catalog, run: &Run<'_>, engine: &Spec) -> Result<(String, Limits), Failure> {
+        let (facts, plugin) = (catalog.describe_engine(engine)?, self.overview.limits);
         // Engines that nobody named all get the plugin's limits, lest one of them fill the machine in every game.
         let limits = if run.engines.is_empty() { run.limits.or(plugin) } else { facts.limits(run.limits, plugin) };
         let is_paced = facts.paces_itself && self.overview.is_game;
@@ -127,6 +129,7 @@ impl Subject {
 }
 
 fn run_cells(
+    catalog: &dyn Catalog,
     run: &Run<'_>,
     subjects: &[Subject],
     bar: &ProgressBar,
@@ -151,7 +154,7 @@ fn run_cells(
         if let Some(crash) = crash.as_ref().filter(|_| engines.is_empty()) {
             finished(named("-", 1, None, record_of(Ended::Died(crash.clone()))))?;
         }
-        let terms = engines.iter().map(|engine| subject.terms(run, engine)).collect::<Result<Vec<_>, _>>()?;
+        let terms = engines.iter().map(|engine| subject.terms(catalog, run, engine)).collect::<Result<Vec<_>, _>>()?;
         let mut order =
             Order { games, ..order_for(run, origin, engines.iter().zip(terms.iter().map(|terms| terms.1))) };
         let mut worker = None;

@@ -10,13 +10,11 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::console::Console;
-use crate::cli::record::Record;
+use crate::cli::message::{MARK, Message};
 use crate::config::{Origin, Spec};
-use crate::plugin::{Exit, Failure};
+use crate::plugin::Failure;
 use crate::{Limits, Reason};
 
-/// Begins each message, since a plugin may print too.
-pub(super) const MARK: &str = "\u{1e}cell ";
 /// Without some limit on time, a plugin that never returns would cost more than one cell.
 pub(super) const DEFAULT_TIME: Duration = Duration::from_secs(30);
 /// How long past its limit a search may run, at the least, before it is killed.
@@ -76,33 +74,6 @@ impl SpecText {
     pub fn spec(&self) -> Spec {
         Spec::new(&self.name, &self.folder, &self.text)
     }
-}
-
-#[derive(Default, Serialize, Deserialize)]
-pub(super) struct Overview {
-    pub puzzle: String,
-    pub instances: usize,
-    pub is_game: bool,
-    pub fitting: Vec<String>,
-    /// The plugin's.
-    pub limits: Limits,
-}
-
-#[derive(Serialize, Deserialize)]
-pub(super) enum Message {
-    /// Still loading.
-    Alive,
-    /// Loaded, and the clock runs.
-    Started,
-    Overview(Overview),
-    Result(Box<Record>),
-    /// In place of all the cells of an instance.
-    BadInstance(String),
-    /// The next cell needs a new process.
-    Retired,
-    NeedsInput,
-    OutOfMemory,
-    Failed(Exit, String),
 }
 
 pub(super) enum Ended {

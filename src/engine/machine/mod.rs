@@ -18,7 +18,3 @@ pub(crate) fn resident_bytes() -> u64 {
 pub(crate) fn spare_bytes() -> Option<u64> {
     system::supplies().map(|supply| supply.spare()).min()
 }
-
-pub(crate) fn is_machine_full() -> bool {
-    spare_bytes() == Some(0)
-}

@@ -1,0 +1,83 @@
+//! The figures of a state space, as JSON and as text.
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::console::{counted, grouped};
+use crate::graph::StateSpace;
+
+/// Deeper spaces share a bar between several depths.
+const MOST_BARS: usize = 60;
+const LONGEST_BAR: u64 = 50;
+
+/// A line of `--json`.
+#[derive(Default, Serialize)]
+pub(super) struct Figures {
+    pub puzzle: &'static str,
+    pub input: Option<String>,
+    pub instance: usize,
+    pub status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    states: usize,
+    edges: usize,
+    goals: usize,
+    dead_ends: usize,
+    layers: Vec<u64>,
+    /// Its digits, however many.
+    shortest_routes: Box<RawValue>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fewest_moves: Option<usize>,
+}
+
+impl Figures {
+    pub fn of<S, M>(space: &StateSpace<S, M>) -> Self {
+        Self {
+            status: match (space.stopped, space.goals.is_empty()) {
+                (Some(_), _) => "stopped",
+                (None, true) => "unsolvable",
+                (None, false) => "solved",
+            },
+            reason: space.stopped.map(|reason| reason.to_string()),
+            states: space.graph.node_count(),
+            edges: space.graph.edge_count(),
+            goals: space.goals.len(),
+            dead_ends: space.dead_ends.len(),
+            layers: space.layers.clone(),
+            shortest_routes: RawValue::from_string(space.shortest_routes.to_string()).unwrap_or_default(),
+            fewest_moves: space.route.as_ref().map(Vec::len),
+            ..Self::default()
+        }
+    }
+
+    pub fn text(&self) -> String {
+        let at_least = if self.reason.is_some() { "at least " } else { "" };
+        let mut text = String::new();
+        for (name, count) in
+            [("states", self.states), ("edges", self.edges), ("goals", self.goals), ("dead ends", self.dead_ends)]
+        {
+            text += &format!("{name:<16} {at_least}{}\n", grouped(count as u64));
+        }
+        let length = self.fewest_moves.map_or(String::new(), |moves| format!(", of {}", counted(moves as u64, "move")));
+        text += &format!("shortest routes  {at_least}{}{length}\n\n", self.shortest_routes);
+
+        let each = self.layers.len().div_ceil(MOST_BARS);
+        let bars: Vec<u64> = self.layers.chunks(each).map(|layers| layers.iter().sum()).collect();
+        let most = bars.iter().copied().max().unwrap_or(1);
+        let (depth_width, count_width) =
+            (if each == 1 { 5 } else { 2 * self.layers.len().to_string().len() + 1 }, grouped(most).len().max(6));
+        text += &format!("{:>depth_width$}  {:>count_width$}\n", "depth", "states");
+        for (place, &count) in bars.iter().enumerate() {
+            let (first, last) = (place * each, ((place + 1) * each).min(self.layers.len()) - 1);
+            let depths = if first == last { first.to_string() } else { format!("{first}-{last}") };
+            let bar = "█".repeat((count * LONGEST_BAR).div_ceil(most) as usize);
+            let mark = if self.fewest_moves.is_some_and(|moves| (first..=last).contains(&moves)) {
+                " <- nearest goal"
+            } else {
+                ""
+            };
+            text += &format!("{depths:>depth_width$}  {:>count_width$} {bar}{mark}\n", grouped(count));
+        }
+        text
+    }
+}

@@ -1,0 +1,88 @@
+//! A run of training, with its learning curve, checkpoints and weights.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use signal_hook::consts::SIGTERM;
+
+use super::console::{bytes, counted, grouped};
+use super::files::{save, save_with};
+use super::run::Run;
+use crate::learn::{Trainer, Training};
+use crate::plugin::{Exit, Failure};
+use crate::{Limits, Puzzle};
+
+/// What to train for when no amount is given.
+const DEFAULT_GAMES: u64 = 10_000;
+/// The learning curve has about this many points, and more if they would be further apart than `LONGEST_POINT`.
+const POINTS: u64 = 20;
+const LONGEST_POINT: Duration = Duration::from_secs(20);
+const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
+
+pub(super) struct Plan {
+    pub training: Training,
+    pub limits: Limits,
+    pub out: PathBuf,
+    pub checkpoint: PathBuf,
+    pub resume_from: Option<PathBuf>,
+}
+
+pub(super) fn train_on<P: Puzzle>(puzzle: &P, run: &Run<'_>, plan: &Plan) -> Result<(), Failure> {
+    let (console, limits) = (run.console, plan.limits);
+    let setup = console.setup(limits, run.seed, &indicatif::ProgressBar::hidden());
+    let resumed_bytes = plan.resume_from.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
+    let mut trainer = Trainer::within(puzzle, plan.training.clone(), &setup, resumed_bytes as usize)?;
+    if let Some(path) = &plan.resume_from {
+        let unusable =
+            |why: &dyn std::fmt::Display| Failure::new(format!("cannot resume from {}: {why}", path.display()));
+        trainer = trainer.resume(&std::fs::read(path).map_err(|why| unusable(&why))?).map_err(|why| unusable(&why))?;
+        console.tell(&format!("resuming from {} after {}", path.display(), counted(trainer.games(), "game")));
+    }
+
+    // A scheduler or `timeout` ends a run with SIGTERM, which then acts as Ctrl-C does.
+    let is_terminated = Arc::new(AtomicBool::new(false));
+    for flag in [Arc::clone(&is_terminated), console.cancel.flag()] {
+        signal_hook::flag::register(SIGTERM, flag).map_err(Failure::fault)?;
+    }
+    let save_checkpoint =
+        |trainer: &Trainer<'_, P>| save_with(console, &plan.checkpoint, |out| trainer.write_checkpoint(out));
+
+    // Games and moves count from the very beginning, so a resumed run ends where an unbroken one would.
+    let games =
+        run.games.unwrap_or(if limits.time.is_some() || limits.nodes.is_some() { u64::MAX } else { DEFAULT_GAMES });
+    let (moves, time) = (limits.nodes.unwrap_or(u64::MAX), limits.time.unwrap_or(Duration::MAX));
+    let (started, mut saved) = (Instant::now(), Instant::now());
+    console.tell(&format!("{:>12} {:>16} {:>9} {:>11}", "games", "moves", "seconds", "mean score"));
+    while trainer.games() < games && trainer.moves() < moves && started.elapsed() < time && !console.is_interrupted() {
+        let left = limits.time(time.saturating_sub(started.elapsed())).nodes(moves - trainer.moves());
+        let stretch = Limits {
+            time: left.time.min(Some((time / POINTS as u32).min(LONGEST_POINT))),
+            nodes: left.nodes.min(Some(moves.div_ceil(POINTS))),
+            ..limits
+        };
+        let point = trainer.train_stretch(games.div_ceil(POINTS).min(games - trainer.games()), stretch, left)?;
+        if point.games > 0 {
+            let (games, moves, seconds) =
+                (grouped(trainer.games()), grouped(trainer.moves()), started.elapsed().as_secs_f64());
+            console.tell(&format!("{games:>12} {moves:>16} {seconds:>9.1} {:>11.3}", point.mean_score));
+        }
+        if saved.elapsed() >= CHECKPOINT_EVERY {
+            save_checkpoint(&trainer);
+            saved = Instant::now();
+        }
+    }
+    let (can_resume, weights) = (save_checkpoint(&trainer), trainer.weights());
+    drop(trainer);
+    let file = weights.to_bytes();
+    let saved = [
+        save(console, &plan.out, &file).then(|| format!("saved {} ({})", plan.out.display(), bytes(file.len() as u64))),
+        can_resume.then(|| format!("--resume goes on from {}", plan.checkpoint.display())),
+    ];
+    console.tell(&saved.into_iter().flatten().collect::<Vec<_>>().join("; "));
+    if is_terminated.load(Relaxed) {
+        console.count(Exit::Terminated);
+    }
+    Ok(())
+}
