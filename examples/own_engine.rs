@@ -1,54 +1,59 @@
-//! Depth-first search as an engine of your own. `docs/new-engine.md` explains it.
+//! Fringe search as an engine of your own. `docs/new-engine.md` explains it.
 
-use std::collections::HashSet;
 use std::process::ExitCode;
 
 use puzzle_search::engine::{Claim, Context, Halt};
+use puzzle_search::kernel::{Tree, total_estimate};
 use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
-use puzzle_search::puzzle::moves_from;
 use puzzle_search::{App, Cost, Engine, Moves, Proof, Puzzle, Reason};
 
+/// Fringe search (Björnsson, Enzenberger, Holte and Schaeffer 2005): A* with two lists in place of a priority queue.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Dfs {
-    /// Try the moves in the order of the puzzle's guess.
-    guided: bool,
-}
+#[serde(deny_unknown_fields)]
+pub struct Fringe {}
 
-impl Engine for Dfs {
+impl Engine for Fringe {
     fn name(&self) -> &'static str {
-        "Dfs"
+        "Fringe"
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        let (mut meter, mut memory) = (context.meter(), context.memory());
-        let (mut seen, mut route, mut is_cut) = (HashSet::new(), Vec::new(), false);
-        let mut waiting = vec![(start.clone(), 0)];
+        let (mut tree, mut memory) = (Tree::new(puzzle, start, context), context.memory());
+        // The open nodes whose cost plus heuristic is within the threshold, and the others with that sum.
+        let (mut now, mut later) = (Vec::new(), Vec::new());
+        let mut threshold = P::Cost::ZERO;
+        loop {
+            tree.relax(|node, state, cost| {
+                match total_estimate(puzzle, state, cost)? {
+                    Some(total) if total <= threshold => now.push(node),
+                    Some(total) => later.push((node, total)),
+                    None => {}
+                }
+                Ok(())
+            })?;
+            memory.set(size_of_val(&now[..]) + size_of_val(&later[..]))?;
 
-        while let Some((state, depth)) = waiting.pop() {
-            let bytes_each = size_of::<(P::State, usize)>() + puzzle.heap_bytes(&state);
-            memory.set(bytes_each * (3 * seen.len() + waiting.len() + route.len()))?;
-            if !seen.insert(state.clone()) {
-                continue;
+            if now.is_empty() {
+                let totals = later.iter().map(|&(_, total)| total);
+                let Some(least) = totals.reduce(|a, b| if b < a { b } else { a }) else { break };
+                threshold = least;
+                now.extend(later.extract_if(.., |&mut (_, total)| total <= least).map(|(node, _)| node));
+                if !tree.is_cut() {
+                    context.prove_lower_bound(threshold);
+                }
             }
-            route.truncate(depth);
-            route.push(state.clone());
-            if puzzle.is_goal(&state) {
-                return Ok(Claim::Route(route, Proof::Unproved));
+
+            while !tree.is_batch_full()
+                && let Some(node) = now.pop()
+            {
+                if puzzle.is_goal(&tree.state(node)) {
+                    let proof = if tree.is_cut() { Proof::Unproved } else { Proof::Cheapest };
+                    return Ok(Claim::Route(tree.route_to(node), proof));
+                }
+                tree.expand(node)?;
             }
-            if context.limits().depth == Some(depth as u64) {
-                is_cut = true;
-                continue;
-            }
-            meter.expand()?;
-            let mut moves = moves_from(puzzle, &state);
-            meter.generate(moves.len());
-            if self.guided {
-                moves.sort_by(|a, b| puzzle.guess(&a.1).to_f64().total_cmp(&puzzle.guess(&b.1).to_f64()));
-            }
-            waiting.extend(moves.into_iter().rev().map(|(_, next)| (next, depth + 1)));
         }
-        if is_cut { Err(Reason::Depth.into()) } else { Ok(Claim::Unsolvable) }
+        if tree.is_cut() { Err(Reason::Depth.into()) } else { Ok(Claim::Unsolvable) }
     }
 }
 
@@ -99,15 +104,11 @@ impl Plugin for Knight {
 }
 
 fn main() -> ExitCode {
-    App::new().engine::<Dfs>().puzzle::<Knight>().run()
+    App::new().engine::<Fringe>().puzzle::<Knight>().run()
 }
 
 #[test]
-fn it_proves_no_more_than_it_saw() {
-    use puzzle_search::{Limits, Solver, Status};
-    let status =
-        |side, limits| Solver::new(Dfs { guided: true }).limits(limits).solve(&Knight { side }).unwrap().status;
-    assert_eq!(status(8, Limits::default()), Status::Solved);
-    assert_eq!(status(2, Limits::default()), Status::Unsolvable);
-    assert_eq!(status(8, Limits::default().depth(2)), Status::Stopped(Reason::Depth));
+fn it_conforms() {
+    use puzzle_search::conformance::{Promise, assert_conforms};
+    assert_conforms(&Fringe::default(), Promise::Cheapest);
 }

@@ -21,9 +21,9 @@ impl<'a, P: Puzzle> Stepper<'a, P> {
         must_have_clock(&limits)?;
         let context =
             Context::for_puzzle(puzzle, Setup { limits: Limits { depth: None, ..limits }, ..Setup::default() });
-        let paths = Paths::new(puzzle, &&context, 1, true);
+        let mut paths = Paths::new(puzzle, &&context, 1, true);
         let mut batch = paths.table().batch();
-        paths.send_root(puzzle.start(), P::Cost::ZERO, &mut batch);
+        paths.add_root(puzzle.start(), P::Cost::ZERO, &mut batch);
         Ok(Self { puzzle, frontier: Ordered::new(puzzle, order, &context), context, paths, batch })
     }
 
@@ -31,7 +31,7 @@ impl<'a, P: Puzzle> Stepper<'a, P> {
     fn advance(&mut self, last: Option<NodeId>) -> Result<Option<(NodeId, P::Cost)>, Halt> {
         let mut expander = Expander::without_symmetry(self.puzzle, &self.context);
         if let Some(id) = last {
-            self.paths.expand(&mut expander, (id, &self.paths.table().state(id)), &mut self.batch)?;
+            self.paths.expand(&mut expander, id, &mut self.batch)?;
         }
         self.paths.relax(&mut expander, (&mut self.batch, self.frontier.size()), |node| self.frontier.open(node))?;
         while let Some((priority, id)) = self.frontier.least().zip(self.frontier.pop()) {

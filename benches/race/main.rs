@@ -3,6 +3,9 @@
 //! `cargo bench -- WORD` runs the races whose name has the word. `docs/performance.md` gives the method and the results.
 
 mod generate;
+#[path = "../../examples/own_engine.rs"]
+#[expect(dead_code, reason = "only the engine races")]
+mod own_engine;
 mod plain;
 mod runner;
 
@@ -94,6 +97,8 @@ fn main() {
         ("AStar, tiny searches of one step", "tiny", &none, 1, "AStar", "peer astar", "0.8x"),
         ("AStar, short hops on a large map", "hops", &none, 1024, "AStar", "peer astar", "1.5x"),
         ("AStar, short hops with Dense", "hops", &none, 1024, "dense", "peer astar", "1.5x"),
+        ("Fringe from the manual against AStar, tiles board 2", "manhattan", &korf, 2, "Fringe", "AStar", "1x"),
+        ("Fringe from the manual against AStar, maze", "maze", &maze, 1, "Fringe", "AStar", "1x"),
         ("Bfs on two threads, deep-1", "seals", &deep_1, 1, "Bfs 2", "Bfs", "1.8x"),
         ("Bfs on two threads, deep-2", "seals", &deep_2, 1, "Bfs 2", "Bfs", "1.8x"),
         ("AStar on two threads, board 2", "manhattan", &korf, 2, "AStar 2", "AStar", "1.3x"),

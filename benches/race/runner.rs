@@ -12,6 +12,7 @@ use puzzle_solve::maze::Maze;
 use puzzle_solve::seals::{Floe, LargeHerd, SmallHerd};
 use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
 
+use crate::own_engine::Fringe;
 use crate::plain::{hanoi, pancakes, rush_hour, trips, words};
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
@@ -124,6 +125,7 @@ fn cost<P: Puzzle, C: PeerCost, const MOVES: usize>(puzzle: &P, engine: &str) ->
         "Bfs" => ours(puzzle, Bfs::default().threads(threads)),
         "AStar" => ours(puzzle, AStar::default().threads(threads)),
         "IdaStar" => ours(puzzle, IdaStar::default().threads(threads)),
+        "Fringe" => ours(puzzle, Fringe::default()),
         "peer bfs" => (pathfinding::prelude::bfs(&start, neighbours, is_goal).expect("a route").len() - 1) as f64,
         "peer astar" => pathfinding::prelude::astar(&start, successors, heuristic, is_goal).expect("a route").1.value(),
         "peer idastar" => {

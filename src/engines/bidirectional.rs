@@ -90,10 +90,10 @@ struct Side<'a, P: Puzzle> {
 
 impl<'a, P: Puzzle> Side<'a, P> {
     fn new(puzzle: &'a P, context: &Context, roots: impl IntoIterator<Item = P::State>) -> Self {
-        let paths = Paths::new(puzzle, &context, 1, true);
+        let mut paths = Paths::new(puzzle, &context, 1, true);
         let mut batch = paths.table().batch();
         for root in roots {
-            paths.send_root(canonical(puzzle, root), P::Cost::ZERO, &mut batch);
+            paths.add_root(canonical(puzzle, root), P::Cost::ZERO, &mut batch);
         }
         Self { paths, open: Queue::new(&context), batch, cut: None }
     }
@@ -118,7 +118,7 @@ impl<P: Puzzle> Search<'_, P> {
             if direction == Direction::Forward { &mut self.forward } else { &mut self.backward };
         let least = open.least();
         while open.least() == least
-            && batch.size() <= paths.table().batch_size()
+            && !paths.is_due(batch, paths.table().batch_size())
             && let Some(id) = open.pop()
         {
             if !paths.close(id) {
@@ -129,10 +129,9 @@ impl<P: Puzzle> Search<'_, P> {
                 continue;
             }
             open.upcoming().inspect(|soon| paths.table().prefetch(soon.index(), true));
-            let state = paths.table().state(id);
             match direction {
-                Direction::Forward => paths.expand(&mut self.expander, (id, &state), batch)?,
-                Direction::Backward => paths.expand(&mut Backwards(&mut self.expander), (id, &state), batch)?,
+                Direction::Forward => paths.expand(&mut self.expander, id, batch)?,
+                Direction::Backward => paths.expand(&mut Backwards(&mut self.expander), id, batch)?,
             }
         }
         Ok(())

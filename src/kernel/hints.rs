@@ -1,6 +1,8 @@
 //! Hints to the processor and the kernel. Neither changes what any memory holds.
 #![allow(unsafe_code)]
 
+use std::hash::{Hash, Hasher};
+
 /// The size from which a vector asks for huge pages.
 pub(super) const HUGE_FROM: usize = 4 << 20;
 
@@ -19,6 +21,29 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
         std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
+}
+
+/// Starts to load the blocks that `value` owns on the heap. Its `Hash` says where they are.
+#[inline(always)]
+pub(super) fn prefetch_owned(value: &impl Hash) {
+    struct Prefetcher;
+
+    impl Hasher for Prefetcher {
+        #[inline(always)]
+        fn write(&mut self, bytes: &[u8]) {
+            // An empty vector points nowhere, and finding that out is slow.
+            if !bytes.is_empty() {
+                prefetch(bytes, 0);
+            }
+        }
+        #[inline(always)]
+        fn write_usize(&mut self, _: usize) {}
+        fn finish(&self) -> u64 {
+            0
+        }
+    }
+
+    value.hash(&mut Prefetcher);
 }
 
 /// Asks Linux to back a large vector with huge pages, which saves most page faults and TLB misses.

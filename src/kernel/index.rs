@@ -49,6 +49,8 @@ struct DensePlan {
 #[derive(Default)]
 pub(super) struct Index {
     slots: Vec<u32>,
+    /// The logarithm of a hash table's length.
+    slot_bits: u32,
     kind: Kind,
     is_large: bool,
     plan: Option<DensePlan>,
@@ -93,7 +95,13 @@ impl Index {
         let is_large = FIRST_SLOTS > budget.threshold(CACHED_SLOTS);
         // Zeroed memory comes from a slower path of the allocator.
         static EMPTY: [u32; FIRST_SLOTS] = [0; FIRST_SLOTS];
-        Self { slots: std::hint::black_box(&EMPTY).to_vec(), kind: Kind::Hashed, is_large, plan }
+        Self {
+            slots: std::hint::black_box(&EMPTY).to_vec(),
+            slot_bits: FIRST_SLOTS.ilog2(),
+            kind: Kind::Hashed,
+            is_large,
+            plan,
+        }
     }
 
     #[inline(always)]
@@ -151,6 +159,7 @@ impl Index {
             }
             self.slots.resize(slots.min(self.slots.len() + (1 << 22)), 0);
         }
+        self.slot_bits = slots.ilog2();
         self.is_large = slots > budget.threshold(CACHED_SLOTS);
         self.fill(&stored, budget)
     }
@@ -163,27 +172,38 @@ impl Index {
             }
             let keys = &mut buffer[..(stored.states - first).min(64)];
             (stored.keys)(first, keys);
+            let ids = (first..).map(NodeId::at);
             if self.kind == Kind::Hashed {
-                for key in &mut *keys {
-                    *key = spread(*key, stored.has_dense_keys).into();
-                    self.prefetch(*key as u32);
-                }
-            }
-            for (&key, index) in keys.iter().zip(first..) {
-                let found =
-                    if self.kind == Kind::Hashed { self.probe(key as u32, |_| false) } else { self.probe_dense(key) };
-                if let Err(vacancy) = found {
-                    self.occupy(vacancy, NodeId::at(index));
+                self.fill_hashed(keys, ids, stored.has_dense_keys);
+            } else {
+                for (&key, id) in keys.iter().zip(ids) {
+                    self.probe_dense(key).err().into_iter().for_each(|vacancy| self.occupy(vacancy, id));
                 }
             }
         }
         Ok(())
     }
 
+    #[inline(always)]
+    fn fill_hashed(&mut self, keys: &mut [u64], ids: impl Iterator<Item = NodeId>, are_dense: bool) {
+        let mask = self.slots.len() - 1;
+        for key in &mut *keys {
+            *key = self.turned(spread(*key, are_dense)).into();
+            prefetch(&self.slots, *key as usize & mask);
+        }
+        for (&hash, id) in keys.iter().zip(ids) {
+            let mut at = hash as usize & mask;
+            while self.slots[at] != 0 {
+                at = (at + 1) & mask;
+            }
+            self.slots[at] = hash as u32 & !(mask as u32) | id.number();
+        }
+    }
+
     /// In a hash table, finds the state whose index passes `is_it`. That must refuse an index beyond the last state.
     #[inline(always)]
     pub fn probe(&self, hash: u32, is_it: impl Fn(usize) -> bool) -> Result<NodeId, Vacancy> {
-        let mask = self.slots.len() - 1;
+        let (mask, hash) = (self.slots.len() - 1, self.turned(hash));
         let tag = hash & !(mask as u32);
         let mut at = if self.is_large { self.likely_slot(hash) } else { hash as usize & mask };
         loop {
@@ -212,7 +232,17 @@ impl Index {
 
     #[inline(always)]
     pub fn occupy(&mut self, Vacancy { at, tag }: Vacancy, id: NodeId) {
-        self.slots[at] |= tag | if self.kind == Kind::DenseBits { 0 } else { id.number() };
+        if self.kind == Kind::DenseBits {
+            self.slots[at] |= tag;
+        } else {
+            self.slots[at] = tag | id.number();
+        }
+    }
+
+    /// With its first slot in the low bits and its tag above. The slot comes from the top bits, which are the best mixed.
+    #[inline(always)]
+    fn turned(&self, hash: u32) -> u32 {
+        hash.rotate_left(self.slot_bits)
     }
 
     /// Skips the first few slots that hold other tags. How many is unpredictable, so this does not branch.
@@ -229,6 +259,7 @@ impl Index {
     /// The index of the state that a probe would compare first, or one beyond the last state.
     #[inline(always)]
     pub fn likely_state(&self, hash: u32) -> usize {
+        let hash = self.turned(hash);
         let tag = hash & !((self.slots.len() - 1) as u32);
         (self.slots[self.likely_slot(hash)] ^ tag).wrapping_sub(1) as usize
     }
@@ -236,7 +267,7 @@ impl Index {
     /// Starts to load the first slot of a probe.
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots, hash as usize & self.slots.len().wrapping_sub(1));
+        prefetch(&self.slots, self.turned(hash) as usize & self.slots.len().wrapping_sub(1));
     }
 }
 

@@ -132,10 +132,10 @@ pub(crate) fn deliver<X, S, D>(shards: &mut [&mut Shard<X, S, D>], memory: &mut 
 /// The states from a root to `last`, which is a node as a [`Mailbox`] names it.
 pub(crate) fn route_across<L: Layout, T>(
     tables: &[&Table<L, T>],
-    last: Option<NodeId>,
+    last: NodeId,
     parent: impl Fn(&T) -> Option<NodeId>,
 ) -> Vec<L::State> {
-    let (mut route, mut next) = (Vec::new(), last);
+    let (mut route, mut next) = (Vec::new(), Some(last));
     while let Some(node) = next {
         let (table, index) = (tables[node.index() % tables.len()], node.index() / tables.len());
         route.push(table.state(NodeId::at(index)).into_owned());

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use super::layout::Layout;
-use super::table::Absorbed;
-use super::{Batch, Budget, Indexing, NodeId, Outbox, Space, Table};
+use super::{Access, Batch, Budget, Indexing, NodeId, Outbox, Space, Table};
 use crate::engine::Halt;
 
 #[derive(Clone, Copy)]
@@ -21,10 +20,16 @@ pub(crate) struct Arrival<C> {
     depth: u32,
 }
 
+impl<C> Arrival<C> {
+    #[inline(always)]
+    fn node(self) -> Node<C> {
+        Node { parent: self.parent, cost: self.cost }
+    }
+}
+
 /// A node that has just been opened.
 pub(crate) struct Reached<'t, L: Layout, C> {
     table: &'t Table<L, Node<C>>,
-    key: u64,
     pub id: NodeId,
     pub cost: C,
 }
@@ -38,30 +43,65 @@ impl<L: Layout, C> Reached<'_, L, C> {
     /// The same state in another search of the same layout.
     #[inline(always)]
     pub fn find_in(&self, other: &Paths<L, C>) -> Option<NodeId> {
-        other.table.find_from(self.table, self.id, self.key)
+        other.table.find_from(self.table, self.id)
     }
 }
 
+/// An expansion stores its children or sends them to an outbox, and [`relax`](Paths::relax) then opens their nodes.
 pub(crate) struct Paths<L: Layout, C> {
     table: Table<L, Node<C>>,
     /// A node that was improved is in the open list twice, and only its first turn counts.
     open: Bits,
-    /// Kept only under a limit on depth.
-    depths: Vec<u32>,
-    depth_limit: Option<u64>,
+    arrivals: Arrivals,
+}
+
+/// What has come into the table since nodes were last opened.
+struct Arrivals {
+    /// The index at which the new nodes begin.
+    first_new: usize,
+    /// Older nodes that were reached more cheaply.
+    improved: Vec<NodeId>,
     /// Whether a cheaper way to a known state is taken.
     reopens: bool,
+    depth_limit: Option<u64>,
+    /// Of every node, but kept only under a limit.
+    depths: Vec<u32>,
+}
+
+impl Arrivals {
+    /// Records the way to a node that is new, or that it makes cheaper.
+    #[inline(always)]
+    fn note<Sp: Space>(&mut self, nodes: &mut [Node<Sp::Cost>], (id, is_new): (NodeId, bool), way: Arrival<Sp::Cost>) {
+        if !is_new {
+            let node = &mut nodes[id.index()];
+            if !(Sp::beats(way.cost, node.cost) && self.reopens) {
+                return;
+            }
+            *node = way.node();
+            if id.index() < self.first_new {
+                self.improved.push(id);
+            }
+        }
+        if self.depth_limit.is_some() {
+            self.set_depth(id, way.depth);
+        }
+    }
+
+    #[cold]
+    fn set_depth(&mut self, id: NodeId, depth: u32) {
+        self.depths.resize(self.depths.len().max(id.index() + 1), 0);
+        self.depths[id.index()] = depth;
+    }
 }
 
 impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
     #[inline(always)]
     pub fn new(layout: L, budget: &impl Budget, shards: usize, reopens: bool) -> Self {
+        let depth_limit = budget.depth_limit();
         Self {
             table: Table::shard(layout, Indexing::Ids, shards, budget),
             open: Bits::default(),
-            depths: Vec::new(),
-            depth_limit: budget.depth_limit(),
-            reopens,
+            arrivals: Arrivals { first_new: 0, improved: Vec::new(), reopens, depth_limit, depths: Vec::new() },
         }
     }
 
@@ -77,13 +117,18 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
 
     #[inline]
     pub fn route_to(&self, id: NodeId) -> Vec<L::State> {
-        self.table.route_to(Some(id), |node| node.parent)
+        self.table.route_to(id, |node| node.parent)
     }
 
-    /// Sends a state at which the search begins.
-    #[inline]
-    pub fn send_root(&self, state: L::State, zero: C, outbox: &mut impl Outbox<L::State, Arrival<C>>) {
-        outbox.send(&self.table, Cow::Owned(state), Arrival { parent: None, cost: zero, depth: 0 }, |_| true);
+    /// Adds a state at which the search begins.
+    #[inline(always)]
+    pub fn add_root<O: Outbox<L::State, Arrival<C>>>(&mut self, state: L::State, zero: C, outbox: &mut O) {
+        let way = Arrival { parent: None, cost: zero, depth: 0 };
+        if O::IS_LOCAL && self.table.has_direct_room() && self.arrivals.depth_limit.is_none() {
+            self.table.insert_directly(Cow::Owned(state), way.node());
+        } else {
+            outbox.send(&self.table, Cow::Owned(state), way, |_| true);
+        }
     }
 
     /// Closes the node, and says whether it was open.
@@ -95,30 +140,64 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
     /// Whether the limit on depth forbids the node's children.
     #[inline(always)]
     pub fn is_at_depth_limit(&self, id: NodeId) -> bool {
-        self.depth_limit.is_some_and(|limit| u64::from(self.depths[id.index()]) >= limit)
+        self.arrivals.depth_limit.is_some_and(|limit| u64::from(self.arrivals.depths[id.index()]) >= limit)
     }
 
-    /// Sends the children of a node, whose state is `state`.
+    /// Whether it is time to [`relax`](Paths::relax), where an outbox is full beyond `most_bytes`.
+    #[inline(always)]
+    pub fn is_due(&self, outbox: &impl Outbox<L::State, Arrival<C>>, most_bytes: usize) -> bool {
+        self.arrivals.first_new < self.table.len() || !self.arrivals.improved.is_empty() || outbox.size() > most_bytes
+    }
+
+    /// Stores or sends the children of a node.
     #[inline(always)]
     pub fn expand<Sp: Space<State = L::State, Cost = C>>(
-        &self,
+        &mut self,
         space: &mut Sp,
-        (id, state): (NodeId, &L::State),
+        id: NodeId,
         outbox: &mut impl Outbox<L::State, Arrival<C>>,
     ) -> Result<(), Halt> {
-        let parent = Some(outbox.name(id));
-        let depth = self.depths.get(id.index()).map_or(0, |depth| depth + 1);
-        space.successors(
-            state,
-            self.cost(id),
+        self.expand_if(space, id, outbox, |_, _| true)
+    }
+
+    /// The same if its state `is_wanted`, so that a packed one is unpacked only once.
+    #[inline(always)]
+    pub fn expand_if<Sp: Space<State = L::State, Cost = C>, O: Outbox<L::State, Arrival<C>>>(
+        &mut self,
+        space: &mut Sp,
+        id: NodeId,
+        outbox: &mut O,
+        is_wanted: impl FnOnce(&mut Sp, &L::State) -> bool,
+    ) -> Result<(), Halt> {
+        let (parent, so_far, arrivals) = (Some(outbox.name(id)), self.cost(id), &mut self.arrivals);
+        let depth = arrivals.depths.get(id.index()).map_or(0, |depth| depth + 1);
+        Access::beside(
+            &mut self.table,
+            id,
             #[inline(always)]
-            move |child, cost| {
-                outbox.send(&self.table, child, Arrival { parent, cost, depth }, |known| Sp::beats(cost, known.cost));
+            move |state, mut access| {
+                if !is_wanted(space, state) {
+                    return Ok(());
+                }
+                space.successors(
+                    state,
+                    so_far,
+                    #[inline(always)]
+                    move |child, cost| {
+                        let way = Arrival { parent, cost, depth };
+                        if let Some(table) = access.direct::<_, O>() {
+                            let found = table.insert_directly(child, way.node());
+                            arrivals.note::<Sp>(table.data_mut(), found, way);
+                        } else {
+                            outbox.send(access.table(), child, way, |known| Sp::beats(cost, known.cost));
+                        }
+                    },
+                )
             },
         )
     }
 
-    /// Takes each arrival that is new or cheaper, opens its node and tells `opened`. `open_bytes` are counted too.
+    /// Absorbs the batch, opens each node that is new or cheaper, and tells `opened`. `open_bytes` are counted too.
     #[inline(always)]
     pub fn relax<Sp: Space<State = L::State, Cost = C>>(
         &mut self,
@@ -126,29 +205,22 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
         (batch, open_bytes): (&mut Batch<L::State, Arrival<C>>, usize),
         mut opened: impl FnMut(Reached<'_, L, C>) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        let other_bytes = open_bytes + size_of_val(&self.depths[..]) + self.table.len() / 8;
-        self.table.absorb(
+        let Self { table, open, arrivals } = self;
+        let other_bytes = open_bytes + size_of_val(&arrivals.depths[..]) + table.len() / 8;
+        table.absorb(
             batch,
             (other_bytes, &space.budget()),
-            |Arrival { parent, cost, .. }| Node { parent, cost },
+            Arrival::node,
             #[inline(always)]
-            |table, Absorbed { id, is_new, key, data: Arrival { parent, cost, depth } }| {
-                if !is_new {
-                    let node = &mut table.data_mut()[id.index()];
-                    if !(Sp::beats(cost, node.cost) && self.reopens) {
-                        return Ok(());
-                    }
-                    *node = Node { parent, cost };
-                }
-                if self.depth_limit.is_some() {
-                    self.depths.resize(table.len(), 0);
-                    self.depths[id.index()] = depth;
-                }
-                self.open.set(id.index());
-                space.check()?;
-                opened(Reached { table, key, id, cost })
-            },
-        )
+            |table, found, way| arrivals.note::<Sp>(table.data_mut(), found, way),
+        )?;
+        let mut new = std::mem::replace(&mut arrivals.first_new, table.len())..table.len();
+        while let Some(id) = arrivals.improved.pop().or_else(|| new.next().map(NodeId::at)) {
+            open.set(id.index());
+            space.check()?;
+            opened(Reached { table, id, cost: table.data()[id.index()].cost })?;
+        }
+        Ok(())
     }
 }
 

@@ -71,6 +71,6 @@ impl<'a, P: Puzzle, T> Store<'a, P, T> {
 
     /// The states from a root to `node`, where `parent` reads a node's parent from its data.
     pub fn route_to(&self, node: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Vec<P::State> {
-        self.table.route_to(Some(node), parent)
+        self.table.route_to(node, parent)
     }
 }

@@ -23,9 +23,9 @@ impl<'a, P: Puzzle> Tree<'a, P> {
     #[inline]
     pub fn new(puzzle: &'a P, start: &P::State, context: &'a Context) -> Self {
         let expander = Expander::new(puzzle, context);
-        let paths = Paths::new(puzzle, &context, 1, true);
+        let mut paths = Paths::new(puzzle, &context, 1, true);
         let mut batch = paths.table().batch();
-        paths.send_root(expander.canonical(start), P::Cost::ZERO, &mut batch);
+        paths.add_root(expander.canonical(start), P::Cost::ZERO, &mut batch);
         Self { expander, paths, batch, is_cut: false }
     }
 
@@ -40,13 +40,13 @@ impl<'a, P: Puzzle> Tree<'a, P> {
             self.is_cut = true;
             return Ok(());
         }
-        self.paths.expand(&mut self.expander, (node, &self.paths.table().state(node)), &mut self.batch)
+        self.paths.expand(&mut self.expander, node, &mut self.batch)
     }
 
     /// Whether it is time to [`relax`](Tree::relax). In a small search it is as soon as there is a child.
     #[inline]
     pub fn is_batch_full(&self) -> bool {
-        self.batch.size() > self.paths.table().batch_size()
+        self.paths.is_due(&self.batch, self.paths.table().batch_size())
     }
 
     /// Stores the gathered children, and calls `opened` with each node that is now open, its state and its cost.

@@ -8,7 +8,7 @@ pub(crate) use order::{Order, Ordered};
 use search::BestFirst;
 pub(crate) use search::Frontier;
 
-use crate::engine::{Claim, Context, Engine, Error, Halt, require};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, require};
 use crate::kernel::{Expander, shard_count};
 use crate::puzzle::canonical;
 use crate::{Cost, Puzzle};
@@ -154,7 +154,7 @@ pub(super) fn search_alone<P: Puzzle>(
     let frontier = Ordered::new(puzzle, order, context);
     let mut search = BestFirst::new(Expander::new(puzzle, context), frontier, order.reopens(), 1);
     let mut batch = search.paths.table().batch();
-    search.paths.send_root(canonical(puzzle, start.clone()), P::Cost::ZERO, &mut batch);
+    search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, &mut batch);
 
     let mut steps = 0u32;
     let ended = loop {
@@ -166,7 +166,10 @@ pub(super) fn search_alone<P: Puzzle>(
             order.prove_bound::<P::Cost>(context, [search.least, search.cut]);
         }
     };
-    order.prove_bound::<P::Cost>(context, [search.least, search.cut]);
-    ended?;
-    order.claim(search.goal.map(|(priority, id)| (priority, search.paths.route_to(id))), search.cut)
+    let found = search.goal.map(|(priority, id)| (priority, search.paths.route_to(id)));
+    let claim = ended.and_then(|_| order.claim(found, search.cut));
+    if !matches!(claim, Ok(Claim::Route(_, Proof::Cheapest))) {
+        order.prove_bound::<P::Cost>(context, [search.least, search.cut]);
+    }
+    claim
 }

@@ -44,7 +44,7 @@ pub(super) fn search<P: Puzzle>(
     };
     let (mut shards, mut memory): (Vec<_>, _) = ((0..count).map(shard).collect(), context.memory());
     let Shard { search: first, mailbox } = &mut shards[0];
-    first.search.paths.send_root(canonical(puzzle, start.clone()), P::Cost::ZERO, mailbox);
+    first.search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, mailbox);
     deliver(&mut shards.iter_mut().collect::<Vec<_>>(), &mut memory)?;
 
     let (mut goal, mut cut) = (None, None);
@@ -68,7 +68,7 @@ pub(super) fn search<P: Puzzle>(
     )?;
 
     let tables: Vec<_> = shards.iter().map(|shard| shard.search.search.paths.table()).collect();
-    let found = goal.map(|(priority, node)| (priority, route_across(&tables, Some(node), |node| node.parent)));
+    let found = goal.map(|(priority, node)| (priority, route_across(&tables, node, |node| node.parent)));
     order.claim(found, cut)
 }
 

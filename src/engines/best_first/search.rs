@@ -98,17 +98,19 @@ impl<Sp: Space, F: Frontier<Sp::Layout, Sp::Cost>> BestFirst<Sp, F> {
             if quota.bytes > 0 {
                 self.frontier.upcoming().inspect(|soon| self.paths.table().prefetch(soon.index(), true));
             }
-            let state = self.paths.table().state(id);
-            if self.space.is_goal(&state) {
+            let (is_cut, mut is_goal) = (self.paths.is_at_depth_limit(id), false);
+            self.paths.expand_if(&mut self.space, id, outbox, |space, state| {
+                is_goal = space.is_goal(state);
+                !is_goal && !is_cut
+            })?;
+            if is_goal {
                 self.goal = Some((priority, outbox.name(id)));
                 break;
             }
-            if self.paths.is_at_depth_limit(id) {
+            if is_cut {
                 self.cut = Some(self.cut.map_or(priority, |cut| cut.min(priority)));
-                continue;
             }
-            self.paths.expand(&mut self.space, (id, &state), outbox)?;
-            if outbox.size() > quota.bytes {
+            if self.paths.is_due(outbox, quota.bytes) {
                 break;
             }
         }

@@ -72,13 +72,13 @@ impl Engine for Bfs {
 fn search_alone<P: Puzzle>(puzzle: &P, start: &P::State, context: &Context) -> Result<Option<Vec<P::State>>, Halt> {
     let mut search = BreadthFirst::new(Expander::new(puzzle, context), 1);
     let mut batch = search.table().batch();
-    search.send_root(canonical(puzzle, start.clone()), &mut batch);
+    search.add_root(canonical(puzzle, start.clone()), &mut batch);
     loop {
         let is_over = search.search_layer(&mut batch).inspect_err(|_| {
             prove_bound(context, search.depth(), search.cheapest_move());
         })?;
         if is_over {
-            return Ok(search.take_route());
+            return Ok(search.route());
         }
         if search.table().len() >= REPORTS_FROM {
             prove_bound(context, search.depth(), search.cheapest_move());

@@ -11,7 +11,7 @@ use super::bound::prove_bound;
 use super::search::{BreadthFirst, Parent};
 use crate::Puzzle;
 use crate::engine::{Context, Halt};
-use crate::kernel::{Expander, Mailbox, Shard, deliver, in_rounds, route_across};
+use crate::kernel::{Expander, Mailbox, Outbox, Shard, deliver, in_rounds, route_across};
 use crate::puzzle::{Arithmetic, canonical};
 
 struct Part<'a, P: Puzzle> {
@@ -34,7 +34,7 @@ pub(super) fn search<P: Puzzle>(
     };
     let (mut shards, mut memory): (Vec<_>, _) = ((0..count).map(shard).collect(), context.memory());
     let Shard { search: first, mailbox } = &mut shards[0];
-    first.search.send_root(canonical(puzzle, start.clone()), mailbox);
+    first.search.add_root(canonical(puzzle, start.clone()), mailbox);
     prove_bound::<P::Cost>(context, 0, None);
     deliver(&mut shards.iter_mut().collect::<Vec<_>>(), &mut memory)?;
 
@@ -60,11 +60,8 @@ pub(super) fn search<P: Puzzle>(
     .or_else(|halt| if shards.iter().any(|shard| shard.search.search.goal().is_some()) { Ok(()) } else { Err(halt) })?;
 
     let tables: Vec<_> = shards.iter().map(|shard| shard.search.search.table()).collect();
-    Ok(shards.iter().find_map(|shard| shard.search.search.goal()).map(|goal| {
-        let mut route = route_across(&tables, goal.parent, |&parent| parent);
-        route.push(goal.state.clone());
-        route
-    }))
+    let goal = shards.iter().find_map(|shard| Some(shard.mailbox.name(shard.search.search.goal()?)));
+    Ok(goal.map(|goal| route_across(&tables, goal, |&parent| parent)))
 }
 
 fn work<P: Puzzle>(

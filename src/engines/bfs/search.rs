@@ -4,19 +4,14 @@ use std::borrow::Cow;
 
 use crate::Reason;
 use crate::engine::Halt;
-use crate::kernel::{Batch, Budget, Indexing, NodeId, Outbox, Space, Table};
+use crate::kernel::{Access, Batch, Budget, Indexing, NodeId, Outbox, Space, Table};
 
-/// While the table is in the cache, a batch this small wastes the least work beyond the goal.
+/// While the table is in the cache, new states are tested in groups this small, which wastes little beyond the goal.
+const SMALL_GROUP: usize = 8;
 const SMALL_BATCH_BYTES: usize = 512;
 
 /// The node that a state was first reached from.
 pub(crate) type Parent = Option<NodeId>;
-
-/// A goal, which need not have been stored.
-pub(crate) struct Goal<S> {
-    pub parent: Parent,
-    pub state: S,
-}
 
 /// A whole search on one thread, or one shard of it.
 pub(crate) struct BreadthFirst<Sp: Space> {
@@ -24,28 +19,30 @@ pub(crate) struct BreadthFirst<Sp: Space> {
     table: Table<Sp::Layout, Parent>,
     /// The index of the next state to expand.
     next: usize,
+    /// The index of the next state to test for a goal.
+    untested: usize,
     /// The index at which the next layer begins.
     layer_end: usize,
     /// How many layers have been begun.
     layers: u64,
     /// The least cost of any move so far.
     cheapest_move: Option<Sp::Cost>,
-    goal: Option<Goal<Sp::State>>,
+    goal: Option<NodeId>,
 }
 
 impl<Sp: Space> BreadthFirst<Sp> {
     #[inline(always)]
     pub fn new(space: Sp, shards: usize) -> Self {
         let table = Table::shard(space.layout(), Indexing::Membership, shards, &space.budget());
-        Self { space, table, next: 0, layer_end: 0, layers: 0, cheapest_move: None, goal: None }
+        Self { space, table, next: 0, untested: 0, layer_end: 0, layers: 0, cheapest_move: None, goal: None }
     }
 
     pub fn table(&self) -> &Table<Sp::Layout, Parent> {
         &self.table
     }
 
-    pub fn goal(&self) -> Option<&Goal<Sp::State>> {
-        self.goal.as_ref()
+    pub fn goal(&self) -> Option<NodeId> {
+        self.goal
     }
 
     pub fn cheapest_move(&self) -> Option<Sp::Cost> {
@@ -57,10 +54,14 @@ impl<Sp: Space> BreadthFirst<Sp> {
         self.layers.saturating_sub(1)
     }
 
-    /// Sends a state at which the search begins, and which is not a goal.
+    /// Adds a state at which the search begins.
     #[inline(always)]
-    pub fn send_root(&self, state: Sp::State, outbox: &mut impl Outbox<Sp::State, Parent>) {
-        outbox.send(&self.table, Cow::Owned(state), None, |_| false);
+    pub fn add_root<O: Outbox<Sp::State, Parent>>(&mut self, state: Sp::State, outbox: &mut O) {
+        if O::IS_LOCAL && self.table.has_direct_room() {
+            self.table.insert_directly(Cow::Owned(state), None);
+        } else {
+            outbox.send(&self.table, Cow::Owned(state), None, |_| false);
+        }
     }
 
     /// On one thread: finishes the current layer and begins the next. Says whether the search is over.
@@ -97,10 +98,10 @@ impl<Sp: Space> BreadthFirst<Sp> {
         if !self.is_layer_done() && self.space.budget().depth_limit().is_some_and(|limit| self.layers > limit) {
             return Err(Reason::Depth.into());
         }
-        while !self.is_layer_done() && outbox.size() <= most_bytes {
+        while !self.is_layer_done() && outbox.size() <= most_bytes && self.table.len() < self.untested + SMALL_GROUP {
             match self.expand_next(outbox) {
                 // The children in hand may hold the goal. The limit will say so again.
-                Err(Halt::Stopped(Reason::Nodes)) if outbox.size() > 0 => break,
+                Err(Halt::Stopped(Reason::Nodes)) if outbox.size() > 0 || self.untested < self.table.len() => break,
                 expanded => expanded?,
             }
             self.next += 1;
@@ -110,56 +111,54 @@ impl<Sp: Space> BreadthFirst<Sp> {
 
     #[inline(always)]
     fn expand_next<O: Outbox<Sp::State, Parent>>(&mut self, outbox: &mut O) -> Result<(), Halt> {
-        let (table, id) = (&self.table, NodeId::at(self.next));
+        let (id, table) = (NodeId::at(self.next), &self.table);
         let parent = Some(outbox.name(id));
-        // Most moves can be undone, and comparing with one state is cheaper than a lookup that misses the cache.
-        let looks_back = O::IS_LOCAL && table.batch_size() > 0;
-        let grandparent = table.data()[id.index()].filter(|_| looks_back).and_then(|id| table.value(id));
-        let cheapest_move = &mut self.cheapest_move;
-        self.space.successors(
-            &table.state(id),
-            Sp::zero(),
+        // Most moves can be undone, and comparing with one plain state is cheaper than a lookup that misses the cache.
+        let looks_back = O::IS_LOCAL && !Table::<Sp::Layout, Parent>::OWNS_HEAP && table.is_large();
+        let grandparent = looks_back.then(|| table.value(table.data()[id.index()]?).cloned()).flatten();
+        let (space, cheapest_move) = (&mut self.space, &mut self.cheapest_move);
+        Access::beside(
+            &mut self.table,
+            id,
             #[inline(always)]
-            move |child, cost| {
-                if cheapest_move.is_none_or(|cheapest| cost < cheapest) {
-                    std::hint::cold_path();
-                    *cheapest_move = Some(cost);
-                }
-                if grandparent != Some(&*child) {
-                    outbox.send(table, child, parent, |_| false);
-                }
+            move |state, mut access| {
+                space.successors(
+                    state,
+                    Sp::zero(),
+                    #[inline(always)]
+                    move |child, cost| {
+                        if cheapest_move.is_none_or(|cheapest| cost < cheapest) {
+                            std::hint::cold_path();
+                            *cheapest_move = Some(cost);
+                        }
+                        if let Some(table) = access.direct::<_, O>() {
+                            table.insert_directly(child, parent);
+                        } else if grandparent.as_ref() != Some(&*child) {
+                            outbox.send(access.table(), child, parent, |_| false);
+                        }
+                    },
+                )
             },
         )
     }
 
-    /// Stores the children that are new, and looks for a goal among them.
+    /// Stores the children, and looks for a goal among all the new states.
     #[inline(always)]
     pub fn absorb(&mut self, batch: &mut Batch<Sp::State, Parent>) -> Result<(), Halt> {
-        let Self { space, table, goal, .. } = self;
-        table.absorb(
-            batch,
-            (0, &space.budget()),
-            |parent| parent,
-            #[inline(always)]
-            |table, child| {
-                if child.is_new && goal.is_none() {
-                    space.check()?;
-                    let state = table.state(child.id);
-                    if space.is_goal(&state) {
-                        *goal = Some(Goal { parent: child.data, state: state.into_owned() });
-                    }
-                }
-                Ok(())
-            },
-        )
+        self.table.absorb(batch, (0, &self.space.budget()), |parent| parent, |_, _, _| {})?;
+        for id in (std::mem::replace(&mut self.untested, self.table.len())..self.table.len()).map(NodeId::at) {
+            self.space.check()?;
+            if self.space.is_goal(&self.table.state(id)) {
+                self.goal.get_or_insert(id);
+                break;
+            }
+        }
+        Ok(())
     }
 
     /// On one thread: the route to the goal.
     #[inline(always)]
-    pub fn take_route(&mut self) -> Option<Vec<Sp::State>> {
-        let goal = self.goal.take()?;
-        let mut route = self.table.route_to(goal.parent, |&parent| parent);
-        route.push(goal.state);
-        Some(route)
+    pub fn route(&self) -> Option<Vec<Sp::State>> {
+        self.goal.map(|goal| self.table.route_to(goal, |&parent| parent))
     }
 }

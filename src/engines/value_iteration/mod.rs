@@ -143,16 +143,15 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
     }
 
     #[inline(always)]
-    fn find_targets(&mut self) -> Result<(), Halt> {
+    fn find_targets(&mut self) -> Result<(), Reason> {
         self.values.absorb(
             &mut self.targets,
             (0, &self.context),
             |_| UNSEEN,
             #[inline(always)]
-            |values, target| {
-                self.edges[target.data.edge].target = target.id.index() as u32;
-                values.count_bytes(if target.is_new { target.data.heap_bytes } else { 0 });
-                Ok(())
+            |values, (id, is_new), target| {
+                self.edges[target.edge].target = id.index() as u32;
+                values.count_bytes(if is_new { target.heap_bytes } else { 0 });
             },
         )
     }

@@ -61,21 +61,23 @@ impl<C: Cost> Queue<C> {
         let is_exact = C::IS_INTEGER || priority.key() < f64::MIN_POSITIVE.to_bits();
         let key = if is_exact { priority.key() } else { priority.key() & !NOISE };
         let estimate = if C::IS_INTEGER { estimate.key().min(LARGEST_ESTIMATE) as u32 } else { 0 };
-        let entry = Entry { key, estimate, id };
         match &mut self.form {
-            Form::Sorted(sorted) if sorted.len() < self.most_sorted => insert_sorted(sorted, entry),
+            Form::Sorted(sorted) if sorted.len() < self.most_sorted => {
+                insert_sorted(sorted, Entry { key, estimate, id })
+            }
             Form::Buckets(buckets) if C::IS_INTEGER => {
                 if !buckets.push(key, estimate, id) {
-                    self.change_form(entry);
+                    self.change_form(key, estimate, id);
                 }
             }
             Form::Ladder(ladder) => ladder.push(key, id),
-            _ => self.change_form(entry),
+            _ => self.change_form(key, estimate, id),
         }
     }
 
     #[cold]
-    fn change_form(&mut self, newest: Entry) {
+    fn change_form(&mut self, key: u64, estimate: u32, id: NodeId) {
+        let newest = Entry { key, estimate, id };
         let entries = match &mut self.form {
             Form::Sorted(sorted) => {
                 insert_sorted(sorted, newest);
