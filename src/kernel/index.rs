@@ -201,11 +201,12 @@ impl Index {
     }
 
     /// In a hash table, finds the state whose index passes `is_it`. That must refuse an index beyond the last state.
+    /// It passes over the first `skip` slots, as [`guess`](Index::guess) allows.
     #[inline(always)]
-    pub fn probe(&self, hash: u32, is_it: impl Fn(usize) -> bool) -> Result<NodeId, Vacancy> {
+    pub fn probe(&self, hash: u32, skip: u8, is_it: impl Fn(usize) -> bool) -> Result<NodeId, Vacancy> {
         let (mask, hash) = (self.slots.len() - 1, self.turned(hash));
         let tag = hash & !(mask as u32);
-        let mut at = if self.is_large { self.likely_slot(hash) } else { hash as usize & mask };
+        let mut at = (hash as usize + usize::from(skip)) & mask;
         loop {
             let slot = self.slots[at];
             if slot == 0 {
@@ -230,6 +231,13 @@ impl Index {
         if self.slots[at] & bit == 0 { Err(Vacancy { at, tag: bit }) } else { Ok(NodeId::at(0)) }
     }
 
+    /// Sets a key's bit in an array of bits, and says whether it was clear.
+    #[inline(always)]
+    pub fn mark(&mut self, key: u64) -> bool {
+        let (word, bit) = (&mut self.slots[key as usize / 32], 1 << (key % 32));
+        std::mem::replace(word, *word | bit) & bit == 0
+    }
+
     #[inline(always)]
     pub fn occupy(&mut self, Vacancy { at, tag }: Vacancy, id: NodeId) {
         if self.kind == Kind::DenseBits {
@@ -245,29 +253,25 @@ impl Index {
         hash.rotate_left(self.slot_bits)
     }
 
-    /// Skips the first few slots that hold other tags. How many is unpredictable, so this does not branch.
+    /// How many of a probe's first few slots hold other tags, and the index in the next one, which is beyond the last
+    /// state unless its tag agrees. The count is unpredictable, so this does not branch on it.
     #[inline(always)]
-    fn likely_slot(&self, hash: u32) -> usize {
-        let mask = self.slots.len() - 1;
-        let first = hash as usize & mask;
-        let Some(window) = self.slots[first..].first_chunk::<4>() else { return first };
-        let ends_probe =
-            |place: usize| u32::from((window[place] == 0) | ((window[place] ^ hash) & !(mask as u32) == 0)) << place;
-        first + (ends_probe(0) | ends_probe(1) | ends_probe(2) | 8).trailing_zeros() as usize
+    pub fn guess(&self, hash: u32) -> (u8, usize) {
+        let (mask, hash) = (self.slots.len() - 1, self.turned(hash));
+        let Some(window) = self.slots[hash as usize & mask..].first_chunk::<4>() else { return (0, usize::MAX) };
+        let tag = hash & !(mask as u32);
+        let is_other = |place: usize| u8::from((window[place] != 0) & (window[place] ^ tag > mask as u32));
+        let (one, two) = (is_other(0), is_other(0) & is_other(1));
+        let skip = one + two + (two & is_other(2));
+        (skip, (window[usize::from(skip) % 4] ^ tag).wrapping_sub(1) as usize)
     }
 
-    /// The index of the state that a probe would compare first, or one beyond the last state.
-    #[inline(always)]
-    pub fn likely_state(&self, hash: u32) -> usize {
-        let hash = self.turned(hash);
-        let tag = hash & !((self.slots.len() - 1) as u32);
-        (self.slots[self.likely_slot(hash)] ^ tag).wrapping_sub(1) as usize
-    }
-
-    /// Starts to load the first slot of a probe.
+    /// Starts to load the first slots of a probe, which may lie in two cache lines.
     #[inline(always)]
     pub fn prefetch(&self, hash: u32) {
-        prefetch(&self.slots, self.turned(hash) as usize & self.slots.len().wrapping_sub(1));
+        let first = self.turned(hash) as usize & self.slots.len().wrapping_sub(1);
+        prefetch(&self.slots, first);
+        prefetch(&self.slots, first + 6);
     }
 }
 

@@ -48,7 +48,7 @@ impl<S: Clone, D> Outbox<S, D> for Batch<S, D> {
         // A child that is dropped at once costs no clone if it was lent, and its memory is reused at once if not.
         if !Table::<L, T>::OWNS_HEAP || table.is_large() {
             table.prefetch_slot(key);
-        } else if table.probe_value(key, &child).is_ok_and(|known| !improves(&table.data()[known.index()])) {
+        } else if table.probe_value(key, 0, &child).is_ok_and(|known| !improves(&table.data()[known.index()])) {
             return;
         }
         let state = child.into_owned();

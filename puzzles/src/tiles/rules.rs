@@ -124,9 +124,10 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
 
     #[inline(always)]
     fn moves(&self, &places: &P, out: &mut impl Moves<Way, P>) {
-        for (way, square) in Way::ALL.into_iter().zip(self.rules.neighbours[places.square(0)]) {
-            if square != NOWHERE {
-                out.add(way, places.slide(square.into()));
+        let neighbours = &self.rules.neighbours[places.square(0)];
+        for way in Way::ALL {
+            if neighbours[way as usize] != NOWHERE {
+                out.add(way, places.slide(neighbours[way as usize].into()));
             }
         }
     }

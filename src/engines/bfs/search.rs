@@ -6,7 +6,8 @@ use crate::Reason;
 use crate::engine::Halt;
 use crate::kernel::{Access, Batch, Budget, Indexing, NodeId, Outbox, Space, Table};
 
-/// While the table is in the cache, new states are tested in groups this small, which wastes little beyond the goal.
+/// While the table is in the cache, new states are tested in groups this small at first, which wastes little beyond the
+/// goal.
 const SMALL_GROUP: usize = 8;
 const SMALL_BATCH_BYTES: usize = 512;
 
@@ -98,7 +99,8 @@ impl<Sp: Space> BreadthFirst<Sp> {
         if !self.is_layer_done() && self.space.budget().depth_limit().is_some_and(|limit| self.layers > limit) {
             return Err(Reason::Depth.into());
         }
-        while !self.is_layer_done() && outbox.size() <= most_bytes && self.table.len() < self.untested + SMALL_GROUP {
+        let group_end = self.untested + SMALL_GROUP + self.untested.min(1 << 14) / 64;
+        while !self.is_layer_done() && outbox.size() <= most_bytes && self.table.len() < group_end {
             match self.expand_next(outbox) {
                 // The children in hand may hold the goal. The limit will say so again.
                 Err(Halt::Stopped(Reason::Nodes)) if outbox.size() > 0 || self.untested < self.table.len() => break,
@@ -132,7 +134,7 @@ impl<Sp: Space> BreadthFirst<Sp> {
                             *cheapest_move = Some(cost);
                         }
                         if let Some(table) = access.direct::<_, O>() {
-                            table.insert_directly(child, parent);
+                            table.add_directly(child, parent);
                         } else if grandparent.as_ref() != Some(&*child) {
                             outbox.send(access.table(), child, parent, |_| false);
                         }

@@ -5,13 +5,12 @@ use std::borrow::Cow;
 use super::Table;
 use crate::Reason;
 use crate::kernel::batch::{Batch, Entry};
-use crate::kernel::hints::{prefetch, prefetch_owned};
-use crate::kernel::index::Vacancy;
+use crate::kernel::hints::prefetch_owned;
+use crate::kernel::index::{Kind, Vacancy};
 use crate::kernel::{Budget, Layout, NodeId};
 
-/// How many children ahead of its use a slot is prefetched. The state that it names follows at half the distance, and
-/// what that owns at a quarter.
-const AHEAD: usize = 32;
+/// A batch is taken in groups of this many children, whose slots and states all fit in the nearest cache.
+const GROUP: usize = 128;
 
 impl<L: Layout, T> Table<L, T> {
     /// The state's id, and whether it is new. A known state keeps its data.
@@ -27,7 +26,7 @@ impl<L: Layout, T> Table<L, T> {
             let mut bytes = Vec::with_capacity(64);
             let key = self.pack(packing, &state, &mut bytes);
             self.make_room(1, bytes.len(), budget)?;
-            return self.insert_packed(key, &bytes, data);
+            return self.insert_packed((key, 0), &bytes, data);
         }
         if !self.has_direct_room() {
             self.make_room(1, layout.heap_bytes(&state), budget)?;
@@ -45,10 +44,24 @@ impl<L: Layout, T> Table<L, T> {
     #[inline(always)]
     pub fn insert_directly(&mut self, state: Cow<'_, L::State>, data: T) -> (NodeId, bool) {
         let key = self.key_of_value(&state);
-        match self.probe_value(key, &state) {
+        match self.probe_value(key, 0, &state) {
             Ok(known) => (known, false),
             Err(vacancy) => (self.push_value(vacancy, key, state.into_owned(), data), true),
         }
+    }
+
+    /// The same for a caller that needs no id. A dense array of bits then needs no branch on whether the state is new.
+    #[inline(always)]
+    pub fn add_directly(&mut self, state: Cow<'_, L::State>, data: T) {
+        if self.layout.dense().is_none() || self.index.kind() != Kind::DenseBits {
+            self.insert_directly(state, data);
+            return;
+        }
+        let kept = self.len() + usize::from(self.index.mark(self.key_of_value(&state)));
+        self.values.push(state.into_owned());
+        self.data.push(data);
+        self.values.truncate(kept);
+        self.data.truncate(kept);
     }
 
     /// Empties the batch into the table. `first_data` gives a new state its data. `absorbed` hears of each child: its
@@ -81,72 +94,65 @@ impl<L: Layout, T> Table<L, T> {
         first_data: impl Fn(D) -> T,
         mut absorbed: impl FnMut(&mut Self, (NodeId, bool), D),
     ) -> Result<(), Reason> {
+        let mut skips = [0; GROUP];
         if self.is_packed() {
-            let (mut entries, all_bytes) = (batch.packed.drain(..), batch.bytes.drain(..));
-            let mut rest = all_bytes.as_slice();
-            self.begin_batch(entries.as_slice());
-            while let Some(Entry { key, state: length, data }) = self.next_of(&mut entries) {
-                let bytes;
-                (bytes, rest) = rest.split_at(length);
-                let found = self.insert_packed(key, bytes, first_data(data))?;
-                absorbed(self, found, data);
+            let (entries, all_bytes) = (batch.packed.drain(..), batch.bytes.drain(..));
+            let (mut rest, mut coming) = (all_bytes.as_slice(), entries.as_slice());
+            while !coming.is_empty() {
+                self.look_ahead(coming, &mut skips);
+                let group;
+                (group, coming) = coming.split_at(GROUP.min(coming.len()));
+                for (&Entry { key, state: length, data }, &skip) in group.iter().zip(&skips) {
+                    let bytes;
+                    (bytes, rest) = rest.split_at(length);
+                    let found = self.insert_packed((key, skip), bytes, first_data(data))?;
+                    absorbed(self, found, data);
+                }
             }
         } else {
             let mut entries = batch.values.drain(..);
-            self.begin_batch(entries.as_slice());
-            while let Some(Entry { key, state, data }) = self.next_of(&mut entries) {
-                let found = match self.probe_value(key, &state) {
-                    Ok(known) => (known, false),
-                    Err(vacancy) => (self.push_value(vacancy, key, state, first_data(data)), true),
-                };
-                absorbed(self, found, data);
+            while entries.len() > 0 {
+                self.look_ahead(entries.as_slice(), &mut skips);
+                for &skip in &skips {
+                    let Some(Entry { key, state, data }) = entries.next() else { break };
+                    let found = match self.probe_value(key, skip, &state) {
+                        Ok(known) => (known, false),
+                        Err(vacancy) => (self.push_value(vacancy, key, state, first_data(data)), true),
+                    };
+                    absorbed(self, found, data);
+                }
             }
         }
         Ok(())
     }
 
-    /// Children that come from another shard have had no slot prefetched.
+    /// Starts to load the known states that the next group of `entries` will meet, and notes which slots each may skip.
+    /// No branch here depends on what is loaded, so the waits overlap.
     #[inline(always)]
-    fn begin_batch<X, D>(&self, entries: &[Entry<X, D>]) {
-        if self.is_large() {
-            if self.shards > 1 {
-                entries.iter().take(AHEAD).for_each(|entry| self.prefetch_slot(entry.key));
-            }
-            entries.iter().take(AHEAD / 2).for_each(|entry| self.prefetch_known(entry.key));
+    fn look_ahead<X, D>(&self, entries: &[Entry<X, D>], skips: &mut [u8; GROUP]) {
+        if !self.is_large() {
+            return;
+        }
+        let group = &entries[..GROUP.min(entries.len())];
+        if self.shards > 1 {
+            // A child from another shard has had no slot prefetched.
+            group.iter().for_each(|entry| self.prefetch_slot(entry.key));
+        }
+        for (entry, skip) in group.iter().zip(skips) {
+            let index;
+            (*skip, index) = self.index.guess(self.spread(entry.key));
+            // The data of a known state is read only if it can be improved.
+            self.prefetch(if index < self.len() { index } else { 0 }, size_of::<T>() > size_of::<NodeId>());
+        }
+        if Self::OWNS_HEAP {
+            let known = group.iter().filter_map(|entry| self.values.get(self.index.guess(self.spread(entry.key)).1));
+            known.for_each(prefetch_owned);
         }
     }
 
-    /// Takes the next child, and prefetches for those behind it.
     #[inline(always)]
-    fn next_of<X, D>(&self, entries: &mut std::vec::Drain<'_, Entry<X, D>>) -> Option<Entry<X, D>> {
-        if self.is_large() {
-            let coming = entries.as_slice();
-            if self.shards > 1 {
-                // The batch itself may lie in another core's cache.
-                prefetch(coming, 4 * AHEAD);
-                coming.get(AHEAD).inspect(|far| self.prefetch_slot(far.key));
-            }
-            coming.get(AHEAD / 2).inspect(|near| self.prefetch_known(near.key));
-            if Self::OWNS_HEAP
-                && let Some(nearest) = coming.get(AHEAD / 4)
-                && let Some(known) = self.values.get(self.index.likely_state(self.spread(nearest.key)))
-            {
-                prefetch_owned(known);
-            }
-        }
-        entries.next()
-    }
-
-    #[inline(always)]
-    fn prefetch_known(&self, key: u64) {
-        let index = self.index.likely_state(self.spread(key));
-        // The data of a known state is read only if it can be improved.
-        self.prefetch(if index < self.len() { index } else { 0 }, size_of::<T>() > size_of::<NodeId>());
-    }
-
-    #[inline(always)]
-    fn insert_packed(&mut self, key: u64, bytes: &[u8], data: T) -> Result<(NodeId, bool), Reason> {
-        match self.probe_packed(key, bytes) {
+    fn insert_packed(&mut self, (key, skip): (u64, u8), bytes: &[u8], data: T) -> Result<(NodeId, bool), Reason> {
+        match self.probe_packed(key, skip, bytes) {
             Ok(known) => Ok((known, false)),
             Err(vacancy) => {
                 self.arena.push(bytes)?;

@@ -17,6 +17,8 @@ use crate::puzzle::{Dense, Packing};
 
 /// A batch of this size hides the latency of memory, and still stays in the cache.
 const LARGE_BATCH_BYTES: usize = 12 << 10;
+/// Children that own a heap wait in a smaller one, since an allocator is quickest when blocks come back soon.
+const OWNING_BATCH_BYTES: usize = 4 << 10;
 /// The first size of each vector, which allocators keep ready.
 const FIRST_BYTES: usize = 1024;
 /// Shards take dense keys in runs of this many, so that neighbours stay together.
@@ -138,7 +140,11 @@ impl<L: Layout, T> Table<L, T> {
     /// The size that a batch should reach before it is absorbed. 0 while the table is in the cache.
     #[inline(always)]
     pub fn batch_size(&self) -> usize {
-        if self.is_large() { LARGE_BATCH_BYTES } else { 0 }
+        match self.is_large() {
+            false => 0,
+            true if Self::OWNS_HEAP && !self.is_packed() => OWNING_BATCH_BYTES,
+            true => LARGE_BATCH_BYTES,
+        }
     }
 
     /// Starts to load a state and its data. An index out of range is harmless.
@@ -159,9 +165,9 @@ impl<L: Layout, T> Table<L, T> {
             Some(packing) => {
                 let mut bytes = Vec::with_capacity(64);
                 let key = self.pack(packing, state, &mut bytes);
-                self.probe_packed(key, &bytes).ok()
+                self.probe_packed(key, 0, &bytes).ok()
             }
-            None => self.probe_value(self.key_of_value(state), state).ok(),
+            None => self.probe_value(self.key_of_value(state), 0, state).ok(),
         }
     }
 
@@ -170,9 +176,9 @@ impl<L: Layout, T> Table<L, T> {
     pub fn find_from<U>(&self, other: &Table<L, U>, id: NodeId) -> Option<NodeId> {
         let key = other.stored_key(id.index());
         if self.is_packed() {
-            self.probe_packed(key, other.arena.get(id.index())).ok()
+            self.probe_packed(key, 0, other.arena.get(id.index())).ok()
         } else {
-            self.probe_value(key, &other.values[id.index()]).ok()
+            self.probe_value(key, 0, &other.values[id.index()]).ok()
         }
     }
 
@@ -234,23 +240,24 @@ impl<L: Layout, T> Table<L, T> {
     }
 
     #[inline(always)]
-    pub(super) fn probe_value(&self, key: u64, state: &L::State) -> Result<NodeId, Vacancy> {
+    pub(super) fn probe_value(&self, key: u64, skip: u8, state: &L::State) -> Result<NodeId, Vacancy> {
         if self.is_dense() {
             return self.index.probe_dense(key);
         }
         self.index.probe(
             self.spread(key),
+            skip,
             #[inline(always)]
             |index| self.values.get(index).is_some_and(|known| known == state),
         )
     }
 
     #[inline(always)]
-    fn probe_packed(&self, key: u64, bytes: &[u8]) -> Result<NodeId, Vacancy> {
+    fn probe_packed(&self, key: u64, skip: u8, bytes: &[u8]) -> Result<NodeId, Vacancy> {
         if self.is_dense() {
             return self.index.probe_dense(key);
         }
-        self.index.probe(self.spread(key), |index| self.arena.holds_at(index, bytes))
+        self.index.probe(self.spread(key), skip, |index| self.arena.holds_at(index, bytes))
     }
 
     #[inline(always)]
