@@ -34,26 +34,27 @@ pub fn replay<P: Puzzle>(
     if !states.first().is_some_and(|first| is_same(first, start)) {
         return Err(bad_answer(format_args!("the route does not begin at the start, {start:?}")));
     }
-    states[0].clone_from(start);
+    let mut from = start.clone();
     let mut moves = Vec::with_capacity(states.len() - 1);
     let mut cost = P::Cost::ZERO;
     for step in 1..states.len() {
-        let (from, claimed) = (&states[step - 1], &states[step]);
+        let claimed = &states[step];
         let mut best: Option<(P::Cost, P::Move, P::State)> = None;
         let consider = |mv, next: Cow<'_, P::State>| {
             if is_same(&next, claimed) {
-                let price = puzzle.cost(from, &mv, &next);
+                let price = puzzle.cost(&from, &mv, &next);
                 if best.as_ref().is_none_or(|(least, ..)| price < *least) {
                     best = Some((price, mv, next.into_owned()));
                 }
             }
         };
-        puzzle.moves(from, &mut MoveSink(consider));
-        let Some((price, mv, next)) = best else { return Err(no_move(from, claimed, step)) };
-        cost = add_cost(cost, price, from)?;
+        puzzle.moves(&from, &mut MoveSink(consider));
+        let Some((price, mv, next)) = best else { return Err(no_move(&from, claimed, step)) };
+        cost = add_cost(cost, price, &from)?;
         moves.push(mv);
-        states[step] = next;
+        states[step - 1] = std::mem::replace(&mut from, next);
     }
+    states[moves.len()] = from;
     let last = &states[moves.len()];
     if !puzzle.is_goal(last) {
         return Err(bad_answer(format_args!("the route ends at {last:?}, which is not a goal")));

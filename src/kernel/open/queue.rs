@@ -19,17 +19,23 @@ struct Entry {
     id: NodeId,
 }
 
-enum Form<C> {
-    /// With the best last.
-    Sorted(Vec<Entry>),
-    Buckets(Buckets),
+#[derive(Clone, Copy, PartialEq)]
+enum Form {
+    Sorted,
+    Buckets,
     /// For floats, and for integers that spread too far.
-    Ladder(Box<Ladder<C>>),
+    Ladder,
 }
 
 /// Priorities go in as costs, and come out as their sort keys.
 pub(crate) struct Queue<C> {
-    form: Form<C>,
+    /// Which of the next three holds the nodes. As one enum they were slower to tell apart.
+    form: Form,
+    /// With the best last.
+    sorted: Vec<Entry>,
+    buckets: Buckets,
+    ladder: Option<Box<Ladder<C>>>,
+    /// These count only beyond the first form.
     len: usize,
     longest: usize,
     most_sorted: usize,
@@ -38,95 +44,96 @@ pub(crate) struct Queue<C> {
 impl<C: Cost> Queue<C> {
     #[inline]
     pub fn new(budget: &impl Budget) -> Self {
-        let most_sorted = budget.threshold(MOST_SORTED);
-        Self { form: Form::Sorted(Vec::with_capacity(MOST_SORTED)), len: 0, longest: 0, most_sorted }
+        Self {
+            form: Form::Sorted,
+            sorted: Vec::with_capacity(MOST_SORTED),
+            buckets: Buckets::default(),
+            ladder: None,
+            len: 0,
+            longest: 0,
+            most_sorted: budget.threshold(MOST_SORTED),
+        }
     }
 
     #[inline(always)]
     pub fn len(&self) -> usize {
-        self.len
+        self.sorted.len() + self.len
     }
 
     /// An upper estimate of its bytes: vectors are seldom full, and keep their size when they empty.
     #[inline(always)]
     pub fn size(&self) -> usize {
-        self.longest * if matches!(self.form, Form::Buckets(_)) { 6 } else { 24 }
+        self.longest * if self.form == Form::Buckets { 6 } else { 24 }
     }
 
     #[inline(always)]
     pub fn push(&mut self, id: NodeId, priority: C, estimate: C) {
-        self.len += 1;
-        self.longest = self.longest.max(self.len);
         // A subnormal float has no digits to spare.
         let is_exact = C::IS_INTEGER || priority.key() < f64::MIN_POSITIVE.to_bits();
         let key = if is_exact { priority.key() } else { priority.key() & !NOISE };
         let estimate = if C::IS_INTEGER { estimate.key().min(LARGEST_ESTIMATE) as u32 } else { 0 };
-        match &mut self.form {
-            Form::Sorted(sorted) if sorted.len() < self.most_sorted => {
-                insert_sorted(sorted, Entry { key, estimate, id })
+        if self.form == Form::Sorted {
+            insert_sorted(&mut self.sorted, Entry { key, estimate, id });
+            if self.sorted.len() >= self.most_sorted {
+                self.leave_sorted();
             }
-            Form::Buckets(buckets) if C::IS_INTEGER => {
-                if !buckets.push(key, estimate, id) {
-                    self.change_form(key, estimate, id);
-                }
-            }
-            Form::Ladder(ladder) => ladder.push(key, id),
-            _ => self.change_form(key, estimate, id),
+            return;
+        }
+        self.len += 1;
+        self.longest = self.longest.max(self.len);
+        if let Some(ladder) = &mut self.ladder {
+            ladder.push(key, id);
+        } else if C::IS_INTEGER && !self.buckets.push(key, estimate, id) {
+            self.take_ladder(&[Entry { key, estimate, id }]);
         }
     }
 
     #[cold]
-    fn change_form(&mut self, key: u64, estimate: u32, id: NodeId) {
-        let newest = Entry { key, estimate, id };
-        let entries = match &mut self.form {
-            Form::Sorted(sorted) => {
-                insert_sorted(sorted, newest);
-                let entries = std::mem::take(sorted);
-                let mut buckets = Buckets::default();
-                if C::IS_INTEGER && entries.iter().all(|entry| buckets.push(entry.key, entry.estimate, entry.id)) {
-                    self.form = Form::Buckets(buckets);
-                    return;
-                }
-                entries
-            }
-            Form::Buckets(buckets) => {
-                let entries = buckets.drain().map(|(key, id)| Entry { key, estimate: 0, id });
-                entries.chain([newest]).collect()
-            }
-            Form::Ladder(_) => unreachable!("a ladder takes any entry"),
-        };
-        let mut ladder = Box::new(Ladder::new());
-        entries.into_iter().for_each(|entry| ladder.push(entry.key, entry.id));
-        self.form = Form::Ladder(ladder);
+    fn leave_sorted(&mut self) {
+        let entries = std::mem::take(&mut self.sorted);
+        (self.form, self.len, self.longest) = (Form::Buckets, entries.len(), entries.len());
+        let fits = |entry: &&Entry| C::IS_INTEGER && self.buckets.push(entry.key, entry.estimate, entry.id);
+        let taken = entries.iter().take_while(fits).count();
+        if taken < entries.len() {
+            self.take_ladder(&entries[taken..]);
+        }
+    }
+
+    /// Moves the buckets' nodes to a ladder, with the `rest` that they refused.
+    #[cold]
+    fn take_ladder(&mut self, rest: &[Entry]) {
+        let (mut buckets, mut ladder) = (std::mem::take(&mut self.buckets), Box::new(Ladder::new()));
+        for (key, id) in buckets.drain().chain(rest.iter().map(|entry| (entry.key, entry.id))) {
+            ladder.push(key, id);
+        }
+        (self.form, self.ladder) = (Form::Ladder, Some(ladder));
     }
 
     /// The sort key of the least priority. A float's is rounded down a little.
     #[inline(always)]
     pub fn least(&mut self) -> Option<u64> {
-        match &mut self.form {
-            Form::Sorted(sorted) => sorted.last().map(|best| best.key),
-            Form::Buckets(buckets) => buckets.least(),
-            Form::Ladder(ladder) => (self.len > 0).then(|| ladder.least()),
+        match self.form {
+            Form::Sorted => self.sorted.last().map(|best| best.key),
+            Form::Buckets if C::IS_INTEGER => self.buckets.least(),
+            _ => self.ladder.as_mut().filter(|_| self.len > 0).map(|ladder| ladder.least()),
         }
     }
 
     #[inline(always)]
     pub fn pop(&mut self) -> Option<NodeId> {
-        self.len = self.len.checked_sub(1)?;
-        match &mut self.form {
-            Form::Sorted(sorted) => sorted.pop().map(|best| best.id),
-            Form::Buckets(buckets) => buckets.pop(),
-            Form::Ladder(ladder) => ladder.pop(),
+        if self.form == Form::Sorted {
+            return self.sorted.pop().map(|best| best.id);
         }
+        self.len = self.len.checked_sub(1)?;
+        if C::IS_INTEGER && self.form == Form::Buckets { self.buckets.pop() } else { self.ladder.as_mut()?.pop() }
     }
 
     /// A node that is likely to be popped soon, so that its state can be loaded early.
     #[inline(always)]
     pub fn upcoming(&self) -> Option<NodeId> {
-        match &self.form {
-            Form::Sorted(_) => None,
-            Form::Buckets(buckets) => buckets.upcoming(AHEAD),
-            Form::Ladder(ladder) => ladder.upcoming(AHEAD),
+        match &self.ladder {
+            Some(ladder) => ladder.upcoming(AHEAD),
+            None => self.buckets.upcoming(AHEAD),
         }
     }
 }
@@ -136,10 +143,13 @@ impl<C: Cost> Queue<C> {
 fn insert_sorted(sorted: &mut Vec<Entry>, entry: Entry) {
     let rank = |entry: &Entry| u128::from(entry.key) << 64 | u128::from(entry.estimate);
     sorted.push(entry);
-    let mut at = sorted.len() - 1;
-    while at > 0 && rank(&sorted[at - 1]) < rank(&entry) {
-        sorted[at] = sorted[at - 1];
-        at -= 1;
+    let (sorted, mut at) = (&mut sorted[..], 0);
+    for below in (0..sorted.len() - 1).rev() {
+        if rank(&sorted[below]) >= rank(&entry) {
+            at = below + 1;
+            break;
+        }
+        sorted[below + 1] = sorted[below];
     }
     sorted[at] = entry;
 }

@@ -1,11 +1,12 @@
 //! The ways into a table: one state at a time, or a batch whose waits for memory overlap.
 
 use std::borrow::Cow;
+use std::hint::select_unpredictable;
 
 use super::Table;
 use crate::Reason;
 use crate::kernel::batch::{Batch, Entry};
-use crate::kernel::hints::prefetch_owned;
+use crate::kernel::hints::{prefetch, prefetch_owned};
 use crate::kernel::index::{Kind, Vacancy};
 use crate::kernel::{Budget, Layout, NodeId};
 
@@ -98,11 +99,12 @@ impl<L: Layout, T> Table<L, T> {
         if self.is_packed() {
             let (entries, all_bytes) = (batch.packed.drain(..), batch.bytes.drain(..));
             let (mut rest, mut coming) = (all_bytes.as_slice(), entries.as_slice());
+            self.begin_mail(coming);
             while !coming.is_empty() {
                 self.look_ahead(coming, &mut skips);
-                let group;
-                (group, coming) = coming.split_at(GROUP.min(coming.len()));
-                for (&Entry { key, state: length, data }, &skip) in group.iter().zip(&skips) {
+                for &skip in &skips {
+                    self.follow_mail(coming);
+                    let Some(&Entry { key, state: length, data }) = coming.split_off_first() else { break };
                     let bytes;
                     (bytes, rest) = rest.split_at(length);
                     let found = self.insert_packed((key, skip), bytes, first_data(data))?;
@@ -111,9 +113,11 @@ impl<L: Layout, T> Table<L, T> {
             }
         } else {
             let mut entries = batch.values.drain(..);
+            self.begin_mail(entries.as_slice());
             while entries.len() > 0 {
                 self.look_ahead(entries.as_slice(), &mut skips);
                 for &skip in &skips {
+                    self.follow_mail(entries.as_slice());
                     let Some(Entry { key, state, data }) = entries.next() else { break };
                     let found = match self.probe_value(key, skip, &state) {
                         Ok(known) => (known, false),
@@ -126,6 +130,25 @@ impl<L: Layout, T> Table<L, T> {
         Ok(())
     }
 
+    /// Children that come from another shard have had no slot prefetched.
+    #[inline(always)]
+    fn begin_mail<X, D>(&self, entries: &[Entry<X, D>]) {
+        if self.shards > 1 {
+            entries.iter().take(GROUP).for_each(|entry| self.prefetch_slot(entry.key));
+        }
+    }
+
+    /// The same for the next group. The mail itself may still lie in another core's cache.
+    #[inline(always)]
+    fn follow_mail<X, D>(&self, entries: &[Entry<X, D>]) {
+        if self.shards > 1
+            && let Some(later) = entries.get(GROUP)
+        {
+            prefetch(entries, GROUP + GROUP / 2);
+            self.prefetch_slot(later.key);
+        }
+    }
+
     /// Starts to load the known states that the next group of `entries` will meet, and notes which slots each may skip.
     /// No branch here depends on what is loaded, so the waits overlap.
     #[inline(always)]
@@ -134,15 +157,11 @@ impl<L: Layout, T> Table<L, T> {
             return;
         }
         let group = &entries[..GROUP.min(entries.len())];
-        if self.shards > 1 {
-            // A child from another shard has had no slot prefetched.
-            group.iter().for_each(|entry| self.prefetch_slot(entry.key));
-        }
         for (entry, skip) in group.iter().zip(skips) {
             let index;
             (*skip, index) = self.index.guess(self.spread(entry.key));
             // The data of a known state is read only if it can be improved.
-            self.prefetch(if index < self.len() { index } else { 0 }, size_of::<T>() > size_of::<NodeId>());
+            self.prefetch(select_unpredictable(index < self.len(), index, 0), size_of::<T>() > size_of::<NodeId>());
         }
         if Self::OWNS_HEAP {
             let known = group.iter().filter_map(|entry| self.values.get(self.index.guess(self.spread(entry.key)).1));
