@@ -29,7 +29,7 @@ pub(crate) use game::ask;
 pub use game::play;
 pub(crate) use game::{draw_opening, play_with, roll};
 pub use limits::{Cancel, Limits};
-pub(crate) use machine::spare_bytes;
+pub(crate) use machine::{spare_bytes, thread_clock};
 pub(crate) use memory::Counted;
 pub use memory::Memory;
 pub use meter::Meter;

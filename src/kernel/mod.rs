@@ -48,6 +48,7 @@ mod node;
 mod open;
 mod outbox;
 mod paths;
+mod sharing;
 mod space;
 mod store;
 mod table;

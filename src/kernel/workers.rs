@@ -5,13 +5,14 @@
 //! of workers. What a task does never depends on who runs it, so results repeat.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, Thread};
 use std::time::Duration;
 
-use crate::engine::{Halt, Stopwatch, catch_panic};
+use super::sharing::Sharing;
+use crate::engine::{Halt, Stopwatch, catch_panic, thread_clock};
 
 /// More threads than this are not started. WebAssembly cannot start any.
 const MOST_THREADS: usize = if cfg!(target_family = "wasm") { 1 } else { 256 };
@@ -29,8 +30,10 @@ fn cores() -> usize {
     thread::available_parallelism().map_or(1, Into::into)
 }
 
-/// Calls `work` on all the `parts` at once, with a thread for each, and then `between` on this thread alone. It repeats
+/// Calls `work` on all the `parts`, with up to a thread for each, and then `between` on this thread alone. It repeats
 /// that until `between` breaks. A halt or a panic in any part ends it once the others have finished the round.
+///
+/// No part may wait for another within a round: on a busy machine, one thread takes them in turn.
 ///
 /// ```
 /// use std::ops::ControlFlow;
@@ -68,6 +71,8 @@ struct Pool<'a> {
     /// For each part, the last round in which a worker took it.
     taken: Vec<AtomicU64>,
     unfinished: AtomicUsize,
+    /// For how long this round's tasks have had a core.
+    work_nanos: AtomicU64,
     /// The first is the caller's.
     threads: OnceLock<Vec<Thread>>,
     /// Spinning helps only if every thread has a core.
@@ -81,6 +86,7 @@ fn run(parts: usize, task: Task<'_>, between: &mut dyn FnMut() -> Result<Control
         round: AtomicU64::new(0),
         taken: (0..parts).map(|_| AtomicU64::new(0)).collect(),
         unfinished: AtomicUsize::new(0),
+        work_nanos: AtomicU64::new(0),
         threads: OnceLock::new(),
         spins: parts > 1 && parts <= cores(),
         halt: Mutex::new(None),
@@ -99,19 +105,27 @@ fn run(parts: usize, task: Task<'_>, between: &mut dyn FnMut() -> Result<Control
 
 impl Pool<'_> {
     fn lead(&self, between: &mut dyn FnMut() -> Result<ControlFlow<()>, Halt>) -> Result<(), Halt> {
-        for round in 1.. {
-            self.unfinished.store(self.taken.len(), Release);
-            self.round.store(round, Release);
-            self.work(0, round);
-            self.wait_until(&|| self.unfinished.load(Acquire) == 0);
+        let (stopwatch, mut sharing) = (Stopwatch::start(), Sharing::new());
+        loop {
+            let began = stopwatch.elapsed();
+            if sharing.pays(began) {
+                self.unfinished.store(self.taken.len(), Release);
+                self.work(0, self.round.fetch_add(1, Release) + 1);
+                self.wait_until(&|| self.unfinished.load(Acquire) == 0);
+                // Where the system does not say, the helpers never rest.
+                if let work @ 1.. = self.work_nanos.swap(0, Relaxed) {
+                    sharing.note(Duration::from_nanos(work), began, stopwatch.elapsed());
+                }
+            } else {
+                (0..self.taken.len()).for_each(|part| self.run_task(part));
+            }
             if let Some(halt) = lock(&self.halt).take() {
                 return Err(halt);
             }
             if between()?.is_break() {
-                break;
+                return Ok(());
             }
         }
-        Ok(())
     }
 
     fn help(&self, number: usize) {
@@ -136,15 +150,21 @@ impl Pool<'_> {
             if self.taken[part].load(Acquire) >= round || self.taken[part].fetch_max(round, AcqRel) >= round {
                 continue;
             }
-            if let Err(halt) = catch_panic(|| (self.task)(part)).unwrap_or_else(|panic| Err(panic.into())) {
-                // A fault says more than a limit does.
-                let mut first = lock(&self.halt);
-                if first.is_none() || matches!((&*first, &halt), (Some(Halt::Stopped(_)), Halt::Fault(_))) {
-                    *first = Some(halt);
-                }
-            }
+            let began = thread_clock();
+            self.run_task(part);
+            self.work_nanos.fetch_add(thread_clock().zip(began).map_or(0, |(ended, began)| ended - began), Relaxed);
             if self.unfinished.fetch_sub(1, AcqRel) == 1 && number > 0 {
                 threads[0].unpark();
+            }
+        }
+    }
+
+    fn run_task(&self, part: usize) {
+        if let Err(halt) = catch_panic(|| (self.task)(part)).unwrap_or_else(|panic| Err(panic.into())) {
+            // A fault says more than a limit does.
+            let mut first = lock(&self.halt);
+            if first.is_none() || matches!((&*first, &halt), (Some(Halt::Stopped(_)), Halt::Fault(_))) {
+                *first = Some(halt);
             }
         }
     }

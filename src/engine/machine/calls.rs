@@ -32,16 +32,28 @@ pub(crate) fn page_faults(whose: Faults) -> u64 {
 #[inline]
 pub(crate) fn coarse_clock() -> Option<u64> {
     #[cfg(target_os = "linux")]
-    {
-        // SAFETY: `timespec` is plain integers, so zeros are a value of it, and the call writes only to that value.
-        let (status, time) = unsafe {
-            let mut time: libc::timespec = std::mem::zeroed();
-            (libc::clock_gettime(libc::CLOCK_MONOTONIC_COARSE, &mut time), time)
-        };
-        (status == 0).then(|| time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64)
-    }
+    return nanoseconds(libc::CLOCK_MONOTONIC_COARSE);
     #[cfg(not(target_os = "linux"))]
     None
+}
+
+/// The nanoseconds for which this thread has had a core.
+pub(crate) fn thread_clock() -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return nanoseconds(libc::CLOCK_THREAD_CPUTIME_ID);
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+#[cfg(target_os = "linux")]
+#[inline]
+fn nanoseconds(clock: libc::clockid_t) -> Option<u64> {
+    // SAFETY: `timespec` is plain integers, so zeros are a value of it, and the call writes only to that value.
+    let (status, time) = unsafe {
+        let mut time: libc::timespec = std::mem::zeroed();
+        (libc::clock_gettime(clock, &mut time), time)
+    };
+    (status == 0).then(|| time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64)
 }
 
 /// Has the allocator give its free pages back to the system.

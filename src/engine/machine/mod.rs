@@ -7,6 +7,7 @@ mod supply;
 #[cfg_attr(not(any(target_os = "linux", target_family = "wasm")), path = "other.rs")]
 mod system;
 
+pub(crate) use calls::thread_clock;
 pub(super) use calls::{Faults, coarse_clock, page_faults, return_free_memory};
 
 /// The bytes that this process has in memory.
