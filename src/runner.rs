@@ -119,11 +119,12 @@ impl<E: Engine> Solver<E> {
             if player.is_none() {
                 *player = self.engine.player(puzzle);
             }
+            let mut made = Vec::new();
             let claim = match player {
-                Some(player) => play_with(&mut **player, puzzle, &openings(), &context),
+                Some(player) => play_with(&mut **player, puzzle, &openings(), &context, &mut made),
                 None => self.engine.search(puzzle, &start, &context),
             };
-            certify(puzzle, &start, claim?, &context)
+            certify(puzzle, &start, claim?, made, &context)
         });
         let mut report = match certified.unwrap_or_else(|panic| Err(panic.into())) {
             Ok(report) => report,
@@ -140,10 +141,12 @@ impl<E: Engine> Solver<E> {
     }
 }
 
+/// `made` holds a game's moves if the runner played it. Otherwise they are listed again, which takes time past the limit.
 fn certify<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
     claim: Claim<P::State>,
+    made: Vec<P::Move>,
     context: &Context,
 ) -> Result<Report<P::State, P::Move, P::Cost>, Halt> {
     match claim {
@@ -161,7 +164,7 @@ fn certify<P: Puzzle>(
         }
         Claim::Game(Played { states, choices, score, expected_score, stopped }) => {
             let name = |(state, &choice)| Some(moves_from(puzzle, state).into_iter().nth(choice)?.0);
-            let moves = states.iter().zip(&choices).map(name).collect::<Option<_>>();
+            let moves = if made.is_empty() { states.iter().zip(&choices).map(name).collect() } else { Some(made) };
             let moves = moves.ok_or_else(|| Error::BadPuzzle("a state's moves differ between calls".to_owned()))?;
             let status = stopped.map_or(Status::Played, Status::Stopped);
             Ok(Report { states, moves, score: Some(score), expected_score, ..Report::new(status) })

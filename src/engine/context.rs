@@ -229,6 +229,9 @@ impl Context {
 
     /// Fails if the search was cancelled or is out of time or memory. For long work that expands no states.
     pub fn check(&self) -> Result<(), Reason> {
+        if self.setup.counted == Counted::OwnGrowth {
+            self.ledger().count_thread();
+        }
         self.check_at(self.elapsed())
     }
 

@@ -18,15 +18,17 @@ pub fn play<P: Puzzle>(
     context: &Context,
 ) -> Result<Claim<P::State>, Halt> {
     let no_player = || Error::BadAnswer(format!("{} calls `play`, but its `player` returns `None`", engine.name()));
-    play_with(&mut *engine.player(puzzle).ok_or_else(no_player)?, puzzle, &[(1.0, start.clone())], context)
+    let mut player = engine.player(puzzle).ok_or_else(no_player)?;
+    play_with(&mut *player, puzzle, &[(1.0, start.clone())], context, &mut Vec::new())
 }
 
-/// Plays one game from one of `openings`, drawn by its probability.
+/// Plays one game from one of `openings`, drawn by its probability. The moves of a game of chance are added to `made`.
 pub(crate) fn play_with<P: Puzzle>(
     player: &mut dyn Player<P>,
     puzzle: &P,
     openings: &[(f64, P::State)],
     context: &Context,
+    made: &mut Vec<P::Move>,
 ) -> Result<Claim<P::State>, Halt> {
     player.new_game();
     let mut dice = Dice::new(context.seed());
@@ -50,7 +52,7 @@ pub(crate) fn play_with<P: Puzzle>(
         if moves.is_empty() || puzzle.is_goal(state) {
             break;
         }
-        bytes += size_of::<(P::State, usize)>() + puzzle.heap_bytes(state);
+        bytes += size_of::<(P::State, P::Move, usize)>() + puzzle.heap_bytes(state);
         let turn = Turn { state, moves: &moves, steps_left };
         let choice = memory.set(bytes).map_err(Halt::from).and_then(|()| ask(player, &turn, context));
         let choice = match choice.and_then(|choice| choice.ok_or(Reason::Incomplete.into())) {
@@ -66,6 +68,7 @@ pub(crate) fn play_with<P: Puzzle>(
         game.score += chance.reward(state, &mv, &after);
         game.states.push(roll(chance, &after, &mut dice)?);
         game.choices.push(choice);
+        made.push(mv);
         context.set_steps(game.choices.len() as u64);
     }
     game.score += chance.payoff(&game.states[game.choices.len()]);

@@ -78,6 +78,7 @@ impl<'a, P: Puzzle> Lookahead<'a, P> {
         pass.memory.set(3 * pass.searched.capacity() * size_of::<(P::State, u32)>())?;
         let mut best = (0, f64::INFINITY);
         for (place, (mv, next)) in moves.iter().enumerate() {
+            pass.meter.check()?;
             let price = self.learnt.price(state, mv, next)?;
             let mut value = self.learnt.estimate(next)?;
             // Looking further only raises a value, so a move that is already no better needs no look.

@@ -138,7 +138,11 @@ struct Watch<'a, P: Puzzle> {
 
 impl<P: Puzzle> Watch<'_, P> {
     fn estimate(&mut self, state: &P::State) -> P::Cost {
-        let estimate = if self.is_informed { self.puzzle.heuristic(state) } else { P::Cost::ZERO };
+        if let Err(reason) = self.meter.check() {
+            self.halt.get_or_insert(reason.into());
+        }
+        let estimate =
+            if self.is_informed && self.halt.is_none() { self.puzzle.heuristic(state) } else { P::Cost::ZERO };
         if estimate >= P::Cost::ZERO {
             return estimate;
         }

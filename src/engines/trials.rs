@@ -3,7 +3,7 @@
 use super::lookahead::Learnt;
 use super::pace::Pace;
 use crate::Puzzle;
-use crate::engine::{Context, Halt, Player, Turn};
+use crate::engine::{Context, Halt, Meter, Player, Turn};
 use crate::kernel::HashMap;
 use crate::puzzle::moves_from;
 
@@ -26,8 +26,12 @@ impl<'a, P: Puzzle> Trials<'a, P> {
     }
 
     /// The cost to go by each move.
-    fn values(&self, state: &P::State, moves: &[(P::Move, P::State)]) -> Result<Vec<f64>, Halt> {
-        moves.iter().map(|(mv, next)| Ok(self.learnt.price(state, mv, next)? + self.learnt.estimate(next)?)).collect()
+    fn values(&self, state: &P::State, moves: &[(P::Move, P::State)], meter: &mut Meter<'_>) -> Result<Vec<f64>, Halt> {
+        let value = |(mv, next): &(P::Move, P::State)| {
+            meter.check()?;
+            Ok(self.learnt.price(state, mv, next)? + self.learnt.estimate(next)?)
+        };
+        moves.iter().map(value).collect()
     }
 
     /// Raises the state's estimate to that of its best move, and returns the move, unless all are dead ends.
@@ -35,9 +39,10 @@ impl<'a, P: Puzzle> Trials<'a, P> {
         &mut self,
         state: &P::State,
         moves: &[(P::Move, P::State)],
+        meter: &mut Meter<'_>,
         context: &Context,
     ) -> Result<Option<usize>, Halt> {
-        let best = self.values(state, moves)?.into_iter().enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
+        let best = self.values(state, moves, meter)?.into_iter().enumerate().min_by(|a, b| a.1.total_cmp(&b.1));
         self.learnt.raise(state, best.map_or(f64::INFINITY, |(_, value)| value), context)?;
         Ok(best.filter(|(_, value)| value.is_finite()).map(|(place, _)| place))
     }
@@ -65,7 +70,7 @@ impl<P: Puzzle> Player<P> for Trials<'_, P> {
                 meter.generate(moves.len());
                 let own_visits = *visits.entry(here.clone()).and_modify(|visits| *visits += 1.0).or_insert(1.0);
                 if own_visits > 1.0 && line.len() < LONGEST_TRIAL {
-                    let values = self.values(&here, &moves)?;
+                    let values = self.values(&here, &moves, &mut meter)?;
                     let finite = || values.iter().copied().filter(|value| value.is_finite());
                     let range = finite().fold(0.0, f64::max) - finite().fold(f64::INFINITY, f64::min);
                     let bound = |place: usize| {
@@ -80,10 +85,10 @@ impl<P: Puzzle> Player<P> for Trials<'_, P> {
                 line.push((here, moves));
             }
             for (state, moves) in line.iter().rev() {
-                self.back_up(state, moves, context)?;
+                self.back_up(state, moves, &mut meter, context)?;
             }
         }
         self.pace.end(context, &allowance, expanded);
-        self.back_up(turn.state, turn.moves, context)
+        self.back_up(turn.state, turn.moves, &mut meter, context)
     }
 }

@@ -4,9 +4,9 @@ use std::borrow::Cow;
 
 use super::batch::{Batch, Entry};
 use super::layout::Layout;
-use super::{Budget, NodeId, Outbox, Table, thread_count};
+use super::{NodeId, Outbox, Table, thread_count};
 use crate::Reason;
-use crate::engine::Memory;
+use crate::engine::{Context, Memory};
 use crate::puzzle::Packing;
 
 /// Every pair of shards has two batches, so more shards than this would cost more than they gain.
@@ -38,6 +38,7 @@ pub(crate) struct Mailbox<S, D> {
     outgoing: Vec<Padded<Batch<S, D>>>,
     incoming: Vec<Padded<Batch<S, D>>>,
     sent_bytes: usize,
+    round_size: Option<usize>,
     /// A packed child, until its owner is known.
     scratch: Vec<u8>,
 }
@@ -45,12 +46,12 @@ pub(crate) struct Mailbox<S, D> {
 impl<S, D> Mailbox<S, D> {
     pub fn new(number: usize, shards: usize) -> Self {
         let batches = || (0..shards).map(|_| Padded::default()).collect();
-        Self { number, outgoing: batches(), incoming: batches(), sent_bytes: 0, scratch: Vec::new() }
+        Self { number, outgoing: batches(), incoming: batches(), sent_bytes: 0, round_size: None, scratch: Vec::new() }
     }
 
-    /// How many bytes to send before the round ends.
-    pub fn round_size(&self, budget: &impl Budget) -> usize {
-        budget.threshold(ROUND_BYTES / 16) * 16
+    /// How many bytes to send before the round ends, or `None` if this shard must wait for a later one.
+    pub fn round_size(&self) -> Option<usize> {
+        self.round_size
     }
 
     /// What the last delivery brought.
@@ -111,22 +112,52 @@ impl<S: Clone, D> Mailbox<S, D> {
     }
 }
 
-/// Hands every shard's children to their owners, who must have absorbed the last delivery.
-///
-/// `memory` is charged for the mail, and for as much again as the shards may send in the next round.
-pub(crate) fn deliver<X, S, D>(shards: &mut [&mut Shard<X, S, D>], memory: &mut Memory) -> Result<(), Reason> {
-    let (mut held, mut most_sent) = (0, 0);
-    for from in 0..shards.len() {
-        most_sent = most_sent.max(std::mem::take(&mut shards[from].mailbox.sent_bytes));
-        for to in 0..shards.len() {
-            let sent = std::mem::take(&mut shards[from].mailbox.outgoing[to].0);
-            held += sent.capacity() + sent.heap_bytes;
-            let emptied = std::mem::replace(&mut shards[to].mailbox.incoming[from].0, sent);
-            held += emptied.capacity();
-            shards[from].mailbox.outgoing[to].0 = emptied;
-        }
+/// Carries the mail between rounds, and rations it under a limit on memory.
+pub(crate) struct Post<'a> {
+    context: &'a Context,
+    /// For the mail, and for as much as may be sent in the next round.
+    memory: Memory,
+    /// The most that a shard has sent in a round. One state's children may be far more than the round's size.
+    most_sent: usize,
+    /// The shard whose turn it is to send first.
+    turn: usize,
+}
+
+impl<'a> Post<'a> {
+    pub fn new(context: &'a Context) -> Self {
+        Self { context, memory: context.memory(), most_sent: 0, turn: 0 }
     }
-    memory.set(held + shards.len() * most_sent)
+
+    /// Hands every shard's children to their owners, who must have absorbed the last delivery.
+    pub fn deliver<X, S, D>(&mut self, shards: &mut [&mut Shard<X, S, D>]) -> Result<(), Reason> {
+        let (count, mut held) = (shards.len(), 0);
+        for from in 0..count {
+            self.most_sent = self.most_sent.max(std::mem::take(&mut shards[from].mailbox.sent_bytes));
+            for to in 0..count {
+                let sent = std::mem::take(&mut shards[from].mailbox.outgoing[to].0);
+                held += sent.capacity() + sent.heap_bytes;
+                let emptied = std::mem::replace(&mut shards[to].mailbox.incoming[from].0, sent);
+                held += emptied.capacity();
+                shards[from].mailbox.outgoing[to].0 = emptied;
+            }
+        }
+        let (size, senders) = self.ration(count, held)?;
+        for (number, shard) in shards.iter_mut().enumerate() {
+            shard.mailbox.round_size = ((number + count - self.turn) % count < senders).then_some(size);
+        }
+        self.turn = (self.turn + senders) % count;
+        Ok(())
+    }
+
+    /// The size of the next round, and how many shards may send in it. At least one may, so the search goes on.
+    fn ration(&mut self, shards: usize, held: usize) -> Result<(usize, usize), Reason> {
+        self.memory.set(held)?;
+        let share = self.context.memory_left().and_then(|left| usize::try_from(left / 8).ok()).unwrap_or(usize::MAX);
+        let size = (self.context.threshold(ROUND_BYTES / 16) * 16).min(share / shards);
+        let senders = (share / self.most_sent.max(1)).clamp(1, shards);
+        self.memory.set(held + senders * self.most_sent)?;
+        Ok((size, senders))
+    }
 }
 
 /// The states from a root to `last`, which is a node as a [`Mailbox`] names it.

@@ -65,7 +65,7 @@ pub(crate) use hashing::{HashMap, HashSet, hash_of};
 pub(crate) use hints::{prefer_huge_pages, prefetch};
 pub(crate) use index::Indexing;
 pub(crate) use layout::{Layout, Values};
-pub(crate) use mailbox::{Mailbox, Shard, deliver, route_across, shard_count};
+pub(crate) use mailbox::{Mailbox, Post, Shard, route_across, shard_count};
 pub use node::NodeId;
 pub use open::OpenList;
 pub(crate) use open::Queue;

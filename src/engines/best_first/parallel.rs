@@ -17,7 +17,7 @@ use std::ops::ControlFlow;
 use super::order::{Order, Ordered};
 use super::search::{BestFirst, Frontier, Quota};
 use crate::engine::{Claim, Context, Halt};
-use crate::kernel::{Arrival, Expander, Mailbox, Shard, deliver, in_rounds, route_across};
+use crate::kernel::{Arrival, Expander, Mailbox, Post, Shard, in_rounds, route_across};
 use crate::puzzle::canonical;
 use crate::{Cost, Puzzle};
 
@@ -42,10 +42,10 @@ pub(super) fn search<P: Puzzle>(
         let search = BestFirst::new(Expander::new(puzzle, context), frontier, order.reopens(), count);
         Shard { search: Part { search, ceiling: u64::MAX }, mailbox: Mailbox::new(number, count) }
     };
-    let (mut shards, mut memory): (Vec<_>, _) = ((0..count).map(shard).collect(), context.memory());
+    let (mut shards, mut post): (Vec<_>, _) = ((0..count).map(shard).collect(), Post::new(context));
     let Shard { search: first, mailbox } = &mut shards[0];
     first.search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, mailbox);
-    deliver(&mut shards.iter_mut().collect::<Vec<_>>(), &mut memory)?;
+    post.deliver(&mut shards.iter_mut().collect::<Vec<_>>())?;
 
     let (mut goal, mut cut) = (None, None);
     in_rounds(
@@ -62,7 +62,7 @@ pub(super) fn search<P: Puzzle>(
                 return Ok(ControlFlow::Break(()));
             }
             shards.iter_mut().for_each(|shard| shard.search.ceiling = best.map_or(u64::MAX, |best| best - 1));
-            deliver(shards, &mut memory)?;
+            post.deliver(shards)?;
             Ok(ControlFlow::Continue(()))
         },
     )?;
@@ -82,6 +82,6 @@ fn work<P: Puzzle>(
     }
     search.least = search.frontier.least();
     let nodes = 1 + search.frontier.len() / SHARE_OF_OPEN;
-    let quota = Quota { ceiling: *ceiling, nodes, bytes: mailbox.round_size(&context) };
-    search.expand(mailbox, quota)
+    context.check()?;
+    mailbox.round_size().map_or(Ok(()), |bytes| search.expand(mailbox, Quota { ceiling: *ceiling, nodes, bytes }))
 }

@@ -11,7 +11,7 @@ use super::bound::prove_bound;
 use super::search::{BreadthFirst, Parent};
 use crate::Puzzle;
 use crate::engine::{Context, Halt};
-use crate::kernel::{Expander, Mailbox, Outbox, Shard, deliver, in_rounds, route_across};
+use crate::kernel::{Expander, Mailbox, Outbox, Post, Shard, in_rounds, route_across};
 use crate::puzzle::{Arithmetic, canonical};
 
 struct Part<'a, P: Puzzle> {
@@ -32,11 +32,11 @@ pub(super) fn search<P: Puzzle>(
         let search = BreadthFirst::new(Expander::new(puzzle, context), count);
         Shard { search: Part { search, begins_layer: true, had_work: false }, mailbox: Mailbox::new(number, count) }
     };
-    let (mut shards, mut memory): (Vec<_>, _) = ((0..count).map(shard).collect(), context.memory());
+    let (mut shards, mut post): (Vec<_>, _) = ((0..count).map(shard).collect(), Post::new(context));
     let Shard { search: first, mailbox } = &mut shards[0];
     first.search.add_root(canonical(puzzle, start.clone()), mailbox);
     prove_bound::<P::Cost>(context, 0, None);
-    deliver(&mut shards.iter_mut().collect::<Vec<_>>(), &mut memory)?;
+    post.deliver(&mut shards.iter_mut().collect::<Vec<_>>())?;
 
     in_rounds(
         &mut shards,
@@ -53,7 +53,7 @@ pub(super) fn search<P: Puzzle>(
                 prove_bound(context, shards[0].search.search.depth() + 1, cheapest_move);
             }
             shards.iter_mut().for_each(|shard| shard.search.begins_layer = is_layer_done);
-            deliver(shards, &mut memory)?;
+            post.deliver(shards)?;
             Ok(ControlFlow::Continue(()))
         },
     )
@@ -79,6 +79,6 @@ fn work<P: Puzzle>(
         part.search.begin_layer();
     }
     part.had_work = !part.search.is_layer_done();
-    let most_bytes = mailbox.round_size(&context);
-    part.search.expand(mailbox, most_bytes)
+    context.check()?;
+    mailbox.round_size().map_or(Ok(()), |most_bytes| part.search.expand(mailbox, most_bytes))
 }
