@@ -30,6 +30,8 @@ impl Puzzle for Game {
     type Move = Flaps;
     type Cost = u32;
 
+    const ALWAYS_HAS_CHANCE: bool = true;
+
     fn start(&self) -> (Flaps, u32) {
         (ALL_OPEN, 7)
     }

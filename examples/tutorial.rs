@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
-use puzzle_search::puzzle::{Reverse, for_each_move};
+use puzzle_search::puzzle::{ByBytes, Packing, Reverse, for_each_move};
 use puzzle_search::{App, Moves, Puzzle};
 
 /// A stack of pancakes from the top down, by size from 1. A move turns over the top few.
@@ -37,8 +37,8 @@ impl Puzzle for Stack {
         stack.iter().zip(below).filter(|&(&a, &b)| a.abs_diff(b) > 1).count() as u32
     }
 
-    fn heap_bytes(&self, stack: &Vec<u8>) -> usize {
-        stack.capacity()
+    fn packing(&self) -> Option<&impl Packing<Vec<u8>>> {
+        Some(&ByBytes)
     }
 
     fn reverse(&self) -> Option<&impl Reverse<Vec<u8>, usize>> {

@@ -6,14 +6,14 @@ use crate::Puzzle;
 use crate::kernel::NodeId;
 use crate::puzzle::{
     Arithmetic, Chance, Dense, Features, Learnable, Reverse, Symmetry, for_each_outcome, for_each_predecessor,
-    moves_from,
+    if_offered, moves_from,
 };
 
 type Moves<P> = [(<P as Puzzle>::Move, <P as Puzzle>::State)];
 
 pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P::State, moves: &Moves<P>) {
     let puzzle = survey.puzzle;
-    if let Some(dense) = puzzle.dense() {
+    if_offered(puzzle.dense(), |dense| {
         let (index, count) = (dense.index(state), dense.index_count());
         let owner = *survey.indexed.entry(index).or_insert(id);
         if index >= count {
@@ -22,26 +22,28 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
             let other = survey.state(owner);
             survey.report(Fault::DenseCollision, id, format_args!("it shares the index {index} with {other:?}"));
         }
-    }
-    if let Some(features) = puzzle.features() {
+    });
+    if_offered(puzzle.features(), |features| {
         let mut facts = Vec::new();
         features.facts(state, &mut facts);
         test_range(survey, id, &facts, "fact_count", features.fact_count());
-    }
-    if let Some(detail) = puzzle.symmetry().and_then(|symmetry| symmetry_fault(puzzle, symmetry, state, moves)) {
+    });
+    if let Some(detail) =
+        if_offered(puzzle.symmetry(), |symmetry| symmetry_fault(puzzle, symmetry, state, moves)).flatten()
+    {
         survey.report(Fault::BadSymmetry, id, format_args!("{detail}"));
     }
-    if let Some(reverse) = puzzle.reverse() {
+    if_offered(puzzle.reverse(), |reverse| {
         if puzzle.is_goal(state) && !survey.listed_goals.contains(state) {
             survey.report(Fault::BadReverse, id, format_args!("this is a goal, but `goals` does not list it"));
         }
         if let Some(detail) = reverse_fault(puzzle, reverse, state, moves) {
             survey.report(Fault::BadReverse, id, format_args!("{detail}"));
         }
-    }
-    if let Some(chance) = puzzle.chance().filter(|_| moves.is_empty()) {
+    });
+    if_offered(puzzle.chance().filter(|_| moves.is_empty()), |chance| {
         test_scores(survey, id, [("payoff", chance.payoff(state)), ("evaluate_end", chance.evaluate_end(state))]);
-    }
+    });
 }
 
 fn test_range<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, indices: &[u32], name: &str, count: usize) {

@@ -16,8 +16,12 @@ fn bytes_of<S>(packing: &impl Packing<S>, state: &S) -> Vec<u8> {
 }
 
 /// A state that comes back from its bytes shares them with no other.
-pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P::State) {
-    let Some(packing) = survey.puzzle.packing() else { return };
+pub(super) fn test<P: Puzzle>(
+    survey: &mut Survey<'_, P>,
+    id: NodeId,
+    state: &P::State,
+    packing: &impl Packing<P::State>,
+) {
     let (bytes, mut appended) = (bytes_of(packing, state), EARLIER.to_vec());
     packing.pack(state, &mut appended);
     if appended.strip_prefix(&EARLIER) != Some(&bytes) {
@@ -35,12 +39,16 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
             format_args!("it packs as {bytes:?}, which unpacks as {unpacked:?}"),
         );
     }
-    test_twins(survey, id, &unpacked);
+    test_twins(survey, id, &unpacked, packing);
 }
 
 /// `twin` equals the state `id`, but was made in another way.
-pub(super) fn test_twins<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, twin: &P::State) {
-    let Some(packing) = survey.puzzle.packing() else { return };
+pub(super) fn test_twins<P: Puzzle>(
+    survey: &mut Survey<'_, P>,
+    id: NodeId,
+    twin: &P::State,
+    packing: &impl Packing<P::State>,
+) {
     let (own, other) = (bytes_of(packing, &survey.seen.state(id)), bytes_of(packing, twin));
     if own != other {
         survey.report(Fault::BadPacking, id, format_args!("it packs as {own:?}, but the equal {twin:?} as {other:?}"));

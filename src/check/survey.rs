@@ -1,6 +1,5 @@
 //! What a check has seen and found.
 
-use std::collections::BTreeMap;
 use std::fmt::Arguments;
 
 use super::{Checked, Fault, Finding};
@@ -39,7 +38,8 @@ pub(super) struct Survey<'a, P: Puzzle> {
     pub tested: u64,
     pub moves: u64,
     pub has_skipped: bool,
-    findings: BTreeMap<Fault, Finding<P::State, P::Move>>,
+    /// Faults before warnings, and each in the order of `Fault`.
+    findings: Vec<Finding<P::State, P::Move>>,
 }
 
 impl<'a, P: Puzzle> Survey<'a, P> {
@@ -58,7 +58,7 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             tested: 0,
             moves: 0,
             has_skipped: false,
-            findings: BTreeMap::new(),
+            findings: Vec::new(),
         }
     }
 
@@ -82,7 +82,9 @@ impl<'a, P: Puzzle> Survey<'a, P> {
 
     #[cold]
     pub fn report_at(&mut self, fault: Fault, id: Option<NodeId>, detail: Arguments<'_>) {
-        if let Some(known) = self.findings.get_mut(&fault) {
+        let rank = |fault: Fault| (fault.is_warning(), fault);
+        let place = self.findings.partition_point(|known| rank(known.fault) < rank(fault));
+        if let Some(known) = self.findings.get_mut(place).filter(|known| known.fault == fault) {
             known.count += 1;
             return;
         }
@@ -97,14 +99,12 @@ impl<'a, P: Puzzle> Survey<'a, P> {
         if id.is_some_and(|id| self.visit(id).is_backward) {
             finding.detail += " (found by going back from a goal)";
         }
-        self.findings.insert(fault, finding);
+        self.findings.insert(place, finding);
     }
 
     pub fn finish(self, stopped: Option<Reason>) -> Checked<P::State, P::Move> {
-        let (warnings, mut findings): (Vec<_>, _) = self.findings.into_values().partition(|one| one.fault.is_warning());
-        findings.extend(warnings);
         Checked {
-            findings,
+            findings: self.findings,
             states: self.tested,
             moves: self.moves,
             states_with_route: self.states_with_route,

@@ -7,7 +7,7 @@ use super::survey::{Survey, Visit};
 use super::{Fault, capabilities, estimates, packing};
 use crate::engine::{Meter, Route};
 use crate::kernel::{NodeId, hash_of};
-use crate::puzzle::{Reverse, for_each_predecessor, moves_from, openings_of};
+use crate::puzzle::{Reverse, for_each_predecessor, if_offered, moves_from, openings_of};
 use crate::{Cost, Puzzle, Reason};
 
 /// Each of this many first states is compared with all before it. Later ones meet only their near relations.
@@ -131,7 +131,7 @@ impl<P: Puzzle> Survey<'_, P> {
     fn meet(&mut self, state: P::State, visit: Visit<P>, queue: &mut VecDeque<NodeId>) -> Result<NodeId, Reason> {
         let (parent, is_backward) = (visit.parent, visit.is_backward);
         if let Some(id) = self.seen.find(&state) {
-            packing::test_twins(self, id, &state);
+            if_offered(self.puzzle.packing(), |packing| packing::test_twins(self, id, &state, packing));
             // Met backwards first, and now known to be reachable: its moves must still be followed.
             if self.visit(id).is_backward && !is_backward {
                 self.seen.data_mut()[id.index()] = visit;
@@ -193,7 +193,7 @@ impl<P: Puzzle> Survey<'_, P> {
             self.report(Fault::UnstableMoves, id, format_args!("move {place} was {first:?}, and then {second:?}"));
         }
         capabilities::test(self, id, &state, &moves);
-        packing::test(self, id, &state);
+        if_offered(puzzle.packing(), |packing| packing::test(self, id, &state, packing));
 
         for (mv, next) in moves {
             self.moves += 1;
@@ -210,8 +210,8 @@ impl<P: Puzzle> Survey<'_, P> {
                 is_backward,
                 is_tested: false,
             };
-            if let Some(chance) = puzzle.chance() {
-                let mut outcomes = capabilities::test_chance(self, chance, id, (&state, &mv, next));
+            let test_chance = |chance| capabilities::test_chance(self, chance, id, (&state, &mv, next.clone()));
+            if let Some(mut outcomes) = if_offered(puzzle.chance(), test_chance) {
                 if is_diving && outcomes.len() > 8 * OUTCOMES_IN_A_DIVE {
                     self.dice.shuffle(&mut outcomes);
                     outcomes.truncate(OUTCOMES_IN_A_DIVE);

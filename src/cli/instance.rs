@@ -11,7 +11,9 @@ use super::run::Run;
 use super::training::{Plan, train_on};
 use crate::config::Spec;
 use crate::engine::Setup;
+use crate::learn::not_learnable;
 use crate::plugin::{Failure, Frame, Notation};
+use crate::puzzle::{Chance, if_offered};
 use crate::{Engine, Error, Solver, Status};
 
 /// One report, in the forms that the commands print.
@@ -109,7 +111,10 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     }
 
     fn train(&self, run: &Run<'_>, plan: &Plan) -> Result<(), Failure> {
-        train_on(self.0, run, plan)
+        let train = |_: &_| train_on(self.0, run, plan);
+        if_offered(self.0.chance(), |chance| if_offered(chance.learnable(), train))
+            .flatten()
+            .ok_or_else(not_learnable)?
     }
 
     fn check(&self, setup: Setup) -> (String, bool) {

@@ -70,6 +70,12 @@ impl<E: Engine> Engine for &E {
     }
 }
 
+/// What a planner says in place of searching a puzzle that always has chance, which it would have refused otherwise.
+#[cold]
+pub(crate) fn broken_promise_of_chance() -> Halt {
+    Error::BadPuzzle("`ALWAYS_HAS_CHANCE` is true, but `chance` gives `None`".to_owned()).into()
+}
+
 /// Why no planner can run `puzzle`.
 pub(crate) fn planner_misfit<P: Puzzle>(puzzle: &P) -> Option<String> {
     puzzle.chance().map(|_| "plans a whole route, which a game of chance does not allow".to_owned())

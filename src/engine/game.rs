@@ -5,7 +5,7 @@ use indexmap::IndexSet;
 
 use super::{Claim, Context, Engine, Error, Halt, Played, Player, Proof, Reason, Turn};
 use crate::Puzzle;
-use crate::puzzle::{Chance, Dice, for_each_move};
+use crate::puzzle::{Chance, Dice, for_each_move, if_offered};
 
 /// A player proves nothing, so on a puzzle without chance it needs some limit on steps to end.
 const DEFAULT_WALK_STEPS: u64 = 1_000_000;
@@ -33,8 +33,21 @@ pub(crate) fn play_with<P: Puzzle>(
     player.new_game();
     let mut dice = Dice::new(context.seed());
     let start = draw_opening(openings, &mut dice);
-    let Some(chance) = puzzle.chance() else { return walk(player, puzzle, start, context) };
+    let played = if_offered(puzzle.chance(), |chance| {
+        play_game(player, (puzzle, chance), (openings, start.clone()), dice, context, made)
+    });
+    played.unwrap_or_else(|| walk(player, puzzle, start, context))
+}
 
+/// Plays a game of chance from `start`, which is one of `openings`.
+fn play_game<P: Puzzle>(
+    player: &mut dyn Player<P>,
+    (puzzle, chance): (&P, &impl Chance<P::State, P::Move>),
+    (openings, start): (&[(f64, P::State)], P::State),
+    mut dice: Dice,
+    context: &Context,
+    made: &mut Vec<P::Move>,
+) -> Result<Claim<P::State>, Halt> {
     let mut expected_score = Some(0.0);
     for (probability, opening) in openings {
         let Some(value) = player.expected_score(opening, context)? else {

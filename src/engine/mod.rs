@@ -21,7 +21,7 @@ pub(crate) use clock::{Stopwatch, must_have_clock};
 pub use context::Context;
 pub(crate) use context::Setup;
 pub use definition::Engine;
-pub(crate) use definition::planner_misfit;
+pub(crate) use definition::{broken_promise_of_chance, planner_misfit};
 pub use error::{Error, Halt};
 pub(crate) use error::{add_cost, bad_cost, catch_panic, checked_estimate, require};
 #[cfg(feature = "cli")]

@@ -2,7 +2,7 @@
 
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit};
 use crate::kernel::{Arrival, Backwards, Batch, Expander, NodeId, Paths, Queue};
-use crate::puzzle::{Arithmetic, Reverse, canonical};
+use crate::puzzle::{Arithmetic, Reverse, canonical, if_offered};
 use crate::{Cost, Puzzle};
 
 /// Searches from the start and back from the goals until the two sides meet. It proves the cheapest route, with unequal
@@ -31,33 +31,42 @@ impl Engine for Bidirectional {
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        let reverse = puzzle.reverse().ok_or(Reason::Incomplete)?;
-        context.ignore_heuristic();
-        let mut search = Search {
-            expander: Expander::new(puzzle, context),
-            forward: Side::new(puzzle, context, [start.clone()]),
-            backward: Side::new(puzzle, context, reverse.goals()),
-            best: None,
-        };
-        search.absorb(Direction::Forward)?;
-        search.absorb(Direction::Backward)?;
-        loop {
-            let best = search.best.map_or(P::Cost::INFINITE, |meeting| meeting.cost);
-            // A route that has not been met yet passes through an unexpanded state on each side.
-            let bound = sum(search.forward.least_unexpanded(), search.backward.least_unexpanded());
-            let (Some(forward), Some(backward)) = (search.forward.open.least(), search.backward.open.least()) else {
-                return search.claim(bound);
-            };
-            if search.best.is_some() && !sum::<P::Cost>(Some(forward), Some(backward)).beats(best) {
-                return search.claim(bound);
-            }
-            context.prove_lower_bound(if bound < best { bound } else { best });
+        if_offered(puzzle.reverse(), |reverse| search(puzzle, start, reverse.goals(), context))
+            .ok_or(Reason::Incomplete)?
+    }
+}
 
-            let is_backward_smaller = search.backward.open.len() < search.forward.open.len();
-            let direction = if is_backward_smaller { Direction::Backward } else { Direction::Forward };
-            search.expand(direction)?;
-            search.absorb(direction)?;
+fn search<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    goals: Vec<P::State>,
+    context: &Context,
+) -> Result<Claim<P::State>, Halt> {
+    context.ignore_heuristic();
+    let mut search = Search {
+        expander: Expander::new(puzzle, context),
+        forward: Side::new(puzzle, context, [start.clone()]),
+        backward: Side::new(puzzle, context, goals),
+        best: None,
+    };
+    search.absorb(Direction::Forward)?;
+    search.absorb(Direction::Backward)?;
+    loop {
+        let best = search.best.map_or(P::Cost::INFINITE, |meeting| meeting.cost);
+        // A route that has not been met yet passes through an unexpanded state on each side.
+        let bound = sum(search.forward.least_unexpanded(), search.backward.least_unexpanded());
+        let (Some(forward), Some(backward)) = (search.forward.open.least(), search.backward.open.least()) else {
+            return search.claim(bound);
+        };
+        if search.best.is_some() && !sum::<P::Cost>(Some(forward), Some(backward)).beats(best) {
+            return search.claim(bound);
         }
+        context.prove_lower_bound(if bound < best { bound } else { best });
+
+        let is_backward_smaller = search.backward.open.len() < search.forward.open.len();
+        let direction = if is_backward_smaller { Direction::Backward } else { Direction::Forward };
+        search.expand(direction)?;
+        search.absorb(direction)?;
     }
 }
 

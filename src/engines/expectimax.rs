@@ -7,7 +7,7 @@ use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Meter, Player, Reason, Turn, play, require};
 use crate::kernel::hash_of;
-use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome};
+use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome, if_offered};
 
 /// The search recurses, so its depth has a bound.
 const DEEPEST: u32 = 64;
@@ -80,10 +80,10 @@ impl Engine for Expectimax {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
-        Some(match puzzle.chance() {
-            Some(chance) => Box::new(Deepening { options: self, puzzle, chance, table: None, pace: Pace::default() }),
-            None => Box::new(Lookahead::new(puzzle, self.depth)),
-        })
+        let with_chance = if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
+            Box::new(Deepening { options: self, puzzle, chance, table: None, pace: Pace::default() })
+        });
+        with_chance.or_else(|| Some(Box::new(Lookahead::new(puzzle, self.depth))))
     }
 
     fn paces_itself(&self) -> bool {

@@ -7,7 +7,7 @@ use super::trials::Trials;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Turn, play, require, roll};
 use crate::kernel::hash_of;
-use crate::puzzle::{Chance, Dice, for_each_move};
+use crate::puzzle::{Chance, Dice, for_each_move, if_offered};
 
 /// Plays by sampling games from the current state, and grows a tree towards the moves that do best. It needs no
 /// evaluation and proves nothing. This is UCT (Kocsis and Szepesvári 2006).
@@ -85,8 +85,8 @@ impl Engine for Mcts {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
-        Some(match puzzle.chance() {
-            Some(chance) => Box::new(Uct {
+        let with_chance = if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
+            Box::new(Uct {
                 options: self,
                 puzzle,
                 chance,
@@ -97,9 +97,9 @@ impl Engine for Mcts {
                 line: Vec::new(),
                 seen: 0.0..0.0,
                 expanded: 0,
-            }),
-            None => Box::new(Trials::new(puzzle, self.iterations, self.exploration)),
-        })
+            })
+        });
+        with_chance.or_else(|| Some(Box::new(Trials::new(puzzle, self.iterations, self.exploration))))
     }
 
     fn paces_itself(&self) -> bool {

@@ -29,6 +29,8 @@ mod shorten;
 mod table;
 mod trials;
 mod value_iteration;
+#[cfg(test)]
+mod weakest_bounds;
 
 pub use beam::Beam;
 pub use best_first::{AStar, Dijkstra, Greedy};

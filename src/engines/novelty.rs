@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Proof, Reason, planner_misfit};
 use crate::kernel::{Expander, HashSet, Store};
-use crate::puzzle::{Dice, Features};
+use crate::puzzle::{Dice, Features, if_offered};
 use crate::{Cost, Puzzle};
 
 /// A larger matrix of pairs gives way to a hash set.
@@ -36,10 +36,12 @@ impl Engine for Novelty {
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        let features = puzzle.features().ok_or(Reason::Incomplete)?;
         let (mut dice, mut free_states) = (Dice::new(context.seed()), 1usize);
         loop {
-            if let Some(claim) = round(puzzle, features, start, context, free_states, &mut dice)? {
+            let ended = if_offered(puzzle.features(), |features| {
+                round(puzzle, features, start, context, free_states, &mut dice)
+            });
+            if let Some(claim) = ended.ok_or(Reason::Incomplete)?? {
                 return Ok(claim);
             }
             free_states = free_states.saturating_mul(2).max(256);

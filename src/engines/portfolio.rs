@@ -2,7 +2,9 @@
 
 use super::shorten::shorten;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, Reason, planner_misfit, require};
+use crate::engine::{
+    Claim, Context, Engine, Error, Halt, Proof, Reason, broken_promise_of_chance, planner_misfit, require,
+};
 
 /// About a second's work.
 const DEFAULT_BUDGET: u64 = 6_000_000;
@@ -62,6 +64,9 @@ impl<S: Stages> Engine for Portfolio<S> {
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        if const { P::ALWAYS_HAS_CHANCE } {
+            return Err(broken_promise_of_chance());
+        }
         let mut stopped = Reason::Incomplete;
         for stage in 0..self.stages.count() {
             context.rely_on_heuristic();

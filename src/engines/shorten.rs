@@ -7,8 +7,8 @@ use indexmap::IndexSet;
 
 use super::best_first::{Order, search_alone};
 use crate::engine::{Claim, Context, Halt, Route, replay};
-use crate::kernel::{Expander, Store};
-use crate::puzzle::{Arithmetic, for_each_move, moves_from};
+use crate::kernel::{Expander, NodeId, Store};
+use crate::puzzle::{Arithmetic, moves_from};
 use crate::{Cost, Moves, Puzzle};
 
 type RouteOf<P> = Route<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
@@ -39,7 +39,7 @@ pub(super) fn shorten<P: Puzzle>(
 fn improve<P: Puzzle>(puzzle: &P, route: &mut RouteOf<P>, context: &Context) -> Result<(), Halt> {
     let (start, mut size) = (route.states[0].clone(), 1 << 10);
     let mut is_new = true;
-    while size <= MOST_NEIGHBOURS {
+    while size <= MOST_NEIGHBOURS && !route.moves.is_empty() {
         if is_new {
             // This takes time by the square of the length, so it must not use up the whole budget.
             match context.stage(300_000, |stage| drop_needless_moves(puzzle, route, stage)) {
@@ -48,7 +48,7 @@ fn improve<P: Puzzle>(puzzle: &P, route: &mut RouteOf<P>, context: &Context) -> 
             }
         }
         let near = Near::new(puzzle, &route.states, size, context)?;
-        let Claim::Route(states, _) = search_alone(&near, &start, context, Order::Estimate)? else { break };
+        let Some(states) = near.cheapest_route(context)? else { break };
         let found = replay(puzzle, &start, states)?;
         is_new = found.cost.beats(route.cost);
         if is_new {
@@ -91,10 +91,9 @@ fn drop_needless_moves<P: Puzzle>(puzzle: &P, route: &mut RouteOf<P>, context: &
     Ok(())
 }
 
-/// A puzzle cut down to the states nearest a route, and any goal next to them.
+/// The states nearest a route, of which the first is its start.
 struct Near<'a, P: Puzzle> {
     puzzle: &'a P,
-    start: P::State,
     states: Store<'a, P, ()>,
     is_everything: bool,
 }
@@ -108,39 +107,81 @@ impl<'a, P: Puzzle> Near<'a, P> {
                 states.insert(Cow::Owned(state), ())?;
             }
             let Some(node) = states.nth(next).filter(|_| states.len() < route.len() + extra) else {
-                return Ok(Self { puzzle, start: route[0].clone(), is_everything: next == states.len(), states });
+                return Ok(Self { puzzle, is_everything: next == states.len(), states });
             };
             expander.expand(&states.state(node), P::Cost::ZERO, |_, child, _| found.push(child.into_owned()))?;
             next += 1;
         }
     }
+
+    fn state(&self, number: usize) -> Cow<'_, P::State> {
+        self.states.state(NodeId::at(number))
+    }
+
+    /// Among these states, to any goal next to them.
+    fn cheapest_route(&self, context: &Context) -> Result<Option<Vec<P::State>>, Halt> {
+        let (puzzle, goal) = (self.puzzle, self.states.len());
+        let moves = &|number, visit: &mut dyn FnMut(usize, f64)| {
+            let state = self.state(number);
+            for (mv, next) in moves_from(puzzle, &state) {
+                let target =
+                    if puzzle.is_goal(&next) { Some(goal) } else { self.states.find(&next).map(NodeId::index) };
+                target.inspect(|&target| visit(target, puzzle.cost(&state, &mv, &next).to_f64()));
+            }
+        };
+        let estimate = &|number| match puzzle.heuristic(&self.state(number)) {
+            dead_end if dead_end == P::Cost::INFINITE => f64::INFINITY,
+            estimate => estimate.to_f64(),
+        };
+        let Some(numbers) = Numbered { goal, moves, estimate }.cheapest_route(context)? else { return Ok(None) };
+        let mut route: Vec<_> =
+            numbers[..numbers.len() - 1].iter().map(|&number| self.state(number).into_owned()).collect();
+        let last = &route[route.len() - 1];
+        let to_goals = moves_from(puzzle, last).into_iter().filter(|(_, next)| puzzle.is_goal(next));
+        let cheapest = to_goals.min_by_key(|(mv, next)| puzzle.cost(last, mv, next).key());
+        route.extend(cheapest.map(|(_, next)| next));
+        Ok(Some(route))
+    }
 }
 
-impl<P: Puzzle> Puzzle for Near<'_, P> {
-    type State = P::State;
-    type Move = P::Move;
-    type Cost = P::Cost;
+/// Calls back with the number and the cost of each move from a number.
+type NumberedMoves<'a> = &'a (dyn Fn(usize, &mut dyn FnMut(usize, f64)) + Sync);
 
-    fn start(&self) -> P::State {
-        self.start.clone()
+/// A puzzle whose states are numbers from 0, the start, to one goal. Its search is compiled once for all puzzles.
+struct Numbered<'a> {
+    goal: usize,
+    moves: NumberedMoves<'a>,
+    estimate: &'a (dyn Fn(usize) -> f64 + Sync),
+}
+
+impl Numbered<'_> {
+    fn cheapest_route(&self, context: &Context) -> Result<Option<Vec<usize>>, Halt> {
+        match search_alone(self, &0, context, Order::Estimate)? {
+            Claim::Route(numbers, _) => Ok(Some(numbers)),
+            _ => Ok(None),
+        }
     }
-    fn moves(&self, state: &P::State, out: &mut impl Moves<P::Move, P::State>) {
-        for_each_move(self.puzzle, state, |mv, next| {
-            if self.states.find(&next).is_some() || self.puzzle.is_goal(&next) {
-                out.add(mv, next);
-            }
-        });
+}
+
+impl Puzzle for Numbered<'_> {
+    type State = usize;
+    /// The bits of its cost.
+    type Move = u64;
+    type Cost = f64;
+
+    fn start(&self) -> usize {
+        0
     }
-    fn is_goal(&self, state: &P::State) -> bool {
-        self.puzzle.is_goal(state)
+    fn moves(&self, &number: &usize, out: &mut impl Moves<u64, usize>) {
+        (self.moves)(number, &mut |next, cost| out.add(cost.to_bits(), next));
     }
-    fn cost(&self, from: &P::State, mv: &P::Move, to: &P::State) -> P::Cost {
-        self.puzzle.cost(from, mv, to)
+    fn is_goal(&self, &number: &usize) -> bool {
+        number == self.goal
     }
-    fn heuristic(&self, state: &P::State) -> P::Cost {
-        self.puzzle.heuristic(state)
+    fn cost(&self, _: &usize, &bits: &u64, _: &usize) -> f64 {
+        f64::from_bits(bits)
     }
-    fn heap_bytes(&self, state: &P::State) -> usize {
-        self.puzzle.heap_bytes(state)
+    fn heuristic(&self, &number: &usize) -> f64 {
+        if number == self.goal { 0.0 } else { (self.estimate)(number) }
     }
 }

@@ -4,7 +4,7 @@
 use super::Reference;
 use super::{AStar, Beam, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts, Novelty, ValueIteration};
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Player};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Player, broken_promise_of_chance, play};
 
 /// Something that reads options of any type, such as a config.
 #[cfg(feature = "cli")]
@@ -78,6 +78,10 @@ impl Engine for AnyBuiltIn {
         by_case!(self, engine => engine.misfit(puzzle))
     }
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        if const { P::ALWAYS_HAS_CHANCE } {
+            puzzle.chance().ok_or_else(broken_promise_of_chance)?;
+            return play(self, puzzle, start, context);
+        }
         by_case!(self, engine => engine.search(puzzle, start, context))
     }
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {

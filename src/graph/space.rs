@@ -57,7 +57,7 @@ pub fn state_space<P: Puzzle>(puzzle: &P, limits: Limits) -> Result<StateSpace<P
 }
 
 pub(crate) fn state_space_with<P: Puzzle>(puzzle: &P, setup: &Setup) -> Result<StateSpace<P::State, P::Move>, Error> {
-    if puzzle.chance().is_some() {
+    if const { P::ALWAYS_HAS_CHANCE } || puzzle.chance().is_some() {
         return Err(Error::BadOption("a game of chance has no graph of routes; `check` explores one".to_owned()));
     }
     must_have_clock(&setup.limits)?;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Space;
 use crate::engine::{Context, Halt, Meter, add_cost, bad_cost};
-use crate::puzzle::{Arithmetic, MoveSink, Receiver, Reverse, Symmetry, hand_over};
+use crate::puzzle::{Arithmetic, MoveSink, Receiver, Reverse, Symmetry};
 use crate::{Cost, Puzzle, Reason};
 
 /// A state with this many children has the limits tested among them, this often.
@@ -138,13 +138,17 @@ where
             self.refused_step = Some(step);
             return;
         };
-        match self.puzzle.symmetry().filter(|_| self.uses_symmetry) {
+        // One call of `visit`, since each is inlined. A plain form is lent for the reason that `MoveSink` gives.
+        let form;
+        let child = match self.puzzle.symmetry().filter(|_| self.uses_symmetry) {
+            Some(symmetry) if const { std::mem::needs_drop::<P::State>() } => Cow::Owned(symmetry.canonical(&child)),
             Some(symmetry) => {
-                let mut visit = |mv, form: Cow<'_, P::State>| (self.visit)(mv, form, cost);
-                hand_over(&mut visit, mv, symmetry.canonical(&child));
+                form = symmetry.canonical(&child);
+                Cow::Borrowed(&form)
             }
-            None => (self.visit)(mv, child, cost),
-        }
+            None => child,
+        };
+        (self.visit)(mv, child, cost);
     }
 }
 

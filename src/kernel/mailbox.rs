@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::{NodeId, Outbox, Table, thread_count};
 use crate::Reason;
 use crate::engine::{Context, Memory};
-use crate::puzzle::Packing;
+use crate::puzzle::{Packing, if_offered};
 
 /// Every pair of shards has two batches, so more shards than this would cost more than they gain.
 const MOST_SHARDS: usize = 64;
@@ -72,8 +72,9 @@ impl<S: Clone, D> Outbox<S, D> for Mailbox<S, D> {
         _: impl Fn(&T) -> bool,
     ) {
         let layout = table.layout();
-        if let Some(packing) = layout.packing() {
-            return self.send_packed(table, packing, &child, data);
+        if table.is_packed() {
+            if_offered(layout.packing(), |packing| self.send_packed(table, packing, &child, data));
+            return;
         }
         let (owner, key) = table.owner(table.key_of_value(&child));
         let (batch, state) = (&mut self.outgoing[owner].0, child.into_owned());

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::batch::{Batch, Entry};
 use super::{Layout, NodeId, Table};
+use crate::puzzle::if_offered;
 
 /// A batch for the same table, or the mailboxes of the shards.
 pub(crate) trait Outbox<S: Clone, D> {
@@ -37,16 +38,18 @@ impl<S: Clone, D> Outbox<S, D> for Batch<S, D> {
         data: D,
         improves: impl Fn(&T) -> bool,
     ) {
-        if let Some(packing) = table.layout().packing() {
-            let from = self.bytes.len();
-            let key = table.pack(packing, &child, &mut self.bytes);
-            table.prefetch_slot(key);
-            self.packed.push(Entry { key, state: self.bytes.len() - from, data });
+        if table.is_packed() {
+            if_offered(table.layout().packing(), |packing| {
+                let from = self.bytes.len();
+                let key = table.pack(packing, &child, &mut self.bytes);
+                table.prefetch_slot(key);
+                self.packed.push(Entry { key, state: self.bytes.len() - from, data });
+            });
             return;
         }
         let key = table.key_of_value(&child);
         // A child that is dropped at once costs no clone if it was lent, and its memory is reused at once if not.
-        if !Table::<L, T>::OWNS_HEAP || table.is_large() {
+        if const { !Table::<L, T>::OWNS_HEAP } || table.is_large() {
             table.prefetch_slot(key);
         } else if table.probe_value(key, 0, &child).is_ok_and(|known| !improves(&table.data()[known.index()])) {
             return;
@@ -82,7 +85,8 @@ impl<L: Layout, T> Access<'_, L, T> {
         if const { Table::<L, T>::OWNS_HEAP } {
             expand(&table.state(id), Access::Shared(table))
         } else {
-            expand(&table.state(id).into_owned(), Access::Exclusive(table))
+            let copy = table.state(id).into_owned();
+            expand(&copy, Access::Exclusive(table))
         }
     }
 

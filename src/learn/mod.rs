@@ -12,5 +12,7 @@ mod trainer;
 mod weights;
 
 pub use file::FileError;
+#[cfg(feature = "cli")]
+pub(crate) use trainer::not_learnable;
 pub use trainer::{CurvePoint, Trainer, Training};
 pub use weights::Weights;

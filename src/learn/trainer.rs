@@ -232,6 +232,6 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
     }
 }
 
-fn not_learnable() -> Error {
+pub(crate) fn not_learnable() -> Error {
     Error::BadOption("this puzzle has nothing to learn: training needs a game with `Chance` and `Learnable`".to_owned())
 }

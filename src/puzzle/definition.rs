@@ -50,6 +50,10 @@ pub trait Puzzle: Sync {
     /// What moves cost: `u32`, `u64` or `f64`.
     type Cost: Cost;
 
+    /// Promises that [`chance`](Puzzle::chance) is never `None`. A command then builds no planner for this type, which
+    /// saves most of the time that it takes to compile.
+    const ALWAYS_HAS_CHANCE: bool = false;
+
     /// The state to search from.
     fn start(&self) -> Self::State;
 

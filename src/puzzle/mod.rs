@@ -13,7 +13,7 @@ mod sinks;
 mod visit;
 mod wrapper;
 
-pub(crate) use absent::Absent;
+pub(crate) use absent::{Absent, if_offered};
 pub use adapters::{by_ref, with_heuristic, with_packing, with_start};
 pub use capabilities::{Dense, Features, Reverse, Symmetry};
 pub use chance::{Chance, Learnable, for_each_outcome};
@@ -26,7 +26,7 @@ pub use dice::Dice;
 #[cfg(feature = "serde")]
 pub use packing::BySerde;
 pub use packing::{ByBytes, Packing};
-pub(crate) use sinks::{MoveSink, Receiver, hand_over};
+pub(crate) use sinks::{MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
 pub(crate) use visit::openings_of;
 pub use visit::{for_each_move, for_each_predecessor, moves_from};

@@ -57,18 +57,6 @@ impl<M, S: Clone, F: FnMut(M, Cow<'_, S>)> Receiver<M, S> for F {
     }
 }
 
-/// Gives a receiver a state that is owned.
-#[inline(always)]
-pub(crate) fn hand_over<M, S: Clone>(receiver: &mut impl Receiver<M, S>, mv: M, state: S) {
-    // A state that owns nothing is as quick to clone as to move. Inside a `Cow` it would be copied in pieces, and the
-    // processor would stall when it read them back whole.
-    if std::mem::needs_drop::<S>() {
-        receiver.receive(mv, Cow::Owned(state));
-    } else {
-        receiver.receive(mv, Cow::Borrowed(&state));
-    }
-}
-
 /// Clones none of the states that are lent.
 pub(crate) struct MoveSink<R>(pub R);
 
@@ -77,7 +65,13 @@ impl<R> sealed::Sealed for MoveSink<R> {}
 impl<M, S: Clone, R: Receiver<M, S>> Moves<M, S> for MoveSink<R> {
     #[inline(always)]
     fn add(&mut self, mv: M, state: S) {
-        hand_over(&mut self.0, mv, state);
+        // A state that owns nothing is as quick to clone as to move. Inside a `Cow` it would be copied in pieces, and the
+        // processor would stall when it read them back whole.
+        if const { std::mem::needs_drop::<S>() } {
+            self.0.receive(mv, Cow::Owned(state));
+        } else {
+            self.0.receive(mv, Cow::Borrowed(&state));
+        }
     }
 
     #[inline(always)]

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use puzzle_search::check::{Fault, check};
-use puzzle_search::puzzle::{Dense, Features, Reverse, Symmetry, from_fn, from_fn_with_heuristic};
+use puzzle_search::puzzle::{Dense, Features, Packing, Reverse, Symmetry, from_fn, from_fn_with_heuristic};
 use puzzle_search::{Limits, Moves, Puzzle, Reason};
 
 use crate::models::{Casino, Plane, Web};
@@ -42,6 +42,12 @@ impl Puzzle for Walk {
             (_, distance) => f64::from(6 - distance),
         }
     }
+    fn heuristic_after(&self, _: &i32, estimate: f64, _: &i32, to: &i32) -> f64 {
+        if self.0 == "stale update" { estimate } else { self.heuristic(to) }
+    }
+    fn packing(&self) -> Option<&impl Packing<i32>> {
+        Some(self)
+    }
     fn is_unsolvable(&self, _: &i32) -> bool {
         self.0 == "despair"
     }
@@ -65,6 +71,23 @@ impl Dense<i32> for Walk {
     }
     fn index(&self, &at: &i32) -> usize {
         (if self.0 == "collision" { at.abs() } else { at + 6 }) as usize
+    }
+}
+
+impl Packing<i32> for Walk {
+    fn pack(&self, &at: &i32, out: &mut Vec<u8>) {
+        static CALLS: AtomicU32 = AtomicU32::new(0);
+        if self.0 == "overwrites" {
+            out.clear();
+        }
+        out.push(if self.0 == "lossy" { at.abs() } else { at } as u8);
+        out.push(if self.0 == "unsteady" { CALLS.fetch_add(1, Relaxed) as u8 } else { 0 });
+    }
+    fn unpack(&self, bytes: &[u8]) -> i32 {
+        (bytes[0] as i8).into()
+    }
+    fn width(&self) -> Option<usize> {
+        Some(if self.0 == "width" { 1 } else { 2 })
     }
 }
 
@@ -120,6 +143,11 @@ fn each_broken_contract_is_found_and_no_other() {
         ("missing predecessor", &[BadReverse]),
         ("false predecessor", &[BadReverse]),
         ("fact", &[IndexOutOfRange]),
+        ("lossy", &[BadPacking]),
+        ("overwrites", &[BadPacking]),
+        ("unsteady", &[BadPacking]),
+        ("width", &[BadPacking]),
+        ("stale update", &[BadUpdate]),
     ] {
         assert_eq!(faults(&Walk(flaw)), expected, "{flaw}");
         assert_eq!(check(&Walk(flaw), Limits::default()).is_sound(), matches!(flaw, "none" | "inconsistent"));

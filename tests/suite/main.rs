@@ -7,6 +7,8 @@ mod explore;
 mod known_faults;
 mod layers;
 mod learn;
+mod limits;
 mod models;
+mod packing;
 mod planners;
 mod players;

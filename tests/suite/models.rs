@@ -130,8 +130,6 @@ pub struct Plane {
     pub goal: (i32, i32),
     pub is_symmetric: bool,
     pub is_guided: bool,
-    /// How long each expansion takes.
-    pub delay: std::time::Duration,
 }
 
 impl Plane {
@@ -149,9 +147,6 @@ impl Puzzle for Plane {
         (0, 0)
     }
     fn moves(&self, &(x, y): &(i32, i32), out: &mut impl Moves<(i32, i32), (i32, i32)>) {
-        if !self.delay.is_zero() {
-            std::thread::sleep(self.delay);
-        }
         for (across, down) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
             if (0..self.side).contains(&(x + across)) && (0..self.side).contains(&(y + down)) {
                 out.add((across, down), (x + across, y + down));

@@ -97,3 +97,16 @@ fn a_portfolio_shortens_an_unproved_route() {
     assert!(raw.cost > best.cost);
     assert_eq!((shortened.cost, shortened.proof), (best.cost, Proof::Unproved));
 }
+
+#[test]
+fn a_stopped_optimal_search_has_proved_a_bound() {
+    fn bound(engine: impl Engine) -> Option<u32> {
+        Solver::new(engine).limits(Limits::default().nodes(5000)).solve(&Plane::endless()).unwrap().lower_bound
+    }
+    assert!(bound(Bidirectional::default()) > Some(50));
+    for threads in [1, 3] {
+        assert!(bound(Bfs::default().threads(threads)) > Some(50));
+        assert!(bound(AStar::default().threads(threads)) > Some(50));
+        assert!(bound(IdaStar::default().threads(threads)) > Some(5));
+    }
+}

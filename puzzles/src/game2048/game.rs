@@ -97,6 +97,8 @@ impl<L: Layout> Puzzle for Game<L> {
     type Move = Way;
     type Cost = u32;
 
+    const ALWAYS_HAS_CHANCE: bool = true;
+
     fn start(&self) -> L::Board {
         self.start.unwrap_or_else(|| self.layout.pack(&[1, 1]))
     }

@@ -5,7 +5,7 @@ mod parallel;
 mod search;
 
 pub(crate) use order::{Order, Ordered};
-use search::BestFirst;
+pub(super) use search::BestFirst;
 pub(crate) use search::Frontier;
 
 use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, require};

@@ -5,7 +5,7 @@ mod parallel;
 mod search;
 
 use bound::prove_bound;
-use search::BreadthFirst;
+pub(super) use search::BreadthFirst;
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Proof};

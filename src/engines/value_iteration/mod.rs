@@ -11,7 +11,7 @@ use edges::{ENDLESS, Edge, GAME_OVER, back_up};
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Reason, Turn, play};
 use crate::kernel::{Batch, Indexing, NodeId, Outbox, Table, Values, hash_of};
-use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome};
+use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome, if_offered};
 
 /// Plays a game of chance perfectly, and reports the exact mean score of doing so as
 /// [`expected_score`](crate::Report::expected_score).
@@ -44,7 +44,9 @@ impl Engine for ValueIteration {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
-        Some(Box::new(Perfect { puzzle, chance: puzzle.chance()?, values: None, ranks: Ranks::default() }))
+        if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
+            Box::new(Perfect { puzzle, chance, values: None, ranks: Ranks::default() })
+        })
     }
 }
 

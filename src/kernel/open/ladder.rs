@@ -4,9 +4,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-use std::marker::PhantomData;
 
-use crate::Cost;
 use crate::kernel::NodeId;
 
 const RUNGS: usize = 1024;
@@ -16,7 +14,7 @@ type Entry = (Reverse<u64>, NodeId);
 
 /// Each entry waits on the rung of its priority, and only the current rung is kept in order. The rungs' width follows
 /// the spread of the priorities. If no width suits them, this is merely a binary heap.
-pub(super) struct Ladder<C> {
+pub(super) struct Ladder {
     /// The current rung, sorted with its best last. A new best joins it, which is the usual case.
     run: Vec<Entry>,
     /// Other new entries of the current rung and below.
@@ -31,11 +29,12 @@ pub(super) struct Ladder<C> {
     rungs_per_cost: f64,
     /// The width is chosen again after this many more pushes onto a large heap, so that choosing costs little.
     patience: usize,
-    cost: PhantomData<C>,
+    /// Whether a key is the priority itself, or else the bits of a float.
+    is_integer: bool,
 }
 
-impl<C: Cost> Ladder<C> {
-    pub fn new() -> Self {
+impl Ladder {
+    pub fn new(is_integer: bool) -> Self {
         Self {
             run: Vec::new(),
             near: BinaryHeap::new(),
@@ -45,19 +44,19 @@ impl<C: Cost> Ladder<C> {
             far: BinaryHeap::new(),
             rungs_per_cost: 0.0,
             patience: 16,
-            cost: PhantomData,
+            is_integer,
         }
     }
 
     #[inline(always)]
-    fn priority(entry: Entry) -> f64 {
-        C::from_key(entry.0.0).to_f64()
+    fn priority(&self, (Reverse(key), _): Entry) -> f64 {
+        if self.is_integer { key as f64 } else { f64::from_bits(key) }
     }
 
     #[inline(always)]
     fn rung(&self, entry: Entry) -> u64 {
         // Adding 2^52 leaves the rounded product in the low bits, at less cost than a cast. Larger ones still sort right.
-        (Self::priority(entry) * self.rungs_per_cost + (1u64 << 52) as f64).to_bits()
+        (self.priority(entry) * self.rungs_per_cost + (1u64 << 52) as f64).to_bits()
     }
 
     #[inline(always)]
@@ -100,9 +99,9 @@ impl<C: Cost> Ladder<C> {
         self.rungs.resize_with(RUNGS, Vec::new);
         (self.filled, self.patience) = ([0; RUNGS / 64], 16 * all.len() + RUNGS);
         let nine_tenths = all.len() / 10;
-        let high = Self::priority(*all.select_nth_unstable(nine_tenths).1);
+        let high = self.priority(*all.select_nth_unstable(nine_tenths).1);
         let Some(&least) = all.iter().max() else { return };
-        let spread = high - Self::priority(least);
+        let spread = high - self.priority(least);
         self.rungs_per_cost =
             if spread > high * 1e-9 && spread.is_normal() { (RUNGS / 2) as f64 / spread } else { 0.0 };
         self.current = self.rung(least);

@@ -1,5 +1,7 @@
 //! A priority queue that changes its form as it grows: a sorted vector, then buckets or a ladder.
 
+use std::marker::PhantomData;
+
 use super::buckets::{Buckets, LARGEST_ESTIMATE};
 use super::ladder::Ladder;
 use crate::Cost;
@@ -34,11 +36,12 @@ pub(crate) struct Queue<C> {
     /// With the best last.
     sorted: Vec<Entry>,
     buckets: Buckets,
-    ladder: Option<Box<Ladder<C>>>,
+    ladder: Option<Box<Ladder>>,
     /// These count only beyond the first form.
     len: usize,
     longest: usize,
     most_sorted: usize,
+    cost: PhantomData<C>,
 }
 
 impl<C: Cost> Queue<C> {
@@ -52,6 +55,7 @@ impl<C: Cost> Queue<C> {
             len: 0,
             longest: 0,
             most_sorted: budget.threshold(MOST_SORTED),
+            cost: PhantomData,
         }
     }
 
@@ -102,7 +106,7 @@ impl<C: Cost> Queue<C> {
     /// Moves the buckets' nodes to a ladder, with the `rest` that they refused.
     #[cold]
     fn take_ladder(&mut self, rest: &[Entry]) {
-        let (mut buckets, mut ladder) = (std::mem::take(&mut self.buckets), Box::new(Ladder::new()));
+        let (mut buckets, mut ladder) = (std::mem::take(&mut self.buckets), Box::new(Ladder::new(C::IS_INTEGER)));
         for (key, id) in buckets.drain().chain(rest.iter().map(|entry| (entry.key, entry.id))) {
             ladder.push(key, id);
         }

@@ -22,7 +22,7 @@ impl<L: Layout, T> Table<L, T> {
         }
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn make_room(&mut self, states: usize, extra_bytes: usize, budget: &impl Budget) -> Result<(), Reason> {
         let wanted = self.len() + states;
         let bytes = self.size_of_states(wanted) + extra_bytes;

@@ -9,6 +9,7 @@ use crate::kernel::batch::{Batch, Entry};
 use crate::kernel::hints::{prefetch, prefetch_owned};
 use crate::kernel::index::{Kind, Vacancy};
 use crate::kernel::{Budget, Layout, NodeId};
+use crate::puzzle::if_offered;
 
 /// A batch is taken in groups of this many children, whose slots and states all fit in the nearest cache.
 const GROUP: usize = 128;
@@ -23,11 +24,14 @@ impl<L: Layout, T> Table<L, T> {
         budget: &impl Budget,
     ) -> Result<(NodeId, bool), Reason> {
         let layout = self.layout;
-        if let Some(packing) = layout.packing() {
-            let mut bytes = Vec::with_capacity(64);
-            let key = self.pack(packing, &state, &mut bytes);
-            self.make_room(1, bytes.len(), budget)?;
-            return self.insert_packed((key, 0), &bytes, data);
+        if self.is_packed() {
+            let inserted = if_offered(layout.packing(), |packing| {
+                let mut bytes = Vec::with_capacity(64);
+                let key = self.pack(packing, &state, &mut bytes);
+                self.make_room(1, bytes.len(), budget)?;
+                self.insert_packed((key, 0), &bytes, data)
+            });
+            return inserted.expect("the table has a packing");
         }
         if !self.has_direct_room() {
             self.make_room(1, layout.heap_bytes(&state), budget)?;
@@ -85,46 +89,60 @@ impl<L: Layout, T> Table<L, T> {
         self.other_room = other_bytes + 256;
         self.make_room(count, coming_bytes + self.other_room, budget)?;
         batch.heap_bytes = 0;
-        if count == 0 { Ok(()) } else { self.insert_all(batch, first_data, absorbed) }
+        let layout = self.layout;
+        if self.is_packed() {
+            return if_offered(layout.packing(), |_| self.absorb_packed(batch, first_data, absorbed)).unwrap_or(Ok(()));
+        }
+        if count > 0 {
+            self.absorb_values(batch, first_data, absorbed);
+        }
+        Ok(())
     }
 
     #[inline(never)]
-    fn insert_all<D: Copy>(
+    fn absorb_values<D: Copy>(
+        &mut self,
+        batch: &mut Batch<L::State, D>,
+        first_data: impl Fn(D) -> T,
+        mut absorbed: impl FnMut(&mut Self, (NodeId, bool), D),
+    ) {
+        let mut skips = [0; GROUP];
+        let mut entries = batch.values.drain(..);
+        self.begin_mail(entries.as_slice());
+        while entries.len() > 0 {
+            self.look_ahead(entries.as_slice(), &mut skips);
+            for &skip in &skips {
+                self.follow_mail(entries.as_slice());
+                let Some(Entry { key, state, data }) = entries.next() else { break };
+                let found = match self.probe_value(key, skip, &state) {
+                    Ok(known) => (known, false),
+                    Err(vacancy) => (self.push_value(vacancy, key, state, first_data(data)), true),
+                };
+                absorbed(self, found, data);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn absorb_packed<D: Copy>(
         &mut self,
         batch: &mut Batch<L::State, D>,
         first_data: impl Fn(D) -> T,
         mut absorbed: impl FnMut(&mut Self, (NodeId, bool), D),
     ) -> Result<(), Reason> {
         let mut skips = [0; GROUP];
-        if self.is_packed() {
-            let (entries, all_bytes) = (batch.packed.drain(..), batch.bytes.drain(..));
-            let (mut rest, mut coming) = (all_bytes.as_slice(), entries.as_slice());
-            self.begin_mail(coming);
-            while !coming.is_empty() {
-                self.look_ahead(coming, &mut skips);
-                for &skip in &skips {
-                    self.follow_mail(coming);
-                    let Some(&Entry { key, state: length, data }) = coming.split_off_first() else { break };
-                    let bytes;
-                    (bytes, rest) = rest.split_at(length);
-                    let found = self.insert_packed((key, skip), bytes, first_data(data))?;
-                    absorbed(self, found, data);
-                }
-            }
-        } else {
-            let mut entries = batch.values.drain(..);
-            self.begin_mail(entries.as_slice());
-            while entries.len() > 0 {
-                self.look_ahead(entries.as_slice(), &mut skips);
-                for &skip in &skips {
-                    self.follow_mail(entries.as_slice());
-                    let Some(Entry { key, state, data }) = entries.next() else { break };
-                    let found = match self.probe_value(key, skip, &state) {
-                        Ok(known) => (known, false),
-                        Err(vacancy) => (self.push_value(vacancy, key, state, first_data(data)), true),
-                    };
-                    absorbed(self, found, data);
-                }
+        let (entries, all_bytes) = (batch.packed.drain(..), batch.bytes.drain(..));
+        let (mut rest, mut coming) = (all_bytes.as_slice(), entries.as_slice());
+        self.begin_mail(coming);
+        while !coming.is_empty() {
+            self.look_ahead(coming, &mut skips);
+            for &skip in &skips {
+                self.follow_mail(coming);
+                let Some(&Entry { key, state: length, data }) = coming.split_off_first() else { break };
+                let bytes;
+                (bytes, rest) = rest.split_at(length);
+                let found = self.insert_packed((key, skip), bytes, first_data(data))?;
+                absorbed(self, found, data);
             }
         }
         Ok(())
@@ -151,7 +169,6 @@ impl<L: Layout, T> Table<L, T> {
 
     /// Starts to load the known states that the next group of `entries` will meet, and notes which slots each may skip.
     /// No branch here depends on what is loaded, so the waits overlap.
-    #[inline(always)]
     fn look_ahead<X, D>(&self, entries: &[Entry<X, D>], skips: &mut [u8; GROUP]) {
         if !self.is_large() {
             return;
@@ -163,7 +180,7 @@ impl<L: Layout, T> Table<L, T> {
             // The data of a known state is read only if it can be improved.
             self.prefetch(select_unpredictable(index < self.len(), index, 0), size_of::<T>() > size_of::<NodeId>());
         }
-        if Self::OWNS_HEAP {
+        if const { Self::OWNS_HEAP } {
             let known = group.iter().filter_map(|entry| self.values.get(self.index.guess(self.spread(entry.key)).1));
             known.for_each(prefetch_owned);
         }

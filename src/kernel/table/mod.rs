@@ -13,7 +13,7 @@ use super::hints::prefetch;
 use super::index::{Index, Indexing, Kind, Vacancy, spread};
 use super::layout::Layout;
 use super::{Budget, NodeId};
-use crate::puzzle::{Dense, Packing};
+use crate::puzzle::{Dense, Packing, if_offered};
 
 /// A batch of this size hides the latency of memory, and still stays in the cache.
 const LARGE_BATCH_BYTES: usize = 12 << 10;
@@ -161,14 +161,12 @@ impl<L: Layout, T> Table<L, T> {
     }
 
     pub fn find(&self, state: &L::State) -> Option<NodeId> {
-        match self.layout.packing() {
-            Some(packing) => {
-                let mut bytes = Vec::with_capacity(64);
-                let key = self.pack(packing, state, &mut bytes);
-                self.probe_packed(key, 0, &bytes).ok()
-            }
-            None => self.probe_value(self.key_of_value(state), 0, state).ok(),
-        }
+        let packed = if_offered(self.layout.packing(), |packing| {
+            let mut bytes = Vec::with_capacity(64);
+            let key = self.pack(packing, state, &mut bytes);
+            self.probe_packed(key, 0, &bytes)
+        });
+        packed.unwrap_or_else(|| self.probe_value(self.key_of_value(state), 0, state)).ok()
     }
 
     /// Finds a state of another table of the same layout, without unpacking it.
