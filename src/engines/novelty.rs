@@ -12,9 +12,10 @@ const LARGEST_MATRIX_BYTES: u64 = 256 << 20;
 
 /// Searches breadth-first, but keeps a state only if two of its [`Features`] have never held together before.
 ///
-/// This is IW(2), iterated width (Lipovetzky and Geffner 2012). It bounds a search by the number of pairs, and solves puzzles with many independent pieces far beyond the reach of
-/// an optimal engine. Its route is unproved. When the new pairs run out it starts again, with the moves in another
-/// order and twice as many states kept unconditionally. A round that drops nothing proves that there is no route.
+/// This is IW(2), iterated width (Lipovetzky and Geffner 2012). It bounds a search by the number of pairs, and solves
+/// puzzles with many independent pieces far beyond the reach of an optimal engine. Its route is unproved. When the new
+/// pairs run out it starts again, with the moves in another order and twice as many states kept unconditionally. A
+/// round that drops nothing proves that there is no route.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
