@@ -99,6 +99,7 @@ fn main() {
         ("AStar, short hops with Dense", "hops", &none, 1024, "dense", "peer astar", "1.5x"),
         ("Fringe from the manual against AStar, tiles board 2", "manhattan", &korf, 2, "Fringe", "AStar", "1x"),
         ("Fringe from the manual against AStar, maze", "maze", &maze, 1, "Fringe", "AStar", "1x"),
+        ("Fringe from the manual against AStar, grid of rooms", "grid", &rooms, 0, "Fringe", "AStar", ""),
         ("Bfs on two threads, deep-1", "seals", &deep_1, 1, "Bfs 2", "Bfs", "1.8x"),
         ("Bfs on two threads, deep-2", "seals", &deep_2, 1, "Bfs 2", "Bfs", "1.8x"),
         ("AStar on two threads, board 2", "manhattan", &korf, 2, "AStar 2", "AStar", "1.3x"),
