@@ -82,20 +82,22 @@ fn read(puzzle: &str, text: &str) -> (Vec<String>, String) {
 
 #[test]
 fn every_layout_reads_like_the_plain_one() {
+    // With tuples of its own it does not load the built-in weights, hundreds of times.
+    let game = "Game2048(tuples: [[0]])";
     let boards: [(&str, &[&[&str]], &str); 5] = [
         ("Tiles", &[&["1", "2", "3"], &["4", "", "5"], &["7", "8", "6"]], "3x3 board, goal BlankLast"),
         ("Tiles", &[&["", "1", "2", "3"], &["5", "6", "7", "4"], &["9", "10", "11", "8"]], "3x4 board, goal BlankLast"),
         (
-            "Game2048",
+            game,
             &[&["", "", "", ""], &["", "", "", "64"], &["", "8", "2", "4"], &["", "4", "8", "2"]],
             "4x4 board, from 7 tiles",
         ),
         (
-            "Game2048",
+            game,
             &[&["", "", "2", ""], &["", "", "", ""], &["2", "", "", ""], &["", "", "", ""]],
             "4x4 board, from 2 tiles",
         ),
-        ("Game2048", &[&["2", "4", "", "", ""], &["1024", "", "", "", ""]], "2x5 board, from 3 tiles"),
+        (game, &[&["2", "4", "", "", ""], &["1024", "", "", "", ""]], "2x5 board, from 3 tiles"),
     ];
     for (puzzle, rows, description) in boards {
         let layouts = layouts(rows);
