@@ -139,10 +139,11 @@ impl Ledger {
 
     /// Asks the operating system, which also sees what no table declared. Returns what the search holds.
     fn measure(&self) -> u64 {
+        let tables = self.charged.load(Relaxed);
         let (seen, counted) = match self.counted {
-            Counted::TablesOnly => (self.growth.bytes(), 0),
+            Counted::TablesOnly => (self.growth.bytes(tables), 0),
             Counted::OwnGrowth => {
-                let grown = self.growth.bytes();
+                let grown = self.growth.bytes(tables);
                 (grown, grown.saturating_sub(NOISE))
             }
             Counted::ProcessBeyond(baseline) => {

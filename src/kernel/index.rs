@@ -43,6 +43,8 @@ pub(super) enum Kind {
 struct DensePlan {
     kind: Kind,
     words: usize,
+    /// How many tables of the search each want such an array.
+    shards: u16,
     from_states: usize,
 }
 
@@ -81,7 +83,7 @@ pub(super) fn spread(key: u64, is_dense: bool) -> u32 {
 
 impl Index {
     #[inline(always)]
-    pub fn new(dense_count: Option<usize>, indexing: Indexing, budget: &impl Budget) -> Self {
+    pub fn new(dense_count: Option<usize>, indexing: Indexing, shards: usize, budget: &impl Budget) -> Self {
         let plan = dense_count.map(|count| {
             let (kind, words) = if indexing == Indexing::Membership {
                 (Kind::DenseBits, count.div_ceil(32))
@@ -90,7 +92,8 @@ impl Index {
             };
             // Clearing a kilobyte takes about as long as hashing a state.
             let words_a_state = if indexing == Indexing::CompactIds { 4 } else { 256 };
-            DensePlan { kind, words, from_states: budget.threshold((words / words_a_state).max(FIRST_SLOTS / 2)) }
+            let from_states = budget.threshold((words / words_a_state).max(FIRST_SLOTS / 2));
+            DensePlan { kind, words, shards: shards as u16, from_states }
         });
         let is_large = FIRST_SLOTS > budget.threshold(CACHED_SLOTS);
         // Zeroed memory comes from a slower path of the allocator.
@@ -129,9 +132,9 @@ impl Index {
 
     /// Makes room for `wanted` states. If this fails, the index is left empty and must not be used.
     pub fn grow(&mut self, wanted: usize, stored: Stored<'_>, budget: &dyn Budget) -> Result<(), Reason> {
-        if let Some(DensePlan { kind, words, .. }) = self.plan.take_if(|plan| wanted > plan.from_states)
+        if let Some(DensePlan { kind, words, shards, .. }) = self.plan.take_if(|plan| wanted > plan.from_states)
             && words as u64 <= LARGEST_DENSE_BYTES / 4
-            && budget.can_spare(4 * words)
+            && budget.can_spare((4 * words).saturating_mul(shards.into()))
             && stored.account.cover(stored.bytes + self.size() + 4 * words, budget).is_ok()
             && let Ok(slots) = bytemuck::try_zeroed_vec(words)
         {

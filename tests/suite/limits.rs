@@ -142,9 +142,16 @@ fn a_heap_that_is_not_declared_still_counts() {
 #[test]
 fn a_dense_index_that_does_not_fit_gives_way_to_hashing() {
     let brood = Brood { children: 2, is_dense: true, ..Brood::default() };
+    fn hashes(brood: &Brood, engine: impl Engine) {
+        let limits = Limits::default().memory(8 * MEMORY as u64).nodes(100_000);
+        let report = Solver::new(engine).limits(limits).solve(brood).unwrap();
+        assert_eq!(report.status, Status::Stopped(Reason::Nodes));
+        // Even a bit for each egg is over a third of the limit, though one shard's bits are not.
+        assert!(report.effort.peak_bytes < EGGS / 8, "{} bytes", report.effort.peak_bytes);
+    }
     for threads in [1, 8] {
-        brood.stop(AStar::default().threads(threads), Limits::default().memory(3 * MEMORY as u64), Reason::Nodes);
-        brood.stop(Bfs::default().threads(threads), Limits::default().memory(3 * MEMORY as u64), Reason::Nodes);
+        hashes(&brood, AStar::default().threads(threads));
+        hashes(&brood, Bfs::default().threads(threads));
     }
 }
 

@@ -28,6 +28,15 @@ pub(crate) fn page_faults(whose: Faults) -> u64 {
     }
 }
 
+/// The size of a page that is not huge.
+pub(crate) fn page_bytes() -> u64 {
+    #[cfg(target_os = "linux")]
+    // SAFETY: this only returns a constant of the system.
+    return unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    #[cfg(not(target_os = "linux"))]
+    0
+}
+
 /// The nanoseconds at the last tick of the kernel's timer. This takes a third of the time of the precise clock.
 #[inline]
 pub(crate) fn coarse_clock() -> Option<u64> {

@@ -62,7 +62,7 @@ impl<L: Layout, T> Table<L, T> {
     #[inline(always)]
     pub fn shard(layout: L, indexing: Indexing, shards: usize, budget: &impl Budget) -> Self {
         let own_keys = |count: usize| count.div_ceil(DENSE_RUN as usize * shards).saturating_mul(DENSE_RUN as usize);
-        let index = Index::new(layout.dense().map(|dense| own_keys(dense.index_count())), indexing, budget);
+        let index = Index::new(layout.dense().map(|dense| own_keys(dense.index_count())), indexing, shards, budget);
         let first = (FIRST_BYTES / size_of::<L::State>().max(size_of::<T>()).max(8)).max(4);
         let (is_packed, room) = (layout.packing().is_some(), first.min(index.room()));
         Self {
