@@ -26,17 +26,19 @@
 //! }
 //!
 //! let report = solve(&Jugs, AStar::default())?;
-//! assert_eq!((report.moves.len(), report.proof), (6, Proof::Cheapest));
+//! assert_eq!((report.route()?.moves.len(), report.proof), (6, Proof::Cheapest));
 //! # Ok::<(), puzzle_search::Error>(())
 //! ```
 //!
 //! | to | see |
 //! | --- | --- |
+//! | use the functions of the `pathfinding` crate, faster | [`quick`] |
 //! | describe a puzzle or a game, or wrap closures | [`Puzzle`], [`puzzle`] |
 //! | pick an engine | [`engines`] |
-//! | set limits, cancel, or watch progress | [`Solver`] |
+//! | set limits, cancel, watch progress, or search a little in each frame | [`Solver`] |
 //! | test a puzzle against the contracts | [`check`] |
-//! | list all states, or all cheapest routes | [`explore`] |
+//! | list all states, their distances, or many routes | [`explore`] |
+//! | replay moves that came from elsewhere | [`verify`] |
 //! | write an engine, and test it | [`engine`], [`kernel`], [`conformance`] |
 //!
 //! # Features
@@ -65,7 +67,7 @@ pub mod engine {
 
     pub use layer::*;
 
-    pub use crate::runner::{Solver, solve};
+    pub use crate::runner::{HeldSearch, Resumable, Solver, solve};
 }
 pub mod engines;
 pub mod explore;
@@ -77,6 +79,8 @@ pub mod learn;
 #[cfg(feature = "cli")]
 pub mod plugin;
 pub mod puzzle;
+pub mod quick;
+pub mod verify;
 
 #[cfg(feature = "cli")]
 mod cli;

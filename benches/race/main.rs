@@ -3,6 +3,7 @@
 //! `cargo bench -- WORD` runs the races whose name has the word. `docs/performance.md` gives the method and the results.
 
 mod generate;
+mod library;
 #[path = "../../examples/own_engine.rs"]
 #[expect(dead_code, reason = "only the engine races")]
 mod own_engine;
@@ -17,7 +18,7 @@ use std::time::Instant;
 const RUNS: usize = 3;
 
 /// A puzzle, an input, which instance (0 for all) or what size, and an engine's or the peer's name for `runner`.
-struct Entrant(&'static str, PathBuf, usize, &'static str);
+struct Entrant<'a>(&'a str, PathBuf, usize, &'a str);
 
 struct Measure {
     cpu: f64,
@@ -74,6 +75,8 @@ fn main() {
     let none = PathBuf::new();
 
     println!("| race | ours | other | speed | memory | target |\n| --- | --- | --- | --- | --- | --- |");
+    // `quick` runs the peer's own program, once for each race that the peer is in.
+    let mut quick_races = Vec::new();
     for (name, puzzle, input, instance, ours, other, target) in [
         ("Bfs, seals deep-1", "seals", &deep_1, 1, "Bfs", "peer bfs", "3x, 0.67"),
         ("Bfs, seals deep-2", "seals", &deep_2, 1, "Bfs", "peer bfs", "3x, 0.67"),
@@ -85,11 +88,12 @@ fn main() {
         ("Bfs, plain Hanoi", "hanoi", &none, 10, "Bfs", "peer bfs", ""),
         ("Bfs, Hanoi with BySerde", "hanoi", &none, 10, "packed", "peer bfs", "2.7x, 0.17"),
         ("Bfs, Hanoi with BySerde and lend", "hanoi", &none, 10, "packed and lent", "peer bfs", "3.8x, 0.17"),
-        ("Bidirectional, plain Hanoi", "hanoi", &none, 11, "Bidirectional", "peer bidirectional", "1.5x"),
+        ("Bidirectional, plain Hanoi", "hanoi", &none, 11, "Bidirectional", "peer bfs_bidirectional", "1.5x"),
         ("AStar, plain pancakes", "pancakes", &none, 34, "AStar", "peer astar", ""),
         ("Bfs, many Rush Hour boards", "rush many", &none, 0, "Bfs", "peer bfs", "1.3x"),
         ("Bfs, a Rush Hour cluster", "rush cluster", &none, 0, "Bfs", "peer bfs", "1.7x"),
         ("Bfs, a Rush Hour cluster with ByBytes", "rush cluster", &none, 0, "packed", "peer bfs", "2.5x, 0.4"),
+        ("distances_to_goals, the hardest Rush Hour start", "rush hardest", &none, 0, "distances", "peer", ""),
         ("Bfs, word ladders", "words", &none, 0, "Bfs", "peer bfs", "1.2x"),
         ("AStar, word ladders", "words", &none, 0, "AStar", "peer astar", "1.2x"),
         ("Bfs, tiny searches", "tiny", &none, 0, "Bfs", "peer bfs", "1.5x"),
@@ -111,6 +115,30 @@ fn main() {
                 &Entrant(puzzle, input.clone(), instance, ours),
                 &Entrant(puzzle, input.clone(), instance, other),
                 target,
+            );
+        }
+        if let Some(function) = other.strip_prefix("peer ").filter(|_| ours.starts_with(char::is_uppercase)) {
+            let (_, work) = name.split_once(", ").expect("an engine and its work");
+            quick_races.push((function, work.to_owned(), puzzle, input, instance));
+        }
+    }
+    let functions = "bfs_reach bfs_bidirectional dijkstra dijkstra_all dijkstra_reach astar astar_bag idastar yen";
+    for function in functions.split(' ') {
+        for side in
+            [8, if function == "yen" { 100 } else { 2000 }].into_iter().take(if function == "idastar" { 1 } else { 2 })
+        {
+            quick_races.push((function, format!("terrain of {side}x{side}"), "terrain", &none, side));
+        }
+    }
+    for (function, work, puzzle, input, instance) in quick_races {
+        let (name, [ours, peer]) =
+            (format!("quick::{function}, {work}"), ["quick", "peer"].map(|side| format!("{side} {function}")));
+        if is_wanted(&name) {
+            race(
+                &name,
+                &Entrant(puzzle, input.clone(), instance, &ours),
+                &Entrant(puzzle, input.clone(), instance, &peer),
+                "",
             );
         }
     }

@@ -12,8 +12,9 @@ use puzzle_solve::maze::Maze;
 use puzzle_solve::seals::{Floe, LargeHerd, SmallHerd};
 use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
 
+use crate::library::with_library;
 use crate::own_engine::Fringe;
-use crate::plain::{hanoi, pancakes, rush_hour, trips, words};
+use crate::plain::{hanoi, pancakes, rush_hour, terrain, trips, words};
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
     let input = || Input::open(path).expect("the input");
@@ -40,6 +41,8 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
         "pancakes" => (0..20).map(|seed| cost::<_, u32, 40>(&pancakes::stack(instance as u8, seed), engine)).sum(),
         "rush many" => rush_hour::many(engine) as f64,
         "rush cluster" => rush_hour::cluster(engine) as f64,
+        "rush hardest" => rush_hour::hardest(engine) as f64,
+        "terrain" => terrain::run(engine, instance) as f64,
         "tiny" => trips::tiny(engine, instance == 1) as f64,
         "hops" => trips::hops(engine, instance) as f64,
         "words" => words::run(engine) as f64,
@@ -126,11 +129,11 @@ fn cost<P: Puzzle, C: PeerCost, const MOVES: usize>(puzzle: &P, engine: &str) ->
         "AStar" => ours(puzzle, AStar::default().threads(threads)),
         "IdaStar" => ours(puzzle, IdaStar::default().threads(threads)),
         "Fringe" => ours(puzzle, Fringe::default()),
-        "peer bfs" => (pathfinding::prelude::bfs(&start, neighbours, is_goal).expect("a route").len() - 1) as f64,
-        "peer astar" => pathfinding::prelude::astar(&start, successors, heuristic, is_goal).expect("a route").1.value(),
-        "peer idastar" => {
-            pathfinding::prelude::idastar(&start, successors, heuristic, is_goal).expect("a route").1.value()
-        }
-        _ => panic!("no engine is called {engine}"),
+        _ => with_library!(name, library => match name.split(' ').nth(1) {
+            Some("bfs") => (library::bfs(&start, neighbours, is_goal).expect("a route").len() - 1) as f64,
+            Some("astar") => library::astar(&start, successors, heuristic, is_goal).expect("a route").1.value(),
+            Some("idastar") => library::idastar(&start, successors, heuristic, is_goal).expect("a route").1.value(),
+            _ => panic!("no engine is called {engine}"),
+        }),
     }
 }

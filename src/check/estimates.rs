@@ -11,7 +11,7 @@ use crate::{Cost, Puzzle};
 
 /// Whether `estimate` exceeds `cost` by more than the rounding of a long sum.
 fn exceeds<C: Cost>(estimate: C, cost: C) -> bool {
-    estimate > cost && (C::IS_INTEGER || estimate.to_f64() > cost.to_f64() * (1.0 + 1e-9) + 1e-12)
+    estimate > cost && (C::IS_INTEGER || estimate.to_f64() > cost.to_f64() * (1.0 + C::DRIFT) + C::TOLERANCE)
 }
 
 /// Tests how the heuristic changes over one move.

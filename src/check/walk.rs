@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::survey::{Survey, Visit};
 use super::{Fault, capabilities, estimates, packing};
-use crate::engine::{Meter, Route};
+use crate::engine::{Meter, RouteOf};
 use crate::kernel::{NodeId, hash_of};
 use crate::puzzle::{Reverse, for_each_predecessor, if_offered, moves_from, openings_of};
 use crate::{Cost, Puzzle, Reason};
@@ -16,8 +16,6 @@ const COMPARED_IN_FULL: usize = 2000;
 const BREADTH: u64 = 20_000;
 /// Of a move's many outcomes only a few are explored, or a game would never get past its opening.
 const OUTCOMES_IN_A_DIVE: usize = 2;
-
-type RouteOf<P> = Route<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
 
 impl<P: Puzzle> Survey<'_, P> {
     /// `find_route` is called if the space proves large before it shows a goal.
@@ -33,8 +31,9 @@ impl<P: Puzzle> Survey<'_, P> {
             is_tested: false,
         };
         let openings = openings_of(puzzle);
-        for (_, opening) in &openings {
-            self.meet(opening.clone(), root(false), &mut forward)?;
+        let other_starts = if puzzle.chance().is_none() { puzzle.other_starts() } else { Vec::new() };
+        for start in openings.iter().map(|(_, opening)| opening.clone()).chain(other_starts) {
+            self.meet(start, root(false), &mut forward)?;
         }
         capabilities::test_odds(self, NodeId::at(0), "the openings", openings.iter().map(|opening| opening.0));
         let goals = puzzle.reverse().map(Reverse::goals).unwrap_or_default();

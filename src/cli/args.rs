@@ -1,13 +1,14 @@
 //! The flags and subcommands.
 
-use std::num::{NonZeroU64, NonZeroUsize};
+use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
-use crate::config::{parse_bytes, parse_count, parse_time};
+use crate::config::{Picks, parse_bytes, parse_cost, parse_count, parse_time};
+use crate::engine::CostLimit;
 
 /// Solve a puzzle, or play a game, with the engine of your choice.
 #[derive(Parser)]
@@ -45,6 +46,20 @@ pub(super) enum Command {
     /// Test a puzzle against the contracts of its traits
     #[command(after_help = "Example:\n  {solve} check --puzzle NAME --input level.txt --nodes 100000")]
     Check(RunOptions),
+    /// Replay a route in the puzzle's own notation, and give its cost or its first illegal move
+    #[command(after_help = "Example:\n  {solve} verify --puzzle NAME --input level.txt --route answer.txt
+
+Exit status: 0 the route reaches a goal, 1 it has an illegal move or ends short, 2 bad usage or input.")]
+    Verify {
+        /// The file with the route, or - for standard input
+        #[arg(long, value_name = "FILE")]
+        route: Option<PathBuf>,
+        /// Print the verdict as a line of JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        run: RunOptions,
+    },
     /// Count a puzzle's states, dead ends and shortest routes
     #[command(after_help = "Example:\n  {solve} graph --puzzle NAME --input level.txt --dot level.dot")]
     Graph {
@@ -54,6 +69,9 @@ pub(super) enum Command {
         /// Save the graph for Graphviz, with a shortest route marked
         #[arg(long, value_name = "FILE")]
         dot: Option<PathBuf>,
+        /// Go on from goal states too
+        #[arg(long)]
+        past_goals: bool,
         #[command(flatten)]
         run: RunOptions,
     },
@@ -90,9 +108,9 @@ pub(super) struct RunOptions {
     /// Input files or globs, or - for standard input
     #[arg(long, value_name = "FILE", num_args = 1..)]
     pub input: Vec<PathBuf>,
-    /// Only this instance of each input, counting from 1
-    #[arg(long, value_name = "N")]
-    pub instance: Option<NonZeroUsize>,
+    /// Only these instances of each input, counting from 1, as in 3, 3-7 or 1,4,10-
+    #[arg(long, value_name = "N", value_parser = Picks::parse)]
+    pub instance: Option<Picks>,
     /// The engine and its options, as in 'AStar(weight: 2)'; repeat it for `compare`
     #[arg(long, value_name = "RON")]
     pub engine: Vec<String>,
@@ -108,6 +126,9 @@ pub(super) struct RunOptions {
     /// The most moves in a route
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub depth: Option<u64>,
+    /// The most that a route may cost
+    #[arg(long, value_name = "C", value_parser = parse_cost, allow_negative_numbers = true)]
+    pub cost: Option<CostLimit>,
     /// The most moves in a game
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub steps: Option<u64>,
@@ -134,6 +155,9 @@ pub(super) struct SolveOutput {
     /// Save the drawing as a picture
     #[arg(long, value_name = "FILE")]
     pub svg: Option<PathBuf>,
+    /// With no route, give a partial one to the state that seems closest to a goal
+    #[arg(long)]
+    pub closest: bool,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! What a command asks of an `App`: its puzzles and engines, and the instances in an input.
 
 use super::instance::Instance;
+use super::record::quoted_title;
 use super::registry::Entries;
 use super::run::Run;
 use crate::Limits;
@@ -65,10 +66,10 @@ impl Visit<'_> {
     }
 
     /// The input, the instance and what was read, for a heading.
-    pub fn title(&self) -> String {
+    pub fn heading(&self) -> String {
         let number = if self.number > 1 { format!(" #{}", self.number) } else { String::new() };
         let description = self.instance.describe().map(|text| format!(" ({text})")).unwrap_or_default();
-        format!("{}{number}{description}", self.source())
+        format!("{}{number}{}{description}", self.source(), quoted_title(self.instance.title().as_deref()))
     }
 }
 

@@ -11,7 +11,7 @@ pub(super) fn check(catalog: &dyn Catalog, run: &Run<'_>) -> Result<Exit, Failur
         let (account, is_sound) = visit.instance.check(run.console.setup(run.limits, run.seed, &line));
         line.finish_and_clear();
         run.console.count(if is_sound { Exit::Success } else { Exit::Fault });
-        run.console.print(&printable_lines(&format!("{}:\n{account}", visit.title())))?;
+        run.console.print(&printable_lines(&format!("{}:\n{account}", visit.heading())))?;
         run.console.go_on()
     })
 }

@@ -32,6 +32,8 @@ pub(super) struct Console {
     /// Whether files are still to be saved, so that the command must outlive its standard output.
     pub has_files: Cell<bool>,
     is_output_lost: Cell<bool>,
+    /// How many errors have been shown.
+    pub errors: Cell<u64>,
     held: RefCell<Option<Summary>>,
 }
 
@@ -45,6 +47,7 @@ impl Console {
             worst: Cell::new(Exit::Success),
             has_files: Cell::new(false),
             is_output_lost: Cell::new(false),
+            errors: Cell::new(0),
             held: RefCell::new(None),
         };
         let mut first_signal = None;
@@ -140,6 +143,7 @@ impl Console {
     pub fn fail(&self, failure: &Failure) {
         self.count(failure.exit);
         if !failure.message.is_empty() {
+            self.errors.update(|errors| errors + 1);
             self.tell(&format!("error: {failure}"));
         }
     }
@@ -166,8 +170,9 @@ fn describe(progress: &Progress) -> String {
         None if progress.steps > 0 => format!(", move {}", grouped(progress.steps)),
         None => String::new(),
     };
+    let best = progress.best_cost.map(|cost| format!(", best route {}", number(cost))).unwrap_or_default();
     let (time, memory) = (seconds(effort.elapsed.as_secs_f64()), bytes(effort.peak_bytes));
-    format!("{time}, {} states expanded, {memory}{reached}", grouped(effort.expanded))
+    format!("{time}, {} states expanded, {memory}{best}{reached}", grouped(effort.expanded))
 }
 
 /// Text with anything that could command a terminal spelt out.

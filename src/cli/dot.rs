@@ -42,12 +42,12 @@ pub(super) fn write<P: Notation>(
             () if space.dead_ends.binary_search(&node).is_ok() => ", fillcolor=gray85",
             () => "",
         };
-        let start = if node.index() == 0 { ", xlabel=start" } else { "" };
+        let start = if (node.index() as u64) < space.layers[0] { ", xlabel=start" } else { "" };
         writeln!(out, "  {} [label={}{style}{start}];", node.index(), quoted(&puzzle.write_state(&graph[node])))?;
 
         let arriving = graph.edges_directed(node, Incoming).filter(|edge| edge.source() < node);
         for edge in arriving.chain(graph.edges_directed(node, Outgoing).filter(|edge| edge.target() <= node)) {
-            let label = quoted(&puzzle.name_move(edge.weight()));
+            let label = quoted(&puzzle.name_step(&graph[edge.source()], edge.weight(), &graph[edge.target()]));
             let style = if route.contains(&edge.id()) { ", color=red, penwidth=3" } else { "" };
             writeln!(out, "  {} -> {} [label={label}{style}];", edge.source().index(), edge.target().index())?;
         }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::console::{counted, grouped};
+use super::console::{counted, grouped, printable};
 use crate::graph::StateSpace;
 
 /// Deeper spaces share a bar between several depths.
@@ -16,6 +16,8 @@ pub(super) struct Figures {
     pub puzzle: &'static str,
     pub input: Option<String>,
     pub instance: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub status: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -28,10 +30,14 @@ pub(super) struct Figures {
     shortest_routes: Box<RawValue>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fewest_moves: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    farthest_state: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    farthest_moves: Option<usize>,
 }
 
 impl Figures {
-    pub fn of<S, M>(space: &StateSpace<S, M>) -> Self {
+    pub fn of<S, M>(space: &StateSpace<S, M>, write_state: impl Fn(&S) -> String) -> Self {
         Self {
             status: match (space.stopped, space.goals.is_empty()) {
                 (Some(_), _) => "stopped",
@@ -46,6 +52,8 @@ impl Figures {
             layers: space.layers.clone(),
             shortest_routes: RawValue::from_string(space.shortest_routes.to_string()).unwrap_or_default(),
             fewest_moves: space.route.as_ref().map(Vec::len),
+            farthest_state: space.farthest.map(|(node, _)| write_state(&space.graph[node])),
+            farthest_moves: space.farthest.map(|(_, moves)| moves),
             ..Self::default()
         }
     }
@@ -59,7 +67,12 @@ impl Figures {
             text += &format!("{name:<16} {at_least}{}\n", grouped(count as u64));
         }
         let length = self.fewest_moves.map_or(String::new(), |moves| format!(", of {}", counted(moves as u64, "move")));
-        text += &format!("shortest routes  {at_least}{}{length}\n\n", self.shortest_routes);
+        text += &format!("shortest routes  {at_least}{}{length}\n", self.shortest_routes);
+        if let Some((state, moves)) = self.farthest_state.as_ref().zip(self.farthest_moves) {
+            text += &format!("farthest state   {} from a goal:\n", counted(moves as u64, "move"));
+            text.extend(state.lines().map(|line| format!("{:17}{}\n", "", printable(line))));
+        }
+        text.push('\n');
 
         let each = self.layers.len().div_ceil(MOST_BARS);
         let bars: Vec<u64> = self.layers.chunks(each).map(|layers| layers.iter().sum()).collect();

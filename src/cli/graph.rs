@@ -30,46 +30,51 @@ pub(super) fn graph(
     }
     let ended = catalog.each_instance(run, &mut |visit| {
         let (line, started) = (progress_line(), Instant::now());
-        visit.instance.graph(&console.setup(limits, run.seed, &line), &mut |mut figures, write_dot| {
-            (figures.puzzle, figures.input, figures.instance) =
-                (visit.puzzle_name, visit.input_name.clone(), visit.number);
-            line.finish_and_clear();
-            console.count(match figures.status {
-                "stopped" => Exit::Stopped,
-                "unsolvable" => Exit::Unsolvable,
-                _ => Exit::Success,
-            });
-            console.print(&if json {
-                json_line(&figures)
-            } else {
-                printable_lines(&visit.title()) + &figures.text()
-            })?;
-            if let Some(reason) = &figures.reason {
-                console.tell(&format!("stopped ({reason}): the figures cover only part of the space"));
-            }
-            let Some((path, file)) = &mut dot else { return Ok(()) };
-            // The figures may have run late, and writing still gets its share.
-            let end = run.limits.time.map(|limit| limit.max(started.elapsed() + limit.mul_f64(WRITING_SHARE)));
-            let go_on = || match () {
-                () if console.is_interrupted() => Err(Reason::Cancelled),
-                () if end.is_some_and(|end| started.elapsed() >= end) => Err(Reason::Time),
-                () => Ok(()),
-            };
-            match opened(file, path).and_then(|file| write_dot(file, &go_on)) {
-                Ok(None) => {}
-                Ok(Some((reason, states))) => {
-                    console.count(Exit::Stopped);
-                    let states = counted(states as u64, "state");
-                    console.tell(&format!("stopped ({reason}): {} has only the first {states}", path.display()));
+        visit.instance.graph(
+            &console.setup(limits, run.seed, &line),
+            run.past_goals,
+            &mut |mut figures, write_dot| {
+                (figures.puzzle, figures.input, figures.instance) =
+                    (visit.puzzle_name, visit.input_name.clone(), visit.number);
+                figures.title = visit.instance.title();
+                line.finish_and_clear();
+                console.count(match figures.status {
+                    "stopped" => Exit::Stopped,
+                    "unsolvable" => Exit::Unsolvable,
+                    _ => Exit::Success,
+                });
+                console.print(&if json {
+                    json_line(&figures)
+                } else {
+                    printable_lines(&visit.heading()) + &figures.text()
+                })?;
+                if let Some(reason) = &figures.reason {
+                    console.tell(&format!("stopped ({reason}): the figures cover only part of the space"));
                 }
-                Err(error) => {
-                    console.fail(&unwritable(path, &error));
-                    console.has_files.set(false);
-                    dot = None;
+                let Some((path, file)) = &mut dot else { return Ok(()) };
+                // The figures may have run late, and writing still gets its share.
+                let end = run.limits.time.map(|limit| limit.max(started.elapsed() + limit.mul_f64(WRITING_SHARE)));
+                let go_on = || match () {
+                    () if console.is_interrupted() => Err(Reason::Cancelled),
+                    () if end.is_some_and(|end| started.elapsed() >= end) => Err(Reason::Time),
+                    () => Ok(()),
+                };
+                match opened(file, path).and_then(|file| write_dot(file, &go_on)) {
+                    Ok(None) => {}
+                    Ok(Some((reason, states))) => {
+                        console.count(Exit::Stopped);
+                        let states = counted(states as u64, "state");
+                        console.tell(&format!("stopped ({reason}): {} has only the first {states}", path.display()));
+                    }
+                    Err(error) => {
+                        console.fail(&unwritable(path, &error));
+                        console.has_files.set(false);
+                        dot = None;
+                    }
                 }
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         console.go_on()
     });
     if let Some((path, Some(file))) = dot

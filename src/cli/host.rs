@@ -9,10 +9,10 @@ use super::console::progress_bar;
 use super::instance::{Instance, Loaded};
 use super::judge::answer_judge;
 use super::message::Message;
-use super::registry::{EngineList, Entries, PuzzleList, WithPlugin, engine_entries, parse_engine};
+use super::registry::{EngineList, Entries, Entry, PuzzleList, WithPlugin, engine_entries, parse_engine};
 use super::run::Run;
 use crate::config::{Origin, Spec};
-use crate::plugin::{Dialogue, Exit, Failure, Host, Input, Notation, Plugin, sealed};
+use crate::plugin::{Dialogue, Exit, Failure, Host, Input, Notation, Plugin, no_judge, sealed};
 use crate::{Engine, Limits};
 
 pub(super) struct Typed<P, E>(pub PhantomData<(P, E)>);
@@ -27,29 +27,51 @@ impl<P: PuzzleList, E: EngineList> Catalog for Typed<P, E> {
     }
 
     fn describe_engine(&self, spec: &Spec) -> Result<EngineFacts, Failure> {
-        let engine = parse_engine::<E>(spec)?;
-        Ok(EngineFacts { label: spec.label(engine.name()), paces_itself: engine.paces_itself() })
+        describe_engine::<E>(spec)
     }
 
     fn load(&self, run: &Run<'_>, origin: Option<&Origin>, job: Job<'_>) -> Result<usize, Failure> {
-        let mut loader = Loader::<E> {
-            run,
-            origin: origin.cloned(),
-            job,
-            puzzle_name: "",
-            plugin_limits: Limits::default(),
-            has_read_input: false,
-            given: 0,
-            visited: 0,
-            first_refusal: None,
-            dialogue: Dialogue::default(),
-            steps_played: 0,
-            engines: PhantomData,
-        };
-        let loaded = P::with_plugin(&run.puzzle, &mut loader);
-        run.console.release(loader.given > 1);
-        loaded.map(|()| loader.given)
+        Loader::<E>::run(run, origin, job, |loader| P::with_plugin(&run.puzzle, loader))
     }
+}
+
+/// One puzzle that needs no plugin.
+pub(super) struct Single<'a, P, E> {
+    pub name: &'static str,
+    pub puzzle: &'a P,
+    pub engines: PhantomData<E>,
+}
+
+impl<P: Notation, E: EngineList> Catalog for Single<'_, P, E> {
+    fn puzzles(&self) -> Entries {
+        Entries::from([(self.name, Entry { about: "", defaults: String::new(), sample: None })])
+    }
+
+    fn engines(&self) -> Entries {
+        engine_entries::<E>()
+    }
+
+    fn describe_engine(&self, spec: &Spec) -> Result<EngineFacts, Failure> {
+        describe_engine::<E>(spec)
+    }
+
+    fn load(&self, run: &Run<'_>, origin: Option<&Origin>, job: Job<'_>) -> Result<usize, Failure> {
+        match () {
+            () if !run.puzzle.is_named(self.name) => Err(run.puzzle.unknown("puzzle", &[self.name])),
+            () if !run.puzzle.label("").is_empty() => Err(run.puzzle.error(format!("{} has no options", self.name))),
+            () if matches!(job, Job::Play) => Err(no_judge(self.name)),
+            () => Loader::<E>::run(run, origin, job, |loader| {
+                loader.puzzle_name = self.name;
+                loader.instance(self.puzzle)?;
+                loader.finish()
+            }),
+        }
+    }
+}
+
+fn describe_engine<E: EngineList>(spec: &Spec) -> Result<EngineFacts, Failure> {
+    let engine = parse_engine::<E>(spec)?;
+    Ok(EngineFacts { label: spec.label(engine.name()), paces_itself: engine.paces_itself() })
 }
 
 struct Loader<'a, 'job, E> {
@@ -75,19 +97,50 @@ impl<E: EngineList> WithPlugin for &mut Loader<'_, '_, E> {
             return plugin.play(self);
         }
         plugin.load(self)?;
-        let input = self.origin.as_ref().map_or(P::NAME.to_owned(), Origin::name);
-        match self.run.instance {
-            _ if self.visited > 0 => Ok(()),
-            _ if let Some(refusal) = self.first_refusal.take() => Err(refusal),
-            Some(wanted) => Err(Failure::new(format!("{input}: there is no instance {wanted}, only {}", self.given))),
-            None => Err(Failure::new(format!("{input}: the input is empty, or holds no puzzle"))),
-        }
+        self.finish()
     }
 }
 
-impl<E> Loader<'_, '_, E> {
+impl<'a, 'job, E> Loader<'a, 'job, E> {
+    /// Returns how many instances `load` gave.
+    fn run(
+        run: &'a Run<'a>,
+        origin: Option<&Origin>,
+        job: Job<'job>,
+        load: impl FnOnce(&mut Self) -> Result<(), Failure>,
+    ) -> Result<usize, Failure> {
+        let mut loader = Self {
+            run,
+            origin: origin.cloned(),
+            job,
+            puzzle_name: "",
+            plugin_limits: Limits::default(),
+            has_read_input: false,
+            given: 0,
+            visited: 0,
+            first_refusal: None,
+            dialogue: Dialogue::default(),
+            steps_played: 0,
+            engines: PhantomData,
+        };
+        let loaded = load(&mut loader);
+        run.console.release(loader.given > 1);
+        loaded.map(|()| loader.given)
+    }
+
+    /// Fails if an instance that was asked for is not there.
+    fn finish(&mut self) -> Result<(), Failure> {
+        let input = self.origin.as_ref().map_or(self.puzzle_name.to_owned(), Origin::name);
+        match self.run.instances.first_beyond(self.given) {
+            _ if let Some(refusal) = self.first_refusal.take().filter(|_| self.visited == 0) => Err(refusal),
+            None => Ok(()),
+            Some(1) => Err(Failure::new(format!("{input}: the input is empty, or holds no puzzle"))),
+            Some(wanted) => Err(Failure::new(format!("{input}: there is no instance {wanted}, only {}", self.given))),
+        }
+    }
+
     fn wants_next(&self) -> bool {
-        self.run.instance.is_none_or(|wanted| wanted == self.given + 1)
+        self.run.instances.contains(self.given + 1)
             && self.given + 1 >= self.run.first_instance
             && !(matches!(self.job, Job::Survey(_) | Job::Probe(_)) && self.visited > 0)
     }

@@ -5,15 +5,16 @@ use std::marker::PhantomData;
 
 use super::dot::WriteDot;
 use super::figures::Figures;
-use super::record::Record;
+use super::record::{Partial, Record};
 use super::registry::{EngineList, parse_engine};
 use super::run::Run;
 use super::training::{Plan, train_on};
+use super::verdict::Finding;
 use crate::config::Spec;
 use crate::engine::Setup;
 use crate::learn::not_learnable;
-use crate::plugin::{Failure, Frame, Notation};
-use crate::puzzle::{Chance, if_offered};
+use crate::plugin::{Failure, Frame, Notation, replay_text};
+use crate::puzzle::{Arithmetic, Chance, if_offered};
 use crate::{Engine, Error, Solver, Status};
 
 /// One report, in the forms that the commands print.
@@ -21,12 +22,14 @@ pub(super) struct Answer<'a> {
     /// With the fields that say what ran still blank.
     pub record: Record,
     pub status: Status,
+    /// The route or the game from the names of its moves, or else the partial route.
     pub text: &'a dyn Fn(&[String]) -> Option<String>,
     pub frames: &'a dyn Fn() -> Vec<Frame>,
 }
 
 pub(super) trait Instance {
     fn is_game(&self) -> bool;
+    fn title(&self) -> Option<String>;
     fn describe(&self) -> Option<String>;
     fn explain_unsolvable(&self) -> Option<String>;
     fn default_engine(&self) -> &str;
@@ -34,6 +37,11 @@ pub(super) trait Instance {
     fn fitting(&self) -> Vec<&'static str>;
     /// Fails if the engine does not fit, naming those that do.
     fn must_fit(&self, engine: &Spec) -> Result<(), Failure>;
+    /// Whether the engine chooses one move at a time.
+    fn is_player(&self, engine: &Spec) -> bool;
+    /// The share by which rounding may change a sum of its costs.
+    fn drift(&self) -> f64;
+    fn verify(&self, route: &str) -> Result<Finding, Failure>;
     fn solve(
         &self,
         engine: &Spec,
@@ -48,6 +56,7 @@ pub(super) trait Instance {
     fn graph(
         &self,
         setup: &Setup,
+        passes_goals: bool,
         each: &mut dyn FnMut(Figures, WriteDot<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure>;
 }
@@ -57,6 +66,10 @@ pub(super) struct Loaded<'a, P, E>(pub &'a P, pub PhantomData<E>);
 impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     fn is_game(&self) -> bool {
         self.0.chance().is_some()
+    }
+
+    fn title(&self) -> Option<String> {
+        self.0.title()
     }
 
     fn describe(&self) -> Option<String> {
@@ -85,6 +98,18 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         engine.misfit(self.0).map_or(Ok(()), misfit)
     }
 
+    fn is_player(&self, spec: &Spec) -> bool {
+        parse_engine::<E>(spec).is_ok_and(|engine| engine.player(self.0).is_some())
+    }
+
+    fn drift(&self) -> f64 {
+        P::Cost::DRIFT
+    }
+
+    fn verify(&self, route: &str) -> Result<Finding, Failure> {
+        Ok(Finding::new(&replay_text(self.0, route)?, &|state| self.0.write_state(state)))
+    }
+
     fn solve(
         &self,
         engine: &Spec,
@@ -96,10 +121,19 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         let (puzzle, solver) = (self.0, Solver::with_setup(parse_engine::<E>(engine)?, setup));
         for (_, report) in (0..games).zip(solver.games(puzzle)) {
             let report = report?;
-            let (states, moves) = (&report.states[..], &report.moves[..]);
+            let (states, moves) = match &report.closest {
+                Some(partial) => (&partial.states[..], &partial.moves[..]),
+                None => (&report.states[..], &report.moves[..]),
+            };
             let names = if states.is_empty() { Vec::new() } else { puzzle.name_moves(states, moves) };
+            let record = match &report.closest {
+                Some(partial) => {
+                    Record { closest: Some(Partial::new(partial, names)), ..Record::new(&report, Vec::new()) }
+                }
+                None => Record::new(&report, names),
+            };
             each(Answer {
-                record: Record::new(&report, names),
+                record: Record { title: puzzle.title(), ..record },
                 status: report.status,
                 text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
                 frames: &|| {
@@ -128,9 +162,12 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     fn graph(
         &self,
         setup: &Setup,
+        passes_goals: bool,
         each: &mut dyn FnMut(Figures, WriteDot<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let space = crate::graph::state_space_with(self.0, setup)?;
-        each(Figures::of(&space), &|out: &mut dyn Write, go_on| super::dot::write(self.0, &space, out, go_on))
+        let space = crate::graph::state_space_with(self.0, setup, passes_goals)?;
+        each(Figures::of(&space, |state| self.0.write_state(state)), &|out: &mut dyn Write, go_on| {
+            super::dot::write(self.0, &space, out, go_on)
+        })
     }
 }

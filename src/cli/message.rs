@@ -17,6 +17,10 @@ pub(super) struct Overview {
     pub instances: usize,
     pub is_game: bool,
     pub fitting: Vec<String>,
+    /// Whether each of the engines that were named, or else each that fits, chooses one move at a time.
+    pub are_players: Vec<bool>,
+    /// The share by which rounding may change a cost.
+    pub drift: f64,
     /// The plugin's.
     pub limits: Limits,
 }

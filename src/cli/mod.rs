@@ -9,6 +9,8 @@ mod files;
 mod message;
 mod record;
 mod svg;
+mod totals;
+mod verdict;
 
 // Loading, and what is done with a puzzle while its type is known.
 mod args;
@@ -29,6 +31,7 @@ mod list;
 mod play;
 mod solve;
 mod train;
+mod verify;
 
 use std::marker::PhantomData;
 use std::process::ExitCode;
@@ -36,15 +39,16 @@ use std::process::ExitCode;
 use args::{Arguments, Command};
 use catalog::Catalog;
 use console::Console;
-use host::Typed;
+use host::{Single, Typed};
 use registry::{BuiltIn, EngineList, Listed, PuzzleList};
 use resolve::resolve;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Engine;
+use crate::config::Origin;
 use crate::engine::catch_panic;
-use crate::plugin::{Exit, Failure, Plugin};
+use crate::plugin::{Exit, Failure, Notation, Plugin};
 
 /// The whole `solve` command, over your own puzzles and engines.
 ///
@@ -97,6 +101,23 @@ impl<Puzzles: PuzzleList, Engines: EngineList> App<Puzzles, Engines> {
     }
 }
 
+impl<Engines: EngineList> App<(), Engines> {
+    /// Runs the command on one puzzle that is ready made, such as one of closures. It needs no [`Plugin`], and takes no
+    /// input or options.
+    ///
+    /// ```no_run
+    /// use puzzle_search::{App, plugin::with_notation, puzzle::from_moves};
+    ///
+    /// fn main() -> std::process::ExitCode {
+    ///     let puzzle = from_moves(&1u64, |&n| [("double", n * 2), ("add one", n + 1)], |_| 1, |&n| n == 1000);
+    ///     App::new().run_on("Numbers", &with_notation(puzzle))
+    /// }
+    /// ```
+    pub fn run_on(self, name: &'static str, puzzle: &impl Notation) -> ExitCode {
+        main(&Single::<_, Engines> { name, puzzle, engines: PhantomData }, self.version)
+    }
+}
+
 fn main(catalog: &dyn Catalog, version: &'static str) -> ExitCode {
     let arguments = Arguments::read(version);
     let console = Console::new();
@@ -122,6 +143,11 @@ fn dispatch(
     let run = |options| resolve(catalog, console, options);
     match arguments.command {
         None => solve::solve(catalog, &run(arguments.run)?, &arguments.output),
+        Some(Command::Verify { route, json, run: options }) => {
+            let run = run(options)?;
+            let route = route.map(|name| Origin::named("".as_ref(), &name)).or(run.route.clone());
+            verify::verify(catalog, &run, route, json)
+        }
         Some(Command::Play(options)) => play::play(catalog, &run(options)?),
         Some(Command::Train { run: options, files }) => train::train(catalog, &run(options)?, &files),
         Some(Command::List) => list::list(catalog, console),
@@ -129,7 +155,11 @@ fn dispatch(
             console.print(&args::completions(shell, version)).map(|()| Exit::Success)
         }
         Some(Command::Check(options)) => check::check(catalog, &run(options)?),
-        Some(Command::Graph { json, dot, run: options }) => graph::graph(catalog, &run(options)?, json, dot.as_deref()),
+        Some(Command::Graph { json, dot, past_goals, run: options }) => {
+            let mut run = run(options)?;
+            run.past_goals |= past_goals;
+            graph::graph(catalog, &run, json, dot.as_deref())
+        }
         Some(Command::Compare { output, .. }) if output.child => compare::be_child(catalog, console),
         Some(Command::Compare { output, run: options }) => compare::compare(catalog, &run(options)?, &output),
     }

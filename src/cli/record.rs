@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::console::{bytes, counted, number, seconds};
+use super::console::{bytes, counted, number, printable, seconds};
+use crate::engine::PartialRoute;
 use crate::{Cost, Report, Status};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -12,6 +13,8 @@ pub(super) struct Record {
     pub engine: String,
     pub input: Option<String>,
     pub instance: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub status: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -24,6 +27,8 @@ pub(super) struct Record {
     pub proof: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub closest: Option<Partial>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,18 +44,51 @@ pub(super) struct Record {
     pub error: Option<String>,
 }
 
+/// A route that reaches no goal.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Partial {
+    pub partial: bool,
+    pub moves: Vec<String>,
+    pub cost: Option<Number>,
+    /// Null if the puzzle says that no goal can be reached from there.
+    pub guess: Option<Number>,
+}
+
+impl Partial {
+    pub fn new<S, M, C: Cost>(route: &PartialRoute<S, M, C>, moves: Vec<String>) -> Self {
+        let guess = cost_number(route.guess).filter(|_| route.guess < C::INFINITE);
+        Self { partial: true, moves, cost: cost_number(route.cost), guess }
+    }
+
+    pub fn summary(&self) -> String {
+        let mut text = format!("partial route, which reaches no goal: {}", counted(self.moves.len() as u64, "move"));
+        text.extend(self.cost.iter().map(|cost| format!(", cost {}", written(cost))));
+        text.extend(self.guess.iter().map(|guess| format!(", to a state whose guess is {}", written(guess))));
+        text
+    }
+}
+
+/// With the digits that it prints, so an `f32` gains none.
+pub(super) fn cost_number<C: Cost>(cost: C) -> Option<Number> {
+    if C::IS_INTEGER { Some(cost.key().into()) } else { Number::from_f64(cost.to_string().parse().ok()?) }
+}
+
+/// A title as it follows an instance's number.
+pub(super) fn quoted_title(title: Option<&str>) -> String {
+    title.map(|title| format!(" \"{}\"", printable(title))).unwrap_or_default()
+}
+
 impl Record {
     pub fn new<S, M, C: Cost>(report: &Report<S, M, C>, moves: Vec<String>) -> Self {
-        let cost = |cost: C| if C::IS_INTEGER { Some(cost.key().into()) } else { Number::from_f64(cost.to_f64()) };
         let score = |score: f64| {
             if score == score as i64 as f64 { Some((score as i64).into()) } else { Number::from_f64(score) }
         };
         Self {
             status: report.status.to_string(),
             reason: if let Status::Stopped(reason) = report.status { Some(reason.to_string()) } else { None },
-            lower_bound: report.lower_bound.and_then(cost),
+            lower_bound: report.lower_bound.and_then(cost_number),
             moves,
-            cost: report.cost.and_then(cost),
+            cost: report.cost.and_then(cost_number),
             proof: report.cost.map(|_| report.proof.to_string()),
             warning: report.warning.clone(),
             score: report.score.and_then(score),
@@ -68,7 +106,6 @@ impl Record {
         let moves = counted(self.moves.len() as u64, "move");
         let mut outcome = self.status.clone();
         outcome.extend(self.reason.iter().map(|reason| format!(" ({reason})")));
-        outcome.extend(self.lower_bound.iter().map(|bound| format!(": any route costs at least {}", written(bound))));
         if let Some(cost) = &self.cost {
             let proof = match self.proof.as_deref() {
                 Some("cheapest") => "proved cheapest",
@@ -77,6 +114,9 @@ impl Record {
             };
             outcome += &format!(": {moves}, cost {}, {proof}", written(cost));
         }
+        let lead = if self.cost.is_some() { ";" } else { ":" };
+        outcome
+            .extend(self.lower_bound.iter().map(|bound| format!("{lead} any route costs at least {}", written(bound))));
         outcome.extend(self.score.iter().map(|score| format!(": score {} after {moves}", written(score))));
         outcome.extend(self.expected_score.iter().map(|&mean| format!(", perfect play expects {}", number(mean))));
         outcome.extend(description.map(|description| format!("; {description}")));

@@ -153,6 +153,7 @@ macro_rules! engine_by_cases {
             engine_by_cases!(paces_itself() -> bool);
             engine_by_cases!(misfit<P>(puzzle: &P) -> Option<String>);
             engine_by_cases!(search<P>(puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt>);
+            engine_by_cases!(search_from_any<P>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt>);
 
             fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
                 match self {

@@ -26,14 +26,17 @@ pub(super) fn resolve<'a>(catalog: &dyn Catalog, console: &'a Console, flags: Ru
     let inputs = if flags.input.is_empty() { config.inputs } else { flagged.collect() };
     let inputs = inputs.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
 
-    let RunOptions { time, memory, nodes, depth, steps, .. } = flags;
+    let RunOptions { time, memory, nodes, depth, steps, cost, .. } = flags;
     Ok(Run {
         engines,
         inputs: if inputs.is_empty() { vec![None] } else { inputs.into_iter().map(Some).collect() },
-        instance: flags.instance.map(Into::into).or(config.instance),
-        limits: Limits { time, memory, nodes, depth, steps }.or(config.limits),
+        instances: flags.instance.or(config.instances).unwrap_or_default(),
+        limits: Limits { time, memory, nodes, depth, steps, cost }.or(config.limits),
         seed: flags.seed.or(config.seed).unwrap_or(1),
         games: flags.games.map(Into::into).or(config.games),
+        closest: config.closest,
+        past_goals: config.past_goals,
+        route: config.route,
         training: config.training,
         has_several_engine_flags: flags.engine.len() > 1,
         ..Run::new(console, puzzle)

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::console::Console;
 use crate::Limits;
-use crate::config::{Origin, Spec};
+use crate::config::{Origin, Picks, Spec};
 use crate::learn::Training;
 use crate::plugin::Failure;
 
@@ -15,12 +15,16 @@ pub(super) struct Run<'a> {
     pub engines: Vec<Spec>,
     /// One `None` if no input was named.
     pub inputs: Vec<Option<Origin>>,
-    pub instance: Option<usize>,
+    pub instances: Picks,
     /// Instances before this one are skipped.
     pub first_instance: usize,
     pub limits: Limits,
     pub seed: u64,
     pub games: Option<u64>,
+    pub closest: bool,
+    pub past_goals: bool,
+    /// For `verify`.
+    pub route: Option<Origin>,
     pub training: Training,
     /// Whether this process runs cells for a `compare`.
     pub is_child: bool,
@@ -35,11 +39,14 @@ impl<'a> Run<'a> {
             puzzle,
             engines: Vec::new(),
             inputs: vec![None],
-            instance: None,
+            instances: Picks::default(),
             first_instance: 1,
             limits: Limits::default(),
             seed: 1,
             games: None,
+            closest: false,
+            past_goals: false,
+            route: None,
             training: Training::default(),
             is_child: false,
             has_several_engine_flags: false,

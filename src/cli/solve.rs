@@ -4,9 +4,11 @@ use super::args::SolveOutput;
 use super::catalog::Catalog;
 use super::console::{Summary, counted, progress_line};
 use super::files::{ensure_writable, save};
-use super::record::{Record, json_line, mean_and_margin, written};
+use super::record::{Record, json_line, mean_and_margin, quoted_title, written};
 use super::run::Run;
+use super::totals::Totals;
 use crate::Status;
+use crate::engine::Setup;
 use crate::plugin::{Exit, Failure};
 
 /// A picture of more instances than this would be too large to look at.
@@ -16,11 +18,13 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
     let console = run.console;
     ensure_writable(output.svg.as_deref())?;
     let (mut pictured, mut answers) = (Vec::new(), 0);
+    let (mut totals, mut instances) = (Totals::default(), 0);
     let ended = catalog.each_instance(run, &mut |visit| {
         let engine = run.engine(visit.instance.default_engine())?;
         let facts = catalog.describe_engine(&engine)?;
         let line = progress_line();
         let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
+        let setup = Setup { wants_closest: output.closest || run.closest, ..setup };
         let is_game = visit.instance.is_game();
         let games = if is_game { run.games.unwrap_or(1) } else { 1 };
         let (mut played, mut scores, description) = (0, Vec::new(), visit.instance.describe());
@@ -34,8 +38,10 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
                 seed: is_game.then_some(run.seed.wrapping_add(played)),
                 ..answer.record
             };
+            instances += u64::from(played == 0);
             played += 1;
             answers += 1;
+            totals.add(&record);
             scores.extend(record.score.as_ref().and_then(|score| score.as_f64()));
             console.count(match answer.status {
                 Status::Solved | Status::Played => Exit::Success,
@@ -44,14 +50,21 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
             });
 
             let mut text = if output.json { json_line(&record) } else { String::new() };
-            if let Some(lines) = (!output.json).then(|| (answer.text)(&record.moves)).flatten() {
+            let names = record.closest.as_ref().map_or(&record.moves, |partial| &partial.moves);
+            if let Some(mut lines) = (!output.json).then(|| (answer.text)(names)).flatten() {
+                if let Some(partial) = &record.closest {
+                    lines.insert_str(0, &format!("# {}\n", partial.summary()));
+                }
                 // Answers of several lines need a gap between them.
                 let gap = if answers > 1 && (is_game || lines.contains('\n')) { "\n" } else { "" };
                 text = format!("{gap}{}\n", lines.trim_end_matches('\n'));
                 text.extend(record.score.iter().map(|score| format!("score {}\n", written(score))));
             }
             let is_pictured = output.svg.is_some() && answers <= MOST_PICTURED;
-            let frames = if output.show || is_pictured { (answer.frames)() } else { Vec::new() };
+            let mut frames = if output.show || is_pictured { (answer.frames)() } else { Vec::new() };
+            if let Some(first) = frames.first_mut().filter(|_| record.closest.is_some()) {
+                first.title = "partial route".to_owned();
+            }
             let mut summary = record.summary(description.as_deref());
             summary.extend(record.warning.iter().map(|warning| format!("\nwarning: no proof, because {warning}")));
             if answer.status == Status::Unsolvable {
@@ -64,8 +77,10 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
                 if output.show {
                     console.tell_styled(&super::draw::on_terminal(&frames));
                 }
-                let in_batch = format!("{} #{}: {summary}", visit.source(), record.instance);
-                let alone = if run.inputs.len() > 1 { format!("{}: {summary}", visit.source()) } else { summary };
+                let (source, title) = (visit.source(), quoted_title(record.title.as_deref()));
+                let in_batch = format!("{source} #{}{title}: {summary}", record.instance);
+                let is_named = run.inputs.len() > 1 || !title.is_empty();
+                let alone = if is_named { format!("{source}{title}: {summary}") } else { summary };
                 console.hold(Summary { alone, in_batch });
                 if visit.number > 1 || games > 1 {
                     console.release(true);
@@ -83,11 +98,20 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         }
         Ok(())
     });
+    // The error of the last input belongs above the totals.
+    let ended = ended.unwrap_or_else(|failure| {
+        console.fail(&failure);
+        failure.exit
+    });
+    let errors = console.errors.get();
     if let Some(path) = output.svg.as_deref().filter(|_| !pictured.is_empty())
         && save(console, path, super::svg::picture(&pictured).as_bytes())
         && answers > MOST_PICTURED
     {
         console.tell(&format!("{} shows the first {MOST_PICTURED} answers; --instance picks another", path.display()));
     }
-    ended
+    if instances > 0 && instances + errors > 1 {
+        console.tell(&totals.line(errors));
+    }
+    Ok(ended)
 }

@@ -1,10 +1,12 @@
-//! Times, sizes and counts, read alike from flags and from configs.
+//! Times, sizes, counts and costs, read alike from flags and from configs.
 
 use std::time::Duration;
 
 use serde::de::{Deserializer, Error, Visitor};
 
+use super::Picks;
 use crate::Limits;
+use crate::engine::CostLimit;
 
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
     let seconds = text.trim().parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -24,6 +26,13 @@ pub(crate) fn parse_count(text: &str) -> Result<u64, String> {
     count.ok_or_else(|| format!("{text:?} is not a count; write a whole number such as 50_000 or 5e6"))
 }
 
+pub(crate) fn parse_cost(text: &str) -> Result<CostLimit, String> {
+    let digits = text.trim().replace('_', "");
+    let float = || digits.parse().ok().filter(|most: &f64| *most >= 0.0).map(|most| CostLimit::Float(most.to_bits()));
+    let limit = digits.parse().ok().map(CostLimit::Integer).or_else(float);
+    limit.ok_or_else(|| format!("{text:?} is not a cost; write a number from 0 up, such as 40 or 12.5"))
+}
+
 #[derive(Default, serde::Deserialize)]
 #[serde(rename = "Limits", default, deny_unknown_fields)]
 pub(super) struct LimitFields {
@@ -32,18 +41,27 @@ pub(super) struct LimitFields {
     nodes: Option<Count>,
     depth: Option<Count>,
     steps: Option<Count>,
+    cost: Option<MostCost>,
 }
 
 impl From<LimitFields> for Limits {
     fn from(fields: LimitFields) -> Self {
         let [nodes, depth, steps] = [fields.nodes, fields.depth, fields.steps].map(|count| count.map(|count| count.0));
-        Self { time: fields.time.map(|time| time.0), memory: fields.memory.map(|bytes| bytes.0), nodes, depth, steps }
+        let cost = fields.cost.map(|most| most.0);
+        Self {
+            time: fields.time.map(|time| time.0),
+            memory: fields.memory.map(|bytes| bytes.0),
+            nodes,
+            depth,
+            steps,
+            cost,
+        }
     }
 }
 
 macro_rules! amounts {
-    ($($name:ident($value:ty) = $parse:ident;)*) => {$(
-        struct $name($value);
+    ($($name:ident($value:ty) = $parse:expr;)*) => {$(
+        pub(super) struct $name(pub $value);
 
         impl<'de> serde::Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -57,6 +75,8 @@ amounts! {
     Time(Duration) = parse_time;
     Bytes(u64) = parse_bytes;
     Count(u64) = parse_count;
+    MostCost(CostLimit) = parse_cost;
+    Instances(Picks) = Picks::parse;
 }
 
 /// Gives a string or a number to a parser of text.
@@ -72,6 +92,9 @@ impl<T> Visitor<'_> for AsText<T> {
         self.0(text).map_err(E::custom)
     }
     fn visit_u64<E: Error>(self, number: u64) -> Result<T, E> {
+        self.visit_str(&number.to_string())
+    }
+    fn visit_i64<E: Error>(self, number: i64) -> Result<T, E> {
         self.visit_str(&number.to_string())
     }
     fn visit_f64<E: Error>(self, number: f64) -> Result<T, E> {

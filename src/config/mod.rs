@@ -2,6 +2,7 @@
 
 mod amounts;
 mod lexing;
+mod picks;
 mod source;
 mod spec;
 
@@ -9,7 +10,8 @@ use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use amounts::{parse_bytes, parse_count, parse_time};
+pub(crate) use amounts::{parse_bytes, parse_cost, parse_count, parse_time};
+pub(crate) use picks::Picks;
 use ron::value::RawValue;
 use serde::{Deserialize, Serialize};
 use source::Source;
@@ -82,13 +84,18 @@ impl Origin {
         }
     }
 
+    /// A file relative to `folder`, or standard input for `-`.
+    pub fn named(folder: &Path, name: &Path) -> Self {
+        if name == Path::new("-") { Self::StandardInput } else { Self::File(folder.join(name)) }
+    }
+
     /// The files that `pattern`, relative to `folder`, names. A file with exactly that name wins over a glob, and
     /// as in a shell only a dot matches a leading dot.
     pub fn expand(folder: &Path, pattern: &Path) -> Result<Vec<Self>, Failure> {
         let path = folder.join(pattern);
         let glob = pattern.to_str().filter(|pattern| pattern.contains(['*', '?', '[']) && !path.exists());
         let Some(glob) = glob else {
-            return Ok(vec![if pattern == Path::new("-") { Self::StandardInput } else { Self::File(path) }]);
+            return Ok(vec![Self::named(folder, pattern)]);
         };
         let glob = Path::new(&glob::Pattern::escape(&folder.to_string_lossy())).join(glob);
         let bad_glob = |error| Failure::new(format!("{}: {error}", path.display()));
@@ -112,10 +119,13 @@ pub(crate) struct Config {
     pub engines: Vec<Spec>,
     /// Each may have failed to match a file, which matters only if no flag overrides them.
     pub inputs: Vec<Result<Vec<Origin>, Failure>>,
-    pub instance: Option<usize>,
+    pub instances: Option<Picks>,
     pub limits: Limits,
     pub seed: Option<u64>,
     pub games: Option<u64>,
+    pub closest: bool,
+    pub past_goals: bool,
+    pub route: Option<Origin>,
     pub training: Training,
 }
 
@@ -129,10 +139,13 @@ struct Fields<'a> {
     input: Option<&'a RawValue>,
     inputs: Vec<&'a RawValue>,
     text: Option<&'a RawValue>,
-    instance: Option<std::num::NonZeroUsize>,
+    instance: Option<amounts::Instances>,
     limits: amounts::LimitFields,
     seed: Option<u64>,
     games: Option<std::num::NonZeroU64>,
+    closest: bool,
+    past_goals: bool,
+    route: Option<PathBuf>,
     train: Training,
 }
 
@@ -169,10 +182,13 @@ impl Config {
             puzzle: fields.puzzle.map(spec),
             engines: fields.engine.into_iter().chain(fields.engines).map(spec).collect(),
             inputs,
-            instance: fields.instance.map(Into::into),
+            instances: fields.instance.map(|instances| instances.0),
             limits: fields.limits.into(),
             seed: fields.seed,
             games: fields.games.map(Into::into),
+            closest: fields.closest,
+            past_goals: fields.past_goals,
+            route: fields.route.map(|name| Origin::named(folder, &name)),
             training: fields.train,
         })
     }

@@ -1,5 +1,6 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::limits::CostLimit;
 use crate::Cost;
 
 /// The highest lower bound that was proved. An engine may state one in any type of cost, not only the puzzle's.
@@ -24,6 +25,11 @@ impl Bound {
     pub fn raise_to(&self, other: &Self) {
         self.integer.fetch_max(other.integer.load(Relaxed), Relaxed);
         self.float.fetch_max(other.float.load(Relaxed), Relaxed);
+    }
+
+    /// Whether it rules out every route within `limit`, however coarse the puzzle's floats are.
+    pub fn exceeds(&self, limit: CostLimit) -> bool {
+        self.integer.load(Relaxed) > limit.ceiling::<u64>() || self.float.load(Relaxed) > limit.ceiling::<f32>()
     }
 
     /// Rounded down to a `C`.

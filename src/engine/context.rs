@@ -1,12 +1,14 @@
 //! What all the threads of one search share.
 
+use std::any::Any;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use super::bound::Bound;
+use super::findings::Findings;
 use super::memory::{Counted, LONGEST_AUDIT, Ledger, SHORTEST_AUDIT};
-use super::{Cancel, Effort, Halt, Limits, Memory, Progress, Reason, Stopwatch};
+use super::{Cancel, Effort, Limits, Memory, Progress, Reason, Stopwatch};
 use crate::{Cost, Puzzle};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -20,6 +22,9 @@ pub(crate) struct Setup {
     pub seed: u64,
     pub cancel: Option<Cancel>,
     pub on_progress: Option<Arc<dyn Fn(&Progress) + Send + Sync>>,
+    /// Hears of each `Route` that is cheaper than the last.
+    pub on_route: Option<Arc<dyn Fn(&dyn Any) + Send + Sync>>,
+    pub wants_closest: bool,
     pub counted: Counted,
     /// The time used so far, for a caller that counts something other than wall time.
     pub clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
@@ -32,25 +37,27 @@ pub(crate) struct Setup {
 /// The parts of the [`kernel`](crate::kernel) take a context and obey it. Beyond them, an engine takes a
 /// [`Meter`](super::Meter) for each thread and a [`Memory`] for each table, and stops when either says so.
 pub struct Context {
-    setup: Setup,
-    stopwatch: Stopwatch,
+    pub(super) setup: Setup,
+    pub(super) stopwatch: Stopwatch,
     /// Made when it is first needed, which in a small search is never.
-    ledger: OnceLock<Arc<Ledger>>,
+    pub(super) ledger: OnceLock<Arc<Ledger>>,
+    /// The same.
+    pub(super) findings: OnceLock<Arc<Findings>>,
     /// The largest table that had no account.
-    small_peak: AtomicU64,
+    pub(super) small_peak: AtomicU64,
     /// Expansions done or promised to a meter, so that the limit on nodes is exact across threads.
-    granted: AtomicU64,
-    expanded: AtomicU64,
-    generated: AtomicU64,
+    pub(super) granted: AtomicU64,
+    pub(super) expanded: AtomicU64,
+    pub(super) generated: AtomicU64,
     /// A stage also ends at this count of generated states.
-    most_generated: u64,
-    steps: AtomicU64,
-    lower_bound: Bound,
+    pub(super) most_generated: u64,
+    pub(super) steps: AtomicU64,
+    pub(super) lower_bound: Bound,
     /// False in a side search, whose bounds say nothing about the puzzle.
-    is_proving: bool,
-    rests_on_heuristic: AtomicBool,
-    next_audit_micros: AtomicU64,
-    next_progress_micros: AtomicU64,
+    pub(super) is_proving: bool,
+    pub(super) rests_on_heuristic: AtomicBool,
+    pub(super) next_audit_micros: AtomicU64,
+    pub(super) next_progress_micros: AtomicU64,
 }
 
 impl Context {
@@ -70,12 +77,13 @@ impl Context {
     }
 
     #[inline]
-    fn with_stopwatch(setup: Setup, stopwatch: Stopwatch) -> Self {
+    pub(super) fn with_stopwatch(setup: Setup, stopwatch: Stopwatch) -> Self {
         let first_audit = if setup.counted == Counted::OwnGrowth { SHORTEST_AUDIT } else { LONGEST_AUDIT };
         Self {
             setup,
             stopwatch,
             ledger: OnceLock::new(),
+            findings: OnceLock::new(),
             small_peak: AtomicU64::new(0),
             granted: AtomicU64::new(0),
             expanded: AtomicU64::new(0),
@@ -90,7 +98,8 @@ impl Context {
         }
     }
 
-    /// The limits. A [`Meter`](super::Meter) and a [`Memory`] enforce time, nodes and memory; depth is the engine's job.
+    /// The limits. A [`Meter`](super::Meter) and a [`Memory`] enforce time, nodes and memory; depth and cost are
+    /// the engine's job.
     #[inline]
     pub fn limits(&self) -> &Limits {
         &self.setup.limits
@@ -100,6 +109,21 @@ impl Context {
     #[inline]
     pub fn allows_depth(&self, moves: usize) -> bool {
         self.setup.limits.depth.is_none_or(|depth| moves as u64 <= depth)
+    }
+
+    /// Whether a route of this cost is within the limit on cost.
+    ///
+    /// The runner refuses one that is not, and a search is stopped soon after its
+    /// [lower bound](Context::prove_lower_bound) has passed the limit. So an engine asks only to save work.
+    #[inline]
+    pub fn allows_cost<C: Cost>(&self, cost: C) -> bool {
+        self.setup.limits.cost.is_none_or(|limit| cost.key() < limit.ceiling::<C>())
+    }
+
+    /// The least sort key of a cost beyond the limit, or the greatest key if there is none.
+    #[inline]
+    pub(crate) fn cost_ceiling<C: Cost>(&self) -> u64 {
+        self.setup.limits.cost.map_or(u64::MAX, |limit| limit.ceiling::<C>())
     }
 
     /// The seed for any random choices.
@@ -136,7 +160,8 @@ impl Context {
         self.ledger.get().map_or(self.setup.limits.memory, |ledger| ledger.left())
     }
 
-    /// Records the proof that every route costs at least `bound`. A stopped search reports the highest one.
+    /// Records the proof that every route costs at least `bound`. A stopped search reports the highest one, and so
+    /// does one whose route is unproved.
     pub fn prove_lower_bound<C: Cost>(&self, bound: C) {
         if self.is_proving {
             self.lower_bound.raise(bound);
@@ -160,74 +185,7 @@ impl Context {
         self.rests_on_heuristic.store(true, Relaxed);
     }
 
-    /// Runs one stage of this search, in a context that stops it after `generated` more states, or when it has used
-    /// half of the time or the nodes that are left. Its work and its lower bounds count for the whole search.
-    ///
-    /// ```
-    /// use puzzle_search::engine::{Claim, Context, Halt};
-    /// use puzzle_search::engines::{AStar, Greedy};
-    /// use puzzle_search::{Engine, Puzzle};
-    ///
-    /// fn hurried<P: Puzzle>(puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-    ///     match context.stage(100_000, |stage| AStar::default().search(puzzle, start, stage)) {
-    ///         Err(Halt::Stopped(_)) => Greedy::default().search(puzzle, start, context),
-    ///         ended => ended,
-    ///     }
-    /// }
-    /// ```
-    pub fn stage<T>(&self, generated: u64, search: impl FnOnce(&Self) -> Result<T, Halt>) -> Result<T, Halt> {
-        let stage = self.begin_stage(generated, self.is_proving);
-        let ended = search(&stage.context);
-        if ended.is_ok() {
-            self.rests_on_heuristic.store(stage.context.rests_on_heuristic(), Relaxed);
-        }
-        self.end_stage(&stage);
-        ended
-    }
-
-    /// As [`stage`](Context::stage), for a search of some other puzzle, such as a part of this one. Only its work counts.
-    pub fn side_search<T>(&self, generated: u64, search: impl FnOnce(&Self) -> Result<T, Halt>) -> Result<T, Halt> {
-        let stage = self.begin_stage(generated, false);
-        let ended = search(&stage.context);
-        self.end_stage(&stage);
-        ended
-    }
-
-    /// The stage's counters go on from this context's, and its nodes are granted at once.
-    fn begin_stage(&self, generated: u64, is_proving: bool) -> Stage {
-        let before = self.effort();
-        let nodes = self.grant_share(|left| left.div_ceil(2));
-        let limits = Limits {
-            time: self.limits().time.map(|limit| limit - limit.saturating_sub(before.elapsed) / 2),
-            nodes: nodes.map(|nodes| before.expanded + nodes),
-            ..*self.limits()
-        };
-        let context = Self {
-            ledger: Arc::clone(self.ledger()).into(),
-            granted: before.expanded.into(),
-            expanded: before.expanded.into(),
-            generated: before.generated.into(),
-            most_generated: self.most_generated.min(before.generated.saturating_add(generated)),
-            is_proving,
-            next_audit_micros: self.next_audit_micros.load(Relaxed).into(),
-            next_progress_micros: self.next_progress_micros.load(Relaxed).into(),
-            ..Self::with_stopwatch(Setup { limits, ..self.setup.clone() }, self.stopwatch)
-        };
-        context.lower_bound.raise_to(&self.lower_bound);
-        Stage { context, before, nodes: nodes.unwrap_or(0) }
-    }
-
-    fn end_stage(&self, Stage { context, before, nodes }: &Stage) {
-        let after = context.effort();
-        let expanded = after.expanded - before.expanded;
-        self.book(expanded, after.generated - before.generated, nodes.saturating_sub(expanded));
-        self.lower_bound.raise_to(&context.lower_bound);
-        self.small_peak.fetch_max(context.small_peak.load(Relaxed), Relaxed);
-        self.next_audit_micros.fetch_max(context.next_audit_micros.load(Relaxed), Relaxed);
-        self.next_progress_micros.fetch_max(context.next_progress_micros.load(Relaxed), Relaxed);
-    }
-
-    /// Fails if the search was cancelled or is out of time or memory. For long work that expands no states.
+    /// Fails if the search was cancelled or has reached a limit. For long work that expands no states.
     pub fn check(&self) -> Result<(), Reason> {
         if self.setup.counted == Counted::OwnGrowth {
             self.ledger().count_thread();
@@ -242,6 +200,9 @@ impl Context {
         if self.limits().time.is_some_and(|limit| elapsed >= limit) {
             return Err(Reason::Time);
         }
+        if self.limits().cost.is_some_and(|limit| self.lower_bound.exceeds(limit)) {
+            return Err(Reason::Cost);
+        }
         if is_due(&self.next_audit_micros, elapsed, LONGEST_AUDIT) {
             let audit = self.ledger().audit();
             // After a failure the other threads ask too, and so stop.
@@ -251,10 +212,22 @@ impl Context {
         if let Some(on_progress) = &self.setup.on_progress
             && is_due(&self.next_progress_micros, elapsed, PROGRESS_EVERY)
         {
-            let lower_bound = self.lower_bound();
-            on_progress(&Progress { effort: self.effort(), lower_bound, steps: self.steps.load(Relaxed) });
+            on_progress(&self.progress());
         }
         Ok(())
+    }
+
+    pub(crate) fn progress(&self) -> Progress {
+        Progress {
+            effort: self.effort(),
+            lower_bound: self.lower_bound(),
+            best_cost: self.findings.get().and_then(|findings| findings.route.number()),
+            steps: self.steps.load(Relaxed),
+        }
+    }
+
+    pub(super) fn findings(&self) -> &Arc<Findings> {
+        self.findings.get_or_init(Arc::default)
     }
 
     #[inline]
@@ -304,7 +277,7 @@ impl Context {
     }
 
     /// Promises a share of the expansions that are left, if there is a limit.
-    fn grant_share(&self, share_of: impl Fn(u64) -> u64) -> Option<u64> {
+    pub(super) fn grant_share(&self, share_of: impl Fn(u64) -> u64) -> Option<u64> {
         let limit = self.limits().nodes?;
         let share = |granted: u64| share_of(limit.saturating_sub(granted));
         self.granted.fetch_update(Relaxed, Relaxed, |granted| Some(granted + share(granted))).ok().map(share)
@@ -327,14 +300,6 @@ impl Context {
     pub(super) fn set_steps(&self, steps: u64) {
         self.steps.store(steps, Relaxed);
     }
-}
-
-struct Stage {
-    context: Context,
-    /// The whole search's work when the stage began.
-    before: Effort,
-    /// The expansions that it was promised.
-    nodes: u64,
 }
 
 /// True for one caller in each period.

@@ -1,5 +1,6 @@
 //! The `Engine` trait.
 
+use super::starts::in_turn;
 use super::{Claim, Context, Error, Halt, Player};
 use crate::Puzzle;
 
@@ -34,6 +35,17 @@ pub trait Engine: Sync {
     /// Searches from `start`, reporting its work to `context` and passing on with `?` any halt that comes back.
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt>;
 
+    /// Searches for a route from any of two or more `starts`. The default calls [`search`](Engine::search) for each in
+    /// turn, and claims what holds for them all. Override it to search from all at once, which shares their work.
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        in_turn(puzzle, starts, context, &|start, context| self.search(puzzle, start, context))
+    }
+
     /// A fresh player, if this engine chooses one move at a time.
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
         let _ = puzzle;
@@ -62,6 +74,14 @@ impl<E: Engine> Engine for &E {
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         E::search(self, puzzle, start, context)
     }
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        E::search_from_any(self, puzzle, starts, context)
+    }
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
         E::player(self, puzzle)
     }
@@ -69,6 +89,32 @@ impl<E: Engine> Engine for &E {
         E::paces_itself(self)
     }
 }
+
+/// Whichever of the engine's two searches suits the number of `starts`, which is not 0.
+#[inline(always)]
+pub(crate) fn search_from<P: Puzzle>(
+    engine: &impl Engine,
+    puzzle: &P,
+    starts: &[P::State],
+    context: &Context,
+) -> Result<Claim<P::State>, Halt> {
+    match starts {
+        [start] => engine.search(puzzle, start, context),
+        _ => engine.search_from_any(puzzle, starts, context),
+    }
+}
+
+/// The `search` of an engine that implements `search_from_any`.
+macro_rules! search_from_one {
+    () => {
+        #[inline]
+        fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+            self.search_from_any(puzzle, std::slice::from_ref(start), context)
+        }
+    };
+}
+
+pub(crate) use search_from_one;
 
 /// What a planner says in place of searching a puzzle that always has chance, which it would have refused otherwise.
 #[cold]

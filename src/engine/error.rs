@@ -2,10 +2,10 @@ use std::any::Any;
 use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::Reason;
+use super::reason::Reason;
 use crate::Cost;
 
-/// Why there is no report. A search that merely ran out of time or memory is a report, not an error.
+/// Why there is no report, or no route in one. A search that merely ran out of time or memory still gives a report.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
@@ -35,9 +35,15 @@ pub enum Error {
     /// The puzzle or the engine panicked.
     #[error("panic in the puzzle or the engine: {0}")]
     Panic(String),
+    /// An answer was asked for, as by [`Report::route`](super::Report::route), but the search was stopped.
+    #[error("the search stopped without an answer ({0})")]
+    Stopped(Reason),
+    /// A route was asked for, but it is proved that there is none.
+    #[error("the puzzle is unsolvable")]
+    Unsolvable,
 }
 
-/// Why an engine ends without a claim. `?` converts both a [`Reason`] and an [`Error`].
+/// Why an engine ends without a claim. `?` converts a [`Reason`] or an [`Error`] to this, and this to an `Error`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Halt {
@@ -57,7 +63,19 @@ impl From<Reason> for Halt {
 
 impl From<Error> for Halt {
     fn from(error: Error) -> Self {
-        Self::Fault(Box::new(error))
+        match error {
+            Error::Stopped(reason) => Self::Stopped(reason),
+            fault => Self::Fault(Box::new(fault)),
+        }
+    }
+}
+
+impl From<Halt> for Error {
+    fn from(halt: Halt) -> Self {
+        match halt {
+            Halt::Stopped(reason) => Self::Stopped(reason),
+            Halt::Fault(error) => *error,
+        }
     }
 }
 
@@ -77,7 +95,8 @@ pub(crate) fn checked_estimate<C: Cost>(estimate: C, state: &impl Debug) -> Resu
 #[cold]
 pub(crate) fn bad_cost<C: Cost>(sum: C, cost: C, state: &dyn Debug) -> Halt {
     Error::BadCost(if cost >= C::ZERO {
-        format!("{sum} + {cost} overflows at {state:?}; use smaller costs or a wider `Cost`")
+        let fix = if size_of::<C>() > 8 { ", since sums must fit in 64 bits" } else { " or a wider `Cost`" };
+        format!("{sum} + {cost} overflows at {state:?}; use smaller costs{fix}")
     } else {
         format!("{cost} at {state:?}; costs and estimates must be numbers from zero up")
     })

@@ -99,10 +99,15 @@ fn walk<P: Puzzle>(
     route.insert(start);
     let (mut memory, mut moves) = (context.memory(), Vec::new());
     let steps = context.limits().steps.unwrap_or(DEFAULT_WALK_STEPS);
+    let mut least_guess = None;
     for step in 0.. {
         let state = route.last().ok_or(Reason::Incomplete)?;
         if puzzle.is_goal(state) {
             break;
+        }
+        if context.wants_closest() && least_guess.is_none_or(|least| puzzle.guess(state) < least) {
+            least_guess = Some(puzzle.guess(state));
+            context.offer_closest(puzzle, route.iter().cloned().collect());
         }
         if step == steps {
             return Err(Reason::Steps.into());

@@ -2,6 +2,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use crate::Cost;
+
 /// What one search or one game may use. The default is no limit, though a search always stops before the machine's
 /// memory runs out.
 ///
@@ -25,6 +27,35 @@ pub struct Limits {
     pub depth: Option<u64>,
     /// Moves that a player makes in one game.
     pub steps: Option<u64>,
+    pub(crate) cost: Option<CostLimit>,
+}
+
+/// A limit for any type of cost. Neither form holds all the other's values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub(crate) enum CostLimit {
+    Integer(u64),
+    /// The bits of an `f64`.
+    Float(u64),
+}
+
+impl CostLimit {
+    pub fn to_f64(self) -> f64 {
+        match self {
+            Self::Integer(most) => most as f64,
+            Self::Float(bits) => f64::from_bits(bits),
+        }
+    }
+
+    /// The least sort key of a `C` that is beyond the limit.
+    pub fn ceiling<C: Cost>(self) -> u64 {
+        match (self, self.to_f64()) {
+            (Self::Integer(most), _) if C::IS_INTEGER => most.saturating_add(1),
+            (_, most @ 0.0..) if C::IS_INTEGER => (most as u64).saturating_add(1),
+            (_, most @ 0.0..) => (most * (1.0 + C::TOLERANCE)).abs().to_bits() + 1,
+            _ => 0,
+        }
+    }
 }
 
 impl Limits {
@@ -58,6 +89,15 @@ impl Limits {
         Self { steps: Some(moves), ..self }
     }
 
+    /// Sets the most that a route may cost, in any type of cost. With no route within it, a search is stopped for
+    /// [`Reason::Cost`](crate::Reason::Cost) and reports the bound that it proved.
+    #[must_use]
+    pub fn cost<C: Cost>(self, most: C) -> Self {
+        let is_exact = C::IS_INTEGER && most >= C::ZERO;
+        let limit = if is_exact { CostLimit::Integer(most.key()) } else { CostLimit::Float(most.to_f64().to_bits()) };
+        Self { cost: Some(limit), ..self }
+    }
+
     /// Takes each limit that is not set from `fallback`.
     #[must_use]
     pub fn or(self, fallback: Self) -> Self {
@@ -67,6 +107,7 @@ impl Limits {
             nodes: self.nodes.or(fallback.nodes),
             depth: self.depth.or(fallback.depth),
             steps: self.steps.or(fallback.steps),
+            cost: self.cost.or(fallback.cost),
         }
     }
 }

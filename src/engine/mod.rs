@@ -6,36 +6,44 @@ mod clock;
 mod context;
 mod definition;
 mod error;
+mod findings;
 mod game;
 mod growth;
 mod limits;
 mod machine;
 mod memory;
 mod meter;
+mod offers;
 mod player;
+mod reason;
 mod replay;
 mod report;
+mod stage;
+mod starts;
 
 pub use claim::{Claim, Played};
 pub(crate) use clock::{Stopwatch, must_have_clock};
 pub use context::Context;
 pub(crate) use context::Setup;
 pub use definition::Engine;
-pub(crate) use definition::{broken_promise_of_chance, planner_misfit};
+pub(crate) use definition::{broken_promise_of_chance, planner_misfit, search_from, search_from_one};
 pub use error::{Error, Halt};
 pub(crate) use error::{add_cost, bad_cost, catch_panic, checked_estimate, require};
 #[cfg(feature = "cli")]
 pub(crate) use game::ask;
 pub use game::play;
 pub(crate) use game::{draw_opening, play_with, roll};
+#[cfg(feature = "cli")]
+pub(crate) use limits::CostLimit;
 pub use limits::{Cancel, Limits};
 pub(crate) use machine::{spare_bytes, thread_clock};
 pub(crate) use memory::Counted;
 pub use memory::Memory;
 pub use meter::Meter;
 pub use player::{Player, Turn};
-pub(crate) use replay::overestimate;
+pub use reason::Reason;
 pub use replay::{Route, replay};
-pub use report::{Effort, Progress, Proof, Reason, Report, Status};
+pub(crate) use replay::{RouteOf, follow, overestimate, replay_from_any, without_loops};
+pub use report::{Effort, PartialRoute, Progress, Proof, Report, Status};
 #[cfg(feature = "cli")]
 pub(crate) use {machine::resident_bytes, memory::fills_machine};

@@ -2,22 +2,29 @@
 
 use std::borrow::Cow;
 use std::fmt::Debug;
+use std::hash::Hash;
+
+use foldhash::fast::FixedState;
+use indexmap::IndexSet;
 
 use super::{Error, Halt, add_cost};
 use crate::puzzle::{Arithmetic, MoveSink, Symmetry};
 use crate::{Cost, Puzzle};
 
-/// A route that is known to be legal and to end at a goal.
+/// A route that is known to be legal. It leads from a start to a goal, unless it comes from a table of distances.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Route<S, M, C> {
-    /// From the start to a goal.
+    /// The states along the way, one more than the moves.
     pub states: Vec<S>,
     /// The moves between them.
     pub moves: Vec<M>,
     /// The sum of their costs.
     pub cost: C,
 }
+
+/// The route of a puzzle `P`.
+pub(crate) type RouteOf<P> = Route<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
 
 /// Walks from `start` through the claimed `states` or their equivalents, by the cheapest of any parallel moves.
 ///
@@ -26,14 +33,44 @@ pub struct Route<S, M, C> {
 pub fn replay<P: Puzzle>(
     puzzle: &P,
     start: &P::State,
-    mut states: Vec<P::State>,
+    states: Vec<P::State>,
 ) -> Result<Route<P::State, P::Move, P::Cost>, Halt> {
-    let is_same = |a: &P::State, b: &P::State| {
-        a == b || puzzle.symmetry().is_some_and(|symmetry| symmetry.canonical(a) == symmetry.canonical(b))
-    };
-    if !states.first().is_some_and(|first| is_same(first, start)) {
-        return Err(bad_answer(format_args!("the route does not begin at the start, {start:?}")));
+    replay_from_any(puzzle, std::slice::from_ref(start), states)
+}
+
+/// The same from whichever of the `starts` the states begin at.
+pub(crate) fn replay_from_any<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    states: Vec<P::State>,
+) -> Result<RouteOf<P>, Halt> {
+    let route = follow(puzzle, starts, states, true)?;
+    let last = &route.states[route.moves.len()];
+    if !puzzle.is_goal(last) {
+        return Err(bad_answer(format_args!("the route ends at {last:?}, which is not a goal")));
     }
+    Ok(route)
+}
+
+/// The same for states that may end anywhere. They stand for their equivalents only if they `may_be_canonical`.
+pub(crate) fn follow<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    mut states: Vec<P::State>,
+    may_be_canonical: bool,
+) -> Result<RouteOf<P>, Halt> {
+    let is_same = |a: &P::State, b: &P::State| {
+        a == b
+            || puzzle
+                .symmetry()
+                .is_some_and(|symmetry| may_be_canonical && symmetry.canonical(a) == symmetry.canonical(b))
+    };
+    let start_like = |first| {
+        starts.iter().find(|&start| start == first).or_else(|| starts.iter().find(|start| is_same(first, start)))
+    };
+    let Some(start) = states.first().and_then(start_like) else {
+        return Err(bad_answer(format_args!("the route does not begin at the start, which is one of {starts:?}")));
+    };
     let mut from = start.clone();
     let mut moves = Vec::with_capacity(states.len() - 1);
     let mut cost = P::Cost::ZERO;
@@ -55,10 +92,6 @@ pub fn replay<P: Puzzle>(
         states[step - 1] = std::mem::replace(&mut from, next);
     }
     states[moves.len()] = from;
-    let last = &states[moves.len()];
-    if !puzzle.is_goal(last) {
-        return Err(bad_answer(format_args!("the route ends at {last:?}, which is not a goal")));
-    }
     Ok(Route { states, moves, cost })
 }
 
@@ -77,7 +110,8 @@ fn bad_answer(why: std::fmt::Arguments<'_>) -> Halt {
 /// Says where the heuristic claims more than the rest of `route` costs, if it does.
 pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &Route<P::State, P::Move, P::Cost>) -> Option<String> {
     // Of the whole cost, since an estimate at the goal may round to a hair above 0.
-    let slack = if P::Cost::IS_INTEGER { P::Cost::ZERO } else { P::Cost::from_f64(route.cost.to_f64() * 1e-9) };
+    let slack =
+        if P::Cost::IS_INTEGER { P::Cost::ZERO } else { P::Cost::from_f64(route.cost.to_f64() * P::Cost::DRIFT) };
     let (mut rest, mut first) = (P::Cost::ZERO, None);
     for (step, state) in route.states.iter().enumerate().rev() {
         if let Some(mv) = route.moves.get(step) {
@@ -94,4 +128,14 @@ pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &Route<P::State, P::Mov
         let place = if step == 0 { "at the start".to_owned() } else { format!("after move {step}") };
         format!("the heuristic overestimates: it gives {estimate} {place}, but the route from there costs {rest}")
     })
+}
+
+/// The states less every stretch that comes back to where it began.
+pub(crate) fn without_loops<S: Eq + Hash>(states: Vec<S>) -> Vec<S> {
+    let mut kept = IndexSet::with_capacity_and_hasher(states.len(), FixedState::default());
+    for state in states {
+        let place = kept.insert_full(state).0;
+        kept.truncate(place + 1);
+    }
+    kept.into_iter().collect()
 }

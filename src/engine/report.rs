@@ -1,7 +1,12 @@
 use std::fmt;
 use std::time::Duration;
 
+use super::{Error, Reason, Route};
+
 /// The certified result of a search or a game, over a puzzle's state, move and cost types.
+///
+/// A search that was stopped, or that proved a puzzle unsolvable, has a report too, whose `moves` are empty. Take the
+/// answer with [`route`](Report::route), which fails in those cases.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Report<S, M, C> {
@@ -17,14 +22,52 @@ pub struct Report<S, M, C> {
     pub proof: Proof,
     /// Why the engine's proof was withdrawn: where the heuristic overestimates along the route.
     pub warning: Option<String>,
-    /// What a stopped search proved that any route must cost.
+    /// What any route must cost, as far as was proved, if the search was stopped or its route is unproved.
     pub lower_bound: Option<C>,
+    /// How near the search came, if there is no route and [`Solver::closest`](crate::Solver::closest) asked for that.
+    pub closest: Option<PartialRoute<S, M, C>>,
     /// A game's rewards and final payoff.
     pub score: Option<f64>,
     /// The mean score of perfect play to the end of the game, if the engine worked it out.
     pub expected_score: Option<f64>,
     /// What it took.
     pub effort: Effort,
+}
+
+/// Legal moves from a start that reach no goal. They end at the state of least [guess](crate::Puzzle::guess) that a
+/// search met.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct PartialRoute<S, M, C> {
+    /// From the start to the closest state.
+    pub states: Vec<S>,
+    /// The moves between them.
+    pub moves: Vec<M>,
+    /// The sum of their costs.
+    pub cost: C,
+    /// The guess at the last state.
+    pub guess: C,
+}
+
+impl<S: Clone, M: Clone, C: Copy> Report<S, M, C> {
+    /// The route, or [`Error::Unsolvable`] or [`Error::Stopped`] if there is none. A game of chance has none either.
+    ///
+    /// ```
+    /// use puzzle_search::{Error, engines::Bfs, puzzle::from_fn, solve};
+    ///
+    /// let reach = |goal| solve(&from_fn(&0, |&n| [(n + 2) % 10], |&n| n == goal), Bfs::default())?.route();
+    /// assert_eq!(reach(4)?.states, [0, 2, 4]);
+    /// assert_eq!(reach(5), Err(Error::Unsolvable));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn route(&self) -> Result<Route<S, M, C>, Error> {
+        match (self.status, self.cost) {
+            (Status::Solved, Some(cost)) => Ok(Route { states: self.states.clone(), moves: self.moves.clone(), cost }),
+            (Status::Unsolvable, _) => Err(Error::Unsolvable),
+            (Status::Stopped(reason), _) => Err(Error::Stopped(reason)),
+            _ => Err(Error::BadOption("a game of chance has a `score`, and no route".to_owned())),
+        }
+    }
 }
 
 impl<S, M, C> Report<S, M, C> {
@@ -37,6 +80,7 @@ impl<S, M, C> Report<S, M, C> {
             proof: Proof::Unproved,
             warning: None,
             lower_bound: None,
+            closest: None,
             score: None,
             expected_score: None,
             effort: Effort::default(),
@@ -56,26 +100,6 @@ pub enum Status {
     Unsolvable,
     /// There is no answer, and no proof that there is none.
     Stopped(Reason),
-}
-
-/// Why a search stopped without an answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Reason {
-    /// The time limit.
-    Time,
-    /// The memory limit, or the machine's memory.
-    Memory,
-    /// The limit on expanded states.
-    Nodes,
-    /// The limit on a route's length.
-    Depth,
-    /// A player reached the limit on steps short of a goal.
-    Steps,
-    /// The engine dropped states, as a beam does, and found no goal among the rest.
-    Incomplete,
-    /// [`Cancel::cancel`](crate::Cancel::cancel), or Ctrl-C.
-    Cancelled,
 }
 
 /// What a search proved about its route.
@@ -112,6 +136,8 @@ pub struct Progress {
     pub effort: Effort,
     /// What any route must cost, as far as is proved.
     pub lower_bound: Option<f64>,
+    /// The cost of the best route so far, from an engine that goes on after its first.
+    pub best_cost: Option<f64>,
     /// The moves made in a game.
     pub steps: u64,
 }
@@ -123,20 +149,6 @@ impl fmt::Display for Status {
             Self::Played => "played",
             Self::Unsolvable => "unsolvable",
             Self::Stopped(_) => "stopped",
-        })
-    }
-}
-
-impl fmt::Display for Reason {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Time => "time",
-            Self::Memory => "memory",
-            Self::Nodes => "nodes",
-            Self::Depth => "depth",
-            Self::Steps => "steps",
-            Self::Incomplete => "incomplete",
-            Self::Cancelled => "cancelled",
         })
     }
 }

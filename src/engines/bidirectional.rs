@@ -1,7 +1,7 @@
 //! Dijkstra's search from both ends.
 
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit};
-use crate::kernel::{Arrival, Backwards, Batch, Expander, NodeId, Paths, Queue};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit, search_from_one};
+use crate::kernel::{Arrival, Backwards, Batch, Closest, Expander, NodeId, Paths, Queue};
 use crate::puzzle::{Arithmetic, Reverse, canonical, if_offered};
 use crate::{Cost, Puzzle};
 
@@ -30,44 +30,40 @@ impl Engine for Bidirectional {
         planner_misfit(puzzle).or_else(lack)
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        if_offered(puzzle.reverse(), |reverse| search(puzzle, start, reverse.goals(), context))
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        if_offered(puzzle.reverse(), |reverse| search(puzzle, starts, reverse.goals(), context))
             .ok_or(Reason::Incomplete)?
     }
 }
 
 fn search<P: Puzzle>(
     puzzle: &P,
-    start: &P::State,
+    starts: &[P::State],
     goals: Vec<P::State>,
     context: &Context,
 ) -> Result<Claim<P::State>, Halt> {
     context.ignore_heuristic();
     let mut search = Search {
         expander: Expander::new(puzzle, context),
-        forward: Side::new(puzzle, context, [start.clone()]),
+        forward: Side::new(puzzle, context, starts.iter().cloned()),
         backward: Side::new(puzzle, context, goals),
         best: None,
+        closest: Closest::new(context),
     };
-    search.absorb(Direction::Forward)?;
-    search.absorb(Direction::Backward)?;
-    loop {
-        let best = search.best.map_or(P::Cost::INFINITE, |meeting| meeting.cost);
-        // A route that has not been met yet passes through an unexpanded state on each side.
-        let bound = sum(search.forward.least_unexpanded(), search.backward.least_unexpanded());
-        let (Some(forward), Some(backward)) = (search.forward.open.least(), search.backward.open.least()) else {
-            return search.claim(bound);
-        };
-        if search.best.is_some() && !sum::<P::Cost>(Some(forward), Some(backward)).beats(best) {
-            return search.claim(bound);
-        }
-        context.prove_lower_bound(if bound < best { bound } else { best });
-
-        let is_backward_smaller = search.backward.open.len() < search.forward.open.len();
-        let direction = if is_backward_smaller { Direction::Backward } else { Direction::Forward };
-        search.expand(direction)?;
-        search.absorb(direction)?;
+    let claim = search.run(context);
+    let forward = &search.forward.paths;
+    search.closest.offer(forward.table(), context, |id| forward.route_to(id));
+    if let (Err(Halt::Stopped(_)), Some(meeting)) = (&claim, search.best) {
+        context.offer_route(puzzle, starts, search.route_through(meeting))?;
     }
+    claim
 }
 
 /// The sum of two costs that are given as sort keys. A missing one is infinite.
@@ -118,9 +114,39 @@ struct Search<'a, P: Puzzle> {
     backward: Side<'a, P>,
     /// The cheapest so far. The first need not be the best.
     best: Option<Meeting<P::Cost>>,
+    closest: Closest,
 }
 
 impl<P: Puzzle> Search<'_, P> {
+    fn run(&mut self, context: &Context) -> Result<Claim<P::State>, Halt> {
+        self.absorb(Direction::Forward)?;
+        self.absorb(Direction::Backward)?;
+        loop {
+            let best = self.best.map_or(P::Cost::INFINITE, |meeting| meeting.cost);
+            // A route that has not been met yet passes through an unexpanded state on each side.
+            let unmet = sum(self.forward.least_unexpanded(), self.backward.least_unexpanded());
+            let bound = if unmet < best { unmet } else { best };
+            if bound < P::Cost::INFINITE {
+                context.prove_lower_bound(bound);
+            }
+            let (Some(forward), Some(backward)) = (self.forward.open.least(), self.backward.open.least()) else {
+                return self.claim(unmet);
+            };
+            if self.best.is_some() && !sum::<P::Cost>(Some(forward), Some(backward)).beats(best) {
+                return self.claim(unmet);
+            }
+            if !context.allows_cost(bound) {
+                return Err(Reason::Cost.into());
+            }
+
+            let is_backward_smaller = self.backward.open.len() < self.forward.open.len();
+            let direction = if is_backward_smaller { Direction::Backward } else { Direction::Forward };
+            self.expand(direction)?;
+            self.absorb(direction)?;
+            self.closest.update(self.forward.paths.table());
+        }
+    }
+
     /// Expands a batch of one side's cheapest nodes.
     fn expand(&mut self, direction: Direction) -> Result<(), Halt> {
         let Side { paths, open, batch, cut } =
@@ -168,12 +194,17 @@ impl<P: Puzzle> Search<'_, P> {
 
     /// `bound` is the least that a route could cost if it has not been met.
     fn claim(&mut self, bound: P::Cost) -> Result<Claim<P::State>, Halt> {
-        let Some(Meeting { cost, forward, backward }) = self.best else {
+        let Some(meeting) = self.best else {
             let is_complete = self.forward.least_unexpanded().is_none() || self.backward.least_unexpanded().is_none();
             return if is_complete { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) };
         };
-        let mut route = self.forward.paths.route_to(forward);
-        route.extend(self.backward.paths.route_to(backward).into_iter().rev().skip(1));
-        Ok(Claim::Route(route, if bound.beats(cost) { Proof::Unproved } else { Proof::Cheapest }))
+        let proof = if bound.beats(meeting.cost) { Proof::Unproved } else { Proof::Cheapest };
+        Ok(Claim::Route(self.route_through(meeting), proof))
+    }
+
+    fn route_through(&self, meeting: Meeting<P::Cost>) -> Vec<P::State> {
+        let mut route = self.forward.paths.route_to(meeting.forward);
+        route.extend(self.backward.paths.route_to(meeting.backward).into_iter().rev().skip(1));
+        route
     }
 }

@@ -8,10 +8,12 @@
 //! | [`Bidirectional`] | cheapest | [`Reverse`](crate::puzzle::Reverse) |
 //! | [`Greedy`], [`Beam`] | nothing | gain from a guess |
 //! | [`Novelty`] | nothing | [`Features`](crate::puzzle::Features) |
+//! | [`Anytime`] | cheapest in the end, and a bound before | gains from a heuristic |
 //! | [`Portfolio`] | what its stages do | |
 //! | [`Expectimax`], [`Mcts`] | nothing | play with or without chance |
 //! | [`ValueIteration`] | the expected score of perfect play | [`Chance`](crate::puzzle::Chance) |
 
+mod anytime;
 mod beam;
 mod best_first;
 mod bfs;
@@ -29,16 +31,19 @@ mod shorten;
 mod table;
 mod trials;
 mod value_iteration;
-#[cfg(test)]
-mod weakest_bounds;
+mod ways;
+mod yen;
 
+pub use anytime::Anytime;
 pub use beam::Beam;
 pub use best_first::{AStar, Dijkstra, Greedy};
-pub(crate) use best_first::{Frontier, Order, Ordered};
+pub(crate) use best_first::{BestFirst, BestFirstAlone, ByCost, Compared, Frontier, Order, Ordered};
 pub use bfs::Bfs;
+pub(crate) use bfs::{BfsAlone, BreadthFirst, Parent};
 pub use bidirectional::Bidirectional;
 pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
+pub(crate) use ida_star::{Descent, Waiting, Walker};
 pub use mcts::Mcts;
 pub use novelty::Novelty;
 pub use portfolio::{Portfolio, Stages};
@@ -48,3 +53,5 @@ pub(crate) use table::fitting;
 #[cfg(feature = "cli")]
 pub(crate) use table::{AnyBuiltIn, OptionsReader};
 pub use value_iteration::ValueIteration;
+pub(crate) use ways::{Ways, cheapest_goals};
+pub(crate) use yen::{Informed, Yen};

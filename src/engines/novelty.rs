@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Proof, Reason, planner_misfit};
-use crate::kernel::{Expander, HashSet, Store};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Proof, Reason, planner_misfit, search_from_one};
+use crate::kernel::{Closest, Expander, HashSet, Node, Store};
 use crate::puzzle::{Dice, Features, if_offered};
 use crate::{Cost, Puzzle};
 
@@ -36,11 +36,25 @@ impl Engine for Novelty {
         planner_misfit(puzzle).or_else(lack)
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        if let Some(goal) = starts.iter().find(|start| puzzle.is_goal(start)) {
+            return Ok(Claim::Route(vec![goal.clone()], Proof::Unproved));
+        }
         let (mut dice, mut free_states) = (Dice::new(context.seed()), 1usize);
         loop {
             let ended = if_offered(puzzle.features(), |features| {
-                round(puzzle, features, start, context, free_states, &mut dice)
+                let (kept, closest) = (Store::new(puzzle, context), Closest::new(context));
+                let mut round = Round { puzzle, features, context, free_states, kept, closest };
+                let ended = round.search(starts, &mut dice);
+                round.closest.offer(round.kept.table(), context, |id| round.kept.route_to(id, |node| node.parent));
+                ended
             });
             if let Some(claim) = ended.ok_or(Reason::Incomplete)?? {
                 return Ok(claim);
@@ -50,66 +64,83 @@ impl Engine for Novelty {
     }
 }
 
-/// One search, in which the first `free_states` need not be novel. `None` if it dropped a state and found no goal.
-fn round<P: Puzzle>(
-    puzzle: &P,
-    features: &impl Features<P::State>,
-    start: &P::State,
-    context: &Context,
+/// One search, in which the first `free_states` need not be novel.
+struct Round<'a, P: Puzzle, F> {
+    puzzle: &'a P,
+    features: &'a F,
+    context: &'a Context,
     free_states: usize,
-    dice: &mut Dice,
-) -> Result<Option<Claim<P::State>>, Halt> {
-    if puzzle.is_goal(start) {
-        return Ok(Some(Claim::Route(vec![start.clone()], Proof::Unproved)));
-    }
-    let list_facts = |state: &P::State, facts: &mut Vec<u32>| {
+    kept: Store<'a, P, Node<P::Cost>>,
+    closest: Closest,
+}
+
+impl<P: Puzzle, F: Features<P::State>> Round<'_, P, F> {
+    fn list_facts(&self, state: &P::State, facts: &mut Vec<u32>) -> Result<(), Error> {
         facts.clear();
-        features.facts(state, facts);
-        let is_in_range = facts.iter().fold(0, |most, &fact| most.max(fact as usize + 1)) <= features.fact_count();
+        self.features.facts(state, facts);
+        let is_in_range = facts.iter().fold(0, |most, &fact| most.max(fact as usize + 1)) <= self.features.fact_count();
         let out_of_range = || Error::BadPuzzle(format!("a fact of {state:?} is not below `fact_count`"));
         if is_in_range { Ok(()) } else { Err(out_of_range()) }
-    };
-    let (mut pairs, mut kept) = (Pairs::new(features.fact_count(), context)?, Store::new(puzzle, context));
-    let (mut before, mut facts, mut children) = (Vec::new(), Vec::new(), Vec::new());
-    let mut expander = Expander::new(puzzle, context);
-    let start = expander.canonical(start);
-    list_facts(&start, &mut facts)?;
-    pairs.note(&facts)?;
-    kept.insert(Cow::Owned(start), None)?;
-
-    let mut has_dropped = false;
-    let (mut next, mut layer_end, mut depth) = (0, 1, 0);
-    while let Some(parent) = kept.nth(next) {
-        if next == layer_end {
-            (layer_end, depth) = (kept.len(), depth + 1);
-        }
-        if !context.allows_depth(depth + 1) {
-            return if has_dropped { Ok(None) } else { Err(Reason::Depth.into()) };
-        }
-        let state = kept.state(parent);
-        expander.expand(&state, P::Cost::ZERO, |_, child, _| children.push(child.into_owned()))?;
-        dice.shuffle(&mut children);
-        list_facts(&state, &mut before)?;
-        pairs.set_parent(&before, true);
-        for child in children.drain(..) {
-            expander.check()?;
-            if puzzle.is_goal(&child) {
-                let mut route = kept.route_to(parent, |&parent| parent);
-                route.push(child);
-                return Ok(Some(Claim::Route(route, Proof::Unproved)));
-            }
-            list_facts(&child, &mut facts)?;
-            if kept.len() >= free_states && !pairs.has_new(&facts) {
-                has_dropped = has_dropped || kept.find(&child).is_none();
-            } else if puzzle.heuristic(&child) != P::Cost::INFINITE {
-                pairs.note(&facts)?;
-                kept.insert(Cow::Owned(child), Some(parent))?;
-            }
-        }
-        pairs.set_parent(&before, false);
-        next += 1;
     }
-    Ok((!has_dropped).then_some(Claim::Unsolvable))
+
+    /// `None` if it dropped a state and found no goal.
+    fn search(&mut self, starts: &[P::State], dice: &mut Dice) -> Result<Option<Claim<P::State>>, Halt> {
+        let (puzzle, context) = (self.puzzle, self.context);
+        let (mut pairs, mut expander) =
+            (Pairs::new(self.features.fact_count(), context)?, Expander::new(puzzle, context));
+        let (mut before, mut facts, mut children) = (Vec::new(), Vec::new(), Vec::new());
+        for start in starts {
+            let start = expander.canonical(start);
+            self.list_facts(&start, &mut facts)?;
+            pairs.note(&facts)?;
+            self.kept.insert(Cow::Owned(start), Node { parent: None, cost: P::Cost::ZERO })?;
+        }
+
+        let (mut has_dropped, mut has_met_cost_limit) = (false, false);
+        let (mut next, mut layer_end, mut depth) = (0, self.kept.len(), 0);
+        while let Some(parent) = self.kept.nth(next) {
+            if next == layer_end {
+                (layer_end, depth) = (self.kept.len(), depth + 1);
+            }
+            if !context.allows_depth(depth + 1) {
+                return if has_dropped { Ok(None) } else { Err(Reason::Depth.into()) };
+            }
+            self.closest.update(self.kept.table());
+            let state = self.kept.state(parent);
+            expander.expand(&state, self.kept.data(parent).cost, |_, child, cost| {
+                if context.allows_cost(cost) {
+                    children.push((child.into_owned(), cost))
+                } else {
+                    has_met_cost_limit = true
+                }
+            })?;
+            dice.shuffle(&mut children);
+            self.list_facts(&state, &mut before)?;
+            pairs.set_parent(&before, true);
+            for (child, cost) in children.drain(..) {
+                expander.check()?;
+                if puzzle.is_goal(&child) {
+                    let mut route = self.kept.route_to(parent, |node| node.parent);
+                    route.push(child);
+                    return Ok(Some(Claim::Route(route, Proof::Unproved)));
+                }
+                self.list_facts(&child, &mut facts)?;
+                if self.kept.len() >= self.free_states && !pairs.has_new(&facts) {
+                    has_dropped = has_dropped || self.kept.find(&child).is_none();
+                } else if puzzle.heuristic(&child) != P::Cost::INFINITE {
+                    pairs.note(&facts)?;
+                    self.kept.insert(Cow::Owned(child), Node { parent: Some(parent), cost })?;
+                }
+            }
+            pairs.set_parent(&before, false);
+            next += 1;
+        }
+        match (has_dropped, has_met_cost_limit) {
+            (true, _) => Ok(None),
+            (false, true) => Err(Reason::Cost.into()),
+            (false, false) => Ok(Some(Claim::Unsolvable)),
+        }
+    }
 }
 
 /// The pairs of facts that kept states have shown. A fact pairs with itself too.

@@ -3,7 +3,8 @@
 use super::shorten::shorten;
 use crate::Puzzle;
 use crate::engine::{
-    Claim, Context, Engine, Error, Halt, Proof, Reason, broken_promise_of_chance, planner_misfit, require,
+    Claim, Context, Engine, Error, Halt, Proof, Reason, broken_promise_of_chance, planner_misfit, replay_from_any,
+    require, search_from_one,
 };
 
 /// About a second's work.
@@ -14,7 +15,7 @@ const DEFAULT_BUDGET: u64 = 6_000_000;
 /// Every stage but the last stops once it has generated its budget of states, so a run repeats whatever the machine's
 /// speed. It also leaves half of any limit on time or nodes to the stages after it. The proof is that of the stage that
 /// answered, or `Cheapest` if the route costs no more than an earlier stage's lower bound. A stage whose route is beyond
-/// the limit on depth has not answered.
+/// the limit on depth or cost has not answered.
 ///
 /// ```
 /// use puzzle_search::engines::{AStar, Greedy, Portfolio};
@@ -63,17 +64,24 @@ impl<S: Stages> Engine for Portfolio<S> {
             .or_else(|| (0..self.stages.count()).find_map(|stage| self.stages.misfit_of_stage(stage, puzzle)))
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
         if const { P::ALWAYS_HAS_CHANCE } {
             return Err(broken_promise_of_chance());
         }
         let mut stopped = Reason::Incomplete;
         for stage in 0..self.stages.count() {
             context.rely_on_heuristic();
-            let search = |context: &Context| self.stages.search_stage(stage, puzzle, start, context);
+            let search = |context: &Context| self.stages.search_stage(stage, puzzle, starts, context);
             let claim =
                 if stage + 1 < self.stages.count() { context.stage(self.budget, search) } else { search(context) };
-            match claim.and_then(|claim| finish(puzzle, start, claim, context)) {
+            match claim.and_then(|claim| finish(puzzle, starts, claim, context)) {
                 Err(Halt::Stopped(reason)) if reason != Reason::Cancelled => stopped = reason,
                 ended => return ended,
             }
@@ -82,26 +90,24 @@ impl<S: Stages> Engine for Portfolio<S> {
     }
 }
 
-/// Shortens an unproved route. One that is then beyond the limit on depth is no answer.
+/// Shortens an unproved route. One that is then beyond a limit is no answer.
 fn finish<P: Puzzle>(
     puzzle: &P,
-    start: &P::State,
+    starts: &[P::State],
     claim: Claim<P::State>,
     context: &Context,
 ) -> Result<Claim<P::State>, Halt> {
-    let (states, proof) = match claim {
-        Claim::Route(states, Proof::Unproved) => {
-            let (states, cost) = context.side_search(DEFAULT_BUDGET, |side| shorten(puzzle, start, states, side))?;
-            // The bound may come from any stage.
-            context.rely_on_heuristic();
-            let is_cheapest = context.lower_bound::<P::Cost>().is_some_and(|bound| cost <= bound);
-            (states, if is_cheapest { Proof::Cheapest } else { Proof::Unproved })
+    let Claim::Route(states, mut proof) = claim else { return Ok(claim) };
+    let mut route = replay_from_any(puzzle, starts, states)?;
+    if proof == Proof::Unproved {
+        route = context.side_search(DEFAULT_BUDGET, |side| shorten(puzzle, route, side))?;
+        // The bound may come from any stage.
+        context.rely_on_heuristic();
+        if context.lower_bound::<P::Cost>().is_some_and(|bound| route.cost <= bound) {
+            proof = Proof::Cheapest;
         }
-        Claim::Route(states, proof) => (states, proof),
-        claim => return Ok(claim),
-    };
-    let is_allowed = context.allows_depth(states.len().saturating_sub(1));
-    if is_allowed { Ok(Claim::Route(states, proof)) } else { Err(Reason::Depth.into()) }
+    }
+    context.refusal(&route).map_or(Ok(Claim::Route(route.states, proof)), |reason| Err(reason.into()))
 }
 
 /// The engines of a [`Portfolio`]: a tuple of up to five, or a `Vec`. Sealed.
@@ -114,7 +120,7 @@ impl<S: sealed::Indexed> Stages for S {}
 
 mod sealed {
     use crate::Puzzle;
-    use crate::engine::{Claim, Context, Engine, Error, Halt};
+    use crate::engine::{Claim, Context, Engine, Error, Halt, search_from};
 
     pub trait Indexed: Sync {
         fn count(&self) -> usize;
@@ -124,7 +130,7 @@ mod sealed {
             &self,
             stage: usize,
             puzzle: &P,
-            start: &P::State,
+            starts: &[P::State],
             context: &Context,
         ) -> Result<Claim<P::State>, Halt>;
     }
@@ -142,10 +148,10 @@ mod sealed {
                 &self,
                 stage: usize,
                 puzzle: &P,
-                start: &P::State,
+                starts: &[P::State],
                 context: &Context,
             ) -> Result<Claim<P::State>, Halt> {
-                $pick!(self, stage, engine => engine.search(puzzle, start, context), $($field)*)
+                $pick!(self, stage, engine => search_from(engine, puzzle, starts, context), $($field)*)
             }
         };
     }

@@ -5,6 +5,7 @@ use std::cmp::Ordering;
 use std::collections::{HashMap, VecDeque};
 use std::marker::PhantomData;
 
+use pathfinding::NodeRefs;
 use pathfinding::num_traits::Zero;
 use pathfinding::prelude::{astar, bfs, dijkstra, fringe};
 
@@ -68,55 +69,91 @@ impl Engine for Reference {
     }
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        self.search_from_any(puzzle, std::slice::from_ref(start), context)
+    }
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
         let is_informed = matches!(self.algorithm, Algorithm::AStar | Algorithm::Fringe);
         if !is_informed {
             context.ignore_heuristic();
         }
-        let start = puzzle.symmetry().map_or_else(|| start.clone(), |symmetry| symmetry.canonical(start));
-        let watch = RefCell::new(Watch {
+        let canonical =
+            |start: &P::State| puzzle.symmetry().map_or_else(|| start.clone(), |symmetry| symmetry.canonical(start));
+        let mut starts: Vec<_> = starts.iter().map(canonical).collect();
+        let has_limit = context.limits().depth.is_some() || !context.allows_cost(P::Cost::INFINITE);
+        let mut watch = Watch {
             puzzle,
+            context,
             is_informed,
             meter: context.meter(),
             memory: context.memory(),
             stored_before: STORED.get(),
-            depths: context.limits().depth.map(|limit| (limit, HashMap::from([(start.clone(), 0)]))),
+            ways: has_limit.then(|| starts.iter().map(|start| (start.clone(), (0, P::Cost::ZERO))).collect()),
             successors: VecDeque::new(),
-            is_cut: false,
+            is_too_deep: false,
+            too_dear: None,
             halt: None,
-        });
-        let first_estimate = watch.borrow_mut().estimate(&start);
+        };
+        starts.sort_by_cached_key(|start| Total(watch.estimate(start)));
+        let first_estimate = starts.first().map_or(P::Cost::INFINITE, |start| watch.estimate(start));
         if first_estimate == P::Cost::INFINITE {
             return Ok(Claim::Unsolvable);
         }
-        context.prove_lower_bound(first_estimate);
+        if watch.halt.is_none() {
+            context.prove_lower_bound(first_estimate);
+        }
 
-        let start = Counted::new(start);
+        let (watch, starts): (_, Vec<_>) = (RefCell::new(watch), starts.into_iter().map(Counted::new).collect());
         let successors = |node: &Counted<P::State>| {
             watch.borrow_mut().expand(&node.0);
             std::iter::from_fn(|| watch.borrow_mut().successors.pop_front())
+        };
+        // Only its `bfs` takes several starts. For the others, the most promising start has a free move to the rest.
+        let (start, mut others) = (&starts[0], &starts[1..]);
+        let with_others = |node: &Counted<P::State>| {
+            let moves = successors(node);
+            for other in std::mem::take(&mut others) {
+                watch.borrow_mut().successors.push_back((other.clone(), Total::zero()));
+            }
+            moves
         };
         let estimate = |node: &Counted<P::State>| Total(watch.borrow_mut().estimate(&node.0));
         // The crate cannot be interrupted, so after a halt the next state is called a goal.
         let is_end = |node: &Counted<P::State>| watch.borrow().halt.is_some() || puzzle.is_goal(&node.0);
         let route = match self.algorithm {
-            Algorithm::Bfs => bfs(&start, |node| successors(node).map(|(next, _)| next), is_end),
-            Algorithm::Dijkstra => dijkstra(&start, successors, is_end).map(|found| found.0),
-            Algorithm::AStar => astar(&start, successors, estimate, is_end).map(|found| found.0),
-            Algorithm::Fringe => fringe(&start, successors, estimate, is_end).map(|found| found.0),
+            Algorithm::Bfs => bfs(NodeRefs::from_iter(&starts), |node| successors(node).map(|(next, _)| next), is_end),
+            Algorithm::Dijkstra => dijkstra(start, with_others, is_end).map(|found| found.0),
+            Algorithm::AStar => astar(start, with_others, estimate, is_end).map(|found| found.0),
+            Algorithm::Fringe => fringe(start, with_others, estimate, is_end).map(|found| found.0),
         };
 
         let watch = watch.into_inner();
         let proof = match self.algorithm {
-            // Breadth-first search cuts only what is longer than any route that it can find.
-            Algorithm::Bfs => Proof::FewestMoves,
-            _ if watch.is_cut => Proof::Unproved,
+            // The limit on depth cuts only what is longer than any route that breadth-first search can find.
+            Algorithm::Bfs if watch.too_dear.is_none() => Proof::FewestMoves,
+            Algorithm::Bfs => Proof::Unproved,
+            _ if watch.is_too_deep => Proof::Unproved,
             _ => Proof::Cheapest,
         };
-        match (watch.halt, route) {
-            (Some(halt), _) => Err(halt),
-            (None, Some(route)) => Ok(Claim::Route(route.iter().map(|node| node.0.clone()).collect(), proof)),
-            (None, None) if watch.is_cut => Err(Reason::Depth.into()),
-            (None, None) => Ok(Claim::Unsolvable),
+        match (watch.halt, route, watch.too_dear) {
+            (Some(halt), ..) => Err(halt),
+            (None, Some(route), _) => {
+                let free_moves = usize::from(route.get(1).is_some_and(|second| starts.contains(second)));
+                Ok(Claim::Route(route[free_moves..].iter().map(|node| node.0.clone()).collect(), proof))
+            }
+            _ if watch.is_too_deep => Err(Reason::Depth.into()),
+            (None, None, Some(Total(least))) => {
+                if self.algorithm != Algorithm::Bfs {
+                    context.prove_lower_bound(least);
+                }
+                Err(Reason::Cost.into())
+            }
+            (None, None, None) => Ok(Claim::Unsolvable),
         }
     }
 }
@@ -124,15 +161,18 @@ impl Engine for Reference {
 /// Applies the limits from inside the crate's callbacks.
 struct Watch<'a, P: Puzzle> {
     puzzle: &'a P,
+    context: &'a Context,
     is_informed: bool,
     meter: Meter<'a>,
     memory: Memory,
     stored_before: usize,
-    /// The limit on depth, and the fewest moves known to each state.
-    depths: Option<(u64, HashMap<P::State, u64>)>,
+    /// Under a limit on depth or cost, the fewest moves and the least cost that are known for each state.
+    ways: Option<HashMap<P::State, (usize, P::Cost)>>,
     /// Of the state last expanded. One queue serves all, so that the crate pays for no allocation.
     successors: VecDeque<(Counted<P::State>, Total<P::Cost>)>,
-    is_cut: bool,
+    is_too_deep: bool,
+    /// The least cost of a way that was beyond the limit.
+    too_dear: Option<Total<P::Cost>>,
     halt: Option<Halt>,
 }
 
@@ -152,13 +192,13 @@ impl<P: Puzzle> Watch<'_, P> {
 
     fn expand(&mut self, state: &P::State) {
         self.successors.clear();
-        let depth = self.depths.as_ref().map(|(limit, depths)| (*limit, depths.get(state).copied().unwrap_or(0)));
-        if depth.is_some_and(|(limit, depth)| depth >= limit) {
-            self.is_cut = true;
+        let way = self.ways.as_ref().and_then(|ways| ways.get(state).copied());
+        if way.is_some_and(|(moves, _)| !self.context.allows_depth(moves + 1)) {
+            self.is_too_deep = true;
             return;
         }
         // An entry of the crate's map, its index while that doubles, and a share of its queue.
-        let copies = if depth.is_some() { 2 } else { 1 };
+        let copies = if way.is_some() { 2 } else { 1 };
         let each = copies * (size_of::<P::State>() + self.puzzle.heap_bytes(state) + 56);
         if let Err(reason) =
             self.meter.expand().and_then(|()| self.memory.set((STORED.get() - self.stored_before) * each))
@@ -173,8 +213,14 @@ impl<P: Puzzle> Watch<'_, P> {
                 return self.halt = Some(Error::BadCost(format!("{mv:?} from {state:?} costs {cost}")).into());
             }
             let next = puzzle.symmetry().map(|symmetry| symmetry.canonical(&next)).unwrap_or(next);
-            if let (Some((_, depths)), Some((_, depth))) = (&mut self.depths, depth) {
-                depths.entry(next.clone()).and_modify(|known| *known = (depth + 1).min(*known)).or_insert(depth + 1);
+            if let (Some(ways), Some((moves, so_far))) = (&mut self.ways, way) {
+                let total = Total(so_far) + Total(cost);
+                if !self.context.allows_cost(total.0) {
+                    self.too_dear = Some(self.too_dear.map_or(total, |least| least.min(total)));
+                    return;
+                }
+                let known = ways.entry(next.clone()).or_insert((moves + 1, total.0));
+                *known = (known.0.min(moves + 1), Total(known.1).min(total).0);
             }
             self.successors.push_back((Counted::new(next), Total(cost)));
         });

@@ -2,36 +2,22 @@
 
 use std::borrow::Cow;
 
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
-
 use super::best_first::{Order, search_alone};
-use crate::engine::{Claim, Context, Halt, Route, replay};
+use crate::engine::{Claim, Context, Halt, RouteOf, replay, without_loops};
 use crate::kernel::{Expander, NodeId, Store};
 use crate::puzzle::{Arithmetic, moves_from};
 use crate::{Cost, Moves, Puzzle};
-
-type RouteOf<P> = Route<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
 
 /// The neighbourhood of a route grows by a factor of four each time that it holds no short cut, up to this size.
 const MOST_NEIGHBOURS: usize = 1 << 16;
 
 /// Drops the route's loops, then the moves that it can do without, and then searches for short cuts among the states
 /// near it. A limit of `context` ends the work and keeps what was gained.
-pub(super) fn shorten<P: Puzzle>(
-    puzzle: &P,
-    start: &P::State,
-    claimed: Vec<P::State>,
-    context: &Context,
-) -> Result<(Vec<P::State>, P::Cost), Halt> {
-    let mut without_loops = IndexSet::with_hasher(FixedState::default());
-    for state in replay(puzzle, start, claimed)?.states {
-        let place = without_loops.insert_full(state).0;
-        without_loops.truncate(place + 1);
-    }
-    let mut route = replay(puzzle, start, without_loops.into_iter().collect())?;
+pub(super) fn shorten<P: Puzzle>(puzzle: &P, route: RouteOf<P>, context: &Context) -> Result<RouteOf<P>, Halt> {
+    let start = route.states[0].clone();
+    let mut route = replay(puzzle, &start, without_loops(route.states))?;
     match improve(puzzle, &mut route, context) {
-        Ok(()) | Err(Halt::Stopped(_)) => Ok((route.states, route.cost)),
+        Ok(()) | Err(Halt::Stopped(_)) => Ok(route),
         Err(fault) => Err(fault),
     }
 }
@@ -156,7 +142,7 @@ struct Numbered<'a> {
 
 impl Numbered<'_> {
     fn cheapest_route(&self, context: &Context) -> Result<Option<Vec<usize>>, Halt> {
-        match search_alone(self, &0, context, Order::Estimate)? {
+        match search_alone(self, &[0], context, Order::Estimate)? {
             Claim::Route(numbers, _) => Ok(Some(numbers)),
             _ => Ok(None),
         }

@@ -2,7 +2,9 @@
 
 #[cfg(feature = "reference")]
 use super::Reference;
-use super::{AStar, Beam, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts, Novelty, ValueIteration};
+use super::{
+    AStar, Anytime, Beam, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts, Novelty, ValueIteration,
+};
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Player, broken_promise_of_chance, play};
 
@@ -57,11 +59,12 @@ built_in_engines!(
     Beam,
     Bidirectional,
     Novelty,
+    Anytime,
+    #[cfg(feature = "reference")]
+    Reference,
     Expectimax,
     Mcts,
-    ValueIteration,
-    #[cfg(feature = "reference")]
-    Reference
+    ValueIteration
 );
 
 impl Engine for AnyBuiltIn {
@@ -83,6 +86,17 @@ impl Engine for AnyBuiltIn {
             return play(self, puzzle, start, context);
         }
         by_case!(self, engine => engine.search(puzzle, start, context))
+    }
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        if const { P::ALWAYS_HAS_CHANCE } {
+            return Err(broken_promise_of_chance());
+        }
+        by_case!(self, engine => engine.search_from_any(puzzle, starts, context))
     }
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
         by_case!(self, engine => engine.player(puzzle))

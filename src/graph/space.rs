@@ -1,6 +1,7 @@
 //! Builds the graph of the reachable states, and counts what a puzzle's maker wants to know.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::fmt;
 
 use num_bigint::BigUint;
@@ -10,20 +11,23 @@ use petgraph::visit::EdgeRef;
 
 use crate::engine::{Context, Setup, catch_panic, must_have_clock};
 use crate::kernel::Store;
-use crate::puzzle::for_each_move;
+use crate::puzzle::{for_each_move, starts_of};
 use crate::{Error, Limits, Puzzle, Reason};
 
-/// The states that a puzzle can reach. Goal states are not expanded, and no symmetry is applied.
+/// The states that a puzzle can reach. No symmetry is applied.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct StateSpace<S, M> {
-    /// A node for each state and an edge for each move. Node 0 is the start, and nodes go in order of depth.
+    /// A node for each state and an edge for each move. The starts come first, and nodes go in order of depth.
     pub graph: DiGraph<S, M>,
     /// The goal states.
     pub goals: Vec<NodeIndex>,
     /// The states that can reach no goal.
     pub dead_ends: Vec<NodeIndex>,
-    /// How many states lie at each number of moves from the start.
+    /// A state that needs the most moves to reach a goal, with their number: the hardest start. `None` if there is no goal,
+    /// or if the graph is only a part of the space.
+    pub farthest: Option<(NodeIndex, usize)>,
+    /// How many states lie at each number of moves from a start.
     pub layers: Vec<u64>,
     /// How many sequences of moves reach a goal in the fewest moves.
     pub shortest_routes: Count,
@@ -51,12 +55,22 @@ impl fmt::Display for Count {
     }
 }
 
-/// Explores a puzzle without chance, breadth-first, until it has every reachable state or reaches a limit.
+/// Explores a puzzle without chance, breadth-first, until it has every reachable state or reaches a limit. Goal
+/// states are not expanded.
 pub fn state_space<P: Puzzle>(puzzle: &P, limits: Limits) -> Result<StateSpace<P::State, P::Move>, Error> {
-    state_space_with(puzzle, &Setup { limits, ..Setup::default() })
+    state_space_with(puzzle, &Setup { limits, ..Setup::default() }, false)
 }
 
-pub(crate) fn state_space_with<P: Puzzle>(puzzle: &P, setup: &Setup) -> Result<StateSpace<P::State, P::Move>, Error> {
+/// As [`state_space`], and it goes on from goals too.
+pub fn state_space_past_goals<P: Puzzle>(puzzle: &P, limits: Limits) -> Result<StateSpace<P::State, P::Move>, Error> {
+    state_space_with(puzzle, &Setup { limits, ..Setup::default() }, true)
+}
+
+pub(crate) fn state_space_with<P: Puzzle>(
+    puzzle: &P,
+    setup: &Setup,
+    passes_goals: bool,
+) -> Result<StateSpace<P::State, P::Move>, Error> {
     if const { P::ALWAYS_HAS_CHANCE } || puzzle.chance().is_some() {
         return Err(Error::BadOption("a game of chance has no graph of routes; `check` explores one".to_owned()));
     }
@@ -66,14 +80,16 @@ pub(crate) fn state_space_with<P: Puzzle>(puzzle: &P, setup: &Setup) -> Result<S
             graph: DiGraph::new(),
             goals: Vec::new(),
             dead_ends: Vec::new(),
-            layers: vec![1],
+            farthest: None,
+            layers: vec![0],
             shortest_routes: Count::default(),
             route: None,
             stopped: None,
         };
         let mut expanded = 0;
-        space.stopped = explore(puzzle, &Context::for_puzzle(puzzle, setup.clone()), &mut space, &mut expanded).err();
-        space.find_dead_ends(expanded);
+        space.stopped =
+            explore(puzzle, &Context::for_puzzle(puzzle, setup.clone()), passes_goals, &mut space, &mut expanded).err();
+        space.search_backwards(expanded);
         space.find_shortest_routes();
         space
     })
@@ -82,6 +98,7 @@ pub(crate) fn state_space_with<P: Puzzle>(puzzle: &P, setup: &Setup) -> Result<S
 fn explore<P: Puzzle>(
     puzzle: &P,
     context: &Context,
+    passes_goals: bool,
     space: &mut StateSpace<P::State, P::Move>,
     expanded: &mut usize,
 ) -> Result<(), Reason> {
@@ -94,12 +111,20 @@ fn explore<P: Puzzle>(
         space.goals.extend(is_goal.then_some(node));
         bytes
     };
-    let (mut memory, mut graph_bytes) = (context.memory(), add_node(space, puzzle.start()));
-    seen.insert(Cow::Owned(puzzle.start()), 0)?;
+    let (mut memory, mut graph_bytes) = (context.memory(), 0);
+    for start in starts_of(puzzle) {
+        // The graph has a start whatever the limits.
+        let inserted = seen.insert(Cow::Borrowed(&start), 0);
+        if inserted.map_or(space.layers[0] == 0, |(_, is_new)| is_new) {
+            graph_bytes += add_node(space, start);
+            space.layers[0] += 1;
+        }
+        inserted?;
+    }
 
     while let Some(node) = seen.nth(*expanded) {
         let (state, depth) = (&space.graph[NodeIndex::new(*expanded)], *seen.data(node) as usize);
-        if !puzzle.is_goal(state) {
+        if passes_goals || !puzzle.is_goal(state) {
             if !context.allows_depth(depth + 1) {
                 return Err(Reason::Depth);
             }
@@ -128,14 +153,17 @@ fn explore<P: Puzzle>(
 }
 
 impl<S, M> StateSpace<S, M> {
-    /// The nodes from `expanded` on may lead anywhere.
-    fn find_dead_ends(&mut self, expanded: usize) {
+    /// Finds the farthest state and the dead ends. The nodes from `expanded` on may lead anywhere.
+    fn search_backwards(&mut self, expanded: usize) {
         let mut is_alive = vec![false; self.graph.node_count()];
-        let mut waiting: Vec<_> = self.graph.node_indices().skip(expanded).chain(self.goals.iter().copied()).collect();
-        waiting.iter().for_each(|node| is_alive[node.index()] = true);
-        while let Some(node) = waiting.pop() {
+        let ends = self.graph.node_indices().skip(expanded).chain(self.goals.iter().copied());
+        let mut waiting: VecDeque<_> = ends.map(|node| (node, 0)).collect();
+        waiting.iter().for_each(|(node, _)| is_alive[node.index()] = true);
+        while let Some((node, moves)) = waiting.pop_front() {
+            self.farthest = self.stopped.is_none().then_some((node, moves));
             let sources = self.graph.neighbors_directed(node, Incoming);
-            waiting.extend(sources.filter(|source| !std::mem::replace(&mut is_alive[source.index()], true)));
+            let new = sources.filter(|source| !std::mem::replace(&mut is_alive[source.index()], true));
+            waiting.extend(new.map(|source| (source, moves + 1)));
         }
         self.dead_ends = self.graph.node_indices().filter(|node| !is_alive[node.index()]).collect();
     }
@@ -143,7 +171,7 @@ impl<S, M> StateSpace<S, M> {
     fn find_shortest_routes(&mut self) {
         let Some(&nearest) = self.goals.first() else { return };
         // The routes to each node of one layer, which begins at node `first`.
-        let (mut first, mut routes) = (0, vec![BigUint::from(1u8)]);
+        let (mut first, mut routes) = (0, vec![BigUint::from(1u8); self.layers[0] as usize]);
         for &width in &self.layers[1..] {
             let next_first = first + routes.len();
             if nearest.index() < next_first {
@@ -162,7 +190,10 @@ impl<S, M> StateSpace<S, M> {
 
         // A node's first edge is the one that discovered it.
         let discovery = |node: NodeIndex| {
-            self.graph.edges_directed(node, Incoming).min_by_key(EdgeRef::id).filter(|_| node.index() > 0)
+            self.graph
+                .edges_directed(node, Incoming)
+                .min_by_key(EdgeRef::id)
+                .filter(|_| node.index() as u64 >= self.layers[0])
         };
         let mut route: Vec<_> =
             std::iter::successors(discovery(nearest), |edge| discovery(edge.source())).map(|edge| edge.id()).collect();

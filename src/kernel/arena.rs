@@ -5,7 +5,7 @@ use super::vectors::{overhead, reserve};
 use crate::Reason;
 
 /// A list of byte strings. While all have one length, as is usual, it needs no offsets.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Arena {
     bytes: Vec<u8>,
     len: usize,

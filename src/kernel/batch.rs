@@ -1,6 +1,7 @@
 //! Children on their way into a table.
 
 /// A child, with the key that finds it and what the search knows of it.
+#[derive(Clone)]
 pub(super) struct Entry<S, D> {
     pub key: u64,
     pub state: S,
@@ -8,6 +9,7 @@ pub(super) struct Entry<S, D> {
 }
 
 /// Gathering children lets a table load their slots from memory all at once, and lets a thread send them to another.
+#[derive(Clone)]
 pub(crate) struct Batch<S, D> {
     pub(super) values: Vec<Entry<S, D>>,
     /// What those states own.

@@ -35,6 +35,12 @@ pub(crate) trait Budget {
     }
 }
 
+/// No limits at all.
+#[derive(Clone, Copy)]
+pub(crate) struct Unlimited;
+
+impl Budget for Unlimited {}
+
 impl Budget for &Context {
     #[inline]
     fn charge(&self, account: &mut Option<Memory>, bytes: usize) -> Result<usize, Reason> {
@@ -63,9 +69,16 @@ impl Budget for &Context {
 
 /// What a table has declared. It never shrinks, so most calls are one comparison.
 #[derive(Default)]
-pub(super) struct Account {
+pub(crate) struct Account {
     memory: Option<Memory>,
     covered: usize,
+}
+
+/// A copy has declared nothing yet.
+impl Clone for Account {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
 }
 
 impl Account {

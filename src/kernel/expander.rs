@@ -30,6 +30,11 @@ impl<'a, P: Puzzle> Expander<'a, P> {
         Self { uses_symmetry: false, ..Self::new(puzzle, context) }
     }
 
+    #[inline(always)]
+    pub(crate) fn puzzle(&self) -> &'a P {
+        self.puzzle
+    }
+
     /// The form in which searches store `state`: its canonical one, if the puzzle has a symmetry.
     #[inline]
     pub fn canonical(&self, state: &P::State) -> P::State {
@@ -169,13 +174,7 @@ macro_rules! puzzle_as_space {
     ($space:ident => $expander:expr, $expand:ident) => {
         type State = P::State;
         type Cost = P::Cost;
-        type Layout = &'a P;
         type Budget = &'a Context;
-
-        #[inline(always)]
-        fn layout(&$space) -> &'a P {
-            $expander.puzzle
-        }
 
         #[inline(always)]
         fn budget(&$space) -> &'a Context {

@@ -48,13 +48,15 @@ struct DensePlan {
     from_states: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Index {
     slots: Vec<u32>,
     /// The logarithm of a hash table's length.
     slot_bits: u32,
     kind: Kind,
     is_large: bool,
+    /// Whether a rebuild was cut short.
+    is_broken: bool,
     plan: Option<DensePlan>,
 }
 
@@ -103,6 +105,7 @@ impl Index {
             slot_bits: FIRST_SLOTS.ilog2(),
             kind: Kind::Hashed,
             is_large,
+            is_broken: false,
             plan,
         }
     }
@@ -118,6 +121,15 @@ impl Index {
         self.is_large
     }
 
+    pub fn is_broken(&self) -> bool {
+        self.is_broken
+    }
+
+    /// Forgets every id, and keeps its size.
+    pub fn clear(&mut self) {
+        self.slots.fill(0);
+    }
+
     #[inline(always)]
     pub fn size(&self) -> usize {
         size_of_val(&self.slots[..])
@@ -130,7 +142,8 @@ impl Index {
         self.plan.map_or(room, |plan| room.min(plan.from_states))
     }
 
-    /// Makes room for `wanted` states. If this fails, the index is left empty and must not be used.
+    /// Makes room for `wanted` states. If this fails, the index may be [broken](Index::is_broken), and must
+    /// then not be used.
     pub fn grow(&mut self, wanted: usize, stored: Stored<'_>, budget: &dyn Budget) -> Result<(), Reason> {
         if let Some(DensePlan { kind, words, shards, .. }) = self.plan.take_if(|plan| wanted > plan.from_states)
             && words as u64 <= LARGEST_DENSE_BYTES / 4
@@ -138,7 +151,7 @@ impl Index {
             && stored.account.cover(stored.bytes + self.size() + 4 * words, budget).is_ok()
             && let Ok(slots) = bytemuck::try_zeroed_vec(words)
         {
-            (self.slots, self.kind, self.is_large) = (slots, kind, false);
+            (self.slots, self.kind, self.is_large, self.is_broken) = (slots, kind, false, true);
             return self.fill(&stored, budget);
         }
         if wanted <= self.room() {
@@ -149,6 +162,7 @@ impl Index {
             slots *= 2;
         }
         stored.account.cover(stored.bytes + 4 * slots, budget)?;
+        self.is_broken = true;
         // The old table goes first, so that two never coexist. Linux can keep its pages.
         if cfg!(target_os = "linux") {
             self.slots.clear();
@@ -184,6 +198,7 @@ impl Index {
                 }
             }
         }
+        self.is_broken = false;
         Ok(())
     }
 

@@ -48,15 +48,17 @@ impl<L: Layout, C> Reached<'_, L, C> {
 }
 
 /// An expansion stores its children or sends them to an outbox, and [`relax`](Paths::relax) then opens their nodes.
+#[derive(Clone)]
 pub(crate) struct Paths<L: Layout, C> {
     table: Table<L, Node<C>>,
     /// A node that was improved is in the open list twice, and only its first turn counts.
     open: Bits,
-    arrivals: Arrivals,
+    arrivals: Arrivals<C>,
 }
 
 /// What has come into the table since nodes were last opened.
-struct Arrivals {
+#[derive(Clone)]
+struct Arrivals<C> {
     /// The index at which the new nodes begin.
     first_new: usize,
     /// Older nodes that were reached more cheaply.
@@ -66,15 +68,20 @@ struct Arrivals {
     depth_limit: Option<u64>,
     /// Of every node, but kept only under a limit.
     depths: Vec<u32>,
+    /// Kept only for a space that [asks](Space::KEEPS_TIES).
+    ties: Vec<(NodeId, Node<C>)>,
 }
 
-impl Arrivals {
+impl<C: Copy> Arrivals<C> {
     /// Records the way to a node that is new, or that it makes cheaper.
     #[inline(always)]
-    fn note<Sp: Space>(&mut self, nodes: &mut [Node<Sp::Cost>], (id, is_new): (NodeId, bool), way: Arrival<Sp::Cost>) {
+    fn note<Sp: Space<Cost = C>>(&mut self, nodes: &mut [Node<C>], (id, is_new): (NodeId, bool), way: Arrival<C>) {
         if !is_new {
             let node = &mut nodes[id.index()];
             if !(Sp::beats(way.cost, node.cost) && self.reopens) {
+                if Sp::KEEPS_TIES && !Sp::beats(node.cost, way.cost) {
+                    self.ties.push((id, way.node()));
+                }
                 return;
             }
             *node = way.node();
@@ -101,13 +108,29 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
         Self {
             table: Table::shard(layout, Indexing::Ids, shards, budget),
             open: Bits::default(),
-            arrivals: Arrivals { first_new: 0, improved: Vec::new(), reopens, depth_limit, depths: Vec::new() },
+            arrivals: Arrivals {
+                first_new: 0,
+                improved: Vec::new(),
+                reopens,
+                depth_limit,
+                depths: Vec::new(),
+                ties: Vec::new(),
+            },
         }
     }
 
     #[inline(always)]
     pub fn table(&self) -> &Table<L, Node<C>> {
         &self.table
+    }
+
+    pub fn into_table(self) -> Table<L, Node<C>> {
+        self.table
+    }
+
+    /// Each way that was as cheap as the best to its node when it arrived, other than the node's own.
+    pub fn take_ties(&mut self) -> Vec<(NodeId, Node<C>)> {
+        std::mem::take(&mut self.arrivals.ties)
     }
 
     #[inline(always)]
@@ -189,7 +212,10 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
                             let found = table.insert_directly(child, way.node());
                             arrivals.note::<Sp>(table.data_mut(), found, way);
                         } else {
-                            outbox.send(access.table(), child, way, |known| Sp::beats(cost, known.cost));
+                            let improves = |known: &Node<C>| {
+                                if Sp::KEEPS_TIES { !Sp::beats(known.cost, cost) } else { Sp::beats(cost, known.cost) }
+                            };
+                            outbox.send(access.table(), child, way, improves);
                         }
                     },
                 )
@@ -206,7 +232,8 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
         mut opened: impl FnMut(Reached<'_, L, C>) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let Self { table, open, arrivals } = self;
-        let other_bytes = open_bytes + size_of_val(&arrivals.depths[..]) + table.len() / 8;
+        let tie_bytes = if Sp::KEEPS_TIES { size_of_val(&arrivals.ties[..]) } else { 0 };
+        let other_bytes = open_bytes + tie_bytes + size_of_val(&arrivals.depths[..]) + table.len() / 8;
         table.absorb(
             batch,
             (other_bytes, &space.budget()),
@@ -225,7 +252,7 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
 }
 
 /// A set of indices that are added in order, though not for the first time only. The first few need no allocation.
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Bits {
     first: [u64; 4],
     rest: Vec<u64>,

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::hash::Hash;
 
 use super::Budget;
-use super::layout::Layout;
 use crate::Reason;
 use crate::engine::Halt;
 
@@ -13,10 +12,10 @@ use crate::engine::Halt;
 pub(crate) trait Space {
     type State: Clone + Eq + Hash;
     type Cost: Copy + PartialOrd;
-    type Layout: Layout<State = Self::State>;
     type Budget: Budget + Copy;
 
-    fn layout(&self) -> Self::Layout;
+    /// Whether [`Paths`](super::Paths) records every way that is as cheap as the best, and not only the first.
+    const KEEPS_TIES: bool = false;
 
     fn budget(&self) -> Self::Budget;
 
@@ -43,5 +42,51 @@ pub(crate) trait Space {
     #[inline(always)]
     fn check(&mut self) -> Result<(), Reason> {
         Ok(())
+    }
+}
+
+/// A space in which a search goes on through goals. It keeps ties if `TIES`.
+pub(crate) struct Goalless<'s, Sp, const TIES: bool = false>(pub &'s mut Sp);
+
+impl<Sp: Space, const TIES: bool> Space for Goalless<'_, Sp, TIES> {
+    type State = Sp::State;
+    type Cost = Sp::Cost;
+    type Budget = Sp::Budget;
+
+    const KEEPS_TIES: bool = TIES;
+
+    #[inline(always)]
+    fn budget(&self) -> Sp::Budget {
+        self.0.budget()
+    }
+
+    #[inline(always)]
+    fn zero() -> Sp::Cost {
+        Sp::zero()
+    }
+
+    #[inline(always)]
+    fn beats(cost: Sp::Cost, other: Sp::Cost) -> bool {
+        Sp::beats(cost, other)
+    }
+
+    #[inline(always)]
+    fn is_goal(&mut self, _: &Sp::State) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn successors(
+        &mut self,
+        state: &Sp::State,
+        so_far: Sp::Cost,
+        visit: impl FnMut(Cow<'_, Sp::State>, Sp::Cost),
+    ) -> Result<(), Halt> {
+        self.0.successors(state, so_far, visit)
+    }
+
+    #[inline(always)]
+    fn check(&mut self) -> Result<(), Reason> {
+        self.0.check()
     }
 }

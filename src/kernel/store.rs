@@ -69,6 +69,10 @@ impl<'a, P: Puzzle, T> Store<'a, P, T> {
         &mut self.table.data_mut()[node.index()]
     }
 
+    pub(crate) fn table(&self) -> &Table<&'a P, T> {
+        &self.table
+    }
+
     /// The states from a root to `node`, where `parent` reads a node's parent from its data.
     pub fn route_to(&self, node: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Vec<P::State> {
         self.table.route_to(node, parent)

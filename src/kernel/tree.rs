@@ -29,6 +29,11 @@ impl<'a, P: Puzzle> Tree<'a, P> {
         Self { expander, paths, batch, is_cut: false }
     }
 
+    /// Adds another start, before the first [`relax`](Tree::relax).
+    pub fn add_start(&mut self, start: &P::State) {
+        self.paths.add_root(self.expander.canonical(start), P::Cost::ZERO, &mut self.batch);
+    }
+
     /// Gathers the children of an open node, and closes it. For a closed node it does nothing, so your lists may hold a
     /// node twice. A node at the limit on depth has no children, and [`is_cut`](Tree::is_cut) says so afterwards.
     #[inline]

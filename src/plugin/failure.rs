@@ -30,6 +30,8 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Misfit { .. } | Error::BadOption(_) => Self::new(error),
+            Error::Stopped(_) => Self { exit: Exit::Stopped, message: error.to_string() },
+            Error::Unsolvable => Self { exit: Exit::Unsolvable, message: error.to_string() },
             _ => Self::fault(error),
         }
     }

@@ -1,4 +1,4 @@
-//! What the command line needs beyond [`Puzzle`]: a name, options, reading input, and writing and drawing answers.
+//! What the command line needs beyond [`Puzzle`](crate::Puzzle): a name, options, reading input, and writing and drawing answers.
 //!
 //! [`Input`] is the cleaned text. It gives its [lines](Input::lines), [drawings](Input::blocks) or [tables](Input::tables).
 //!
@@ -41,7 +41,9 @@ mod comments;
 mod dialogue;
 mod failure;
 mod input;
+mod notation;
 mod picture;
+mod route;
 mod save;
 mod table;
 
@@ -53,15 +55,17 @@ pub(crate) use failure::Exit;
 pub use failure::Failure;
 pub use input::{Input, Line};
 pub(crate) use input::{decode, decode_file};
+pub use notation::{Notation, with_move_names, with_notation};
 pub(crate) use picture::Cell;
 pub use picture::{Frame, Ink};
+pub use route::replay_text;
 pub use save::save;
 pub(crate) use save::{Output, Place};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 pub use table::{Row, Size, Table};
 
-use crate::{Limits, Puzzle};
+use crate::Limits;
 
 /// A kind of puzzle that a config can name. The type holds its options, so `Maze(start: (0, 0))` deserialises into it.
 ///
@@ -97,72 +101,12 @@ pub trait Plugin: Default + Serialize + DeserializeOwned + 'static {
     /// Speaks a judge's protocol for `solve play`: reads its opening from [`Host::dialogue`] and calls [`Host::play`].
     fn play(&self, host: &mut impl Host) -> Result<(), Failure> {
         let _ = host;
-        Err(Failure::new(format!("{} has no judge's protocol; leave out `play` to solve it", Self::NAME)))
+        Err(no_judge(Self::NAME))
     }
 }
 
-/// How a puzzle's answers are written and drawn. Every method has a default, so `impl Notation for Mine {}` is enough.
-///
-/// `states` always has one more entry than `moves`.
-#[diagnostic::on_unimplemented(
-    message = "the command line cannot write the answers of `{Self}`",
-    note = "add `impl Notation for {Self} {{}}`; all its methods have defaults"
-)]
-pub trait Notation: Puzzle {
-    /// The engine to use when none is named, as it would be written in a config.
-    fn default_engine(&self) -> &str {
-        if self.chance().is_some() { "Expectimax" } else { "AStar" }
-    }
-
-    /// What was read, in a few words for the summary line, such as `7x7 maze, (1, 1) to (5, 5)`. A user then sees at once
-    /// if the input was taken for another puzzle.
-    fn describe(&self) -> Option<String> {
-        None
-    }
-
-    /// Why there is no route and what the user might change, for when an engine has proved that.
-    fn explain_unsolvable(&self) -> Option<String> {
-        None
-    }
-
-    /// One move as text. The default is its `Debug` form, without the quotes of a string or a character.
-    fn name_move(&self, mv: &Self::Move) -> String {
-        format!("{mv:?}").trim_matches(['"', '\'']).to_owned()
-    }
-
-    /// All the moves of a route as text. Override it when a move's name depends on the moves before it.
-    fn name_moves(&self, states: &[Self::State], moves: &[Self::Move]) -> Vec<String> {
-        let _ = states;
-        moves.iter().map(|mv| self.name_move(mv)).collect()
-    }
-
-    /// The answer for standard output, from the moves' names and the last state. The default is a move a line, or a
-    /// game's last state. A game's score is printed after it.
-    fn write_answer(&self, names: &[String], last: &Self::State) -> String {
-        if self.chance().is_some() { self.write_state(last) } else { names.join("\n") }
-    }
-
-    /// A state as text, for `check`, `graph` and the default drawing. The default is its `Debug` form.
-    fn write_state(&self, state: &Self::State) -> String {
-        format!("{state:?}")
-    }
-
-    /// A picture of one state.
-    fn draw_state(&self, state: &Self::State) -> Frame {
-        Frame::from_text(&self.write_state(state))
-    }
-
-    /// The pictures for `--show` and `--svg`. The default is each state under the move that led to it, or a dozen of
-    /// them spread evenly over a game or a very long route.
-    fn draw(&self, states: &[Self::State], moves: &[Self::Move]) -> Vec<Frame> {
-        let names = self.name_moves(states, moves);
-        let gaps = if self.chance().is_some() || moves.len() > 200 { moves.len().min(11) } else { moves.len() };
-        let frame = |step: usize| {
-            let title = step.checked_sub(1).map_or("start".to_owned(), |last| format!("{step}: {}", names[last]));
-            self.draw_state(&states[step]).titled(title)
-        };
-        (0..=gaps).map(|gap| frame(gap * moves.len() / gaps.max(1))).collect()
-    }
+pub(crate) fn no_judge(name: &str) -> Failure {
+    Failure::new(format!("{name} has no judge's protocol; leave out `play` to solve it"))
 }
 
 /// The command line, as a [`Plugin`] sees it. Sealed, so that it can grow.

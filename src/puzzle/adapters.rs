@@ -1,6 +1,8 @@
 //! Ready changes to a puzzle, each of which keeps all its other capabilities.
 
-use super::{Packing, Puzzle, Wrapped, Wrapper};
+use std::borrow::Cow;
+
+use super::{MoveSink, Moves, Packing, Puzzle, Reverse, Wrapped, Wrapper};
 
 /// The items of a wrapper whose first field is a puzzle `P`, and whose heuristic is that puzzle's.
 macro_rules! same_heuristic {
@@ -18,6 +20,9 @@ macro_rules! same_heuristic {
     };
 }
 
+#[cfg(feature = "cli")]
+pub(crate) use same_heuristic;
+
 /// A borrowed puzzle as a puzzle, so that another adapter does not take the original.
 pub fn by_ref<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
     struct ByRef<'a, P>(&'a P);
@@ -29,7 +34,7 @@ pub fn by_ref<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::
     Wrapped(ByRef(puzzle))
 }
 
-/// The puzzle from another start. A game that lists its [openings](super::Chance::openings) still begins at those.
+/// The puzzle from this start alone. A game that lists its [openings](super::Chance::openings) still begins at those.
 ///
 /// ```
 /// use puzzle_search::puzzle::{by_ref, from_fn, with_start};
@@ -51,9 +56,90 @@ pub fn with_start<P: Puzzle>(
         fn start(&self) -> P::State {
             self.1.clone()
         }
+        fn other_starts(&self) -> Vec<P::State> {
+            Vec::new()
+        }
     }
 
     Wrapped(WithStart(puzzle, start))
+}
+
+/// The puzzle with these [starts](Puzzle::other_starts) beside its own.
+///
+/// ```
+/// use puzzle_search::puzzle::{from_fn, with_other_starts};
+/// use puzzle_search::{engines::Bfs, solve};
+///
+/// let puzzle = with_other_starts(from_fn(&1, |&n| [n * 2], |&n| n == 20), [3, 5]);
+/// assert_eq!(solve(&puzzle, Bfs::default())?.route()?.states, [5, 10, 20]);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn with_other_starts<P: Puzzle>(
+    puzzle: P,
+    starts: impl IntoIterator<Item = P::State>,
+) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
+    struct WithOtherStarts<P: Puzzle>(P, Vec<P::State>);
+
+    impl<P: Puzzle> Wrapper for WithOtherStarts<P> {
+        same_heuristic!();
+
+        fn other_starts(&self) -> Vec<P::State> {
+            self.1.clone()
+        }
+    }
+
+    let starts = puzzle.other_starts().into_iter().chain(starts).collect();
+    Wrapped(WithOtherStarts(puzzle, starts))
+}
+
+/// The puzzle with [`Reverse`], from all its `goals` and the states that have a move to a given one.
+///
+/// Each predecessor's own moves give the name and the cost of its move, and one that has no such move is left out. That
+/// takes an expansion for each predecessor, which your own `Reverse` would save.
+///
+/// ```
+/// use puzzle_search::puzzle::{from_fn, with_predecessors};
+/// use puzzle_search::{engines::Bidirectional, solve};
+///
+/// let forwards = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
+/// let puzzle = with_predecessors(forwards, [10], |&n| [n / 2, n - 1]);
+/// assert_eq!(solve(&puzzle, Bidirectional::default())?.route()?.states, [1, 2, 4, 5, 10]);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn with_predecessors<P: Puzzle, I: IntoIterator<Item = P::State>>(
+    puzzle: P,
+    goals: impl IntoIterator<Item = P::State>,
+    predecessors: impl Fn(&P::State) -> I + Sync,
+) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
+    struct WithPredecessors<P: Puzzle, F>(P, Vec<P::State>, F);
+
+    impl<P: Puzzle, F: Fn(&P::State) -> I + Sync, I: IntoIterator<Item = P::State>> Wrapper for WithPredecessors<P, F> {
+        same_heuristic!();
+
+        fn reverse(&self) -> Option<&impl Reverse<P::State, P::Move>> {
+            Some(self)
+        }
+    }
+
+    impl<P: Puzzle, F: Fn(&P::State) -> I + Sync, I: IntoIterator<Item = P::State>> Reverse<P::State, P::Move>
+        for WithPredecessors<P, F>
+    {
+        fn goals(&self) -> Vec<P::State> {
+            self.1.clone()
+        }
+        fn predecessors(&self, state: &P::State, out: &mut impl Moves<P::Move, P::State>) {
+            for previous in (self.2)(state) {
+                let keep_if_it_arrives = |mv, next: Cow<'_, P::State>| {
+                    if *next == *state {
+                        out.lend(mv, &previous);
+                    }
+                };
+                self.0.moves(&previous, &mut MoveSink(keep_if_it_arrives));
+            }
+        }
+    }
+
+    Wrapped(WithPredecessors(puzzle, goals.into_iter().collect(), predecessors))
 }
 
 /// The puzzle with its states stored by `packing`.

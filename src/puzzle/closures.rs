@@ -5,7 +5,8 @@ use std::hash::Hash;
 
 use super::{Cost, Moves, Puzzle};
 
-/// A puzzle whose moves all cost 1, from the arguments of `pathfinding`'s `bfs`. The route is in the report's `states`.
+/// A puzzle whose moves all cost 1, from the arguments of `pathfinding`'s `bfs`. A move is its place among the
+/// successors.
 ///
 /// ```
 /// use puzzle_search::{engines::Bfs, puzzle::from_fn, solve};
@@ -25,9 +26,7 @@ where
     S: Clone + Eq + Hash + Debug + Send + Sync + 'static,
     I: IntoIterator<Item = S>,
 {
-    let successors = move |state: &S| successors(state).into_iter().map(|next| (next, 1));
-    let name = |place, _| place;
-    Closures { start: start.clone(), successors, heuristic: |_: &S| 0, is_goal, name, cost: |_: &usize| 1 }
+    from_moves(start, move |state| successors(state).into_iter().enumerate(), |_| 1, is_goal)
 }
 
 /// A puzzle from the arguments of `pathfinding`'s `dijkstra`.
@@ -69,8 +68,36 @@ where
     C: Cost,
     I: IntoIterator<Item = (S, C)>,
 {
-    let name = |place, cost| Successor { place, cost };
-    Closures { start: start.clone(), successors, heuristic, is_goal, name, cost: |mv: &Successor<C>| mv.cost }
+    let name = |(place, (next, cost))| (Successor { place, cost }, next);
+    let moves = move |state: &S| successors(state).into_iter().enumerate().map(name);
+    Closures { start: start.clone(), moves, heuristic, is_goal, cost: |mv: &Successor<C>| mv.cost }
+}
+
+/// A puzzle whose moves have names. `moves` gives each name with the state that it leads to, and `cost` prices a name.
+///
+/// ```
+/// use puzzle_search::{engines::Bfs, puzzle::from_moves, solve};
+///
+/// let puzzle = from_moves(&1, |&n| [("double", n * 2), ("add one", n + 1)], |_| 1, |&n| n == 5);
+/// assert_eq!(solve(&puzzle, Bfs::default())?.route()?.moves, ["double", "double", "add one"]);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn from_moves<S, M, C, I, F, K, G>(
+    start: &S,
+    moves: F,
+    cost: K,
+    is_goal: G,
+) -> impl Puzzle<State = S, Move = M, Cost = C> + use<S, M, C, I, F, K, G>
+where
+    F: Fn(&S) -> I + Sync,
+    K: Fn(&M) -> C + Sync,
+    G: Fn(&S) -> bool + Sync,
+    S: Clone + Eq + Hash + Debug + Send + Sync + 'static,
+    M: Clone + Eq + Debug + Send + Sync + 'static,
+    C: Cost,
+    I: IntoIterator<Item = (M, S)>,
+{
+    Closures { start: start.clone(), moves, heuristic: |_: &S| C::ZERO, is_goal, cost }
 }
 
 /// A move in a puzzle made of closures with costs.
@@ -91,26 +118,23 @@ impl<C> PartialEq for Successor<C> {
 
 impl<C> Eq for Successor<C> {}
 
-struct Closures<S, Successors, Heuristic, IsGoal, Name, CostOf> {
+struct Closures<S, MovesFrom, Heuristic, IsGoal, CostOf> {
     start: S,
-    successors: Successors,
+    moves: MovesFrom,
     heuristic: Heuristic,
     is_goal: IsGoal,
-    name: Name,
     cost: CostOf,
 }
 
-impl<S, M, C, I, Successors, Heuristic, IsGoal, Name, CostOf> Puzzle
-    for Closures<S, Successors, Heuristic, IsGoal, Name, CostOf>
+impl<S, M, C, I, MovesFrom, Heuristic, IsGoal, CostOf> Puzzle for Closures<S, MovesFrom, Heuristic, IsGoal, CostOf>
 where
     S: Clone + Eq + Hash + Debug + Send + Sync + 'static,
     M: Clone + Eq + Debug + Send + Sync + 'static,
     C: Cost,
-    I: IntoIterator<Item = (S, C)>,
-    Successors: Fn(&S) -> I + Sync,
+    I: IntoIterator<Item = (M, S)>,
+    MovesFrom: Fn(&S) -> I + Sync,
     Heuristic: Fn(&S) -> C + Sync,
     IsGoal: Fn(&S) -> bool + Sync,
-    Name: Fn(usize, C) -> M + Sync,
     CostOf: Fn(&M) -> C + Sync,
 {
     type State = S;
@@ -122,8 +146,8 @@ where
     }
     #[inline(always)]
     fn moves(&self, state: &S, out: &mut impl Moves<M, S>) {
-        for (place, (next, cost)) in (self.successors)(state).into_iter().enumerate() {
-            out.add((self.name)(place, cost), next);
+        for (mv, next) in (self.moves)(state) {
+            out.add(mv, next);
         }
     }
     fn is_goal(&self, state: &S) -> bool {

@@ -47,7 +47,7 @@ pub trait Puzzle: Sync {
     type State: Clone + Eq + Hash + Debug + Send + Sync + 'static;
     /// The name of a step from one state to the next.
     type Move: Clone + Eq + Debug + Send + Sync + 'static;
-    /// What moves cost: `u32`, `u64` or `f64`.
+    /// What moves cost: any integer or float type, such as `u32`.
     type Cost: Cost;
 
     /// Promises that [`chance`](Puzzle::chance) is never `None`. A command then builds no planner for this type, which
@@ -56,6 +56,12 @@ pub trait Puzzle: Sync {
 
     /// The state to search from.
     fn start(&self) -> Self::State;
+
+    /// More states at which a route may begin. A planner searches from all the starts at once. A game of chance has
+    /// [openings](Chance::openings) instead.
+    fn other_starts(&self) -> Vec<Self::State> {
+        Vec::new()
+    }
 
     /// Calls `out.add(mv, next)` for each legal move. The same state must give the same moves in the same order.
     fn moves(&self, state: &Self::State, out: &mut impl Moves<Self::Move, Self::State>);
@@ -94,7 +100,7 @@ pub trait Puzzle: Sync {
         self.heuristic(state)
     }
 
-    /// Whether an argument such as parity proves that no goal can be reached. Asked once a search, about its start.
+    /// Whether an argument such as parity proves that no goal can be reached. Asked once a search, about each start.
     fn is_unsolvable(&self, state: &Self::State) -> bool {
         let _ = state;
         false

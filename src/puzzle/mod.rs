@@ -14,12 +14,15 @@ mod visit;
 mod wrapper;
 
 pub(crate) use absent::{Absent, if_offered};
-pub use adapters::{by_ref, with_heuristic, with_packing, with_start};
+#[cfg(feature = "cli")]
+pub(crate) use adapters::same_heuristic;
+pub use adapters::{by_ref, with_heuristic, with_other_starts, with_packing, with_predecessors, with_start};
 pub use capabilities::{Dense, Features, Reverse, Symmetry};
 pub use chance::{Chance, Learnable, for_each_outcome};
-pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristic};
+pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristic, from_moves};
 pub use cost::Cost;
 pub(crate) use cost::sealed::Arithmetic;
+pub(crate) use cost::{greatest_cost, key_above, key_of_tie};
 pub use definition::Puzzle;
 pub(crate) use definition::canonical;
 pub use dice::Dice;
@@ -28,6 +31,6 @@ pub use packing::BySerde;
 pub use packing::{ByBytes, Packing};
 pub(crate) use sinks::{MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
-pub(crate) use visit::openings_of;
 pub use visit::{for_each_move, for_each_predecessor, moves_from};
+pub(crate) use visit::{openings_of, starts_of};
 pub use wrapper::{Wrapped, Wrapper};

@@ -1,4 +1,4 @@
-//! Asking a puzzle for its moves and its openings.
+//! Asking a puzzle for its moves, its starts and its openings.
 
 use super::sinks::{OutcomeSink, OwningSink};
 use super::{Chance, Puzzle, Reverse};
@@ -20,6 +20,13 @@ pub fn moves_from<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P::S
 #[inline(always)]
 pub fn for_each_predecessor<S, M>(reverse: &impl Reverse<S, M>, state: &S, visit: impl FnMut(M, S)) {
     reverse.predecessors(state, &mut OwningSink(visit));
+}
+
+/// [`Puzzle::start`], and then the other starts.
+pub(crate) fn starts_of<P: Puzzle>(puzzle: &P) -> Vec<P::State> {
+    let mut starts = puzzle.other_starts();
+    starts.insert(0, puzzle.start());
+    starts
 }
 
 /// The states in which a game may begin, with their probabilities.

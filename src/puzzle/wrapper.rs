@@ -46,6 +46,11 @@ pub trait Wrapper: Sync {
         self.inner().start()
     }
 
+    /// See [`Puzzle::other_starts`].
+    fn other_starts(&self) -> Vec<State<Self>> {
+        self.inner().other_starts()
+    }
+
     /// See [`Puzzle::moves`].
     #[inline(always)]
     fn moves(&self, state: &State<Self>, out: &mut impl Moves<Move<Self>, State<Self>>) {
@@ -149,6 +154,7 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
 
     forward! {
         fn start() -> State<W>;
+        fn other_starts() -> Vec<State<W>>;
         fn moves(state: &State<W>, out: &mut impl Moves<Move<W>, State<W>>);
         fn is_goal(state: &State<W>) -> bool;
         fn cost(from: &State<W>, mv: &Move<W>, to: &State<W>) -> Cost<W>;

@@ -11,7 +11,7 @@ const LAYERS: [&[&str]; 8] = [
     &["engine"],
     &["kernel"],
     &["engines"],
-    &["runner", "explore", "check", "graph", "learn", "conformance"],
+    &["runner", "quick", "explore", "verify", "check", "graph", "learn", "conformance"],
     &["plugin"],
     &["config"],
     &["cli"],

@@ -1,9 +1,10 @@
 //! The Towers of Hanoi on four pegs, with a vector for each.
 
-use pathfinding::prelude::{bfs, bfs_bidirectional};
 use puzzle_search::engines::{Bfs, Bidirectional};
 use puzzle_search::puzzle::{BySerde, Reverse, with_packing};
 use puzzle_search::{Engine, Moves, Puzzle, solve};
+
+use crate::library::with_library;
 
 type Pegs = [Vec<u8>; 4];
 type Move = (usize, usize);
@@ -85,7 +86,12 @@ pub fn run(entrant: &str, discs: u8) -> usize {
         "packed" => ours(&with_packing(plain, BySerde), Bfs::default()),
         "packed and lent" => ours(&with_packing(Hanoi::<true> { discs }, BySerde), Bfs::default()),
         "Bidirectional" => ours(&plain, Bidirectional::default()),
-        "peer bfs" => bfs(&plain.start(), next, |pegs| plain.is_goal(pegs)).expect("a route").len() - 1,
-        _ => bfs_bidirectional(&plain.start(), &tower(discs, 3), next, next).expect("a route").len() - 1,
+        _ => {
+            let route = with_library!(entrant, library => match entrant.ends_with("bfs") {
+                true => library::bfs(&plain.start(), next, |pegs| plain.is_goal(pegs)),
+                false => library::bfs_bidirectional(&plain.start(), &tower(discs, 3), next, next),
+            });
+            route.expect("a route").len() - 1
+        }
     }
 }

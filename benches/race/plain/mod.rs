@@ -1,9 +1,11 @@
 //! Programs as a newcomer writes them: states that own vectors, and very many small searches.
 //!
-//! Each takes the name of its entrant, which begins with `peer` for `pathfinding`, and returns the total of its costs.
+//! Each takes the name of its entrant, which begins with `peer` for `pathfinding` or with `quick` for our functions of
+//! the same names, and returns the total of its costs.
 
 pub mod hanoi;
 pub mod pancakes;
 pub mod rush_hour;
+pub mod terrain;
 pub mod trips;
 pub mod words;

@@ -1,9 +1,12 @@
 //! Rush Hour on 6x6. A state is a vector of each car's offset along its lane, and a move slides one car any distance.
 
-use pathfinding::prelude::bfs;
+use pathfinding::prelude::{bfs_reach, dijkstra_all};
 use puzzle_search::engines::Bfs;
+use puzzle_search::explore::distances_to_goals;
 use puzzle_search::puzzle::{ByBytes, Dice, from_fn, with_packing};
-use puzzle_search::{Moves, Puzzle, Status, solve};
+use puzzle_search::{Limits, Moves, Puzzle, Status, solve};
+
+use crate::library::with_library;
 
 /// From Michael Fogleman's study of Rush Hour. It can reach 541,934 states.
 const LARGE_CLUSTER: &[u8; 36] = b"BB.C...D.CEE.DAAFGH.IIFGH.JKK.LLJ...";
@@ -94,10 +97,12 @@ impl Puzzle for Board {
 /// Solves ten thousand random boards of seven cars.
 pub fn many(entrant: &str) -> usize {
     let mut dice = Dice::new(1);
-    let fewest_moves = |board: Board| match entrant {
+    let fewest_moves = |board: Board| {
+        match entrant {
         "Bfs" => solve(&board, Bfs::default()).expect("a report").moves.len(),
-        _ => bfs(&board.start, |state| board.successors(state), |state| board.is_goal(state))
+        _ => with_library!(entrant, library => library::bfs(&board.start, |state| board.successors(state), |state| board.is_goal(state)))
             .map_or(0, |route| route.len() - 1),
+    }
     };
     (0..10_000).map(|_| Board::random(&mut dice, 7)).map(fewest_moves).sum()
 }
@@ -113,6 +118,22 @@ pub fn cluster(entrant: &str) -> usize {
     usize::from(match entrant {
         "Bfs" => is_unsolvable(&puzzle),
         "packed" => is_unsolvable(&with_packing(puzzle, ByBytes)),
-        _ => bfs(&board.start, successors, |_| false).is_none(),
+        _ => with_library!(entrant, library => library::bfs(&board.start, successors, |_| false)).is_none(),
     })
+}
+
+/// The most moves that any start in the cluster needs.
+pub fn hardest(entrant: &str) -> usize {
+    let board = Board::new(LARGE_CLUSTER);
+    if entrant == "distances" {
+        let distances = distances_to_goals(&board, Limits::default()).expect("a table");
+        return distances.farthest().expect("a goal").1 as usize;
+    }
+    // The peer takes one source, so `None` stands for a node before all the goals.
+    let cluster: Vec<_> = bfs_reach(board.start(), |state| board.successors(state)).collect();
+    let backwards = |node: &Option<Vec<u8>>| match node {
+        None => cluster.iter().filter(|state| board.is_goal(state)).map(|goal| (Some(goal.clone()), 0)).collect(),
+        Some(state) => board.successors(state).into_iter().map(|other| (Some(other), 1)).collect::<Vec<_>>(),
+    };
+    dijkstra_all(&None, backwards).into_values().map(|(_, cost)| cost).max().expect("a goal")
 }

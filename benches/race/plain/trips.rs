@@ -1,9 +1,10 @@
 //! Very many short searches on grids, as a game makes.
 
-use pathfinding::prelude::{astar, bfs};
 use puzzle_search::engines::{AStar, Bfs};
 use puzzle_search::puzzle::{Dense, Dice, from_fn, from_fn_with_heuristic};
 use puzzle_search::{Moves, Puzzle, solve};
+
+use crate::library::with_library;
 
 type Square = (i32, i32);
 
@@ -32,8 +33,12 @@ pub fn tiny(entrant: &str, is_one_step: bool) -> usize {
                 let puzzle = from_fn_with_heuristic(&from, priced, heuristic, is_goal);
                 solve(&puzzle, AStar::default()).expect("a report").states
             }
-            "peer bfs" => bfs(&from, steps, is_goal).expect("a route"),
-            _ => astar(&from, priced, heuristic, is_goal).expect("a route").0,
+            "peer bfs" | "quick bfs" => {
+                with_library!(entrant, library => library::bfs(&from, steps, is_goal)).expect("a route")
+            }
+            _ => {
+                with_library!(entrant, library => library::astar(&from, priced, heuristic, is_goal)).expect("a route").0
+            }
         };
         route.len() - 1
     };
@@ -92,11 +97,12 @@ pub fn hops(entrant: &str, side: usize) -> usize {
     let cost = |_| {
         let from = (dice.below(side - 5) as i32, dice.below(side - 5) as i32);
         let hop = Hop { side: side as i32, from, to: (from.0 + 5, from.1 + 5), is_dense: entrant == "dense" };
-        if entrant != "peer astar" {
+        if !entrant.ends_with(" astar") {
             return solve(&hop, AStar::default()).expect("a report").moves.len();
         }
         let priced = |square: &Square| hop.steps(square).map(|next| (next, 1));
-        astar(&from, priced, |at| hop.heuristic(at), |at| hop.is_goal(at)).expect("a route").1 as usize
+        let found = with_library!(entrant, library => library::astar(&from, priced, |at| hop.heuristic(at), |at| hop.is_goal(at)));
+        found.expect("a route").1 as usize
     };
     (0..500_000).map(cost).sum()
 }

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use pathfinding::prelude::{astar, bfs};
 use puzzle_search::engines::{AStar, Bfs};
 use puzzle_search::puzzle::{Dice, from_fn, from_fn_with_heuristic};
 use puzzle_search::solve;
+
+use crate::library::with_library;
 
 type Word = &'static str;
 
@@ -38,8 +39,11 @@ pub fn run(entrant: &str) -> usize {
                 let puzzle = from_fn_with_heuristic(&from, priced, heuristic, is_goal);
                 solve(&puzzle, AStar::default()).expect("a report").states.len()
             }
-            "peer bfs" => bfs(&from, steps, is_goal).map_or(0, |route| route.len()),
-            _ => astar(&from, priced, heuristic, is_goal).map_or(0, |(route, _)| route.len()),
+            "peer bfs" | "quick bfs" => {
+                with_library!(entrant, library => library::bfs(&from, steps, is_goal)).map_or(0, |route| route.len())
+            }
+            _ => with_library!(entrant, library => library::astar(&from, priced, heuristic, is_goal))
+                .map_or(0, |(route, _)| route.len()),
         }
     };
     (0..2000).map(ladder).sum()

@@ -98,6 +98,10 @@ impl<H: Herd> Notation for Rescue<'_, H> {
         names
     }
 
+    fn omitted_moves(&self, herd: &H) -> Vec<(Slide, H)> {
+        self.other_drownings(herd)
+    }
+
     fn write_state(&self, herd: &H) -> String {
         let helpers: Vec<_> =
             (1..herd.count()).map(|helper| format!("{:?}", self.drawn(herd.square(helper)))).collect();

@@ -92,6 +92,16 @@ impl<'a, H: Herd> Rescue<'a, H> {
         }
         blockers
     }
+
+    /// The drownings that `moves` leaves out because the same helper has another.
+    pub(super) fn other_drownings(&self, herd: &H) -> Vec<(Slide, H)> {
+        let blockers = self.blockers(herd, herd.count());
+        let of_helper = |helper: usize| {
+            let ways = Way::ALL.into_iter().filter(move |&way| blockers[helper][way as usize] == 0);
+            ways.skip(1).map(move |way| (Slide { from: herd.square(helper), way }, herd.without(helper)))
+        };
+        (1..herd.count()).flat_map(of_helper).collect()
+    }
 }
 
 impl<H: Herd> Puzzle for Rescue<'_, H> {

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::process::{Cell, Order};
+use super::process::{Cell, Order, named_or_fitting};
 use crate::cli::catalog::{Catalog, Job, Visit};
 use crate::cli::console::Console;
 use crate::cli::message::{Message, Overview};
@@ -50,7 +50,7 @@ pub(crate) fn be_child(catalog: &dyn Catalog, console: &Console) -> Result<Exit,
 
 fn obey(catalog: &dyn Catalog, console: &Console, order: &Order) -> Result<(), Failure> {
     let mut run = Run::new(console, order.puzzle.spec());
-    (run.instance, run.limits, run.is_child) = (order.instance, order.limits, true);
+    (run.instances, run.limits, run.is_child) = (order.instances.clone(), order.limits, true);
     let engines: Vec<_> = order.engines.iter().map(|(engine, _)| engine.spec()).collect();
     match order.first_cell {
         None => survey(catalog, &run, order, &engines),
@@ -64,11 +64,14 @@ fn obey(catalog: &dyn Catalog, console: &Console, order: &Order) -> Result<(), F
 fn survey(catalog: &dyn Catalog, run: &Run<'_>, order: &Order, engines: &[Spec]) -> Result<(), Failure> {
     let mut overview = Overview::default();
     let look = &mut |&Visit { instance, puzzle_name, plugin_limits, .. }: &Visit<'_>| {
+        let fitting: Vec<_> = instance.fitting().into_iter().map(str::to_owned).collect();
         overview = Overview {
             puzzle: puzzle_name.to_owned(),
             instances: 0,
             is_game: instance.is_game(),
-            fitting: instance.fitting().into_iter().map(str::to_owned).collect(),
+            are_players: named_or_fitting(engines, &fitting).iter().map(|engine| instance.is_player(engine)).collect(),
+            fitting,
+            drift: instance.drift(),
             limits: plugin_limits,
         };
         engines.iter().try_for_each(|engine| instance.must_fit(engine))

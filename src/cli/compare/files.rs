@@ -1,11 +1,12 @@
 //! The CSV file and the page.
 
+use super::advice::Advice;
 use super::plots;
 use super::results::Results;
-use crate::cli::console::{bytes, counted, grouped, seconds};
+use crate::cli::console::{bytes, counted, grouped, number, seconds};
 use crate::cli::svg::escaped;
 
-const COLUMNS: [&str; 19] = [
+const COLUMNS: [&str; 20] = [
     "puzzle",
     "engine",
     "input",
@@ -25,6 +26,7 @@ const COLUMNS: [&str; 19] = [
     "peak_bytes",
     "error",
     "warning",
+    "title",
 ];
 
 /// The fields of `--json`, with the number of moves in place of their list.
@@ -49,7 +51,7 @@ pub(super) fn csv(results: &Results) -> Vec<u8> {
     table.into_inner().unwrap_or_default()
 }
 
-pub(super) fn html(results: &Results, alarms: &[String]) -> String {
+pub(super) fn html(results: &Results, alarms: &[String], advice: Option<&Advice>) -> String {
     let puzzle = escaped(results.records.first().map_or("no results", |record| &record.puzzle));
     let limits = results.limits;
     let limits = [
@@ -57,6 +59,7 @@ pub(super) fn html(results: &Results, alarms: &[String]) -> String {
         limits.memory.map(bytes),
         limits.nodes.map(|nodes| format!("{} states", grouped(nodes))),
         limits.depth.map(|depth| format!("depth {depth}")),
+        limits.cost.map(|most| format!("cost {}", number(most.to_f64()))),
         limits.steps.map(|steps| counted(steps, "step")),
     ];
     let limits = Some(limits.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|limits| !limits.is_empty());
@@ -66,6 +69,7 @@ pub(super) fn html(results: &Results, alarms: &[String]) -> String {
 
     let mut body = format!("<h1>{puzzle}: engines compared</h1>\n<p>{engines} on {instances}, {limits}.</p>\n");
     body.extend(alarms.iter().map(|alarm| format!("<p class=\"alarm\">{}</p>\n", escaped(alarm))));
+    body.extend(advice.map(Advice::as_html));
     // The summary comes before the plots, and the long table after them.
     let (summaries, others): (Vec<_>, Vec<_>) =
         results.tables().into_iter().partition(|table| table.title == "Summary");

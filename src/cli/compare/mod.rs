@@ -1,5 +1,6 @@
 //! `solve compare`: every engine on every input, in child processes.
 
+mod advice;
 mod child;
 mod files;
 mod plots;
@@ -9,7 +10,7 @@ mod table;
 
 pub(super) use child::be_child;
 use indicatif::ProgressBar;
-use process::{Cell, DEFAULT_TIME, Ended, Order, SpecText, Worker};
+use process::{Cell, DEFAULT_TIME, Ended, Order, SpecText, Worker, named_or_fitting};
 use results::Results;
 
 use super::args::CompareOutput;
@@ -51,7 +52,8 @@ pub(super) fn compare(catalog: &dyn Catalog, run: &Run<'_>, output: &CompareOutp
         }
     }
 
-    let mut results = Results { limits: run.limits, ..Results::default() };
+    let drift = subjects.iter().map(|subject| subject.overview.drift).fold(1e-9, f64::max);
+    let mut results = Results { limits: run.limits, drift, records: Vec::new() };
     let ended = run_cells(catalog, run, &subjects, &bar, &mut |record| {
         let printed = if output.json { bar.suspend(|| console.print(&json_line(&record))) } else { Ok(()) };
         results.records.push(record);
@@ -59,7 +61,7 @@ pub(super) fn compare(catalog: &dyn Catalog, run: &Run<'_>, output: &CompareOutp
     });
     bar.finish_and_clear();
 
-    let alarms = results.alarms();
+    let (alarms, advice) = (results.alarms(), advice::advise(&results));
     if !alarms.is_empty() {
         console.count(Exit::Fault);
     }
@@ -67,13 +69,18 @@ pub(super) fn compare(catalog: &dyn Catalog, run: &Run<'_>, output: &CompareOutp
         save(console, path, &files::csv(&results));
     }
     if let Some(path) = &output.html {
-        save(console, path, files::html(&results, &alarms).as_bytes());
+        save(console, path, files::html(&results, &alarms, advice.as_ref()).as_bytes());
     }
     let tables: Vec<_> = results.tables().iter().filter(|_| !output.json).map(table::Table::on_terminal).collect();
     let printed = console.print_styled(&tables.join("\n"));
     results.warnings().iter().for_each(|warning| console.tell(&format!("warning: {warning}")));
     alarms.iter().for_each(|alarm| console.tell(&format!("error: {alarm}")));
-    ended.and(printed).map(|()| console.worst())
+    let advice = advice.map(|advice| advice.on_terminal()).unwrap_or_default();
+    if output.json {
+        console.tell_styled(&advice);
+    }
+    let advised = console.print_styled(if output.json { "" } else { &advice });
+    ended.and(printed).and(advised).map(|()| console.worst())
 }
 
 /// Asks a child how many instances an input has and which engines fit.
@@ -91,16 +98,17 @@ fn survey(run: &Run<'_>, origin: Option<&Origin>, bar: &ProgressBar) -> Result<S
             Some(ended.to_string()),
         ),
     };
-    let fitting = overview.fitting.iter().map(|name| Spec::new("engine", "".as_ref(), name));
-    let engines = if run.engines.is_empty() { fitting.collect() } else { run.engines.clone() };
-    Ok(Subject { origin, overview, engines, crash })
+    // Players often use all their time, so the planners go first.
+    let mut engines: Vec<_> = named_or_fitting(&run.engines, &overview.fitting).into_iter().enumerate().collect();
+    engines.sort_by_key(|(place, _)| overview.are_players.get(*place));
+    Ok(Subject { origin, overview, engines: engines.into_iter().map(|(_, engine)| engine).collect(), crash })
 }
 
 fn order_for<'a>(run: &Run<'_>, origin: &Option<Origin>, engines: impl Iterator<Item = (&'a Spec, Limits)>) -> Order {
     Order {
         puzzle: SpecText::of(&run.puzzle),
         origin: origin.clone(),
-        instance: run.instance,
+        instances: run.instances.clone(),
         limits: run.limits,
         engines: engines.map(|(engine, limits)| (SpecText::of(engine), limits)).collect(),
         seed: run.seed,
@@ -114,8 +122,11 @@ impl Subject {
         if self.overview.is_game { run.games.unwrap_or(DEFAULT_GAMES) } else { 1 }
     }
 
-    fn instances(&self, run: &Run<'_>) -> std::ops::Range<usize> {
-        run.instance.map_or(1..self.overview.instances + 1, |only| only..only + 1)
+    fn instances(&self, run: &Run<'_>) -> Vec<usize> {
+        match self.crash {
+            Some(_) => Vec::from_iter(run.instances.first_beyond(0)),
+            None => run.instances.among(self.overview.instances).collect(),
+        }
     }
 
     /// An engine's label, and the limits of its cells.

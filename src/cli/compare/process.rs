@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::console::Console;
 use crate::cli::message::{MARK, Message};
-use crate::config::{Origin, Spec};
+use crate::config::{Origin, Picks, Spec};
 use crate::plugin::Failure;
 use crate::{Limits, Reason};
 
@@ -27,8 +27,8 @@ const LOADING: Duration = Duration::from_secs(30);
 pub(super) struct Order {
     pub puzzle: SpecText,
     pub origin: Option<Origin>,
-    /// The user's choice of instance, and limits.
-    pub instance: Option<usize>,
+    /// The user's choice of instances, and limits.
+    pub instances: Picks,
     pub limits: Limits,
     /// Each with the limits of its cells.
     pub engines: Vec<(SpecText, Limits)>,
@@ -36,6 +36,14 @@ pub(super) struct Order {
     pub games: u64,
     /// `None` asks only for an overview, and whether the engines fit.
     pub first_cell: Option<Cell>,
+}
+
+pub(super) fn named_or_fitting(named: &[Spec], fitting: &[String]) -> Vec<Spec> {
+    if named.is_empty() {
+        fitting.iter().map(|name| Spec::new("engine", "".as_ref(), name)).collect()
+    } else {
+        named.to_vec()
+    }
 }
 
 /// One engine on one instance or game.

@@ -5,16 +5,17 @@ use indexmap::IndexMap;
 use super::table::{Entry, Table};
 use crate::Limits;
 use crate::cli::console::{bytes, grouped, number, seconds};
-use crate::cli::record::{Record, mean_and_margin, written};
+use crate::cli::record::{Record, mean_and_margin, quoted_title, written};
 
 /// More different scores than this are shown as this many thresholds.
 const MOST_SCORES: usize = 10;
 
-#[derive(Default)]
 pub(super) struct Results {
     pub records: Vec<Record>,
     /// Those that the user gave.
     pub limits: Limits,
+    /// The share by which rounding may change a cost.
+    pub drift: f64,
 }
 
 impl Record {
@@ -31,16 +32,20 @@ impl Record {
         matches!(&self.status[..], "solved" | "unsolvable" | "played")
     }
 
+    pub(super) fn is_proved(&self) -> bool {
+        self.status == "unsolvable" || self.proof.as_ref().is_some_and(|proof| proof != "none")
+    }
+
     fn outcome(&self) -> String {
         self.reason.as_ref().map_or(self.status.clone(), |reason| format!("{} ({reason})", self.status))
     }
 
     /// Why this cell's proof cannot stand beside the other's route.
-    fn refuted_by(&self, other: &Self) -> Option<String> {
+    pub(super) fn refuted_by(&self, other: &Self, drift: f64) -> Option<String> {
         let (cost, shown) = (other.cost.as_ref()?, written(other.cost.as_ref()?));
         let is_above = |claim: &&serde_json::Number| match (claim.as_u64(), cost.as_u64()) {
             (Some(claim), Some(cost)) => claim > cost,
-            _ => claim.as_f64() > cost.as_f64().map(|cost| cost * (1.0 + 1e-9)),
+            _ => claim.as_f64() > cost.as_f64().map(|cost| cost * (1.0 + drift)),
         };
         let claim = match self.proof.as_deref() {
             _ if self.status == "unsolvable" => "there is no route".to_owned(),
@@ -68,6 +73,12 @@ impl Results {
         self.records.iter().any(|record| record.seed.is_some())
     }
 
+    /// Whether no other of an instance's `cells` has a cheaper route.
+    pub fn has_least_cost(&self, cell: &Record, cells: &[Record]) -> bool {
+        let least = cells.iter().filter_map(Record::cost_value).fold(f64::INFINITY, f64::min);
+        cell.cost_value().is_some_and(|cost| cost <= least * (1.0 + self.drift))
+    }
+
     pub fn by_engine(&self) -> IndexMap<&str, Vec<&Record>> {
         let mut engines = IndexMap::<_, Vec<_>>::new();
         self.records.iter().for_each(|record| engines.entry(&record.engine[..]).or_default().push(record));
@@ -83,11 +94,12 @@ impl Results {
         let first = names().next().unwrap_or_default();
         let folders = first.match_indices(std::path::is_separator).map(|(at, _)| &first[..=at]);
         let shared = folders.rev().find(|folder| names().all(|name| name.starts_with(folder))).map_or(0, str::len);
-        let name = |record: &Record| {
+        let name = |cells: &[Record]| {
+            let (record, title) = (&cells[0], quoted_title(cells.iter().find_map(|cell| cell.title.as_deref())));
             let input = record.input.as_ref().map_or(&record.puzzle[..], |input| &input[shared..]);
-            if is_numbered { format!("{input} #{}", record.instance) } else { input.to_owned() }
+            if is_numbered { format!("{input} #{}{title}", record.instance) } else { format!("{input}{title}") }
         };
-        groups.into_iter().map(|cells| (name(&cells[0]), cells)).collect()
+        groups.into_iter().map(|cells| (name(cells), cells)).collect()
     }
 
     /// The crashes and contradictions, each of which makes the exit status 4.
@@ -102,7 +114,7 @@ impl Results {
                         cell.error.as_deref().unwrap_or_default()
                     ));
                 }
-                if let Some(why) = cells.iter().find_map(|other| cell.refuted_by(other)) {
+                if let Some(why) = cells.iter().find_map(|other| cell.refuted_by(other, self.drift)) {
                     alarms.push(format!(
                         "{name}: the proofs contradict each other: {why}; `check` finds the usual causes"
                     ));
@@ -134,10 +146,7 @@ impl Results {
 
     fn cells(&self) -> Table {
         let group = |(name, cells): (String, &[Record])| {
-            let has_best_answer = |cell: &Record| match cell.cost_value() {
-                Some(cost) => is_least(cost, cells.iter().filter_map(Record::cost_value)),
-                None => cell.status == "unsolvable",
-            };
+            let has_best_answer = |cell: &Record| self.has_least_cost(cell, cells) || cell.status == "unsolvable";
             let row = |cell: &Record| {
                 let effort = |text: String, measure: fn(&Record) -> f64| {
                     let rivals = cells.iter().filter(|cell| has_best_answer(cell)).map(measure);
@@ -175,9 +184,7 @@ impl Results {
     fn route_summary(&self) -> Table {
         let mut cheapest = IndexMap::<&str, usize>::new();
         for (_, cells) in self.by_instance() {
-            let is_best = |cell: &&Record| {
-                cell.cost_value().is_some_and(|cost| is_least(cost, cells.iter().filter_map(Record::cost_value)))
-            };
+            let is_best = |cell: &&Record| self.has_least_cost(cell, cells);
             cells.iter().filter(is_best).for_each(|cell| *cheapest.entry(&cell.engine).or_default() += 1);
         }
         let row = |(engine, cells): (&str, Vec<&Record>)| {
@@ -185,8 +192,7 @@ impl Results {
             let mut row = vec![
                 engine.into(),
                 format!("{}/{}", count(Record::is_finished), cells.len()).into(),
-                count(|cell| cell.status == "unsolvable" || cell.proof.as_ref().is_some_and(|proof| proof != "none"))
-                    .into(),
+                count(Record::is_proved).into(),
                 cheapest.get(engine).copied().unwrap_or(0).into(),
             ];
             row.extend(total_effort(&cells, 1));

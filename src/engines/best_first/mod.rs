@@ -1,20 +1,19 @@
 //! Best-first search: one loop for A*, Dijkstra and greedy search, on any number of threads.
 
+mod alone;
+mod compared;
 mod order;
 mod parallel;
 mod search;
 
+pub(crate) use alone::{BestFirstAlone, search_alone};
+pub(crate) use compared::{ByCost, Compared};
 pub(crate) use order::{Order, Ordered};
-pub(super) use search::BestFirst;
-pub(crate) use search::Frontier;
+pub(crate) use search::{BestFirst, Frontier};
 
-use crate::engine::{Claim, Context, Engine, Error, Halt, Proof, require};
-use crate::kernel::{Expander, shard_count};
-use crate::puzzle::canonical;
-use crate::{Cost, Puzzle};
-
-/// The lower bound is reported once in this many steps, for the progress line.
-const STEPS_A_REPORT: u32 = 256;
+use crate::Puzzle;
+use crate::engine::{Claim, Context, Engine, Error, Halt, require, search_from_one};
+use crate::kernel::shard_count;
 
 /// Finds a cheapest route, guided by [`Puzzle::heuristic`], or proves that there is none.
 ///
@@ -58,6 +57,11 @@ impl AStar {
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
+
+    #[inline]
+    pub(crate) fn order(&self) -> Order {
+        if self.weight == 1.0 { Order::Estimate } else { Order::Weighted(self.weight) }
+    }
 }
 
 impl Engine for AStar {
@@ -77,11 +81,18 @@ impl Engine for AStar {
         )
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        let order = if self.weight == 1.0 { Order::Estimate } else { Order::Weighted(self.weight) };
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        let order = self.order();
         match shard_count(self.threads) {
-            1 => search_alone(puzzle, start, context, order),
-            shards => parallel::search(puzzle, start, context, order, shards),
+            1 => search_alone(puzzle, starts, context, order),
+            shards => parallel::search(puzzle, starts, context, order, shards),
         }
     }
 }
@@ -109,9 +120,15 @@ impl Engine for Dijkstra {
         "Best-first search by cost alone. Proves the cheapest route."
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        context.ignore_heuristic();
-        search_alone(puzzle, start, context, Order::Cost)
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        search_alone(puzzle, starts, context, Order::Cost)
     }
 }
 
@@ -140,36 +157,14 @@ impl Engine for Greedy {
         "Best-first search by the guess alone. Often the quickest to some route, and proves nothing about it."
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        search_alone(puzzle, start, context, Order::Guess)
-    }
-}
+    search_from_one!();
 
-pub(super) fn search_alone<P: Puzzle>(
-    puzzle: &P,
-    start: &P::State,
-    context: &Context,
-    order: Order,
-) -> Result<Claim<P::State>, Halt> {
-    let frontier = Ordered::new(puzzle, order, context);
-    let mut search = BestFirst::new(Expander::new(puzzle, context), frontier, order.reopens(), 1);
-    let mut batch = search.paths.table().batch();
-    search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, &mut batch);
-
-    let mut steps = 0u32;
-    let ended = loop {
-        match search.step(&mut batch) {
-            Ok(false) => steps = steps.wrapping_add(1),
-            ended => break ended,
-        }
-        if steps.is_multiple_of(STEPS_A_REPORT) {
-            order.prove_bound::<P::Cost>(context, [search.least, search.cut]);
-        }
-    };
-    let found = search.goal.map(|(priority, id)| (priority, search.paths.route_to(id)));
-    let claim = ended.and_then(|_| order.claim(found, search.cut));
-    if !matches!(claim, Ok(Claim::Route(_, Proof::Cheapest))) {
-        order.prove_bound::<P::Cost>(context, [search.least, search.cut]);
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        search_alone(puzzle, starts, context, Order::Guess)
     }
-    claim
 }

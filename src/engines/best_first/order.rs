@@ -3,7 +3,7 @@
 use super::search::Frontier;
 use crate::engine::{Claim, Context, Halt, Proof, Reason, add_cost, checked_estimate};
 use crate::kernel::{NodeId, Queue, Reached};
-use crate::puzzle::Arithmetic;
+use crate::puzzle::{Arithmetic, greatest_cost};
 use crate::{Cost, Puzzle};
 
 /// What gives a node its priority.
@@ -19,11 +19,22 @@ pub(crate) enum Order {
     Guess,
 }
 
+/// The least sort keys of the nodes that a search has not expanded. Every route that it has not found passes through one.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Unexpanded {
+    /// The priority of an open node.
+    pub open: Option<u64>,
+    /// The priority of a node at the limit on depth.
+    pub too_deep: Option<u64>,
+    /// The cost plus heuristic of a node beyond the ceiling on cost.
+    pub too_dear: Option<u64>,
+}
+
 impl Order {
-    /// Whether a cheaper way to a known state is worth following.
+    /// Whether a cheaper way to a known state is worth following. Under a limit on cost it may be the only way through.
     #[inline]
-    pub(super) fn reopens(self) -> bool {
-        self != Self::Guess
+    pub(super) fn reopens(self, context: &Context) -> bool {
+        self != Self::Guess || context.limits().cost.is_some()
     }
 
     /// Whether no route through a node costs less than its priority.
@@ -32,25 +43,30 @@ impl Order {
         matches!(self, Self::Cost | Self::Estimate | Self::Weighted(..=1.0))
     }
 
-    /// Every route passes through a node whose priority is one of these sort keys, or more.
-    pub(super) fn prove_bound<C: Cost>(self, context: &Context, priorities: [Option<u64>; 2]) {
-        let Some(least) = priorities.into_iter().flatten().min().map(C::from_key) else { return };
-        if self.is_admissible() {
-            context.prove_lower_bound(least);
-        } else if let Self::Weighted(weight) = self {
-            context.prove_lower_bound(C::from_f64(least.to_f64() / weight * (1.0 - 1e-15)));
+    pub(super) fn prove_bound<C: Cost>(self, context: &Context, left: Unexpanded) {
+        let by_priority = match (left.open.into_iter().chain(left.too_deep).min(), self) {
+            (None, _) if self.reopens(context) => None,
+            (least, _) if self.is_admissible() => least,
+            (Some(least), Self::Weighted(weight)) => {
+                Some(C::from_f64(C::from_key(least).to_f64() / weight * (1.0 - C::TOLERANCE - 1e-15)).key())
+            }
+            _ => return,
+        };
+        if let Some(bound) = by_priority.into_iter().chain(left.too_dear).min() {
+            context.prove_lower_bound(C::from_key(bound));
         }
     }
 
-    /// The claim of a search that has ended: with a goal's priority and route, and the least priority that was `cut`.
+    /// The claim of a search that has ended, perhaps with a goal's priority and route.
     #[inline]
-    pub(super) fn claim<S>(self, found: Option<(u64, Vec<S>)>, cut: Option<u64>) -> Result<Claim<S>, Halt> {
+    pub(super) fn claim<S>(self, found: Option<(u64, Vec<S>)>, left: Unexpanded) -> Result<Claim<S>, Halt> {
         match found {
             Some((priority, route)) => {
-                let is_cheapest = self.is_admissible() && cut.is_none_or(|cut| priority <= cut);
+                let is_cheapest = self.is_admissible() && left.too_deep.is_none_or(|cut| priority <= cut);
                 Ok(Claim::Route(route, if is_cheapest { Proof::Cheapest } else { Proof::Unproved }))
             }
-            None if cut.is_some() => Err(Reason::Depth.into()),
+            None if left.too_deep.is_some() => Err(Reason::Depth.into()),
+            None if left.too_dear.is_some() => Err(Reason::Cost.into()),
             None => Ok(Claim::Unsolvable),
         }
     }
@@ -61,12 +77,16 @@ pub(crate) struct Ordered<'a, P: Puzzle> {
     puzzle: &'a P,
     order: Order,
     queue: Queue<P::Cost>,
+    /// A node is left out unless the sort key of its cost plus heuristic is below this.
+    pub ceiling: u64,
+    /// The least such key that was not.
+    pub too_dear: Option<u64>,
 }
 
 impl<'a, P: Puzzle> Ordered<'a, P> {
     #[inline(always)]
     pub fn new(puzzle: &'a P, order: Order, context: &Context) -> Self {
-        Self { puzzle, order, queue: Queue::new(&context) }
+        Self { puzzle, order, queue: Queue::new(&context), ceiling: context.cost_ceiling::<P::Cost>(), too_dear: None }
     }
 
     pub fn len(&self) -> usize {
@@ -76,12 +96,11 @@ impl<'a, P: Puzzle> Ordered<'a, P> {
     /// The priority and the estimate that breaks its ties, or `None` for a dead end.
     #[inline(always)]
     fn rank(&self, state: &P::State, cost: P::Cost) -> Result<Option<(P::Cost, P::Cost)>, Halt> {
-        let greatest = || P::Cost::from_key(P::Cost::INFINITE.key() - 1);
         if self.order == Order::Guess {
             let guess = checked_estimate(self.puzzle.guess(state), state)?;
             // Only the heuristic proves a dead end.
             let is_dead = guess == P::Cost::INFINITE && self.puzzle.heuristic(state) == guess;
-            return Ok((!is_dead).then(|| (if guess == P::Cost::INFINITE { greatest() } else { guess }, guess)));
+            return Ok((!is_dead).then(|| (if guess < greatest_cost() { guess } else { greatest_cost() }, guess)));
         }
         let estimate = self.puzzle.heuristic(state);
         if estimate == P::Cost::INFINITE {
@@ -90,11 +109,22 @@ impl<'a, P: Puzzle> Ordered<'a, P> {
         let priority = match self.order {
             Order::Weighted(weight) => {
                 let weighted = P::Cost::from_f64(weight * checked_estimate(estimate, state)?.to_f64());
-                cost.plus(weighted).unwrap_or_else(greatest)
+                cost.plus(weighted).unwrap_or_else(greatest_cost)
             }
             _ => add_cost(cost, estimate, state)?,
         };
         Ok(Some((priority, estimate)))
+    }
+
+    /// Whether a node with the `estimate` of its [rank](Ordered::rank) is below the ceiling.
+    #[inline(never)]
+    fn admits(&mut self, node: &Reached<'_, &'a P, P::Cost>, estimate: P::Cost) -> bool {
+        let estimate = if self.order == Order::Guess { self.puzzle.heuristic(&node.state()) } else { estimate };
+        let total = node.cost.plus(estimate).unwrap_or_else(greatest_cost).key();
+        if total >= self.ceiling {
+            self.too_dear = Some(self.too_dear.map_or(total, |least| least.min(total)));
+        }
+        total < self.ceiling
     }
 }
 
@@ -108,7 +138,9 @@ impl<'a, P: Puzzle> Frontier<&'a P, P::Cost> for Ordered<'a, P> {
             Order::Cost => Some((node.cost, P::Cost::ZERO)),
             _ => self.rank(&node.state(), node.cost)?,
         };
-        if let Some((priority, estimate)) = rank {
+        if let Some((priority, estimate)) = rank
+            && (self.ceiling == u64::MAX || self.admits(&node, estimate))
+        {
             self.queue.push(node.id, priority, estimate);
         }
         Ok(())

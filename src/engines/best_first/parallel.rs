@@ -14,10 +14,10 @@
 
 use std::ops::ControlFlow;
 
-use super::order::{Order, Ordered};
+use super::order::{Order, Ordered, Unexpanded};
 use super::search::{BestFirst, Frontier, Quota};
 use crate::engine::{Claim, Context, Halt};
-use crate::kernel::{Arrival, Expander, Mailbox, Post, Shard, in_rounds, route_across};
+use crate::kernel::{Arrival, Closest, Expander, Mailbox, Outbox, Post, Shard, in_rounds, route_across};
 use crate::puzzle::canonical;
 use crate::{Cost, Puzzle};
 
@@ -25,39 +25,47 @@ use crate::{Cost, Puzzle};
 const SHARE_OF_OPEN: usize = 8;
 
 struct Part<'a, P: Puzzle> {
-    search: BestFirst<Expander<'a, P>, Ordered<'a, P>>,
+    search: BestFirst<&'a P, P::Cost, Ordered<'a, P>>,
+    expander: Expander<'a, P>,
+    closest: Closest,
     /// Only a node of at most this priority could lead to a better goal than the best of any shard.
     ceiling: u64,
 }
 
 pub(super) fn search<P: Puzzle>(
     puzzle: &P,
-    start: &P::State,
+    starts: &[P::State],
     context: &Context,
     order: Order,
     count: usize,
 ) -> Result<Claim<P::State>, Halt> {
     let shard = |number| {
         let frontier = Ordered::new(puzzle, order, context);
-        let search = BestFirst::new(Expander::new(puzzle, context), frontier, order.reopens(), count);
-        Shard { search: Part { search, ceiling: u64::MAX }, mailbox: Mailbox::new(number, count) }
+        let search = BestFirst::new(puzzle, &context, frontier, order.reopens(context), count);
+        let (expander, closest) = (Expander::new(puzzle, context), Closest::new(context));
+        Shard { search: Part { search, expander, closest, ceiling: u64::MAX }, mailbox: Mailbox::new(number, count) }
     };
     let (mut shards, mut post): (Vec<_>, _) = ((0..count).map(shard).collect(), Post::new(context));
     let Shard { search: first, mailbox } = &mut shards[0];
-    first.search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, mailbox);
+    for start in starts {
+        first.search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, mailbox);
+    }
     post.deliver(&mut shards.iter_mut().collect::<Vec<_>>())?;
 
-    let (mut goal, mut cut) = (None, None);
-    in_rounds(
+    let mut left = Unexpanded::default();
+    let ended = in_rounds(
         &mut shards,
         |shard| work(&mut shard.search, &mut shard.mailbox, context),
         |shards| {
             let searches = || shards.iter().map(|shard| &shard.search.search);
             let least = searches().filter_map(|search| search.least).min();
-            goal = searches().filter_map(|search| search.goal).min();
-            cut = searches().filter_map(|search| search.cut).min();
-            let best = goal.map(|(priority, _)| priority);
-            order.prove_bound::<P::Cost>(context, [least.into_iter().chain(best).min(), cut]);
+            let best = searches().filter_map(|search| search.goal).min().map(|(priority, _)| priority);
+            left = Unexpanded {
+                open: least.into_iter().chain(best).min(),
+                too_deep: searches().filter_map(|search| search.cut).min(),
+                too_dear: searches().filter_map(|search| search.frontier.too_dear).min(),
+            };
+            order.prove_bound::<P::Cost>(context, left);
             if least.is_none_or(|least| best.is_some_and(|best| best <= least)) {
                 return Ok(ControlFlow::Break(()));
             }
@@ -65,23 +73,36 @@ pub(super) fn search<P: Puzzle>(
             post.deliver(shards)?;
             Ok(ControlFlow::Continue(()))
         },
-    )?;
+    );
 
-    let tables: Vec<_> = shards.iter().map(|shard| shard.search.search.paths.table()).collect();
-    let found = goal.map(|(priority, node)| (priority, route_across(&tables, node, |node| node.parent)));
-    order.claim(found, cut)
+    let goal = shards.iter().filter_map(|shard| shard.search.search.goal).min();
+    let (tables, closests): (Vec<_>, Vec<_>) = shards
+        .iter_mut()
+        .map(|Shard { search: part, mailbox }| (part.search.paths.table(), (&mut part.closest, &*mailbox)))
+        .unzip();
+    let route_to = |node| route_across(&tables, node, |node| node.parent);
+    for (table, (closest, mailbox)) in tables.iter().zip(closests) {
+        closest.offer(table, context, |id| route_to(mailbox.name(id)));
+    }
+    let found = goal.map(|(priority, node)| (priority, route_to(node)));
+    if let (Err(Halt::Stopped(_)), Some((_, route))) = (&ended, &found) {
+        context.offer_route(puzzle, starts, route.clone())?;
+    }
+    ended.and_then(|()| order.claim(found, left))
 }
 
 fn work<P: Puzzle>(
-    Part { search, ceiling }: &mut Part<'_, P>,
+    Part { search, expander, closest, ceiling }: &mut Part<'_, P>,
     mailbox: &mut Mailbox<P::State, Arrival<P::Cost>>,
     context: &Context,
 ) -> Result<(), Halt> {
     for batch in mailbox.received() {
-        search.absorb(batch)?;
+        search.absorb(expander, batch)?;
     }
+    closest.update(search.paths.table());
     search.least = search.frontier.least();
     let nodes = 1 + search.frontier.len() / SHARE_OF_OPEN;
     context.check()?;
-    mailbox.round_size().map_or(Ok(()), |bytes| search.expand(mailbox, Quota { ceiling: *ceiling, nodes, bytes }))
+    let Some(bytes) = mailbox.round_size() else { return Ok(()) };
+    search.expand(expander, mailbox, Quota { ceiling: *ceiling, nodes, bytes })
 }

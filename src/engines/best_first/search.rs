@@ -4,18 +4,18 @@
 //! opened again when a cheaper way to it turns up, so a heuristic need not be consistent.
 
 use crate::engine::Halt;
-use crate::kernel::{Arrival, Batch, Layout, NodeId, Outbox, Paths, Reached, Space};
+use crate::kernel::{Arrival, Batch, Budget, Layout, NodeId, Outbox, Paths, Reached, Space};
 
 /// An open list, and the function that gives each node its priority there.
 pub(crate) trait Frontier<L: Layout, C> {
-    type Priority: Copy + Ord;
+    type Priority: Copy + PartialOrd;
 
     /// Adds the node, unless it is a dead end.
     fn open(&mut self, node: Reached<'_, L, C>) -> Result<(), Halt>;
 
     fn least(&mut self) -> Option<Self::Priority>;
 
-    /// Takes a node of the least priority. It may have been closed since it was added.
+    /// Takes a node of the priority that `least` has just given. It may have been closed since it was added.
     fn pop(&mut self) -> Option<NodeId>;
 
     /// A node whose turn is likely to come soon.
@@ -40,44 +40,77 @@ pub(crate) struct Quota<K> {
     pub bytes: usize,
 }
 
-/// A whole search on one thread, or one shard of it.
-pub(crate) struct BestFirst<Sp: Space, F: Frontier<Sp::Layout, Sp::Cost>> {
-    space: Sp,
+/// A whole search on one thread, or one shard of it. It is handed its space at each step, so it can be held between them.
+#[derive(Clone)]
+pub(crate) struct BestFirst<L: Layout, C, F: Frontier<L, C>> {
     pub frontier: F,
-    pub paths: Paths<Sp::Layout, Sp::Cost>,
+    pub paths: Paths<L, C>,
     /// The best goal that was taken, with its priority.
     pub goal: Option<(F::Priority, NodeId)>,
     /// The least priority of a node that the limit on depth kept from being expanded.
     pub cut: Option<F::Priority>,
     /// The least priority of an open node, when last no child was waiting to be absorbed.
     pub least: Option<F::Priority>,
+    /// How many nodes [`expand`](BestFirst::expand) has taken.
+    pub taken: usize,
 }
 
-impl<Sp: Space, F: Frontier<Sp::Layout, Sp::Cost>> BestFirst<Sp, F> {
+impl<L: Layout, C: Copy + PartialOrd, F: Frontier<L, C>> BestFirst<L, C, F> {
     /// If it never `reopens`, the first way to each state stands.
     #[inline(always)]
-    pub fn new(space: Sp, frontier: F, reopens: bool, shards: usize) -> Self {
-        let paths = Paths::new(space.layout(), &space.budget(), shards, reopens);
-        Self { space, frontier, paths, goal: None, cut: None, least: None }
+    pub fn new(layout: L, budget: &impl Budget, frontier: F, reopens: bool, shards: usize) -> Self {
+        let paths = Paths::new(layout, budget, shards, reopens);
+        Self { frontier, paths, goal: None, cut: None, least: None, taken: 0 }
     }
 
-    /// On one thread: absorbs the last step's children and expands the best nodes. Says whether the search is over.
+    /// On one thread: absorbs the last step's children and expands up to `nodes` of the best nodes. Says whether the
+    /// search is over.
     ///
     /// A small search takes one node a step. A large one takes a batch of them, all of the least priority, which a search
     /// that took them one by one could have taken too.
     #[inline(always)]
-    pub fn step(&mut self, batch: &mut Batch<Sp::State, Arrival<Sp::Cost>>) -> Result<bool, Halt> {
-        self.absorb(batch)?;
+    pub fn step(
+        &mut self,
+        space: &mut impl Space<State = L::State, Cost = C>,
+        batch: &mut Batch<L::State, Arrival<C>>,
+        nodes: usize,
+    ) -> Result<bool, Halt> {
+        self.absorb(space, batch)?;
         self.least = self.frontier.least();
         let Some(ceiling) = self.least else { return Ok(true) };
-        self.expand(batch, Quota { ceiling, nodes: usize::MAX, bytes: self.paths.table().batch_size() })?;
+        self.expand(space, batch, Quota { ceiling, nodes, bytes: self.paths.table().batch_size() })?;
         Ok(self.goal.is_some())
+    }
+
+    /// On one thread: closes the best open node and returns it with its priority, for a caller that expands it itself.
+    #[inline(always)]
+    pub fn take_next(
+        &mut self,
+        space: &mut impl Space<State = L::State, Cost = C>,
+        batch: &mut Batch<L::State, Arrival<C>>,
+    ) -> Result<Option<(F::Priority, NodeId)>, Halt> {
+        loop {
+            if !self.paths.is_due(batch, self.paths.table().batch_size())
+                && let Some(best) = self.least.and_then(|ceiling| self.take_best(ceiling))
+            {
+                return Ok(Some(best));
+            }
+            self.absorb(space, batch)?;
+            self.least = self.frontier.least();
+            if self.least.is_none() {
+                return Ok(None);
+            }
+        }
     }
 
     /// Stores the children, and opens those that are new or cheaper.
     #[inline(always)]
-    pub fn absorb(&mut self, batch: &mut Batch<Sp::State, Arrival<Sp::Cost>>) -> Result<(), Halt> {
-        let Self { space, frontier, paths, .. } = self;
+    pub fn absorb(
+        &mut self,
+        space: &mut impl Space<State = L::State, Cost = C>,
+        batch: &mut Batch<L::State, Arrival<C>>,
+    ) -> Result<(), Halt> {
+        let Self { frontier, paths, .. } = self;
         paths.relax(
             space,
             (batch, frontier.size()),
@@ -90,16 +123,15 @@ impl<Sp: Space, F: Frontier<Sp::Layout, Sp::Cost>> BestFirst<Sp, F> {
     #[inline(always)]
     pub fn expand(
         &mut self,
-        outbox: &mut impl Outbox<Sp::State, Arrival<Sp::Cost>>,
+        space: &mut impl Space<State = L::State, Cost = C>,
+        outbox: &mut impl Outbox<L::State, Arrival<C>>,
         quota: Quota<F::Priority>,
     ) -> Result<(), Halt> {
         for _ in 0..quota.nodes {
             let Some((priority, id)) = self.take_best(quota.ceiling) else { break };
-            if quota.bytes > 0 {
-                self.frontier.upcoming().inspect(|soon| self.paths.table().prefetch(soon.index(), true));
-            }
+            self.taken += 1;
             let (is_cut, mut is_goal) = (self.paths.is_at_depth_limit(id), false);
-            self.paths.expand_if(&mut self.space, id, outbox, |space, state| {
+            self.paths.expand_if(space, id, outbox, |space, state| {
                 is_goal = space.is_goal(state);
                 !is_goal && !is_cut
             })?;
@@ -107,8 +139,8 @@ impl<Sp: Space, F: Frontier<Sp::Layout, Sp::Cost>> BestFirst<Sp, F> {
                 self.goal = Some((priority, outbox.name(id)));
                 break;
             }
-            if is_cut {
-                self.cut = Some(self.cut.map_or(priority, |cut| cut.min(priority)));
+            if is_cut && self.cut.is_none_or(|cut| priority < cut) {
+                self.cut = Some(priority);
             }
             if self.paths.is_due(outbox, quota.bytes) {
                 break;
@@ -123,6 +155,9 @@ impl<Sp: Space, F: Frontier<Sp::Layout, Sp::Cost>> BestFirst<Sp, F> {
         loop {
             let priority = self.frontier.least().filter(|&least| least <= ceiling)?;
             let id = self.frontier.pop()?;
+            if self.paths.table().is_large() {
+                self.frontier.upcoming().inspect(|soon| self.paths.table().prefetch(soon.index(), true));
+            }
             if self.paths.close(id) {
                 return Some((priority, id));
             }

@@ -1,19 +1,16 @@
 //! Breadth-first search, a layer at a time.
 
+mod alone;
 mod bound;
 mod parallel;
 mod search;
 
-use bound::prove_bound;
-pub(super) use search::BreadthFirst;
+pub(crate) use alone::BfsAlone;
+pub(crate) use search::{BreadthFirst, Parent};
 
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt, Proof};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, search_from_one};
 use crate::kernel::{Expander, shard_count};
-use crate::puzzle::canonical;
-
-/// A search with fewer states than this reports its bound only if it is stopped, since that takes longer than a layer.
-const REPORTS_FROM: usize = 256;
 
 /// Finds a route with the fewest moves, or proves that there is none. It ignores costs and the heuristic, and stores
 /// every state that it meets.
@@ -57,31 +54,22 @@ impl Engine for Bfs {
         "Breadth-first search. Proves the fewest moves. `threads: 0` means every core."
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        if puzzle.is_goal(start) {
-            return Ok(Claim::Route(vec![start.clone()], Proof::FewestMoves));
-        }
-        let route = match shard_count(self.threads) {
-            1 => search_alone(puzzle, start, context)?,
-            shards => parallel::search(puzzle, start, context, shards)?,
-        };
-        Ok(route.map_or(Claim::Unsolvable, |route| Claim::Route(route, Proof::FewestMoves)))
-    }
-}
+    search_from_one!();
 
-fn search_alone<P: Puzzle>(puzzle: &P, start: &P::State, context: &Context) -> Result<Option<Vec<P::State>>, Halt> {
-    let mut search = BreadthFirst::new(Expander::new(puzzle, context), 1);
-    let mut batch = search.table().batch();
-    search.add_root(canonical(puzzle, start.clone()), &mut batch);
-    loop {
-        let is_over = search.search_layer(&mut batch).inspect_err(|_| {
-            prove_bound(context, search.depth(), search.cheapest_move());
-        })?;
-        if is_over {
-            return Ok(search.route());
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        if let Some(goal) = starts.iter().find(|start| puzzle.is_goal(start)) {
+            return Ok(Claim::Route(vec![goal.clone()], Proof::FewestMoves));
         }
-        if search.table().len() >= REPORTS_FROM {
-            prove_bound(context, search.depth(), search.cheapest_move());
+        if let shards @ 2.. = shard_count(self.threads) {
+            return parallel::search(puzzle, starts, context, shards);
         }
+        let mut search = BfsAlone::new(puzzle, starts, context);
+        let ended = search.advance(&mut Expander::new(puzzle, context), usize::MAX);
+        search.claim(ended.map(drop))
     }
 }

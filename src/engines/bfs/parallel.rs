@@ -10,12 +10,14 @@ use std::ops::ControlFlow;
 use super::bound::prove_bound;
 use super::search::{BreadthFirst, Parent};
 use crate::Puzzle;
-use crate::engine::{Context, Halt};
-use crate::kernel::{Expander, Mailbox, Outbox, Post, Shard, in_rounds, route_across};
+use crate::engine::{Claim, Context, Halt, Proof};
+use crate::kernel::{Closest, Expander, Mailbox, Outbox, Post, Shard, in_rounds, route_across};
 use crate::puzzle::{Arithmetic, canonical};
 
 struct Part<'a, P: Puzzle> {
-    search: BreadthFirst<Expander<'a, P>>,
+    search: BreadthFirst<&'a P, P::Cost>,
+    expander: Expander<'a, P>,
+    closest: Closest,
     /// Whether this round begins a layer.
     begins_layer: bool,
     /// Whether it had anything to expand in this round.
@@ -24,21 +26,27 @@ struct Part<'a, P: Puzzle> {
 
 pub(super) fn search<P: Puzzle>(
     puzzle: &P,
-    start: &P::State,
+    starts: &[P::State],
     context: &Context,
     count: usize,
-) -> Result<Option<Vec<P::State>>, Halt> {
+) -> Result<Claim<P::State>, Halt> {
     let shard = |number| {
-        let search = BreadthFirst::new(Expander::new(puzzle, context), count);
-        Shard { search: Part { search, begins_layer: true, had_work: false }, mailbox: Mailbox::new(number, count) }
+        let (expander, closest) = (Expander::new(puzzle, context), Closest::new(context));
+        let search = BreadthFirst::new(puzzle, &context, count);
+        Shard {
+            search: Part { search, expander, closest, begins_layer: true, had_work: false },
+            mailbox: Mailbox::new(number, count),
+        }
     };
     let (mut shards, mut post): (Vec<_>, _) = ((0..count).map(shard).collect(), Post::new(context));
     let Shard { search: first, mailbox } = &mut shards[0];
-    first.search.add_root(canonical(puzzle, start.clone()), mailbox);
-    prove_bound::<P::Cost>(context, 0, None);
+    for start in starts {
+        first.search.add_root(canonical(puzzle, start.clone()), mailbox);
+    }
+    prove_bound::<P::Cost>(context, 0, None)?;
     post.deliver(&mut shards.iter_mut().collect::<Vec<_>>())?;
 
-    in_rounds(
+    let ended = in_rounds(
         &mut shards,
         |shard| work(&mut shard.search, &mut shard.mailbox, context),
         |shards| {
@@ -50,18 +58,24 @@ pub(super) fn search<P: Puzzle>(
             if is_layer_done {
                 let cheapest_move =
                     parts().filter_map(|part| part.search.cheapest_move()).min_by_key(|cost| cost.key());
-                prove_bound(context, shards[0].search.search.depth() + 1, cheapest_move);
+                prove_bound(context, shards[0].search.search.depth() + 1, cheapest_move)?;
             }
             shards.iter_mut().for_each(|shard| shard.search.begins_layer = is_layer_done);
             post.deliver(shards)?;
             Ok(ControlFlow::Continue(()))
         },
-    )
-    .or_else(|halt| if shards.iter().any(|shard| shard.search.search.goal().is_some()) { Ok(()) } else { Err(halt) })?;
+    );
 
-    let tables: Vec<_> = shards.iter().map(|shard| shard.search.search.table()).collect();
     let goal = shards.iter().find_map(|shard| Some(shard.mailbox.name(shard.search.search.goal()?)));
-    Ok(goal.map(|goal| route_across(&tables, goal, |&parent| parent)))
+    let (tables, closests): (Vec<_>, Vec<_>) = shards
+        .iter_mut()
+        .map(|Shard { search: part, mailbox }| (part.search.table(), (&mut part.closest, &*mailbox)))
+        .unzip();
+    let route_to = |node| route_across(&tables, node, |&parent| parent);
+    for (table, (closest, mailbox)) in tables.iter().zip(closests) {
+        closest.offer(table, context, |id| route_to(mailbox.name(id)));
+    }
+    goal.map_or(ended.map(|()| Claim::Unsolvable), |goal| Ok(Claim::Route(route_to(goal), Proof::FewestMoves)))
 }
 
 fn work<P: Puzzle>(
@@ -70,8 +84,9 @@ fn work<P: Puzzle>(
     context: &Context,
 ) -> Result<(), Halt> {
     for batch in mailbox.received() {
-        part.search.absorb(batch)?;
+        part.search.absorb(&mut part.expander, batch)?;
     }
+    part.closest.update(part.search.table());
     if part.search.goal().is_some() {
         return Ok(());
     }
@@ -80,5 +95,7 @@ fn work<P: Puzzle>(
     }
     part.had_work = !part.search.is_layer_done();
     context.check()?;
-    mailbox.round_size().map_or(Ok(()), |most_bytes| part.search.expand(mailbox, most_bytes))
+    mailbox
+        .round_size()
+        .map_or(Ok(()), |most_bytes| part.search.expand(&mut part.expander, mailbox, most_bytes, usize::MAX))
 }

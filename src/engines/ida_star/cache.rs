@@ -14,44 +14,43 @@
 //! A limit on depth may cut the visit that was kept and spare one that was ruled out. But that cut is noted too, and the
 //! search then claims no more than the cut allows.
 
+use std::hash::Hash;
 use std::num::NonZeroU32;
 
-use crate::engine::{Context, Memory};
-use crate::kernel::hash_of;
-use crate::puzzle::Arithmetic;
-use crate::{Puzzle, Reason};
+use crate::Reason;
+use crate::kernel::{Account, Budget, hash_of};
 
 /// The cache grows to this many entries freely, and beyond only while it often hits.
 const CHEAP_ENTRIES: usize = 1 << 14;
 const MOST_BYTES: u64 = 16 << 20;
 
 /// A state, the least cost at which it was reached, and the last iteration that walked it at that cost.
-type Entry<P> = Option<(<P as Puzzle>::State, <P as Puzzle>::Cost, NonZeroU32)>;
+type Entry<S, C> = Option<(S, C, NonZeroU32)>;
 
-pub(super) struct Cache<P: Puzzle> {
-    entries: Vec<Entry<P>>,
+pub(super) struct Cache<S, C> {
+    entries: Vec<Entry<S, C>>,
     most_bytes: u64,
-    memory: Memory,
+    account: Account,
     lookups: usize,
     hits: usize,
     evictions: usize,
 }
 
-impl<P: Puzzle> Cache<P> {
-    /// One of the caches of this many `walkers`, which together take at most a third of the memory that is left.
-    pub fn new(context: &Context, walkers: usize) -> Self {
-        let most_bytes = context.memory_left().map_or(MOST_BYTES, |left| MOST_BYTES.min(left / 3 / walkers as u64));
-        Self { entries: vec![None], most_bytes, memory: context.memory(), lookups: 0, hits: 0, evictions: 0 }
+impl<S: Clone + Eq + Hash, C: Copy> Cache<S, C> {
+    /// A cache that takes no more than its `share` of the memory.
+    pub fn new(share: u64) -> Self {
+        let most_bytes = MOST_BYTES.min(share);
+        Self { entries: vec![None], most_bytes, account: Account::default(), lookups: 0, hits: 0, evictions: 0 }
     }
 
     /// Whether this visit is needless. If not, it is remembered.
     #[inline(always)]
-    pub fn rules_out(&mut self, state: &P::State, cost: P::Cost, iteration: NonZeroU32) -> bool {
+    pub fn rules_out(&mut self, state: &S, cost: C, iteration: NonZeroU32, beats: impl Fn(C, C) -> bool) -> bool {
         let slot = (hash_of(state) >> 32) as usize & (self.entries.len() - 1);
         self.lookups += 1;
         match &mut self.entries[slot] {
             Some((known, least, walked)) if known == state => {
-                if least.beats(cost) || (*walked == iteration && !cost.beats(*least)) {
+                if beats(*least, cost) || (*walked == iteration && !beats(cost, *least)) {
                     self.hits += 1;
                     return true;
                 }
@@ -72,12 +71,12 @@ impl<P: Puzzle> Cache<P> {
 
     /// Grows a crowded cache if that is likely to pay. `heap_bytes` is what a typical state owns.
     #[cold]
-    pub fn review(&mut self, heap_bytes: usize) -> Result<(), Reason> {
+    pub fn review(&mut self, heap_bytes: usize, budget: &impl Budget) -> Result<(), Reason> {
         let (slots, pays) = (2 * self.entries.len(), self.hits * 6 > self.lookups);
-        let bytes = slots * (size_of::<Entry<P>>() + heap_bytes);
+        let bytes = slots * (size_of::<Entry<S, C>>() + heap_bytes);
         (self.lookups, self.hits, self.evictions) = (0, 0, 0);
         if bytes as u64 <= self.most_bytes && (slots <= CHEAP_ENTRIES || pays) {
-            self.memory.set(bytes)?;
+            self.account.cover(bytes, budget)?;
             // Each entry stays or moves to the same place in the new half.
             self.entries.resize(slots, None);
             for slot in 0..slots / 2 {

@@ -1,17 +1,21 @@
 //! Iterative-deepening A*: the choice of bounds, and how threads share an iteration.
 
 mod cache;
+mod iteration;
 mod walker;
 
+use std::num::NonZeroU32;
 use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use walker::{Iteration, Tally, Waiting, Walker};
+use iteration::{Iteration, PuzzleWalker, Worker};
+use walker::Tally;
+pub(crate) use walker::{Descent, Waiting, Walker};
 
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, checked_estimate};
-use crate::kernel::{Expander, in_rounds, thread_count};
-use crate::puzzle::{Arithmetic, canonical};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, add_cost, search_from_one};
+use crate::kernel::{in_rounds, thread_count};
+use crate::puzzle::{Arithmetic, canonical, key_above};
 use crate::{Cost, Puzzle};
 
 /// An iteration after a smaller one than this is not worth starting threads for.
@@ -66,44 +70,67 @@ impl Engine for IdaStar {
          means every core."
     }
 
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        let start = canonical(puzzle, start.clone());
-        let root = Waiting { estimate: puzzle.heuristic(&start), state: start, cost: P::Cost::ZERO, depth: 0 };
-        let mut proved = checked_estimate(root.estimate, &root.state)?;
-        let threads = thread_count(self.threads);
-        // The first walks the top of the tree, or all of it when it is alone.
-        let helpers = if threads > 1 { threads } else { 0 };
-        let mut walkers: Vec<_> = (0..=helpers).map(|_| Walker::new(puzzle, context, threads + 1)).collect();
-        let (mut bounds, mut last) = (Bounds::default(), Tally::default());
-        let mut bound = proved;
+    search_from_one!();
 
-        for number in 1.. {
-            if proved == P::Cost::INFINITE {
-                break;
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        let mut roots = Vec::new();
+        for start in starts {
+            let state = canonical(puzzle, start.clone());
+            let estimate = puzzle.heuristic(&state);
+            if estimate != P::Cost::INFINITE {
+                add_cost(P::Cost::ZERO, estimate, &state)?;
+                roots.push(Waiting { state, cost: P::Cost::ZERO, estimate, depth: 0 });
             }
-            let least_cut = P::Cost::from_key(last.least_too_deep);
-            context.prove_lower_bound(if least_cut < proved { least_cut } else { proved });
-            let iteration =
-                Iteration { number, proved, ceiling: AtomicU64::new(ceiling(bound)), best: Mutex::new(None) };
-            walkers[0].begin(&[], root.clone());
-            if threads > 1 && last.expanded() >= context.threshold(SMALLEST_SHARED) as u64 {
+        }
+        let threads = thread_count(self.threads);
+        // The first walks the top of the tree, or all of it when it is alone. The caches take a third of the memory.
+        let helpers = if threads > 1 { threads } else { 0 };
+        let cache_bytes = context.memory_left().map_or(u64::MAX, |left| left / 3 / (threads as u64 + 1));
+        let mut walkers: Vec<_> = (0..=helpers).map(|_| Walker::new(&context, cache_bytes)).collect();
+        let (mut bounds, mut last) = (Bounds::default(), Tally::default());
+        last.least_beyond = roots.iter().map(|root| root.estimate.key()).min();
+        let (mut bound, mut number) = (last.least_beyond.map_or(P::Cost::ZERO, P::Cost::from_key), NonZeroU32::MIN);
+
+        while let Some(beyond) = last.least_beyond {
+            let proved = P::Cost::from_key(beyond);
+            context.prove_lower_bound(P::Cost::from_key(last.least_too_deep.map_or(beyond, |cut| cut.min(beyond))));
+            if !context.allows_cost(proved) {
+                return Err(if last.least_too_deep.is_some() { Reason::Depth } else { Reason::Cost }.into());
+            }
+            let ceiling = AtomicU64::new(key_above(bound).min(context.cost_ceiling::<P::Cost>()));
+            let iteration = Iteration { number, proved, ceiling, best: Mutex::new(None) };
+            walkers[0].begin(&Worker::new(puzzle, context, &iteration), &[], &roots);
+            let walked = if threads > 1 && last.expanded() >= context.threshold(SMALLEST_SHARED) as u64 {
                 let split_depth = last.depth_as_wide_as((context.threshold(SUBTREES_EACH) * threads) as u64);
-                walk_together(puzzle, context, &mut walkers, &iteration, split_depth)?;
+                walk_together(puzzle, context, &mut walkers, &iteration, split_depth)
             } else {
-                walkers[0].walk(&iteration, u32::MAX, &mut Expander::new(puzzle, context))?;
+                Worker::new(puzzle, context, &iteration).walk(&mut walkers[0], u32::MAX).map(drop)
+            };
+            let best = iteration.best.into_inner().ok().flatten();
+            if let (Err(Halt::Stopped(_)), Some((_, route))) = (&walked, &best) {
+                context.offer_route(puzzle, starts, route.clone())?;
             }
+            walked?;
 
             let previous = std::mem::take(&mut last);
             last.least_too_deep = previous.least_too_deep;
             walkers.iter_mut().for_each(|walker| last.add(walker.take_tally()));
-            if let Some((cost, route)) = iteration.best.into_inner().ok().flatten() {
-                let is_cheapest = !P::Cost::from_key(last.least_too_deep).beats(cost);
+            if let Some((cost, route)) = best {
+                let is_cheapest = last.least_too_deep.is_none_or(|cut| !P::Cost::from_key(cut).beats(cost));
                 return Ok(Claim::Route(route, if is_cheapest { Proof::Cheapest } else { Proof::Unproved }));
             }
-            proved = P::Cost::from_key(last.least_beyond);
-            bound = bounds.next(bound, proved, last.expanded() as f64 / previous.expanded().max(1) as f64);
+            if let Some(beyond) = last.least_beyond {
+                let growth = last.expanded() as f64 / previous.expanded().max(1) as f64;
+                bound = bounds.next(bound, P::Cost::from_key(beyond), growth);
+            }
+            number = number.saturating_add(1);
         }
-        if last.least_too_deep == u64::MAX { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) }
+        if last.least_too_deep.is_none() { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) }
     }
 }
 
@@ -112,31 +139,26 @@ impl Engine for IdaStar {
 fn walk_together<P: Puzzle>(
     puzzle: &P,
     context: &Context,
-    walkers: &mut [Walker<'_, P>],
+    walkers: &mut [PuzzleWalker<P>],
     iteration: &Iteration<P::State, P::Cost>,
     split_depth: u32,
 ) -> Result<(), Halt> {
     let (top, helpers) = walkers.split_at_mut(1);
     let top = Mutex::new(&mut top[0]);
-    let take_subtrees = |own: &mut Walker<'_, P>| {
-        let (mut expander, quit_on_halt) = (Expander::new(puzzle, context), QuitOnDrop(&iteration.ceiling));
+    let take_subtrees = |own: &mut PuzzleWalker<P>| {
+        let (mut worker, quit_on_halt) = (Worker::new(puzzle, context, iteration), QuitOnDrop(&iteration.ceiling));
         // The lock is poisoned only by a panic, which its own thread reports.
         while let Ok(mut top) = top.lock()
-            && let Some(subtree) = top.walk(iteration, split_depth, &mut expander)?
+            && let Some(subtree) = worker.walk(&mut top, split_depth)?
         {
-            own.begin(top.path(), subtree);
+            own.begin(&worker, top.path(), &[subtree]);
             drop(top);
-            own.walk(iteration, u32::MAX, &mut expander)?;
+            worker.walk(own, u32::MAX)?;
         }
         std::mem::forget(quit_on_halt);
         Ok(())
     };
     in_rounds(helpers, take_subtrees, |_| Ok(ControlFlow::Break(())))
-}
-
-/// The least sort key of a cost that is beyond `bound`.
-fn ceiling<C: Cost>(bound: C) -> u64 {
-    if C::IS_INTEGER { bound.key().saturating_add(1) } else { (bound.to_f64() * (1.0 + 1e-12)).abs().to_bits() + 1 }
 }
 
 /// Ends the other threads' subtrees if this one halts or panics.

@@ -1,51 +1,85 @@
 //! The depth-first walk of iterative-deepening A*.
 
+use std::borrow::Cow;
+use std::hash::Hash;
 use std::num::NonZeroU32;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::cache::Cache;
-use crate::engine::{Context, Halt, Memory, bad_cost};
-use crate::kernel::{Expander, HashSet};
-use crate::puzzle::Arithmetic;
-use crate::{Cost, Puzzle, Reason};
+use crate::Reason;
+use crate::engine::Halt;
+use crate::kernel::{Account, Budget, HashSet};
 
 /// From this depth on the path is also kept as a set, so that every cycle is cut even if the cache has forgotten it.
 const GUARDED_DEPTH: usize = 128;
 const COUNTED_DEPTHS: usize = 64;
 
-/// What the threads of one iteration share.
-#[repr(align(128))]
-pub(super) struct Iteration<S, C> {
-    /// From 1.
-    pub number: u32,
-    /// No route costs less, so one that costs this ends the search.
-    pub proved: C,
-    /// A state is walked only if the key of its cost plus heuristic is below this. 0 means quit.
-    pub ceiling: AtomicU64,
-    pub best: Mutex<Option<(C, Vec<S>)>>,
+/// A space with a heuristic, during one iteration. Like a `Space`, it asks as little of states and costs as a walk needs.
+pub(crate) trait Descent {
+    type State: Clone + Eq + Hash;
+    type Cost: Copy;
+    /// A cost plus heuristic, in a form that is quick to compare.
+    type Total: Copy + Ord;
+
+    fn budget(&self) -> impl Budget;
+
+    /// The number of the iteration.
+    fn iteration(&self) -> NonZeroU32;
+
+    /// The greatest total to walk, or `None` to quit.
+    fn bound(&self) -> Option<Self::Total>;
+
+    /// Whether `cost` is less than `other` by enough to matter.
+    fn beats(cost: Self::Cost, other: Self::Cost) -> bool;
+
+    fn total(node: &Waiting<Self::State, Self::Cost>) -> Self::Total;
+
+    /// Calls `visit` with each child but `parent` that is no dead end, and with its cost, its heuristic and their total.
+    fn children(
+        &mut self,
+        node: &Waiting<Self::State, Self::Cost>,
+        parent: Option<&Self::State>,
+        visit: impl FnMut(Cow<'_, Self::State>, Self::Cost, Self::Cost, Self::Total),
+    ) -> Result<(), Halt>;
+
+    fn is_goal(&mut self, state: &Self::State) -> bool;
+
+    /// Hears of a goal at the end of `path`.
+    fn record(&mut self, path: &[Self::State], goal: &Waiting<Self::State, Self::Cost>);
+
+    /// Hears of each node, while `path` still leads through the one before.
+    #[inline(always)]
+    fn enter(&mut self, _path: &[Self::State], _node: &Waiting<Self::State, Self::Cost>) {}
+
+    fn heap_bytes(&self, _state: &Self::State) -> usize {
+        0
+    }
 }
 
-/// What a walk saw. Costs are held as their sort keys.
-pub(super) struct Tally {
-    /// The least cost plus heuristic beyond the bound.
-    pub least_beyond: u64,
-    /// The least cost plus heuristic that the limit on depth cut off.
-    pub least_too_deep: u64,
+/// What a walk saw.
+pub(crate) struct Tally<T> {
+    /// The least total beyond the bound.
+    pub least_beyond: Option<T>,
+    /// The least total that the limit on depth cut off.
+    pub least_too_deep: Option<T>,
     /// The states expanded at each depth. The last also counts all deeper ones.
     widths: [u64; COUNTED_DEPTHS],
 }
 
-impl Default for Tally {
+impl<T> Default for Tally<T> {
     fn default() -> Self {
-        Self { least_beyond: u64::MAX, least_too_deep: u64::MAX, widths: [0; COUNTED_DEPTHS] }
+        Self { least_beyond: None, least_too_deep: None, widths: [0; COUNTED_DEPTHS] }
     }
 }
 
-impl Tally {
+#[inline(always)]
+fn lower<T: Copy + Ord>(least: &mut Option<T>, total: T) {
+    *least = Some(least.unwrap_or(total).min(total));
+}
+
+impl<T: Copy + Ord> Tally<T> {
     pub fn add(&mut self, other: Self) {
-        self.least_beyond = self.least_beyond.min(other.least_beyond);
-        self.least_too_deep = self.least_too_deep.min(other.least_too_deep);
+        other.least_beyond.into_iter().for_each(|total| lower(&mut self.least_beyond, total));
+        other.least_too_deep.into_iter().for_each(|total| lower(&mut self.least_too_deep, total));
         self.widths.iter_mut().zip(other.widths).for_each(|(width, more)| *width += more);
     }
 
@@ -61,7 +95,7 @@ impl Tally {
 
 /// A state that is still to be walked.
 #[derive(Clone)]
-pub(super) struct Waiting<S, C> {
+pub(crate) struct Waiting<S, C> {
     pub state: S,
     pub cost: C,
     /// Its heuristic.
@@ -71,173 +105,153 @@ pub(super) struct Waiting<S, C> {
 
 /// Aligned, and with roomy vectors, so that no two threads write to one cache line.
 #[repr(align(128))]
-pub(super) struct Walker<'a, P: Puzzle> {
-    puzzle: &'a P,
-    context: &'a Context,
+pub(crate) struct Walker<S, C, T> {
     /// The children within the bound of the states on the path.
-    stack: Vec<Waiting<P::State, P::Cost>>,
-    path: Vec<P::State>,
-    guarded: HashSet<P::State>,
+    stack: Vec<Waiting<S, C>>,
+    path: Vec<S>,
+    guarded: HashSet<S>,
     guarded_depth: usize,
-    /// The greatest depth and the greatest height of the stack that `memory` covers.
+    /// The greatest depth and the greatest height of the stack that `account` covers.
     deepest: usize,
     tallest: usize,
-    memory: Memory,
-    cache: Cache<P>,
-    tally: Tally,
+    account: Account,
+    cache: Cache<S, C>,
+    tally: Tally<T>,
 }
 
-impl<'a, P: Puzzle> Walker<'a, P> {
-    pub fn new(puzzle: &'a P, context: &'a Context, walkers: usize) -> Self {
+impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
+    /// A walker whose cache takes at most `cache_bytes`.
+    pub fn new(budget: &impl Budget, cache_bytes: u64) -> Self {
         Self {
-            puzzle,
-            context,
-            stack: Vec::with_capacity(256),
-            path: Vec::with_capacity(256),
+            stack: Vec::with_capacity(1024 / size_of::<Waiting<S, C>>()),
+            path: Vec::with_capacity(1024 / size_of::<S>().max(1)),
             guarded: HashSet::default(),
             deepest: 0,
             tallest: 0,
-            memory: context.memory(),
-            guarded_depth: context.threshold(GUARDED_DEPTH),
-            cache: Cache::new(context, walkers),
+            account: Account::default(),
+            guarded_depth: budget.threshold(GUARDED_DEPTH),
+            cache: Cache::new(cache_bytes),
             tally: Tally::default(),
         }
     }
 
-    /// Prepares to walk the subtree of a state that `path` reaches.
-    pub fn begin(&mut self, path: &[P::State], root: Waiting<P::State, P::Cost>) {
+    /// Prepares to walk the subtrees of the `roots`, which `path` reaches, in their order.
+    pub fn begin<D: Descent<State = S, Cost = C, Total = T>>(
+        &mut self,
+        descent: &D,
+        path: &[S],
+        roots: &[Waiting<S, C>],
+    ) {
         self.guarded.clear();
         self.stack.clear();
         path.clone_into(&mut self.path);
-        self.stack.push(root);
+        for root in roots.iter().rev() {
+            if Some(D::total(root)) <= descent.bound() {
+                self.stack.push(root.clone());
+            } else {
+                lower(&mut self.tally.least_beyond, D::total(root));
+            }
+        }
     }
 
-    pub fn path(&self) -> &[P::State] {
+    pub fn path(&self) -> &[S] {
         &self.path
     }
 
-    pub fn take_tally(&mut self) -> Tally {
+    pub fn take_tally(&mut self) -> Tally<T> {
         std::mem::take(&mut self.tally)
     }
 
     /// Walks on to the end, or to the next state at `split_depth`, which it returns for another walker.
-    pub fn walk(
+    pub fn walk<D: Descent<State = S, Cost = C, Total = T>>(
         &mut self,
-        iteration: &Iteration<P::State, P::Cost>,
+        descent: &mut D,
         split_depth: u32,
-        expander: &mut Expander<'_, P>,
-    ) -> Result<Option<Waiting<P::State, P::Cost>>, Halt> {
-        let number = NonZeroU32::new(iteration.number).unwrap_or(NonZeroU32::MAX);
-        let depth_limit = self.context.limits().depth.unwrap_or(u64::MAX);
-        while let Some(node) = self.stack.pop() {
-            let (ceiling, depth) = (iteration.ceiling.load(Relaxed), node.depth as usize);
-            if ceiling == 0 {
-                break;
-            }
-            if self.cache.rules_out(&node.state, node.cost, number) {
+    ) -> Result<Option<Waiting<S, C>>, Halt> {
+        let (iteration, depth_limit) = (descent.iteration(), descent.budget().depth_limit().unwrap_or(u64::MAX));
+        while let Some(node) = self.stack.pop()
+            && let Some(bound) = descent.bound()
+        {
+            if self.cache.rules_out(&node.state, node.cost, iteration, D::beats) {
                 continue;
             }
+            descent.enter(&self.path, &node);
+            let depth = node.depth as usize;
             let is_deep = depth.max(self.path.len()) >= self.deepest.min(self.guarded_depth);
-            if is_deep && !self.go_deep(&node.state, depth)? {
+            if is_deep && !self.go_deep(descent, &node.state, depth)? {
                 continue;
             }
             self.path.truncate(depth);
             if node.depth == split_depth {
                 return Ok(Some(node));
             }
-            if self.puzzle.is_goal(&node.state) {
-                self.record(iteration, &node.state, node.cost);
+            if descent.is_goal(&node.state) {
+                descent.record(&self.path, &node);
             } else if u64::from(node.depth) >= depth_limit {
-                // The sum was tested before the node was pushed.
-                let total = node.cost.plus(node.estimate).unwrap_or(node.cost);
-                self.tally.least_too_deep = self.tally.least_too_deep.min(total.key());
+                lower(&mut self.tally.least_too_deep, D::total(&node));
             } else {
-                self.push_children(&node, ceiling, expander)?;
+                self.push_children(descent, &node, bound)?;
             }
             self.path.push(node.state);
         }
         Ok(None)
     }
 
-    /// Pushes the children whose total is below `ceiling`, and notes the least total of the others.
+    /// Pushes the children whose total is within `bound`, and notes the least total of the others.
     #[inline(always)]
     fn push_children(
         &mut self,
-        node: &Waiting<P::State, P::Cost>,
-        ceiling: u64,
-        expander: &mut Expander<'_, P>,
+        descent: &mut impl Descent<State = S, Cost = C, Total = T>,
+        node: &Waiting<S, C>,
+        bound: T,
     ) -> Result<(), Halt> {
-        let (puzzle, parent, floor) = (self.puzzle, self.path.last(), self.stack.len());
-        let (mut least_beyond, mut refused) = (self.tally.least_beyond, None);
-        expander.expand(
-            &node.state,
-            node.cost,
+        let (floor, mut least_beyond) = (self.stack.len(), self.tally.least_beyond);
+        descent.children(
+            node,
+            self.path.last(),
             #[inline(always)]
-            |mv, child, cost| {
-                if parent == Some(&*child) {
-                    return;
-                }
-                // A canonical form is not where the move leads.
-                let estimate = match puzzle.symmetry() {
-                    Some(_) => puzzle.heuristic(&child),
-                    None => puzzle.heuristic_after(&node.state, node.estimate, &mv, &child),
-                };
-                match cost.plus(estimate) {
-                    Some(total) if total.key() < ceiling => {
-                        self.stack.push(Waiting { state: child.into_owned(), cost, estimate, depth: node.depth + 1 });
-                    }
-                    Some(total) => least_beyond = least_beyond.min(total.key()),
-                    None if estimate == P::Cost::INFINITE => {}
-                    None => refused = Some((cost, estimate)),
+            |child, cost, estimate, total| {
+                if total <= bound {
+                    self.stack.push(Waiting { state: child.into_owned(), cost, estimate, depth: node.depth + 1 });
+                } else if least_beyond.is_none_or(|least| total < least) {
+                    std::hint::cold_path();
+                    least_beyond = Some(total);
                 }
             },
         )?;
-        if let Some((cost, estimate)) = refused {
-            return Err(bad_cost(cost, estimate, &node.state));
-        }
         self.tally.least_beyond = least_beyond;
         self.tally.widths[(node.depth as usize).min(COUNTED_DEPTHS - 1)] += 1;
-        // The puzzle's first move is tried first.
+        // The first move is tried first.
         if self.stack.len() > floor + 1 {
             self.stack[floor..].reverse();
         }
         if self.stack.len() > self.tallest {
-            self.count_bytes(&node.state)?;
+            self.count_bytes(descent, &node.state)?;
         }
         if self.cache.is_crowded() {
-            self.cache.review(puzzle.heap_bytes(&node.state))?;
+            self.cache.review(descent.heap_bytes(&node.state), &descent.budget())?;
         }
         Ok(())
     }
 
     /// Declares the stack, the path and the guarded set, with room to grow. `state` is a typical one.
     #[cold]
-    fn count_bytes(&mut self, state: &P::State) -> Result<(), Reason> {
+    fn count_bytes(&mut self, descent: &impl Descent<State = S>, state: &S) -> Result<(), Reason> {
         self.tallest = self.stack.len() + self.stack.len() / 16 + 16;
-        let each = size_of::<Waiting<P::State, P::Cost>>() + self.puzzle.heap_bytes(state);
-        self.memory.set(each * (self.tallest + 4 * self.deepest))
+        let each = size_of::<Waiting<S, C>>() + descent.heap_bytes(state);
+        self.account.cover(each * (self.tallest + 4 * self.deepest), &descent.budget())
     }
 
     /// Keeps the guarded set and the memory account up to date. False if `state` would close a cycle.
     #[cold]
-    fn go_deep(&mut self, state: &P::State, depth: usize) -> Result<bool, Reason> {
+    fn go_deep(&mut self, descent: &impl Descent<State = S>, state: &S, depth: usize) -> Result<bool, Reason> {
         if depth >= self.deepest {
             self.deepest = depth + depth / 8 + 16;
-            self.count_bytes(state)?;
+            self.count_bytes(descent, state)?;
         }
         while self.path.len() > depth.max(self.guarded_depth) {
             self.path.pop().map(|left| self.guarded.remove(&left));
         }
         Ok(depth < self.guarded_depth || self.guarded.insert(state.clone()))
-    }
-
-    #[cold]
-    fn record(&self, iteration: &Iteration<P::State, P::Cost>, goal: &P::State, cost: P::Cost) {
-        let Ok(mut best) = iteration.best.lock() else { return };
-        if best.as_ref().is_none_or(|(known, _)| cost < *known) {
-            *best = Some((cost, self.path.iter().chain([goal]).cloned().collect()));
-            // After a skipped bound the rest of the iteration must show that nothing is cheaper.
-            iteration.ceiling.fetch_min(if iteration.proved.beats(cost) { cost.key() } else { 0 }, Relaxed);
-        }
     }
 }

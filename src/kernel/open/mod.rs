@@ -3,8 +3,10 @@
 mod buckets;
 mod ladder;
 mod queue;
+mod quickheap;
 
 pub(crate) use queue::Queue;
+pub(crate) use quickheap::Quickheap;
 
 use super::NodeId;
 use super::budget::Account;

@@ -2,9 +2,10 @@
 
 use super::Table;
 use crate::Reason;
-use crate::kernel::index::Stored;
+use crate::kernel::arena::Arena;
+use crate::kernel::index::{Index, Stored};
 use crate::kernel::vectors::{overhead, reserve};
-use crate::kernel::{Budget, Layout};
+use crate::kernel::{Budget, Indexing, Layout, Unlimited};
 
 /// Ids are 32 bits, and a hash table is at most three quarters full.
 const MOST_STATES: usize = 3 << 30;
@@ -34,6 +35,24 @@ impl<L: Layout, T> Table<L, T> {
         let undeclared = UNDECLARED_BYTES / size_of::<(L::State, T, u32)>();
         self.direct_room = if self.is_large() { 0 } else { self.room.min(wanted + undeclared) };
         Ok(())
+    }
+
+    /// Forgets the states, and keeps the room for as many again.
+    pub fn clear(&mut self) {
+        self.values.clear();
+        self.data.clear();
+        self.hashes.clear();
+        self.index.clear();
+        (self.arena, self.owned_bytes, self.direct_room) = (Arena::default(), 0, 0);
+    }
+
+    /// Makes the table find its states again, if a halt came while it was growing.
+    pub fn repair(&mut self) -> Result<(), Reason> {
+        if !self.index.is_broken() {
+            return Ok(());
+        }
+        self.index = Index::new(None, Indexing::Ids, self.shards, &Unlimited);
+        self.grow(self.len().max(self.index.room() + 1), 0, &Unlimited)
     }
 
     #[cold]

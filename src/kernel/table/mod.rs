@@ -25,6 +25,7 @@ const FIRST_BYTES: usize = 1024;
 const DENSE_RUN: u64 = 64;
 
 /// States as values or as packed bytes, each with a `T`. It makes its own room and counts its own bytes.
+#[derive(Clone)]
 pub(crate) struct Table<L: Layout, T> {
     layout: L,
     values: Vec<L::State>,
@@ -125,6 +126,11 @@ impl<L: Layout, T> Table<L, T> {
         &mut self.data
     }
 
+    /// The states, unless they are packed, and their data.
+    pub fn into_parts(self) -> (Vec<L::State>, Vec<T>) {
+        (self.values, self.data)
+    }
+
     /// Counts bytes that the owner holds for the states, from the next insertion on.
     #[inline(always)]
     pub fn count_bytes(&mut self, bytes: usize) {
@@ -178,6 +184,15 @@ impl<L: Layout, T> Table<L, T> {
         } else {
             self.probe_value(key, 0, &other.values[id.index()]).ok()
         }
+    }
+
+    /// The first state of another table, from the index `first` on, that this one has too: its id there, and here.
+    #[inline]
+    pub fn find_any_from<U>(&self, other: &Table<L, U>, first: usize) -> Option<(NodeId, NodeId)> {
+        if self.is_large() {
+            (first..other.len()).for_each(|index| self.prefetch_slot(other.stored_key(index)));
+        }
+        (first..other.len()).map(NodeId::at).find_map(|id| Some((id, self.find_from(other, id)?)))
     }
 
     /// Starts to load the slots in which the children of `batch` would be.

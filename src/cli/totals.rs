@@ -1,0 +1,47 @@
+//! The line that ends a batch.
+
+use indexmap::IndexMap;
+
+use super::console::{counted, grouped, number, seconds};
+use super::record::Record;
+
+#[derive(Default)]
+pub(super) struct Totals {
+    /// The answers of each status, in the order in which those first came.
+    statuses: IndexMap<String, u64>,
+    /// Whole costs are summed apart, so that their sum is exact.
+    whole_cost: u128,
+    other_cost: f64,
+    expanded: u64,
+    seconds: f64,
+}
+
+impl Totals {
+    pub fn add(&mut self, record: &Record) {
+        *self.statuses.entry(record.status.clone()).or_default() += 1;
+        match &record.cost {
+            Some(cost) if let Some(whole) = cost.as_u64() => self.whole_cost += u128::from(whole),
+            cost => self.other_cost += cost.as_ref().and_then(|cost| cost.as_f64()).unwrap_or(0.0),
+        }
+        self.expanded += record.expanded;
+        self.seconds += record.seconds;
+    }
+
+    /// `errors` counts the inputs and instances that gave no answer.
+    pub fn line(&self, errors: u64) -> String {
+        let mut counts: Vec<_> =
+            self.statuses.iter().map(|(status, &count)| format!("{} {status}", grouped(count))).collect();
+        counts.extend((errors > 0).then(|| counted(errors, "error")));
+        let cost = match self.other_cost {
+            _ if !self.statuses.contains_key("solved") => String::new(),
+            0.0 => format!("; cost {}", self.whole_cost),
+            other => format!("; cost {}", number(other + self.whole_cost as f64)),
+        };
+        format!(
+            "total: {}{cost} ({} expanded, {})",
+            counts.join(", "),
+            counted(self.expanded, "state"),
+            seconds(self.seconds)
+        )
+    }
+}

@@ -1,0 +1,50 @@
+//! The routes that a search has offered before its end. A context does not know the puzzle's types, so they are erased.
+
+use std::any::Any;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+/// What a search and its stages have found so far.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// A `Route`, by its cost.
+    pub route: Least,
+    /// The states of a partial route, by the guess at its end.
+    pub closest: Least,
+}
+
+/// Keeps the value that came with the least number.
+#[derive(Default)]
+pub(super) struct Least(Mutex<Option<Kept>>);
+
+struct Kept {
+    /// The number's sort key.
+    key: u64,
+    number: f64,
+    value: Box<dyn Any + Send>,
+}
+
+impl Least {
+    fn lock(&self) -> MutexGuard<'_, Option<Kept>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Says whether the value is kept. `hear` sees it first, and no other thread's value can come between.
+    pub fn offer(&self, (key, number): (u64, f64), value: Box<dyn Any + Send>, hear: &dyn Fn(&dyn Any)) -> bool {
+        let mut kept = self.lock();
+        let is_less = kept.as_ref().is_none_or(|kept| key < kept.key);
+        if is_less {
+            hear(&*value);
+            *kept = Some(Kept { key, number, value });
+        }
+        is_less
+    }
+
+    pub fn number(&self) -> Option<f64> {
+        self.lock().as_ref().map(|kept| kept.number)
+    }
+
+    /// A copy of the value, if it is a `T`.
+    pub fn get<T: Any + Clone>(&self) -> Option<T> {
+        self.lock().as_ref()?.value.downcast_ref().cloned()
+    }
+}

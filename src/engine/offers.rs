@@ -1,0 +1,68 @@
+//! How an engine hands in what it has found before it ends, so that no halt loses it.
+
+use super::replay::{RouteOf, replay_from_any};
+use super::{Context, Halt, Reason, Route};
+use crate::puzzle::Arithmetic;
+use crate::{Cost, Puzzle};
+
+impl Context {
+    /// Hands in a route from one of the `starts`, for a search that goes on. Returns its cost, or `None` if it is beyond
+    /// the limit on depth or cost.
+    ///
+    /// The caller's callback and the progress line see each route that is cheaper than the last. If the search is then
+    /// stopped, or claims a dearer unproved route, the report has the cheapest that was offered.
+    pub fn offer_route<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        states: Vec<P::State>,
+    ) -> Result<Option<P::Cost>, Halt> {
+        let route = replay_from_any(puzzle, starts, states)?;
+        Ok(self.refusal(&route).is_none().then(|| self.keep_route::<P>(route)))
+    }
+
+    /// The limit that a route is beyond, if any.
+    #[inline]
+    pub(crate) fn refusal<S, M, C: Cost>(&self, route: &Route<S, M, C>) -> Option<Reason> {
+        let too_long = (!self.allows_depth(route.moves.len())).then_some(Reason::Depth);
+        too_long.or((!self.allows_cost(route.cost)).then_some(Reason::Cost))
+    }
+
+    /// Offers a route that was replayed and is within the limits.
+    pub(crate) fn keep_route<P: Puzzle>(&self, route: RouteOf<P>) -> P::Cost {
+        let cost = route.cost;
+        let hear = |route: &dyn std::any::Any| self.setup.on_route.iter().for_each(|on_route| on_route(route));
+        if self.findings().route.offer((cost.key(), cost.to_f64()), Box::new(route), &hear) {
+            self.setup.on_progress.iter().for_each(|on_progress| on_progress(&self.progress()));
+        }
+        cost
+    }
+
+    /// Whether the caller has a callback for routes.
+    #[inline]
+    pub(crate) fn is_watched(&self) -> bool {
+        self.setup.on_route.is_some()
+    }
+
+    /// Whether the caller wants to know how near a search without a route came.
+    #[inline]
+    pub fn wants_closest(&self) -> bool {
+        self.setup.wants_closest
+    }
+
+    /// Hands in the states from a start to the state of least [guess](Puzzle::guess) that the search has met.
+    pub fn offer_closest<P: Puzzle>(&self, puzzle: &P, states: Vec<P::State>) {
+        if let Some(guess) = states.last().map(|last| puzzle.guess(last)) {
+            self.findings().closest.offer((guess.key(), guess.to_f64()), Box::new(states), &|_| {});
+        }
+    }
+
+    #[inline]
+    pub(crate) fn offered_route<P: Puzzle>(&self) -> Option<RouteOf<P>> {
+        self.findings.get()?.route.get()
+    }
+
+    pub(crate) fn offered_closest<P: Puzzle>(&self) -> Option<Vec<P::State>> {
+        self.findings.get()?.closest.get()
+    }
+}

@@ -1,0 +1,73 @@
+//! Breadth-first search that keeps only the most promising states of each layer.
+
+mod pass;
+
+pub(super) use pass::Pass;
+
+use crate::Puzzle;
+use crate::engine::{Claim, Context, Engine, Error, Halt, require, search_from_one};
+use crate::kernel::Expander;
+
+/// Keeps the `width` states of each layer with the least cost plus [`Puzzle::guess`], and never one that it has kept
+/// before. Its memory grows by at most `width` states a layer. This is beam search (Lowerre 1976).
+///
+/// Its route is unproved. If it finds none, that proves something only if it never had to drop a state.
+///
+/// ```
+/// use puzzle_search::{Reason, Status, engines::Beam, puzzle::from_fn, solve};
+///
+/// let fork = from_fn(&0, |&n| if n == 0 { vec![1, 2] } else { vec![] }, |&n| n == 3);
+/// assert_eq!(solve(&fork, Beam::default().width(1))?.status, Status::Stopped(Reason::Incomplete));
+/// assert_eq!(solve(&fork, Beam::default().width(2))?.status, Status::Unsolvable);
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+pub struct Beam {
+    width: usize,
+}
+
+impl Default for Beam {
+    fn default() -> Self {
+        Self { width: 1000 }
+    }
+}
+
+impl Beam {
+    /// Keeps this many states in each layer. The default is 1,000.
+    #[must_use]
+    pub fn width(self, width: usize) -> Self {
+        Self { width }
+    }
+}
+
+impl Engine for Beam {
+    fn name(&self) -> &'static str {
+        "Beam"
+    }
+
+    fn about(&self) -> &'static str {
+        "Keeps the `width` most promising states of each layer. Needs little memory, may miss every route, and proves nothing."
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        require(self.width > 0, "`width` must be at least 1")
+    }
+
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        let (mut pass, mut expander) = (Pass::new(puzzle, starts, context, self.width), Expander::new(puzzle, context));
+        loop {
+            if let Some(claim) = pass.advance(&mut expander).transpose() {
+                pass.offer_closest();
+                return claim;
+            }
+        }
+    }
+}

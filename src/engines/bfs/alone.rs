@@ -1,0 +1,66 @@
+//! Breadth-first search of a puzzle on one thread.
+
+use super::bound::prove_bound;
+use super::search::{BreadthFirst, Parent};
+use crate::engine::{Claim, Context, Halt, Proof};
+use crate::kernel::{Batch, Closest, Expander};
+use crate::puzzle::canonical;
+use crate::{Puzzle, Reason};
+
+/// A search with fewer states than this reports its bound only if it must, since that takes longer than a layer.
+const REPORTS_FROM: usize = 256;
+
+/// A search that can be held between calls of [`advance`](BfsAlone::advance).
+pub(crate) struct BfsAlone<'a, P: Puzzle> {
+    context: &'a Context,
+    search: BreadthFirst<&'a P, P::Cost>,
+    batch: Batch<P::State, Parent>,
+    closest: Closest,
+}
+
+impl<'a, P: Puzzle> BfsAlone<'a, P> {
+    #[inline(always)]
+    pub fn new(puzzle: &'a P, starts: &[P::State], context: &'a Context) -> Self {
+        let mut search = BreadthFirst::new(puzzle, &context, 1);
+        let mut batch = search.table().batch();
+        for start in starts {
+            search.add_root(canonical(puzzle, start.clone()), &mut batch);
+        }
+        Self { context, search, batch, closest: Closest::new(context) }
+    }
+
+    /// Expands up to this many states, and says whether the search is over.
+    #[inline]
+    pub fn advance(&mut self, expander: &mut Expander<'_, P>, nodes: usize) -> Result<bool, Halt> {
+        let end = self.search.expanded().saturating_add(nodes);
+        let reports_from = if self.context.limits().cost.is_some() { 0 } else { REPORTS_FROM };
+        while self.search.expanded() < end {
+            let depth = self.search.depth();
+            if self.search.step(expander, &mut self.batch, end - self.search.expanded())? {
+                return Ok(true);
+            }
+            self.closest.update(self.search.table());
+            if self.search.depth() > depth && self.search.table().len() >= reports_from {
+                self.prove_bound()?;
+            }
+        }
+        Ok(false)
+    }
+
+    fn prove_bound(&self) -> Result<(), Reason> {
+        prove_bound(self.context, self.search.depth(), self.search.cheapest_move())
+    }
+
+    /// The claim of a search that is over, or that `ended` with a halt.
+    #[inline(always)]
+    pub fn claim(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
+        let search = &self.search;
+        if search.goal().is_none() || self.context.limits().cost.is_some() {
+            // The search has its own reason to end.
+            let _ = self.prove_bound();
+            self.closest.offer(search.table(), self.context, |id| search.route_to(id));
+        }
+        ended?;
+        Ok(search.goal().map_or(Claim::Unsolvable, |goal| Claim::Route(search.route_to(goal), Proof::FewestMoves)))
+    }
+}

@@ -1,0 +1,158 @@
+//! One iteration over a puzzle: what its threads share, and each thread's view of it.
+
+use std::borrow::Cow;
+use std::num::NonZeroU32;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::walker::{Descent, Waiting, Walker};
+use crate::engine::{Context, Halt, bad_cost};
+use crate::kernel::{Budget, Expander};
+use crate::puzzle::Arithmetic;
+use crate::{Cost, Puzzle};
+
+pub(super) type Node<P> = Waiting<<P as Puzzle>::State, <P as Puzzle>::Cost>;
+/// Its totals are sort keys.
+pub(super) type PuzzleWalker<P> = Walker<<P as Puzzle>::State, <P as Puzzle>::Cost, u64>;
+
+/// What the threads of one iteration share.
+#[repr(align(128))]
+pub(super) struct Iteration<S, C> {
+    pub number: NonZeroU32,
+    /// No route costs less, so one that costs this ends the search.
+    pub proved: C,
+    /// A state is walked only if the key of its cost plus heuristic is below this. 0 means quit.
+    pub ceiling: AtomicU64,
+    pub best: Mutex<Option<(C, Vec<S>)>>,
+}
+
+/// One thread's work in an iteration.
+pub(super) struct Worker<'a, P: Puzzle> {
+    puzzle: &'a P,
+    context: &'a Context,
+    iteration: &'a Iteration<P::State, P::Cost>,
+    expander: Expander<'a, P>,
+    /// The sort key of the least guess so far, or 0 if nobody wants the closest state.
+    least_guess: u64,
+    /// The node that had it. The way there is copied only when the walk is about to leave it.
+    closest: Option<Node<P>>,
+}
+
+impl<'a, P: Puzzle> Worker<'a, P> {
+    pub fn new(puzzle: &'a P, context: &'a Context, iteration: &'a Iteration<P::State, P::Cost>) -> Self {
+        let least_guess = if context.wants_closest() { u64::MAX } else { 0 };
+        Self { puzzle, context, iteration, expander: Expander::new(puzzle, context), least_guess, closest: None }
+    }
+
+    /// As [`Walker::walk`].
+    pub fn walk(&mut self, walker: &mut PuzzleWalker<P>, split_depth: u32) -> Result<Option<Node<P>>, Halt> {
+        let ended = walker.walk(self, split_depth);
+        self.offer_closest(walker.path());
+        ended
+    }
+
+    fn offer_closest(&mut self, path: &[P::State]) {
+        if let Some(Waiting { state, depth, .. }) = self.closest.take() {
+            self.context.offer_closest(self.puzzle, path[..depth as usize].iter().cloned().chain([state]).collect());
+        }
+    }
+
+    #[cold]
+    fn look_for_closest(&mut self, path: &[P::State], node: &Node<P>) {
+        let guess = self.puzzle.guess(&node.state).key();
+        if guess < self.least_guess {
+            (self.least_guess, self.closest) = (guess, Some(node.clone()));
+        }
+        // A guess of 0 ends the looking, so nothing else would notice when the path changes.
+        if self.least_guess == 0 || self.closest.as_ref().is_some_and(|closest| node.depth < closest.depth) {
+            self.offer_closest(path);
+        }
+    }
+}
+
+impl<P: Puzzle> Descent for Worker<'_, P> {
+    type State = P::State;
+    type Cost = P::Cost;
+    type Total = u64;
+
+    fn budget(&self) -> impl Budget {
+        self.context
+    }
+
+    fn iteration(&self) -> NonZeroU32 {
+        self.iteration.number
+    }
+
+    #[inline(always)]
+    fn bound(&self) -> Option<u64> {
+        self.iteration.ceiling.load(Relaxed).checked_sub(1)
+    }
+
+    #[inline(always)]
+    fn beats(cost: P::Cost, other: P::Cost) -> bool {
+        cost.beats(other)
+    }
+
+    fn total(node: &Node<P>) -> u64 {
+        // The sum was tested when the node was made.
+        node.cost.plus(node.estimate).unwrap_or(node.cost).key()
+    }
+
+    #[inline(always)]
+    fn children(
+        &mut self,
+        node: &Node<P>,
+        parent: Option<&P::State>,
+        mut visit: impl FnMut(Cow<'_, P::State>, P::Cost, P::Cost, u64),
+    ) -> Result<(), Halt> {
+        let (puzzle, mut refused) = (self.puzzle, None);
+        self.expander.expand(
+            &node.state,
+            node.cost,
+            #[inline(always)]
+            |mv, child, cost| {
+                if parent == Some(&*child) {
+                    return;
+                }
+                // A canonical form is not where the move leads.
+                let estimate = match puzzle.symmetry() {
+                    Some(_) => puzzle.heuristic(&child),
+                    None => puzzle.heuristic_after(&node.state, node.estimate, &mv, &child),
+                };
+                match cost.plus(estimate) {
+                    Some(total) => visit(child, cost, estimate, total.key()),
+                    None if estimate == P::Cost::INFINITE => {}
+                    None => refused = Some((cost, estimate)),
+                }
+            },
+        )?;
+        refused.map_or(Ok(()), |(cost, estimate)| Err(bad_cost(cost, estimate, &node.state)))
+    }
+
+    #[inline(always)]
+    fn is_goal(&mut self, state: &P::State) -> bool {
+        self.puzzle.is_goal(state)
+    }
+
+    #[cold]
+    fn record(&mut self, path: &[P::State], goal: &Node<P>) {
+        let Iteration { proved, ceiling, best, .. } = self.iteration;
+        let Ok(mut best) = best.lock() else { return };
+        if best.as_ref().is_none_or(|(known, _)| goal.cost < *known) {
+            *best = Some((goal.cost, path.iter().chain([&goal.state]).cloned().collect()));
+            // After a skipped bound the rest of the iteration must show that nothing is cheaper.
+            ceiling.fetch_min(if proved.beats(goal.cost) { goal.cost.key() } else { 0 }, Relaxed);
+        }
+    }
+
+    #[inline(always)]
+    fn enter(&mut self, path: &[P::State], node: &Node<P>) {
+        if self.least_guess > 0 {
+            self.look_for_closest(path, node);
+        }
+    }
+
+    fn heap_bytes(&self, state: &P::State) -> usize {
+        self.puzzle.heap_bytes(state)
+    }
+}

@@ -1,0 +1,285 @@
+//! Routes without loops in order of cost, by Yen's algorithm (1971) with Lawler's partition (1972).
+//!
+//! The routes that have not been given yet lie in *branches*. A branch follows a route that was given up to some state, its
+//! *spur*, and leaves that by a move that no such route took. One search finds a branch's cheapest route, and giving that
+//! splits the rest of the branch again. A branch is searched only when it could hold the next route, and only for a while
+//! if another could too, so a branch that is endless and holds no route hides none of the others.
+
+mod graph;
+
+use std::borrow::Cow;
+use std::cell::RefCell;
+use std::ops::Range;
+
+use graph::Graph;
+pub(crate) use graph::Informed;
+
+use super::best_first::{BestFirst, Compared};
+use crate::Reason;
+use crate::engine::Halt;
+use crate::kernel::{Account, HashMap, Layout, NodeId, Quickheap, Space, Values};
+
+/// A state of a route, with the cost up to it, and the edge that led there.
+#[derive(Clone, Copy)]
+struct Stop<C> {
+    node: NodeId,
+    cost: C,
+    /// Its place among all the edges. That of a first stop means nothing.
+    edge: usize,
+}
+
+/// A route that was given.
+struct Given<C> {
+    stops: Vec<Stop<C>>,
+    /// Each node's place in `stops`, once a branch has needed them.
+    places: HashMap<NodeId, u32>,
+}
+
+struct Branch<C> {
+    /// The given route that it follows and the place of its spur there, or `None` to begin at a start.
+    trunk: Option<(usize, usize)>,
+    /// The edges from the spur that it must not take, or else the indices of such starts.
+    barred: Vec<usize>,
+    /// The nodes that its next search may take before it gives way.
+    patience: usize,
+    /// Its cheapest route from the spur on, if that is known.
+    tail: Vec<Stop<C>>,
+}
+
+/// The states of a route, the place of each move among those of its state, and the cost.
+pub(crate) type Found<S, C> = (Vec<S>, Vec<usize>, C);
+
+pub(crate) struct Yen<L: Layout, C> {
+    graph: RefCell<Graph<L, C>>,
+    starts: Vec<NodeId>,
+    /// Whether two moves between the same states make two routes. Otherwise only the cheaper counts.
+    tells_moves_apart: bool,
+    given: Vec<Given<C>>,
+    /// The branch of the last route, which is split only when another route is wanted.
+    unsplit: Option<Branch<C>>,
+    branches: Vec<Option<Branch<C>>>,
+    /// The branches by the least that their routes could cost. Of equals, one whose route is known comes first.
+    queue: Quickheap<C, bool>,
+    bytes: usize,
+    account: Account,
+}
+
+impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
+    /// The space must have no limit on depth, under which a branch's cheapest route could be missed.
+    pub fn new<Sp: Informed<State = L::State, Cost = C>>(
+        layout: L,
+        space: &mut Sp,
+        starts: Vec<L::State>,
+        tells_moves_apart: bool,
+    ) -> Result<Self, Halt> {
+        let mut graph = Graph::new(layout, &space.budget());
+        let starts = starts.into_iter().map(|start| graph.add(space, start)).collect::<Result<_, _>>()?;
+        let mut yen = Self {
+            graph: RefCell::new(graph),
+            starts,
+            tells_moves_apart,
+            given: Vec::new(),
+            unsplit: None,
+            branches: Vec::new(),
+            queue: Quickheap::new(),
+            bytes: 0,
+            account: Account::default(),
+        };
+        yen.enqueue(Branch { trunk: None, barred: Vec::new(), patience: 0, tail: Vec::new() }, Sp::zero());
+        Ok(yen)
+    }
+
+    pub fn next<Sp: Informed<State = L::State, Cost = C>>(
+        &mut self,
+        space: &mut Sp,
+    ) -> Result<Option<Found<L::State, C>>, Halt> {
+        if let Some(branch) = self.unsplit.take() {
+            self.split(space, branch)?;
+        }
+        while self.queue.least().is_some()
+            && let Some(id) = self.queue.pop()
+        {
+            self.account.cover(self.bytes, &space.budget())?;
+            let mut branch = self.branches[id.index()].take().expect("a branch is in the queue once");
+            if !branch.tail.is_empty() {
+                return self.give(space, branch).map(Some);
+            }
+            if let Some(bound) = self.search(space, &mut branch)? {
+                self.enqueue(branch, bound);
+            }
+        }
+        Ok(None)
+    }
+
+    fn enqueue(&mut self, branch: Branch<C>, bound: C) {
+        self.bytes += 2 * size_of_val(&branch) + size_of_val(&branch.tail[..]) + size_of_val(&branch.barred[..]);
+        self.queue.push(NodeId::at(self.branches.len()), bound, !branch.tail.is_empty());
+        self.branches.push(Some(branch));
+    }
+
+    fn give<Sp: Informed<State = L::State, Cost = C>>(
+        &mut self,
+        space: &mut Sp,
+        mut branch: Branch<C>,
+    ) -> Result<Found<L::State, C>, Halt> {
+        let mut stops = branch.trunk.map_or_else(Vec::new, |(route, spur)| self.given[route].stops[..spur].to_vec());
+        stops.append(&mut branch.tail);
+        let graph = self.graph.get_mut();
+        let states = stops.iter().map(|stop| graph.table.state(stop.node).into_owned()).collect();
+        let place = |pair: &[Stop<C>]| Ok(pair[1].edge - graph.edges_from(space, pair[0].node)?.start);
+        let found = (states, stops.windows(2).map(place).collect::<Result<_, Halt>>()?, stops[stops.len() - 1].cost);
+        self.bytes += stops.len() * (size_of::<Stop<C>>() + 16);
+        self.given.push(Given { stops, places: HashMap::default() });
+        self.unsplit = Some(branch);
+        Ok(found)
+    }
+
+    /// Divides what is left of the last route's branch.
+    fn split<Sp: Informed<State = L::State, Cost = C>>(
+        &mut self,
+        space: &mut Sp,
+        branch: Branch<C>,
+    ) -> Result<(), Halt> {
+        let route = self.given.len() - 1;
+        let stops = self.given[route].stops.clone();
+        self.given[route].places = stops.iter().map(|stop| stop.node).zip(0..).collect();
+        let (cost, patience) = (stops[stops.len() - 1].cost, 2 * self.graph.get_mut().table.len());
+        let (first_spur, mut barred) = (branch.trunk.map_or(0, |(_, spur)| spur), branch.barred);
+        if branch.trunk.is_none() {
+            barred.push(stops[0].node.index());
+            self.enqueue(Branch { trunk: None, barred: std::mem::take(&mut barred), patience, tail: Vec::new() }, cost);
+        }
+        for (spur, pair) in stops.windows(2).enumerate().skip(first_spur) {
+            let graph = self.graph.get_mut();
+            let edges = graph.edges_from(space, pair[0].node)?;
+            if self.tells_moves_apart {
+                barred.push(pair[1].edge);
+            } else {
+                barred.extend(edges.clone().filter(|&edge| graph.edges[edge].to == pair[1].node));
+            }
+            let barred = std::mem::take(&mut barred);
+            if barred.len() < edges.len() {
+                self.enqueue(Branch { trunk: Some((route, spur)), barred, patience, tail: Vec::new() }, cost);
+            }
+        }
+        Ok(())
+    }
+
+    /// Searches a branch, and returns the least that its routes could cost, or `None` if it has none.
+    fn search<Sp: Informed<State = L::State, Cost = C>>(
+        &mut self,
+        space: &mut Sp,
+        branch: &mut Branch<C>,
+    ) -> Result<Option<C>, Halt> {
+        let (rival, graph) = (self.queue.least(), &self.graph);
+        let trunk = branch.trunk.map(|(route, spur)| (&self.given[route], spur));
+        let rank = |&node: &NodeId, cost| {
+            let estimate = graph.borrow().known(node).estimate;
+            estimate.map(|estimate| Ok((Sp::sum(cost, estimate)?, cost))).transpose()
+        };
+        let mut search = BestFirst::new(Values::new(), &space.budget(), Compared::new(rank), true, 1);
+        let mut batch = search.paths.table().batch();
+        match trunk {
+            Some((given, spur)) => search.paths.add_root(given.stops[spur].node, given.stops[spur].cost, &mut batch),
+            None => {
+                let starts = self.starts.iter().filter(|start| !branch.barred.contains(&start.index()));
+                starts.for_each(|&start| search.paths.add_root(start, Sp::zero(), &mut batch));
+            }
+        }
+        let mut within = Within { space, graph, trunk, barred: &branch.barred };
+        while !search.step(&mut within, &mut batch, usize::MAX)? {
+            let Some(least) = search.least.filter(|&least| within.space.allows(least)) else { return Ok(None) };
+            if search.taken > branch.patience && rival.is_some_and(|rival| rival < least) {
+                branch.patience = 4 * search.taken;
+                return Ok(Some(least));
+            }
+        }
+        let Some((_, goal)) = search.goal.filter(|&(_, goal)| within.space.allows(search.paths.cost(goal))) else {
+            return Ok(None);
+        };
+        let nodes = search.paths.route_to(goal);
+        let mut tail =
+            vec![trunk.map_or(Stop { node: nodes[0], cost: Sp::zero(), edge: 0 }, |(given, spur)| given.stops[spur])];
+        for &node in &nodes[1..] {
+            tail.push(within.cheapest_step(tail[tail.len() - 1], node)?);
+        }
+        let cost = tail[tail.len() - 1].cost;
+        branch.tail = tail;
+        Ok(Some(cost))
+    }
+}
+
+/// The graph as one branch may use it.
+struct Within<'a, Sp: Space, L: Layout> {
+    space: &'a mut Sp,
+    graph: &'a RefCell<Graph<L, Sp::Cost>>,
+    trunk: Option<(&'a Given<Sp::Cost>, usize)>,
+    barred: &'a [usize],
+}
+
+impl<Sp: Informed, L: Layout<State = Sp::State>> Within<'_, Sp, L> {
+    /// A node's edges, and those of them that are barred.
+    #[inline(always)]
+    fn edges_from(&mut self, node: NodeId) -> Result<(Range<usize>, &[usize]), Halt> {
+        let is_spur = self.trunk.is_some_and(|(given, spur)| given.stops[spur].node == node);
+        Ok((self.graph.borrow_mut().edges_from(self.space, node)?, if is_spur { self.barred } else { &[] }))
+    }
+
+    fn cheapest_step(&mut self, from: Stop<Sp::Cost>, node: NodeId) -> Result<Stop<Sp::Cost>, Halt> {
+        let graph = self.graph;
+        let (places, barred) = self.edges_from(from.node)?;
+        let edges = &graph.borrow().edges;
+        let arriving = places.filter(|place| edges[*place].to == node && !barred.contains(place));
+        let edge =
+            arriving.reduce(|a, b| if edges[b].cost < edges[a].cost { b } else { a }).expect("the search took one");
+        Ok(Stop { node, cost: Sp::sum(from.cost, edges[edge].cost)?, edge })
+    }
+}
+
+impl<Sp: Informed, L: Layout<State = Sp::State>> Space for Within<'_, Sp, L> {
+    type State = NodeId;
+    type Cost = Sp::Cost;
+    type Budget = Sp::Budget;
+
+    fn budget(&self) -> Sp::Budget {
+        self.space.budget()
+    }
+
+    fn zero() -> Sp::Cost {
+        Sp::zero()
+    }
+
+    #[inline(always)]
+    fn beats(cost: Sp::Cost, other: Sp::Cost) -> bool {
+        Sp::beats(cost, other)
+    }
+
+    #[inline(always)]
+    fn is_goal(&mut self, &node: &NodeId) -> bool {
+        self.graph.borrow().known(node).is_goal
+    }
+
+    #[inline(always)]
+    fn successors(
+        &mut self,
+        &node: &NodeId,
+        so_far: Sp::Cost,
+        mut visit: impl FnMut(Cow<'_, NodeId>, Sp::Cost),
+    ) -> Result<(), Halt> {
+        let (graph, trunk) = (self.graph, self.trunk);
+        let (places, barred) = self.edges_from(node)?;
+        let is_behind =
+            |to| trunk.is_some_and(|(given, spur)| given.places.get(&to).is_some_and(|&place| place as usize <= spur));
+        for (place, edge) in places.clone().zip(&graph.borrow().edges[places]) {
+            if !barred.contains(&place) && !is_behind(edge.to) {
+                visit(Cow::Borrowed(&edge.to), Sp::sum(so_far, edge.cost)?);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn check(&mut self) -> Result<(), Reason> {
+        self.space.check()
+    }
+}

@@ -1,0 +1,211 @@
+//! A priority queue for keys that can only be compared: a quickheap (Navarro and Paredes 2010).
+//!
+//! It is a quicksort that is done only as far as is needed. Entries wait unsorted in piles between pivots, and the nearest
+//! pile is split until what is left is short enough to sort. Equal keys end in one pile that is never split again, so with
+//! few different keys it is as quick as a bucket queue.
+
+use std::cmp::Ordering;
+
+use crate::kernel::NodeId;
+
+/// A pile of at most this many entries is sorted.
+const SHORT: usize = 24;
+/// The sorted run gives up its worse half at this length.
+const LONGEST_RUN: usize = 64;
+
+#[derive(Clone, Copy)]
+struct Entry<K, T> {
+    key: K,
+    tie: T,
+    id: NodeId,
+}
+
+impl<K: PartialOrd, T: PartialOrd> Entry<K, T> {
+    #[inline(always)]
+    fn is_before(&self, other: &Self) -> bool {
+        (self.key < other.key) | ((self.key == other.key) & (self.tie > other.tie))
+    }
+}
+
+#[derive(Clone)]
+struct Pile<K, T> {
+    entries: Vec<Entry<K, T>>,
+    /// Whether all its keys are its floor. It is then sorted, with the best last.
+    is_level: bool,
+}
+
+/// Gives the least key first. Among equal keys it favours the greatest `T`, and then the newest, but not strictly.
+#[derive(Clone)]
+pub(crate) struct Quickheap<K, T> {
+    /// The best entries, sorted with the best last. None is above the nearest floor.
+    run: Vec<Entry<K, T>>,
+    /// From the farthest to the nearest.
+    piles: Vec<Pile<K, T>>,
+    /// For each pile, a key that none of its own is below and none of a nearer pile's is above.
+    floors: Vec<K>,
+    spare: Vec<Vec<Entry<K, T>>>,
+}
+
+impl<K: Copy + PartialOrd, T: Copy + PartialOrd> Quickheap<K, T> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { run: Vec::with_capacity(LONGEST_RUN / 2), piles: Vec::new(), floors: Vec::new(), spare: Vec::new() }
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, id: NodeId, key: K, tie: T) {
+        let entry = Entry { key, tie, id };
+        if self.floors.last().is_some_and(|&floor| floor < key) {
+            // A level pile is never chosen, since the one beyond it has the same floor.
+            let pile = self.floors.partition_point(|&floor| floor >= key);
+            self.piles[pile].entries.push(entry);
+            return;
+        }
+        let mut at = self.run.len();
+        self.run.push(entry);
+        let run = &mut self.run[..=at];
+        while at > 0 && run[at - 1].is_before(&entry) {
+            run[at] = run[at - 1];
+            at -= 1;
+        }
+        run[at] = entry;
+        if run.len() >= LONGEST_RUN {
+            self.spill();
+        }
+    }
+
+    #[inline(always)]
+    pub fn least(&mut self) -> Option<K> {
+        if self.run.is_empty() {
+            self.refill();
+        }
+        self.run.last().map(|best| best.key)
+    }
+
+    /// Takes the entry whose key [`least`](Quickheap::least) has just given.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<NodeId> {
+        self.run.pop().map(|best| best.id)
+    }
+
+    /// The entry that is likely to come after this many more.
+    #[inline(always)]
+    pub fn upcoming(&self, pops: usize) -> Option<NodeId> {
+        let level = || self.piles.last()?.entries.iter().nth_back(pops - self.run.len());
+        self.run.iter().nth_back(pops).or_else(level).map(|entry| entry.id)
+    }
+
+    fn add_pile(&mut self, entries: Vec<Entry<K, T>>, floor: K, is_level: bool) {
+        self.piles.push(Pile { entries, is_level });
+        self.floors.push(floor);
+    }
+
+    #[inline(never)]
+    fn spill(&mut self) {
+        let floor = self.run[LONGEST_RUN / 2 - 1].key;
+        let joins_level = self.piles.last().is_some_and(|pile| pile.is_level) && self.floors.last() == Some(&floor);
+        if !joins_level {
+            let entries = self.spare.pop().unwrap_or_default();
+            self.add_pile(entries, floor, false);
+        }
+        let nearest = self.piles.len() - 1;
+        self.piles[nearest].entries.extend(self.run.drain(..LONGEST_RUN / 2));
+    }
+
+    #[inline(never)]
+    fn refill(&mut self) {
+        while self.run.is_empty()
+            && let Some(Pile { entries, is_level }) = self.piles.last_mut()
+        {
+            if entries.len() <= SHORT {
+                self.run.append(entries);
+                if !*is_level {
+                    sort(&mut self.run);
+                }
+                self.spare
+                    .extend(self.piles.pop().map(|pile| pile.entries).filter(|spare| spare.capacity() <= 1 << 12));
+                self.floors.pop();
+            } else if *is_level {
+                self.run.extend(entries.drain(entries.len() - SHORT..));
+            } else {
+                self.split_nearest();
+            }
+        }
+    }
+
+    fn split_nearest(&mut self) {
+        let nearest = self.piles.len() - 1;
+        let entries = &self.piles[nearest].entries;
+        let (len, [a, b, c]) = (entries.len(), [1, 3, 5].map(|sixths| entries[entries.len() / 6 * sixths].key));
+        let pivot = if (a < b) == (b < c) {
+            b
+        } else if (a < b) == (a < c) {
+            c
+        } else {
+            a
+        };
+
+        self.split_off(pivot, |key| key > pivot);
+        // So few are greater that many may be equal.
+        if self.piles[nearest].entries.len() < len / 4 {
+            self.split_off(pivot, |key| key >= pivot);
+            let level = &mut self.piles[nearest + 1];
+            sort(&mut level.entries);
+            level.is_level = true;
+        }
+    }
+
+    /// Gives the nearest pile the floor `pivot`, and moves the keys that do not stay there to a new pile.
+    #[inline(always)]
+    fn split_off(&mut self, pivot: K, stays: impl Fn(K) -> bool) {
+        let nearest = self.piles.len() - 1;
+        let (entries, mut kept) = (&mut self.piles[nearest].entries, 0);
+        for at in 0..entries.len() {
+            let does_stay = stays(entries[at].key);
+            entries.swap(kept, at);
+            kept += usize::from(does_stay);
+        }
+        let mut nearer = self.spare.pop().unwrap_or_default();
+        if kept == 0 {
+            std::mem::swap(entries, &mut nearer);
+        } else {
+            nearer.extend(entries.drain(kept..));
+        }
+        let floor = std::mem::replace(&mut self.floors[nearest], pivot);
+        self.add_pile(nearer, floor, false);
+    }
+}
+
+/// With the best last.
+fn sort<K: PartialOrd, T: PartialOrd>(entries: &mut [Entry<K, T>]) {
+    entries.sort_by(|a, b| {
+        if b.is_before(a) {
+            Ordering::Less
+        } else if a.is_before(b) {
+            Ordering::Greater
+        } else {
+            Ordering::Equal
+        }
+    });
+}
+
+#[test]
+fn the_least_key_comes_first_however_many_are_equal() {
+    let (mut heap, mut sorted) = (Quickheap::new(), std::collections::BTreeSet::new());
+    let (mut dice, mut keys, mut floor) = (crate::puzzle::Dice::new(3), Vec::new(), 0usize);
+    for round in 0..120_000 {
+        let spread = [1, 3, 40, 100_000][round / 10_000 % 4];
+        for _ in 0..dice.below(if round % 5000 < 2500 { 5 } else { 2 }) {
+            let key =
+                if dice.below(40) == 0 { floor.saturating_sub(dice.below(spread)) } else { floor + dice.below(spread) };
+            heap.push(NodeId::at(keys.len()), key, dice.below(4));
+            sorted.insert((key, keys.len()));
+            keys.push(key);
+        }
+        assert_eq!(heap.least(), sorted.first().map(|first| first.0));
+        if let Some(id) = heap.pop() {
+            floor = sorted.first().unwrap().0;
+            assert!(sorted.remove(&(floor, id.index())));
+        }
+    }
+}

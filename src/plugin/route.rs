@@ -1,0 +1,139 @@
+//! Reads a route in a puzzle's notation, with no parser: at each state, the text must go on with the name of a legal move.
+
+use super::Notation;
+use crate::Error;
+use crate::engine::RouteOf;
+use crate::puzzle::moves_from;
+use crate::verify::{Verdict, at_end, cheapest, extend, from_best_start};
+
+/// An illegal move is quoted up to this many characters.
+const LONGEST_QUOTE: usize = 60;
+
+/// Replays moves that are written as the puzzle [writes them](Notation::write_answer), as `solve verify` does.
+///
+/// White space, commas and semicolons may part the moves. They may touch only if they do in the puzzle's own answers, so
+/// that `NE` is never taken for `N` and `E`. Of several names that fit, the longest is meant.
+///
+/// ```
+/// use puzzle_search::plugin::{replay_text, with_notation};
+/// use puzzle_search::{puzzle::from_moves, verify::Verdict};
+///
+/// let puzzle = with_notation(from_moves(&1, |&n| [("double", n * 2), ("add one", n + 1)], |_| 1, |&n| n == 3));
+/// assert!(matches!(replay_text(&puzzle, "double, add one")?, Verdict::Solved(route) if route.cost == 2));
+/// assert!(matches!(replay_text(&puzzle, "double\nhalve")?, Verdict::Illegal { written, .. } if written == "halve"));
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn replay_text<P: Notation>(puzzle: &P, text: &str) -> Result<Verdict<P::State, P::Move, P::Cost>, Error> {
+    from_best_start(puzzle, &|start| {
+        let spacing = Spacing::of(puzzle, &start.states[0]);
+        let begin = || Reader { puzzle, spacing: &spacing, route: start.clone(), names: Vec::new(), rest: text };
+        // Naming a move after all those before it takes time by the square of the length, and few notations need it.
+        let mut reader = begin();
+        reader.read(Naming::Alone)?;
+        if puzzle.name_moves(&reader.route.states, &reader.route.moves) != reader.names {
+            reader = begin();
+        }
+        Ok(match reader.read(Naming::InRoute)? {
+            None => at_end(puzzle, reader.route),
+            Some(legal) => {
+                Verdict::Illegal { written: spacing.quote(reader.rest, &legal), legal, before: reader.route }
+            }
+        })
+    })
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Naming {
+    Alone,
+    InRoute,
+}
+
+struct Reader<'a, P: Notation> {
+    puzzle: &'a P,
+    spacing: &'a Spacing,
+    route: RouteOf<P>,
+    names: Vec<String>,
+    rest: &'a str,
+}
+
+impl<P: Notation> Reader<'_, P> {
+    /// Reads to the end, or else returns the legal moves where it is stuck.
+    fn read(&mut self, naming: Naming) -> Result<Option<Vec<String>>, Error> {
+        loop {
+            self.rest = self.rest.trim_start();
+            if self.rest.is_empty() {
+                return Ok(None);
+            }
+            let state = self.route.states[self.route.moves.len()].clone();
+            let steps = [moves_from(self.puzzle, &state), self.puzzle.omitted_moves(&state)].concat();
+            let names: Vec<_> = steps.iter().map(|step| self.name(step, naming)).collect();
+            // A name may begin with what would otherwise part two moves.
+            let longest = loop {
+                let fitting = names.iter().filter(|name| self.spacing.begins_with(self.rest, name.trim()));
+                match (fitting.max_by_key(|name| name.trim().len()), self.spacing.skip(self.rest)) {
+                    (None, Some(rest)) => self.rest = rest,
+                    (longest, _) => break longest,
+                }
+            };
+            let named = steps.iter().zip(&names).filter(|&(_, name)| Some(name) == longest).map(|(step, _)| step);
+            let Some((name, step)) = longest.zip(cheapest(self.puzzle, &state, named)) else {
+                return Ok((!self.rest.is_empty()).then_some(names));
+            };
+            self.rest = &self.rest[name.trim().len()..];
+            extend(self.puzzle, &mut self.route, step.clone())?;
+            self.names.push(name.clone());
+        }
+    }
+
+    /// The name that a step would have as the route's next.
+    fn name(&mut self, (mv, next): &(P::Move, P::State), naming: Naming) -> String {
+        let RouteOf::<P> { states, moves, .. } = &mut self.route;
+        let first = if naming == Naming::Alone { moves.len() } else { 0 };
+        states.push(next.clone());
+        moves.push(mv.clone());
+        let name = self.puzzle.name_moves(&states[first..], &moves[first..]).pop();
+        states.pop();
+        moves.pop();
+        name.unwrap_or_default()
+    }
+}
+
+/// What a puzzle writes between two moves.
+struct Spacing {
+    may_touch: bool,
+    /// Apart from white space.
+    gap: String,
+}
+
+impl Spacing {
+    /// Learnt from an answer that has one move twice.
+    fn of<P: Notation>(puzzle: &P, start: &P::State) -> Self {
+        let first = moves_from(puzzle, start).into_iter().next();
+        let name = first.and_then(|(mv, next)| puzzle.name_moves(&[start.clone(), next], &[mv]).pop());
+        let gap = name.and_then(|name| {
+            let answer = puzzle.write_answer(&[name.clone(), name.clone()], start);
+            Some(answer.trim_end().strip_prefix(&name)?.strip_suffix(name.trim_end())?.to_owned())
+        });
+        Self { may_touch: gap.as_deref() == Some(""), gap: gap.unwrap_or_default().trim().to_owned() }
+    }
+
+    /// The text after one thing that parts two moves, if it begins with one.
+    fn skip<'a>(&self, text: &'a str) -> Option<&'a str> {
+        let own = text.strip_prefix(&self.gap).filter(|_| !self.gap.is_empty());
+        own.or_else(|| text.strip_prefix(|mark: char| mark.is_whitespace() || mark == ',' || mark == ';'))
+    }
+
+    fn begins_with(&self, text: &str, name: &str) -> bool {
+        let is_end = |rest: &str| self.may_touch || rest.is_empty() || self.skip(rest).is_some();
+        !name.is_empty() && text.strip_prefix(name).is_some_and(is_end)
+    }
+
+    /// As much of the text as looks like one move, beside the `legal` ones.
+    fn quote(&self, text: &str, legal: &[String]) -> String {
+        let has_spaces = legal.iter().any(|name| name.contains(' '));
+        let word =
+            text.split(|mark: char| mark == '\n' || (mark.is_whitespace() && !has_spaces)).next().unwrap_or(text);
+        let longest = legal.iter().map(|name| name.chars().count()).max().unwrap_or(1).max(1);
+        word.trim_end_matches([',', ';']).chars().take(if self.may_touch { longest } else { LONGEST_QUOTE }).collect()
+    }
+}

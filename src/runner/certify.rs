@@ -1,0 +1,111 @@
+//! Turns what an engine claims into a report.
+
+use std::borrow::Cow;
+
+use crate::Puzzle;
+use crate::engine::{
+    Claim, Context, Error, Halt, PartialRoute, Played, Proof, Report, Route, RouteOf, Status, follow, overestimate,
+    replay_from_any,
+};
+use crate::puzzle::{Arithmetic, moves_from};
+
+pub(super) type ReportOf<P> = Report<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
+
+/// The starts that the puzzle does not know to be unsolvable.
+#[inline(always)]
+pub(super) fn hopeful<'a, P: Puzzle>(puzzle: &P, starts: &'a [P::State]) -> Cow<'a, [P::State]> {
+    let Some(first) = starts.iter().position(|start| puzzle.is_unsolvable(start)) else { return starts.into() };
+    let later = starts[first + 1..].iter().filter(|start| !puzzle.is_unsolvable(start));
+    starts[..first].iter().chain(later).cloned().collect()
+}
+
+/// `made` holds a game's moves if the runner played it. Otherwise they are listed again, which takes time past the limit.
+#[inline]
+pub(super) fn conclude<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    claim: Result<Claim<P::State>, Halt>,
+    made: Vec<P::Move>,
+    context: &Context,
+) -> Result<ReportOf<P>, Error> {
+    let certified = claim.and_then(|claim| match claim {
+        Claim::Unsolvable => Ok(Report::new(Status::Unsolvable)),
+        Claim::Route(states, proof) => certify_route(puzzle, replay_from_any(puzzle, starts, states)?, proof, context),
+        Claim::Game(game) => certify_game(puzzle, game, made),
+    });
+    let mut report = match certified {
+        Ok(report) => report,
+        Err(Halt::Stopped(reason)) => {
+            Report { lower_bound: context.lower_bound(), ..Report::new(Status::Stopped(reason)) }
+        }
+        Err(Halt::Fault(error)) => return Err(*error),
+    };
+    if report.proof == Proof::Unproved && report.score.is_none() {
+        add_findings(puzzle, starts, &mut report, context);
+    }
+    report.effort = context.effort();
+    Ok(report)
+}
+
+#[inline]
+fn certify_route<P: Puzzle>(
+    puzzle: &P,
+    route: RouteOf<P>,
+    proof: Proof,
+    context: &Context,
+) -> Result<ReportOf<P>, Halt> {
+    let bound = if proof == Proof::Unproved { context.lower_bound::<P::Cost>() } else { None };
+    let needs_test = (proof == Proof::Cheapest || bound.is_some()) && context.rests_on_heuristic();
+    let overestimate = needs_test.then(|| overestimate(puzzle, &route)).flatten();
+    if let Some(reason) = context.refusal(&route) {
+        if proof == Proof::Cheapest && overestimate.is_none() {
+            context.prove_lower_bound(route.cost);
+        }
+        return Err(reason.into());
+    }
+    if context.is_watched() {
+        context.keep_route::<P>(route.clone());
+    }
+    let Route { states, moves, cost } = route;
+    let is_sound = overestimate.is_none();
+    Ok(Report {
+        states,
+        moves,
+        cost: Some(cost),
+        proof: if is_sound { proof } else { Proof::Unproved },
+        warning: overestimate.filter(|_| proof == Proof::Cheapest),
+        // The two may differ by rounding.
+        lower_bound: bound
+            .filter(|&bound| is_sound && !cost.beats(bound))
+            .map(|bound| if cost < bound { cost } else { bound }),
+        ..Report::new(Status::Solved)
+    })
+}
+
+fn certify_game<P: Puzzle>(puzzle: &P, game: Played<P::State>, made: Vec<P::Move>) -> Result<ReportOf<P>, Halt> {
+    let Played { states, choices, score, expected_score, stopped } = game;
+    let name = |(state, &choice)| Some(moves_from(puzzle, state).into_iter().nth(choice)?.0);
+    let moves = if made.is_empty() { states.iter().zip(&choices).map(name).collect() } else { Some(made) };
+    let moves = moves.ok_or_else(|| Error::BadPuzzle("a state's moves differ between calls".to_owned()))?;
+    let status = stopped.map_or(Status::Played, Status::Stopped);
+    Ok(Report { states, moves, score: Some(score), expected_score, ..Report::new(status) })
+}
+
+/// Takes a better route that was offered on the way, or else the closest one. An engine may have searched some other puzzle
+/// in this context, so what does not replay is no fault.
+#[cold]
+fn add_findings<P: Puzzle>(puzzle: &P, starts: &[P::State], report: &mut ReportOf<P>, context: &Context) {
+    if let Some(offered) = context.offered_route::<P>()
+        && let Ok(route) = replay_from_any(puzzle, starts, offered.states)
+        && report.cost.is_none_or(|cost| route.cost.beats(cost))
+        && let Ok(better) = certify_route(puzzle, route, Proof::Unproved, context)
+    {
+        *report = better;
+    }
+    if report.cost.is_none()
+        && let Some(states) = context.offered_closest::<P>()
+        && let Ok(Route { states, moves, cost }) = follow(puzzle, starts, states, true)
+    {
+        report.closest = Some(PartialRoute { guess: puzzle.guess(&states[moves.len()]), states, moves, cost });
+    }
+}

@@ -1,0 +1,8 @@
+//! Runs an engine and certifies what it claims.
+
+mod certify;
+mod held;
+mod solver;
+
+pub use held::{HeldSearch, Resumable};
+pub use solver::{Solver, solve};

@@ -1,0 +1,261 @@
+//! An engine with all that its caller has decided.
+
+use std::any::Any;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::certify::{ReportOf, conclude, hopeful};
+use super::held::{HeldSearch, Resumable};
+use crate::Puzzle;
+use crate::engine::{
+    Cancel, Claim, Context, Engine, Error, Halt, Limits, Player, Progress, Report, Route, Setup, catch_panic,
+    draw_opening, must_have_clock, play_with, search_from,
+};
+use crate::engines::fitting;
+use crate::puzzle::{Dice, openings_of};
+
+/// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
+const HOPELESS_BUDGET: u64 = 6_000_000;
+
+/// Solves a puzzle, or plays one game, with no limits. [`Solver`] adds limits, cancellation and progress.
+pub fn solve<P: Puzzle>(puzzle: &P, engine: impl Engine) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
+    Solver::new(engine).solve(puzzle)
+}
+
+/// An engine with its limits, seed, cancellation and progress.
+///
+/// ```
+/// use puzzle_search::{Limits, Reason, Solver, Status, engines::Dijkstra, puzzle::from_fn};
+///
+/// let endless = from_fn(&0u64, |&n| [n + 1], |_| false);
+/// let report = Solver::new(Dijkstra::default()).limits(Limits::default().nodes(100)).solve(&endless)?;
+/// assert_eq!(report.status, Status::Stopped(Reason::Nodes));
+/// assert_eq!(report.lower_bound, Some(100));
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct Solver<E> {
+    engine: E,
+    setup: Setup,
+}
+
+impl<E: Engine> Solver<E> {
+    /// A solver with no limits, and 1 as its seed.
+    pub fn new(engine: E) -> Self {
+        Self::with_setup(engine, Setup { seed: 1, ..Setup::default() })
+    }
+
+    pub(crate) fn with_setup(engine: E, setup: Setup) -> Self {
+        Self { engine, setup }
+    }
+
+    /// Sets the limits of each search or game.
+    #[must_use]
+    pub fn limits(mut self, limits: Limits) -> Self {
+        self.setup.limits = limits;
+        self
+    }
+
+    /// Sets the seed of the game's chance and of the engine's random choices.
+    #[must_use]
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.setup.seed = seed;
+        self
+    }
+
+    /// Lets another thread stop the search.
+    #[must_use]
+    pub fn cancel(mut self, cancel: Cancel) -> Self {
+        self.setup.cancel = Some(cancel);
+        self
+    }
+
+    /// Calls `observer` about ten times a second, from a searching thread.
+    #[must_use]
+    pub fn on_progress(mut self, observer: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        self.setup.on_progress = Some(Arc::new(observer));
+        self
+    }
+
+    /// Asks that a report without a route has the [`closest`](Report::closest) that the search came.
+    ///
+    /// ```
+    /// use puzzle_search::{Solver, Status, engines::AStar, puzzle::from_fn_with_heuristic};
+    ///
+    /// let evens = from_fn_with_heuristic(&0u32, |&n| [((n + 2) % 8, 2)], |&n| n.abs_diff(7), |&n| n == 7);
+    /// let report = Solver::new(AStar::default()).closest(true).solve(&evens)?;
+    /// assert_eq!((report.status, report.closest.unwrap().states), (Status::Unsolvable, vec![0, 2, 4, 6]));
+    /// # Ok::<(), puzzle_search::Error>(())
+    /// ```
+    #[must_use]
+    pub fn closest(mut self, is_wanted: bool) -> Self {
+        self.setup.wants_closest = is_wanted;
+        self
+    }
+
+    /// Searches from the puzzle's starts, or plays one game from a random opening.
+    pub fn solve<P: Puzzle>(&self, puzzle: &P) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
+        self.run(puzzle, None, &mut None, self.setup.clone())
+    }
+
+    /// Searches or plays from any state.
+    pub fn solve_from<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        start: &P::State,
+    ) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
+        self.solve_from_any(puzzle, std::slice::from_ref(start))
+    }
+
+    /// Searches for a route from any of these states, of which there may be none. A game begins at a random one.
+    ///
+    /// ```
+    /// use puzzle_search::{Solver, engines::Dijkstra, puzzle::from_fn};
+    ///
+    /// let puzzle = from_fn(&0, |&n| [n + 1], |&n| n == 9);
+    /// assert_eq!(Solver::new(Dijkstra::default()).solve_from_any(&puzzle, &[2, 7, 10])?.route()?.states, [7, 8, 9]);
+    /// # Ok::<(), puzzle_search::Error>(())
+    /// ```
+    pub fn solve_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+    ) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
+        self.run(puzzle, Some(starts), &mut None, self.setup.clone())
+    }
+
+    /// As [`solve`](Solver::solve), and calls `on_route` with each route that is cheaper than the last, as soon as it is
+    /// found. [`Anytime`](crate::engines::Anytime) finds many, and most engines one.
+    ///
+    /// ```
+    /// use puzzle_search::{Solver, engines::Anytime, puzzle::from_fn};
+    ///
+    /// let puzzle = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
+    /// let (sender, costs) = std::sync::mpsc::channel();
+    /// Solver::new(Anytime::default()).solve_and_watch(&puzzle, move |route| drop(sender.send(route.cost)))?;
+    /// assert_eq!(costs.iter().last(), Some(4));
+    /// # Ok::<(), puzzle_search::Error>(())
+    /// ```
+    pub fn solve_and_watch<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        on_route: impl FnMut(&Route<P::State, P::Move, P::Cost>) + Send + 'static,
+    ) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
+        let on_route = Mutex::new(on_route);
+        let hear = move |route: &dyn Any| {
+            route.downcast_ref().map(&mut *on_route.lock().unwrap_or_else(PoisonError::into_inner));
+        };
+        self.run(puzzle, None, &mut None, Setup { on_route: Some(Arc::new(hear)), ..self.setup.clone() })
+    }
+
+    /// Begins a search that does its work only when it is told to, a little at a time. It takes the puzzle, so that the
+    /// two can be stored together; [`by_ref`](crate::puzzle::by_ref) lends one instead.
+    pub fn begin<'a, P: Puzzle + Send + 'a>(
+        &self,
+        puzzle: P,
+    ) -> Result<HeldSearch<'a, P::State, P::Move, P::Cost>, Error>
+    where
+        E: Resumable,
+    {
+        self.must_fit(&puzzle)?;
+        Ok(HeldSearch::new(&self.engine, puzzle, self.setup.clone()))
+    }
+
+    /// Plays game after game without end, with seeds that count up. Tables that suit every game are built once.
+    pub fn games<'a, P: Puzzle>(
+        &'a self,
+        puzzle: &'a P,
+    ) -> impl Iterator<Item = Result<Report<P::State, P::Move, P::Cost>, Error>> {
+        let mut player = None;
+        let setup = |game| Setup { seed: self.setup.seed.wrapping_add(game), ..self.setup.clone() };
+        (0..).map(move |game| self.run(puzzle, None, &mut player, setup(game)))
+    }
+
+    #[inline]
+    fn must_fit<P: Puzzle>(&self, puzzle: &P) -> Result<(), Error> {
+        self.engine.validate()?;
+        must_have_clock(&self.setup.limits)?;
+        let misfit = |why| Err(Error::Misfit { engine: self.engine.name(), why, fitting: fitting(puzzle) });
+        self.engine.misfit(puzzle).map_or(Ok(()), misfit)
+    }
+
+    fn run<'a, P: Puzzle>(
+        &'a self,
+        puzzle: &'a P,
+        starts: Option<&[P::State]>,
+        player: &mut Option<Box<dyn Player<P> + 'a>>,
+        setup: Setup,
+    ) -> Result<ReportOf<P>, Error> {
+        self.must_fit(puzzle)?;
+        let context = Context::for_puzzle(puzzle, setup);
+        let search = || match starts {
+            _ if puzzle.chance().is_some() => self.play(puzzle, starts, player, &context),
+            Some(starts) => self.plan(puzzle, starts, player, &context),
+            None => {
+                let (start, mut others) = ([puzzle.start()], puzzle.other_starts());
+                if !others.is_empty() {
+                    others.insert(0, start[0].clone());
+                }
+                self.plan(puzzle, if others.is_empty() { &start } else { &others }, player, &context)
+            }
+        };
+        catch_panic(search).flatten().inspect_err(|_| *player = None)
+    }
+
+    fn plan<'a, P: Puzzle>(
+        &'a self,
+        puzzle: &'a P,
+        starts: &[P::State],
+        player: &mut Option<Box<dyn Player<P> + 'a>>,
+        context: &Context,
+    ) -> Result<ReportOf<P>, Error> {
+        let mut search = |starts: &[P::State], context: &Context| match (starts, self.player(puzzle, player)) {
+            ([start], Some(player)) => play_with(player, puzzle, &[(1.0, start.clone())], context, &mut Vec::new()),
+            _ => search_from(&self.engine, puzzle, starts, context),
+        };
+        let claim = match &*hopeful(puzzle, starts) {
+            [] if context.wants_closest() && !starts.is_empty() => {
+                match context.stage(HOPELESS_BUDGET, |stage| search(starts, stage)) {
+                    Err(Halt::Fault(error)) => return Err(*error),
+                    _ => Ok(Claim::Unsolvable),
+                }
+            }
+            [] => Ok(Claim::Unsolvable),
+            starts => search(starts, context),
+        };
+        conclude(puzzle, starts, claim, Vec::new(), context)
+    }
+
+    /// The engine's player, if it has one. It is `kept` for the next game.
+    #[inline(always)]
+    fn player<'a, 'k, P: Puzzle>(
+        &'a self,
+        puzzle: &'a P,
+        kept: &'k mut Option<Box<dyn Player<P> + 'a>>,
+    ) -> Option<&'k mut (dyn Player<P> + 'a)> {
+        if kept.is_none() {
+            *kept = self.engine.player(puzzle);
+        }
+        kept.as_deref_mut()
+    }
+
+    fn play<'a, P: Puzzle>(
+        &'a self,
+        puzzle: &'a P,
+        starts: Option<&[P::State]>,
+        player: &mut Option<Box<dyn Player<P> + 'a>>,
+        context: &Context,
+    ) -> Result<ReportOf<P>, Error> {
+        let openings = match starts {
+            Some([]) => return Err(Error::BadOption("a game needs a state to begin at".to_owned())),
+            Some(starts) => starts.iter().map(|start| (1.0 / starts.len() as f64, start.clone())).collect(),
+            None => openings_of(puzzle),
+        };
+        let start = draw_opening(&openings, &mut Dice::new(context.seed()));
+        let mut made = Vec::new();
+        let claim = match self.player(puzzle, player) {
+            Some(player) => play_with(player, puzzle, &openings, context, &mut made),
+            None => self.engine.search(puzzle, &start, context),
+        };
+        conclude(puzzle, &[start], claim, made, context)
+    }
+}

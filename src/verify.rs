@@ -1,0 +1,138 @@
+//! Replays moves that came from elsewhere, such as a player or another solver.
+//!
+//! [`replay_moves`] takes a puzzle's own moves. With the feature `cli`, `plugin::replay_text` reads them from text.
+
+use std::fmt::{self, Debug};
+
+use crate::engine::{Route, RouteOf, add_cost};
+use crate::puzzle::{Arithmetic, moves_from, starts_of};
+use crate::{Cost, Error, Puzzle};
+
+/// What some moves come to. Each case has the legal moves that were made, and their cost.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Verdict<S, M, C> {
+    /// All are legal, and they end at a goal.
+    Solved(Route<S, M, C>),
+    /// All are legal, but they end elsewhere.
+    Short(Route<S, M, C>),
+    /// One is not legal.
+    #[non_exhaustive]
+    Illegal {
+        /// The moves before it. Their last state is where it was tried.
+        before: Route<S, M, C>,
+        /// The move, as it was written.
+        written: String,
+        /// The moves that are legal there, written in the same way.
+        legal: Vec<String>,
+    },
+}
+
+impl<S, M, C> Verdict<S, M, C> {
+    /// The moves that were legal.
+    pub fn legal_part(&self) -> &Route<S, M, C> {
+        let (Self::Solved(route) | Self::Short(route) | Self::Illegal { before: route, .. }) = self;
+        route
+    }
+
+    /// The verdict in words, with the state written by `write_state`.
+    pub(crate) fn explain(&self, write_state: &dyn Fn(&S) -> String) -> String
+    where
+        C: fmt::Display,
+    {
+        let Route { states, moves, cost } = self.legal_part();
+        let made = format!("{} move{}, cost {cost}", moves.len(), if moves.len() == 1 { "" } else { "s" });
+        let state = || write_state(&states[moves.len()]);
+        match self {
+            Self::Solved(_) => format!("the route reaches a goal: {made}"),
+            Self::Short(_) => format!("the route ends short of a goal, after {made}, in this state:\n{}", state()),
+            Self::Illegal { written, legal, .. } => {
+                let legal = if legal.is_empty() { "none".to_owned() } else { format!("`{}`", legal.join("`, `")) };
+                format!(
+                    "move {}, `{written}`, is illegal in this state:\n{}\nlegal moves: {legal}",
+                    moves.len() + 1,
+                    state()
+                )
+            }
+        }
+    }
+}
+
+impl<S: Debug, M, C: fmt::Display> fmt::Display for Verdict<S, M, C> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.explain(&|state| format!("{state:?}")))
+    }
+}
+
+/// A puzzle's verdict.
+pub(crate) type VerdictOf<P> = Verdict<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
+
+/// Makes the moves from the start, or from whichever start suits them best. A bad cost or a game of chance is an error.
+///
+/// ```
+/// use puzzle_search::{puzzle::from_moves, verify::{Verdict, replay_moves}};
+///
+/// let puzzle = from_moves(&1, |&n| [('d', n * 2), ('i', n + 1)], |_| 1, |&n| n == 5);
+/// assert!(matches!(replay_moves(&puzzle, &['d', 'd', 'i'])?, Verdict::Solved(route) if route.cost == 3));
+/// assert!(matches!(replay_moves(&puzzle, &['d', 'x'])?, Verdict::Illegal { before, .. } if before.states == [1, 2]));
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+pub fn replay_moves<P: Puzzle>(puzzle: &P, moves: &[P::Move]) -> Result<Verdict<P::State, P::Move, P::Cost>, Error> {
+    from_best_start(puzzle, &|mut route| {
+        for wanted in moves {
+            let legal = moves_from(puzzle, &route.states[route.moves.len()]);
+            let from = &route.states[route.moves.len()];
+            let Some(step) = cheapest(puzzle, from, legal.iter().filter(|(mv, _)| mv == wanted)) else {
+                let legal = legal.iter().map(|(mv, _)| format!("{mv:?}")).collect();
+                return Ok(Verdict::Illegal { before: route, written: format!("{wanted:?}"), legal });
+            };
+            extend(puzzle, &mut route, step.clone())?;
+        }
+        Ok(at_end(puzzle, route))
+    })
+}
+
+/// Gives `replay` a route of no moves from each start. A goal beats a route that is short, which beats an illegal one.
+pub(crate) fn from_best_start<P: Puzzle>(
+    puzzle: &P,
+    replay: &dyn Fn(RouteOf<P>) -> Result<VerdictOf<P>, Error>,
+) -> Result<VerdictOf<P>, Error> {
+    if puzzle.chance().is_some() {
+        return Err(Error::BadOption(
+            "moves alone do not say what chance did, so a game cannot be replayed".to_owned(),
+        ));
+    }
+    let faults = |verdict: &VerdictOf<P>| match verdict {
+        Verdict::Solved(route) => (0, route.cost.key()),
+        Verdict::Short(_) => (1, 0),
+        Verdict::Illegal { before, .. } => (2, u64::MAX - before.moves.len() as u64),
+    };
+    let from = |start| replay(Route { states: vec![start], moves: Vec::new(), cost: P::Cost::ZERO });
+    let verdicts = starts_of(puzzle).into_iter().map(from).collect::<Result<Vec<_>, _>>()?;
+    Ok(verdicts.into_iter().min_by_key(faults).expect("a puzzle has a start"))
+}
+
+/// Of several moves that have one name, the cheapest is meant.
+pub(crate) fn cheapest<'a, P: Puzzle>(
+    puzzle: &P,
+    from: &P::State,
+    steps: impl Iterator<Item = &'a (P::Move, P::State)>,
+) -> Option<&'a (P::Move, P::State)> {
+    steps.min_by_key(|(mv, next)| puzzle.cost(from, mv, next).key())
+}
+
+pub(crate) fn extend<P: Puzzle>(
+    puzzle: &P,
+    route: &mut RouteOf<P>,
+    (mv, next): (P::Move, P::State),
+) -> Result<(), Error> {
+    let from = &route.states[route.moves.len()];
+    route.cost = add_cost(route.cost, puzzle.cost(from, &mv, &next), from)?;
+    route.moves.push(mv);
+    route.states.push(next);
+    Ok(())
+}
+
+pub(crate) fn at_end<P: Puzzle>(puzzle: &P, route: RouteOf<P>) -> VerdictOf<P> {
+    if puzzle.is_goal(&route.states[route.moves.len()]) { Verdict::Solved(route) } else { Verdict::Short(route) }
+}
