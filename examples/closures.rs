@@ -1,32 +1,48 @@
-//! Moving over from the `pathfinding` crate or from `petgraph`. `docs/from-pathfinding.md` explains it.
+//! A puzzle made of closures, with the whole command line. `docs/closures.md` explains it.
 
-use std::error::Error;
+use std::process::ExitCode;
 
-use puzzle_search::engines::{AStar, Dijkstra};
-use puzzle_search::explore::{cheapest_routes, reachable};
-use puzzle_search::graph::{from_graph, petgraph};
-use puzzle_search::puzzle::from_fn_with_heuristic;
-use puzzle_search::{Limits, solve};
+use puzzle_search::App;
+use puzzle_search::plugin::{Notation, with_move_names};
+use puzzle_search::puzzle::{BySerde, from_fn_with_heuristic, with_other_starts, with_packing, with_predecessors};
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let successors = |&(x, y): &(i32, i32)| [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)].map(|next| (next, 1));
-    let heuristic = |&(x, y): &(i32, i32)| x.abs_diff(3) + y.abs_diff(2);
-    let is_goal = |&point: &(i32, i32)| point == (3, 2);
+type Square = (i32, i32);
 
-    let puzzle = from_fn_with_heuristic(&(0, 0), successors, heuristic, is_goal);
-    assert_eq!(solve(&puzzle, AStar::default())?.cost, Some(5));
+fn leaps(&(x, y): &Square) -> [Square; 8] {
+    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)].map(|(across, down)| (x + across, y + down))
+}
 
-    let nearest: Vec<_> = reachable(&puzzle).take(5).collect::<Result<_, _>>()?;
-    assert_eq!(nearest[4].1, 1);
-    assert_eq!(cheapest_routes(&puzzle, Limits::default())?.count(), 10);
+/// One of two knights must reach a square of an endless board.
+fn knights() -> impl Notation<State = Square> {
+    let successors = |square: &Square| leaps(square).map(|next| (next, 1));
+    let heuristic = |&(x, y): &Square| ((30 - x).abs() + (20 - y).abs()) / 3;
+    let puzzle = from_fn_with_heuristic(&(0, 0), successors, heuristic, |&square| square == (30, 20));
 
-    let roads = petgraph::Graph::<(), f64>::from_edges([(0, 2, 5.0), (0, 1, 1.5), (1, 2, 1.0)]);
-    let trip = from_graph(&roads, 0.into(), 2.into(), |edge| *edge.weight());
-    println!("{:?}", solve(&trip, Dijkstra::default())?.states);
+    let puzzle = with_other_starts(puzzle, [(60, 0)]);
+    let puzzle = with_predecessors(puzzle, [(30, 20)], leaps);
+    let puzzle = with_packing(puzzle, BySerde);
+    with_move_names(puzzle, |_, (x, y)| format!("{x}/{y}"))
+}
+
+fn main() -> ExitCode {
+    App::new().run_on("Knights", &knights())
+}
+
+#[test]
+fn both_ends_meet_and_the_moves_have_names() -> Result<(), puzzle_search::Error> {
+    let route = puzzle_search::solve(&knights(), puzzle_search::engines::Bidirectional::default())?.route()?;
+    let names = knights().name_moves(&route.states, &route.moves);
+    assert_eq!((names.len(), &names[17][..]), (18, "30/20"));
     Ok(())
 }
 
 #[test]
-fn it_runs() -> Result<(), Box<dyn Error>> {
-    main()
+fn a_graph_is_a_puzzle_too() -> Result<(), puzzle_search::Error> {
+    use puzzle_search::{engines::Dijkstra, graph::from_graph, solve};
+
+    let roads = petgraph::Graph::<(), f32>::from_edges([(0, 1, 4.0), (0, 1, 1.5), (1, 2, 1.0)]);
+    let trip = from_graph(&roads, 0.into(), 2.into(), |edge| *edge.weight());
+    let route = solve(&trip, Dijkstra::default())?.route()?;
+    assert_eq!(trip.edge_ids(&route), [1.into(), 2.into()]);
+    Ok(())
 }

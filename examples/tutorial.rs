@@ -97,6 +97,6 @@ fn the_puzzle_keeps_its_contracts() {
 #[test]
 fn three_pancakes_can_need_three_moves() -> Result<(), puzzle_search::Error> {
     let report = puzzle_search::solve(&Stack(vec![1, 3, 2]), puzzle_search::engines::AStar::default())?;
-    assert_eq!(report.cost, Some(3));
+    assert_eq!(report.route()?.cost, 3);
     Ok(())
 }

@@ -27,12 +27,13 @@ impl Puzzle for Jugs {
 }
 
 fn main() -> Result<(), puzzle_search::Error> {
-    let report = solve(&Jugs, Bfs::default())?;
-    println!("{}", report.moves.join("\n"));
+    let route = solve(&Jugs, Bfs::default())?.route()?;
+    println!("{}", route.moves.join("\n"));
     Ok(())
 }
 
 #[test]
-fn it_takes_six_moves() {
-    assert_eq!(solve(&Jugs, Bfs::default()).unwrap().moves.len(), 6);
+fn it_takes_six_moves() -> Result<(), puzzle_search::Error> {
+    assert_eq!(solve(&Jugs, Bfs::default())?.route()?.cost, 6);
+    Ok(())
 }

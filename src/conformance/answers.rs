@@ -6,7 +6,7 @@ use super::model::{Offers, Outcome, Solve, Solvers};
 use super::plane::Plane;
 use crate::engine::Setup;
 use crate::puzzle::Dice;
-use crate::{Error, Limits, Proof, Status};
+use crate::{Error, Limits, Proof, Reason, Status};
 
 const GRAPHS: u64 = 750;
 /// Ends the walk of an engine that plays move by move.
@@ -23,23 +23,31 @@ pub(super) fn on_random_graphs(solvers: &Solvers<'_>, promise: Promise) {
     let (mut solvable, mut solved) = (0, 0);
     for seed in 0..GRAPHS {
         let mut dice = Dice::new(seed);
-        let (solve, graph) = match seed % 3 {
+        let (solve, mut graph) = match seed % 3 {
             0 => (solvers.narrow, Graph::random(&mut dice, 1e5, f64::floor)),
             1 => (solvers.wide, Graph::random(&mut dice, 1e12, f64::floor)),
             _ => (solvers.float, Graph::random(&mut dice, 1e5, |cost| cost)),
         };
-        let truth = Truth { cost: graph.distances(|edge| edge.cost)[0], moves: graph.distances(|_| 1.0)[0] };
+        if seed % 4 == 0 {
+            graph.add_starts(&mut dice);
+        }
+        let truth = Truth { cost: graph.least_from_starts(|edge| edge.cost), moves: graph.least_from_starts(|_| 1.0) };
         let [is_dense, packing, lending] = [(); 3].map(|()| dice.below(2) == 0);
         let offers = Offers { dense_count: is_dense.then_some(graph.node_count()), packing, lending, symmetry: false };
         let highest_threshold = [None, Some(0), Some(4)][dice.below(3)];
 
         let free = Limits::default();
-        for limits in [free, free.nodes(dice.below(20) as u64), free.depth(dice.below(5) as u64)] {
-            let setup = Setup { limits: limits.steps(STEPS), seed, highest_threshold, ..Setup::default() };
+        let most_cost = truth.cost.min(1e6) * [0.5, 0.999, 1.0, 1.5][dice.below(4)];
+        for limits in [free, free.nodes(dice.below(20) as u64), free.depth(dice.below(5) as u64), free.cost(most_cost)] {
+            let (limits_and_steps, wants_closest) = (limits.steps(STEPS), seed % 2 == 0);
+            let setup = Setup { limits: limits_and_steps, seed, highest_threshold, wants_closest, ..Setup::default() };
             let outcome = solve(&graph, offers, setup);
             let fault = match &outcome {
                 Ok(outcome) => falsehood(outcome, truth, limits)
-                    .or_else(|| (limits == free && !keeps(promise, outcome)).then_some("breaks its promise")),
+                    .or_else(|| {
+                    let is_due = limits == free || (limits.cost.is_some() && promise == Promise::Cheapest && truth.cost <= most_cost);
+                    (is_due && !keeps(promise, outcome)).then_some("breaks its promise")
+                }),
                 Err(_) => Some("fails"),
             };
             if let Some(fault) = fault {
@@ -65,6 +73,7 @@ fn falsehood(outcome: &Outcome, truth: Truth, limits: Limits) -> Option<&'static
             outcome.proof == Proof::FewestMoves && outcome.moves.len() as f64 > truth.moves,
             "claims the fewest moves for a longer route",
         ),
+        (limits.cost.is_none() && outcome.status == Status::Stopped(Reason::Cost), "stops for a limit on cost that is not set"),
         (exceeds_truth(outcome.lower_bound), "proves a lower bound above the cheapest cost"),
     ];
     faults.into_iter().find_map(|(is_found, fault)| is_found.then_some(fault))

@@ -3,10 +3,11 @@
 use super::model::{Edge, Rules};
 use crate::puzzle::Dice;
 
-/// It starts at node 0.
+/// It starts at node 0, and perhaps at others.
 #[derive(Debug)]
 pub(super) struct Graph {
     edges: Vec<Edge>,
+    other_starts: Vec<u64>,
     goals: Vec<u64>,
     /// By node.
     estimates: Vec<f64>,
@@ -16,7 +17,7 @@ impl Graph {
     /// One move of each cost, and then the goal.
     pub fn chain(costs: &[f64]) -> Self {
         let edges = costs.iter().zip(0..).map(|(&cost, from)| Edge { from, to: from + 1, cost }).collect();
-        Self { edges, goals: vec![costs.len() as u64], estimates: vec![0.0; costs.len() + 1] }
+        Self { edges, other_starts: Vec::new(), goals: vec![costs.len() as u64], estimates: vec![0.0; costs.len() + 1] }
     }
 
     /// Has loops, parallel and free edges, and a heuristic that is admissible but seldom consistent. `round` makes a
@@ -31,7 +32,7 @@ impl Graph {
         };
         let edges = (0..dice.below(4 * nodes)).map(|_| edge(dice)).collect();
         let goals = (0..1 + dice.below(2)).map(|_| dice.below(nodes) as u64).collect();
-        let mut graph = Self { edges, goals, estimates: vec![0.0; nodes] };
+        let mut graph = Self { edges, other_starts: Vec::new(), goals, estimates: vec![0.0; nodes] };
         let estimate = |truth: f64| match dice.below(3) {
             0 => 0.0,
             1 => round(truth * 0.999),
@@ -42,12 +43,22 @@ impl Graph {
         graph
     }
 
+    /// One or two more, which may repeat.
+    pub fn add_starts(&mut self, dice: &mut Dice) {
+        self.other_starts = (0..1 + dice.below(2)).map(|_| dice.below(self.node_count()) as u64).collect();
+    }
+
+    pub fn least_from_starts(&self, length: fn(&Edge) -> f64) -> f64 {
+        let distances = self.distances(length);
+        self.other_starts.iter().map(|&start| distances[start as usize]).fold(distances[0], f64::min)
+    }
+
     pub fn node_count(&self) -> usize {
         self.estimates.len()
     }
 
     /// From each node to its nearest goal, by Bellman and Ford's method, which shares nothing with any engine.
-    pub fn distances(&self, length: fn(&Edge) -> f64) -> Vec<f64> {
+    fn distances(&self, length: fn(&Edge) -> f64) -> Vec<f64> {
         let mut distances = vec![f64::INFINITY; self.node_count()];
         self.goals.iter().for_each(|&goal| distances[goal as usize] = 0.0);
         let mut has_changed = true;
@@ -66,6 +77,9 @@ impl Graph {
 impl Rules for Graph {
     fn start(&self) -> u64 {
         0
+    }
+    fn other_starts(&self) -> &[u64] {
+        &self.other_starts
     }
     fn goals(&self) -> &[u64] {
         &self.goals

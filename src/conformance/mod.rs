@@ -22,10 +22,10 @@ use crate::Engine;
 /// Panics, with the puzzle and the report, unless `engine` keeps its promise and says nothing false. It takes about a
 /// second.
 ///
-/// - **Answers.** It runs hundreds of random graphs with loops, parallel and free moves, several goals and a heuristic
+/// - **Answers.** It runs hundreds of random graphs with loops, parallel and free moves, several starts and goals, and a heuristic
 ///   that is seldom consistent. They have each type of cost, and come with and without a dense index, a packing and lent
 ///   children. The [`kernel`](crate::kernel) is made to treat some of them as large. Every route, proof and lower bound
-///   is compared with the truth, also under limits on nodes and depth.
+///   is compared with the truth, also under limits on nodes, depth and cost.
 /// - **Limits.** On a space with no end, it must stop for nodes, depth, memory, time and cancellation.
 /// - **Edge cases.** Bad costs are errors, a start may be a goal, and a symmetry does not change the cost.
 ///

@@ -36,6 +36,10 @@ pub(super) trait Rules: Sync {
     fn edges_into(&self, node: u64) -> Vec<Edge>;
     fn estimate(&self, node: u64) -> f64;
 
+    fn other_starts(&self) -> &[u64] {
+        &[]
+    }
+
     fn canonical(&self, node: u64) -> u64 {
         node
     }
@@ -142,6 +146,9 @@ impl<S: Node, C: Cost> Puzzle for Model<'_, S, C> {
 
     fn start(&self) -> S {
         self.state(self.rules.start())
+    }
+    fn other_starts(&self) -> Vec<S> {
+        self.rules.other_starts().iter().map(|&start| self.state(start)).collect()
     }
     fn moves(&self, state: &S, out: &mut impl Moves<Edge, S>) {
         self.most_alive.fetch_max(Arc::strong_count(&self.token), Relaxed);

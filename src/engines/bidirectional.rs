@@ -58,6 +58,12 @@ fn search<P: Puzzle>(
         closest: Closest::new(context),
     };
     let claim = search.run(context);
+    if context.wants_closest() && matches!(claim, Ok(Claim::Unsolvable)) {
+        // The side of the goals may have run out first. A limit now takes nothing from the proof.
+        if let Err(fault @ Halt::Fault(_)) = search.finish_forward() {
+            return Err(fault);
+        }
+    }
     let forward = &search.forward.paths;
     search.closest.offer(forward.table(), context, |id| forward.route_to(id));
     if let (Err(Halt::Stopped(_)), Some(meeting)) = (&claim, search.best) {
@@ -145,6 +151,15 @@ impl<P: Puzzle> Search<'_, P> {
             self.absorb(direction)?;
             self.closest.update(self.forward.paths.table());
         }
+    }
+
+    fn finish_forward(&mut self) -> Result<(), Halt> {
+        while self.forward.open.least().is_some() {
+            self.expand(Direction::Forward)?;
+            self.absorb(Direction::Forward)?;
+            self.closest.update(self.forward.paths.table());
+        }
+        Ok(())
     }
 
     /// Expands a batch of one side's cheapest nodes.

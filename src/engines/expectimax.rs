@@ -26,7 +26,7 @@ const TABLE_ENTRIES: usize = 1 << 16;
 /// use puzzle_search::{engines::Expectimax, puzzle::from_fn, solve};
 ///
 /// let puzzle = from_fn(&0i32, |&n| [n - 1, n + 1], |&n| n == 3);
-/// assert_eq!(solve(&puzzle, Expectimax::default().depth(3))?.cost, Some(3));
+/// assert_eq!(solve(&puzzle, Expectimax::default().depth(3))?.route()?.cost, 3);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]

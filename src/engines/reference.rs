@@ -22,7 +22,7 @@ use crate::{Cost, Engine, Error, Proof, Puzzle, Reason};
 /// use puzzle_search::{puzzle::from_fn, solve};
 ///
 /// let puzzle = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
-/// assert_eq!(solve(&puzzle, Reference::default().algorithm(Algorithm::Fringe))?.cost, Some(4));
+/// assert_eq!(solve(&puzzle, Reference::default().algorithm(Algorithm::Fringe))?.route()?.cost, 4);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -41,7 +41,7 @@ pub fn by_ref<P: Puzzle>(puzzle: &P) -> impl Puzzle<State = P::State, Move = P::
 /// use puzzle_search::{engines::Bfs, solve};
 ///
 /// let puzzle = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
-/// assert_eq!(solve(&with_start(by_ref(&puzzle), 5), Bfs::default())?.states, [5, 10]);
+/// assert_eq!(solve(&with_start(by_ref(&puzzle), 5), Bfs::default())?.route()?.states, [5, 10]);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 pub fn with_start<P: Puzzle>(
@@ -149,7 +149,7 @@ pub fn with_predecessors<P: Puzzle, I: IntoIterator<Item = P::State>>(
 /// use puzzle_search::{engines::Bfs, solve};
 ///
 /// let words = from_fn(&String::new(), |word| [format!("{word}a"), format!("{word}b")], |word| word == "abba");
-/// assert_eq!(solve(&with_packing(words, ByBytes), Bfs::default())?.cost, Some(4));
+/// assert_eq!(solve(&with_packing(words, ByBytes), Bfs::default())?.route()?.cost, 4);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 pub fn with_packing<P: Puzzle>(

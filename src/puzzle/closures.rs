@@ -12,7 +12,7 @@ use super::{Cost, Moves, Puzzle};
 /// use puzzle_search::{engines::Bfs, puzzle::from_fn, solve};
 ///
 /// let puzzle = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
-/// assert_eq!(solve(&puzzle, Bfs::default())?.states, [1, 2, 4, 5, 10]);
+/// assert_eq!(solve(&puzzle, Bfs::default())?.route()?.states, [1, 2, 4, 5, 10]);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 pub fn from_fn<S, I, F, G>(
@@ -51,7 +51,7 @@ where
 /// use puzzle_search::{engines::AStar, puzzle::from_fn_with_heuristic, solve};
 ///
 /// let puzzle = from_fn_with_heuristic(&0u32, |&n| [(n + 1, 2), (n + 5, 7)], |&n| 12u32.saturating_sub(n), |&n| n == 12);
-/// assert_eq!(solve(&puzzle, AStar::default())?.cost, Some(18));
+/// assert_eq!(solve(&puzzle, AStar::default())?.route()?.cost, 18);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 pub fn from_fn_with_heuristic<S, C, I, F, H, G>(

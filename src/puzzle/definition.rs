@@ -35,7 +35,7 @@ use super::{Chance, Cost, Dense, Features, Moves, Packing, Reverse, Symmetry};
 /// }
 ///
 /// let report = solve(&Reach(10), Bfs::default())?;
-/// assert_eq!(report.states, [1, 2, 4, 5, 10]);
+/// assert_eq!(report.route()?.states, [1, 2, 4, 5, 10]);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[diagnostic::on_unimplemented(

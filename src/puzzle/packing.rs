@@ -124,7 +124,7 @@ impl Packing<String> for ByBytes {
 ///
 /// let add_one = |set: &BTreeSet<u8>| (0..4).map(|item| set | &BTreeSet::from([item])).collect::<Vec<_>>();
 /// let puzzle = from_fn(&BTreeSet::new(), add_one, |set| set.len() == 4);
-/// assert_eq!(solve(&with_packing(puzzle, BySerde), Bfs::default())?.cost, Some(4));
+/// assert_eq!(solve(&with_packing(puzzle, BySerde), Bfs::default())?.route()?.cost, 4);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[cfg(feature = "serde")]

@@ -31,7 +31,7 @@ type Cost<W> = <<W as Wrapper>::Inner as Puzzle>::Cost;
 /// }
 ///
 /// let puzzle = Wrapped(Tolls(from_fn(&0, |&n| [n + 3, n + 2], |&n| n == 6)));
-/// assert_eq!(solve(&puzzle, Dijkstra::default())?.states, [0, 2, 4, 6]);
+/// assert_eq!(solve(&puzzle, Dijkstra::default())?.route()?.states, [0, 2, 4, 6]);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 pub trait Wrapper: Sync {

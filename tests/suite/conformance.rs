@@ -29,6 +29,7 @@ conformance! {
     narrow_beam: Beam::default().width(3), Incomplete;
     wide_beam: Beam::default(), Complete;
     bidirectional: Bidirectional::default(), Cheapest;
+    anytime: Anytime::default(), Cheapest;
     novelty: Novelty::default(), Complete;
     portfolio: Portfolio::new((AStar::default(), Greedy::default())).budget(6), Complete;
     reference_bfs: Reference::default().algorithm(Algorithm::Bfs), FewestMoves;

@@ -1,5 +1,6 @@
 //! The library's tests, in one binary so that each engine is compiled once for each model.
 
+mod answers;
 mod check;
 mod conformance;
 mod docs;
@@ -12,3 +13,4 @@ mod models;
 mod packing;
 mod planners;
 mod players;
+mod quick;

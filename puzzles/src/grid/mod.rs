@@ -5,7 +5,7 @@
 //! use puzzle_solve::grid::Map;
 //!
 //! let map = Map::read(&Input::from_bytes("map", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...")?)?;
-//! assert_eq!(solve(&map.trip((0, 0), (2, 0))?, AStar::default())?.cost, Some(4.0));
+//! assert_eq!(solve(&map.trip((0, 0), (2, 0))?, AStar::default())?.route()?.cost, 4.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -6,7 +6,7 @@
 //!
 //! let drawing = Input::from_bytes("maze", "#####\nS   #\n### #\n#E  #\n#####")?;
 //! let maze = Maze::default().read(&drawing)?.remove(0);
-//! assert_eq!(solve(&maze, Bfs::default())?.cost, Some(7));
+//! assert_eq!(solve(&maze, Bfs::default())?.route()?.cost, 7);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

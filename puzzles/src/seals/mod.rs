@@ -6,7 +6,7 @@
 //!
 //! let floe = Floe::read(&Input::from_bytes("floe", "D##*a")?)?.remove(0);
 //! let puzzle = floe.puzzle::<SmallHerd>().expect("two seals on five squares");
-//! assert_eq!(solve(&puzzle, AStar::default())?.cost, Some(1));
+//! assert_eq!(solve(&puzzle, AStar::default())?.route()?.cost, 1);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -6,7 +6,7 @@
 //!
 //! let board = Board::read(&Input::from_bytes("board", "8 6 7\n2 5 4\n3 0 1")?)?.remove(0);
 //! let rules = Rules::<u64>::new(board.size(), Goal::BlankLast, Heuristic::LinearConflict, |_| Ok(()))?;
-//! assert_eq!(solve(&rules.puzzle(&board)?, IdaStar::default())?.cost, Some(31));
+//! assert_eq!(solve(&rules.puzzle(&board)?, IdaStar::default())?.route()?.cost, 31);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

@@ -29,7 +29,7 @@ use crate::kernel::shard_count;
 ///
 /// let puzzle = from_fn_with_heuristic(&0i32, |&n| [(n - 1, 1), (n + 1, 1)], |&n| n.abs_diff(7), |&n| n == 7);
 /// let report = solve(&puzzle, AStar::default())?;
-/// assert_eq!((report.cost, report.proof, report.effort.expanded), (Some(7), Proof::Cheapest, 7));
+/// assert_eq!((report.route()?.cost, report.proof, report.effort.expanded), (7, Proof::Cheapest, 7));
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -103,7 +103,7 @@ impl Engine for AStar {
 /// use puzzle_search::{engines::Dijkstra, puzzle::from_fn_with_costs, solve};
 ///
 /// let puzzle = from_fn_with_costs(&0, |&n| [(n + 1, 0.5), (n + 2, 1.25)], |&n| n == 4);
-/// assert_eq!(solve(&puzzle, Dijkstra::default())?.cost, Some(2.0));
+/// assert_eq!(solve(&puzzle, Dijkstra::default())?.route()?.cost, 2.0);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -140,7 +140,7 @@ impl Engine for Dijkstra {
 ///
 /// let puzzle = from_fn_with_heuristic(&0i32, |&n| [(n + 1, 1), (n + 4, 9)], |&n| n.abs_diff(4), |&n| n == 4);
 /// let report = solve(&puzzle, Greedy::default())?;
-/// assert_eq!((report.cost, report.proof), (Some(9), Proof::Unproved));
+/// assert_eq!((report.route()?.cost, report.proof), (9, Proof::Unproved));
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]

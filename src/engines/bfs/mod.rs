@@ -22,7 +22,7 @@ use crate::kernel::{Expander, shard_count};
 ///
 /// let puzzle = from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10);
 /// let report = solve(&puzzle, Bfs::default().threads(2))?;
-/// assert_eq!((report.moves.len(), report.proof), (4, Proof::FewestMoves));
+/// assert_eq!((report.route()?.moves.len(), report.proof), (4, Proof::FewestMoves));
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]

@@ -36,7 +36,7 @@ const SUBTREES_EACH: usize = 256;
 /// use puzzle_search::{Status, engines::IdaStar, puzzle::from_fn, solve};
 ///
 /// let ring = |goal| from_fn(&0, |&n| [(n + 1) % 50, (n + 49) % 50], move |&n| n == goal);
-/// assert_eq!(solve(&ring(40), IdaStar::default())?.cost, Some(10));
+/// assert_eq!(solve(&ring(40), IdaStar::default())?.route()?.cost, 10);
 /// assert_eq!(solve(&ring(50), IdaStar::default())?.status, Status::Unsolvable);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```

@@ -152,6 +152,7 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         for (spur, pair) in stops.windows(2).enumerate().skip(first_spur) {
             let graph = self.graph.get_mut();
             let edges = graph.edges_from(space, pair[0].node)?;
+            graph.table.data_mut()[pair[0].node.index()].is_used = true;
             if self.tells_moves_apart {
                 barred.push(pair[1].edge);
             } else {
@@ -270,8 +271,10 @@ impl<Sp: Informed, L: Layout<State = Sp::State>> Space for Within<'_, Sp, L> {
         let (places, barred) = self.edges_from(node)?;
         let is_behind =
             |to| trunk.is_some_and(|(given, spur)| given.places.get(&to).is_some_and(|&place| place as usize <= spur));
-        for (place, edge) in places.clone().zip(&graph.borrow().edges[places]) {
-            if !barred.contains(&place) && !is_behind(edge.to) {
+        let graph = graph.borrow();
+        for (place, edge) in places.clone().zip(&graph.edges[places]) {
+            let is_barred = barred.contains(&place) || (graph.known(edge.to).is_used && is_behind(edge.to));
+            if !is_barred {
                 visit(Cow::Borrowed(&edge.to), Sp::sum(so_far, edge.cost)?);
             }
         }

@@ -41,7 +41,7 @@ pub(crate) struct Quickheap<K, T> {
     run: Vec<Entry<K, T>>,
     /// From the farthest to the nearest.
     piles: Vec<Pile<K, T>>,
-    /// For each pile, a key that none of its own is below and none of a nearer pile's is above.
+    /// For each pile, a key that all its own are above, unless it is level, and no nearer one is.
     floors: Vec<K>,
     spare: Vec<Vec<Entry<K, T>>>,
 }
@@ -100,16 +100,26 @@ impl<K: Copy + PartialOrd, T: Copy + PartialOrd> Quickheap<K, T> {
         self.floors.push(floor);
     }
 
+    /// Moves about half of the run to piles. Only the least key may lie on both sides, or ties would lose their order.
     #[inline(never)]
     fn spill(&mut self) {
-        let floor = self.run[LONGEST_RUN / 2 - 1].key;
-        let joins_level = self.piles.last().is_some_and(|pile| pile.is_level) && self.floors.last() == Some(&floor);
-        if !joins_level {
-            let entries = self.spare.pop().unwrap_or_default();
-            self.add_pile(entries, floor, false);
+        let (middle, least) = (self.run[LONGEST_RUN / 2].key, self.run[LONGEST_RUN - 1].key);
+        let moved = self.run.partition_point(|entry| entry.key >= middle && entry.key > least);
+        if self.floors.last().is_none_or(|&floor| floor > self.run[moved].key) {
+            self.spill_to_new_pile(moved, false);
         }
-        let nearest = self.piles.len() - 1;
-        self.piles[nearest].entries.extend(self.run.drain(..LONGEST_RUN / 2));
+        if let Some(ties @ 1..) = self.run.len().checked_sub(LONGEST_RUN / 2) {
+            match self.piles.last_mut().filter(|pile| pile.is_level) {
+                Some(level) => level.entries.extend(self.run.drain(..ties)),
+                None => self.spill_to_new_pile(ties, true),
+            }
+        }
+    }
+
+    fn spill_to_new_pile(&mut self, count: usize, is_level: bool) {
+        let mut entries = self.spare.pop().unwrap_or_default();
+        entries.extend(self.run.drain(..count));
+        self.add_pile(entries, self.run[0].key, is_level);
     }
 
     #[inline(never)]
@@ -145,23 +155,26 @@ impl<K: Copy + PartialOrd, T: Copy + PartialOrd> Quickheap<K, T> {
             a
         };
 
-        self.split_off(pivot, |key| key > pivot);
+        self.split_off(pivot);
         // So few are greater that many may be equal.
         if self.piles[nearest].entries.len() < len / 4 {
-            self.split_off(pivot, |key| key >= pivot);
-            let level = &mut self.piles[nearest + 1];
-            sort(&mut level.entries);
-            level.is_level = true;
+            let Pile { entries, is_level } = &mut self.piles[nearest + 1];
+            let lesser = entries.iter().map(|entry| entry.key).filter(|&key| key < pivot);
+            if let Some(below) = lesser.reduce(|a, b| if b > a { b } else { a }) {
+                self.split_off(below);
+            } else {
+                sort(entries);
+                (*is_level, self.floors[nearest + 1]) = (true, pivot);
+            }
         }
     }
 
-    /// Gives the nearest pile the floor `pivot`, and moves the keys that do not stay there to a new pile.
-    #[inline(always)]
-    fn split_off(&mut self, pivot: K, stays: impl Fn(K) -> bool) {
+    /// Gives the nearest pile the floor `pivot`, and moves the keys up to that to a new pile.
+    fn split_off(&mut self, pivot: K) {
         let nearest = self.piles.len() - 1;
         let (entries, mut kept) = (&mut self.piles[nearest].entries, 0);
         for at in 0..entries.len() {
-            let does_stay = stays(entries[at].key);
+            let does_stay = entries[at].key > pivot;
             entries.swap(kept, at);
             kept += usize::from(does_stay);
         }

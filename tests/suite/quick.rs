@@ -1,0 +1,173 @@
+//! `quick` against the `pathfinding` crate.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use pathfinding::prelude as peer;
+use puzzle_search::puzzle::Dice;
+use puzzle_search::quick::{self, NodeRefs};
+
+/// A state that owns a heap takes other paths through the kernel than a plain one.
+type Node = Box<usize>;
+
+struct Graph {
+    edges: Vec<Vec<(usize, i64)>>,
+    goals: Vec<usize>,
+}
+
+impl Graph {
+    /// With loops, free moves and parallel edges.
+    fn random(seed: u64, most_nodes: usize) -> Self {
+        let mut dice = Dice::new(seed);
+        let (nodes, dearest, degree) = (1 + dice.below(most_nodes), [2, 5, 1000][dice.below(3)], 3 + dice.below(5));
+        let mut edges_from = |_| (0..dice.below(degree)).map(|_| (dice.below(nodes), dice.below(dearest) as i64)).collect();
+        let edges = (0..nodes).map(&mut edges_from).collect();
+        Self { edges, goals: (0..dice.below(3)).map(|_| dice.below(nodes)).collect() }
+    }
+
+    fn priced(&self) -> impl Fn(&usize) -> Vec<(usize, i64)> + Copy {
+        |&node| self.edges[node].clone()
+    }
+
+    fn boxed(&self) -> impl Fn(&Node) -> Vec<(Node, i64)> + Copy {
+        |node| self.edges[**node].iter().map(|&(to, cost)| (Box::new(to), cost)).collect()
+    }
+
+    fn next(&self) -> impl Fn(&usize) -> Vec<usize> + Copy {
+        |&node| self.edges[node].iter().map(|edge| edge.0).collect()
+    }
+
+    fn is_goal(&self) -> impl Fn(&usize) -> bool + Copy {
+        |node| self.goals.contains(node)
+    }
+
+    /// Admissible, and seldom consistent.
+    fn heuristic(&self) -> impl Fn(&usize) -> i64 + Copy {
+        |node| peer::dijkstra(node, self.priced(), self.is_goal()).map_or(7, |(_, cost)| cost * (*node as i64 % 3) / 2)
+    }
+
+    /// The cost of a route, which must be legal and without loops.
+    fn price(&self, route: &[usize]) -> i64 {
+        assert_eq!(BTreeSet::from_iter(route).len(), route.len(), "{route:?}");
+        let step = |pair: &[usize]| self.edges[pair[0]].iter().filter(|edge| edge.0 == pair[1]).map(|edge| edge.1).min();
+        route.windows(2).map(|pair| step(pair).unwrap()).sum()
+    }
+
+    fn checked(&self, (route, cost): (Vec<usize>, i64)) -> i64 {
+        assert_eq!((route[0], self.goals.contains(&route[route.len() - 1]), self.price(&route)), (0, true, cost));
+        cost
+    }
+}
+
+/// Small graphs, and a few that outgrow the cache.
+fn graphs() -> impl Iterator<Item = Graph> {
+    (0..1500).map(|seed| Graph::random(seed, if seed % 500 == 0 { 150_000 } else { [8, 80][seed as usize % 2] }))
+}
+
+#[test]
+fn breadth_first_makes_the_same_calls_and_gives_the_same_answers() {
+    for graph in graphs() {
+        let (next, mut ours, mut theirs) = (graph.next(), Vec::new(), Vec::new());
+        let route = quick::bfs(&0, |node| (ours.push(*node), next(node)).1, graph.is_goal());
+        assert_eq!(route, peer::bfs(&0, |node| (theirs.push(*node), next(node)).1, graph.is_goal()));
+        assert_eq!(ours, theirs);
+        assert!(quick::bfs_reach(0, next).eq(peer::bfs_reach(0, next)));
+
+        let mut sources = vec![Vec::new(); graph.edges.len()];
+        (0..sources.len()).for_each(|from| next(&from).into_iter().for_each(|to| sources[to].push(from)));
+        let starts = [0, sources.len() / 2, 0];
+        let fewest = peer::bfs(pathfinding::NodeRefs::from_iter(&starts), next, graph.is_goal()).map(|route| route.len());
+        let (from, to) = (NodeRefs::from_iter(&starts), NodeRefs::from_iter(&graph.goals));
+        for route in [quick::bfs(from.clone(), next, graph.is_goal()), quick::bfs_bidirectional(from, to, next, |&to| sources[to].clone())] {
+            assert_eq!(route.as_ref().map(Vec::len), fewest);
+            assert!(route.is_none_or(|route| starts.contains(&route[0]) && graph.goals.contains(route.last().unwrap()) && graph.price(&route) >= 0));
+        }
+    }
+}
+
+#[test]
+fn the_cheapest_routes_cost_the_same() {
+    for graph in graphs() {
+        let (priced, is_goal) = (graph.priced(), graph.is_goal());
+        let least = peer::dijkstra(&0, priced, is_goal).map(|(_, cost)| cost);
+        assert_eq!(quick::dijkstra(&0, priced, is_goal).map(|found| graph.checked(found)), least);
+        assert_eq!(quick::dijkstra(&Box::new(0), graph.boxed(), |node| is_goal(node)).map(|found| found.1), least);
+        if graph.edges.len() <= 80 {
+            assert_eq!(quick::astar(&0, priced, graph.heuristic(), is_goal).map(|found| graph.checked(found)), least);
+            assert_eq!(quick::idastar(&0, priced, graph.heuristic(), is_goal).map(|found| graph.checked(found)), least);
+        }
+    }
+}
+
+#[test]
+fn tables_of_costs_are_the_same() {
+    for graph in graphs() {
+        let priced = graph.priced();
+        let truth: BTreeMap<_, _> = peer::dijkstra_all(&0, priced).into_iter().map(|(node, way)| (node, way.1)).collect();
+        let all = quick::dijkstra_all(&0, priced);
+        assert_eq!(BTreeMap::from_iter(all.iter().map(|(&node, way)| (node, way.1))), truth);
+        assert!(truth.iter().take(80).all(|(node, &cost)| graph.price(&quick::build_path(node, &all)) == cost));
+
+        let reached: Vec<_> = quick::dijkstra_reach(&0, priced).collect();
+        assert!(reached.is_sorted_by_key(|item| item.total_cost) && reached.len() == truth.len() + 1);
+        let cost_of = |node| truth.get(&node).copied().unwrap_or(0);
+        for item in &reached[1..] {
+            let parent = item.parent.unwrap();
+            assert_eq!([item.total_cost, cost_of(parent) + graph.price(&[parent, item.node])], [truth[&item.node]; 2]);
+        }
+
+        let (part, last) = quick::dijkstra_partial(&0, priced, graph.is_goal());
+        assert_eq!(last.map(cost_of), peer::dijkstra_partial(&0, priced, graph.is_goal()).1.map(cost_of));
+        let is_nearer = |(node, cost): &(&usize, &i64)| last.is_none_or(|last| **cost < cost_of(last) || **node == last);
+        assert!(truth.iter().filter(is_nearer).all(|(node, &cost)| part[node].1 == cost));
+    }
+}
+
+#[test]
+fn many_routes_are_the_same() {
+    for graph in (0..3000).map(|seed| Graph::random(seed, 12)) {
+        let (priced, heuristic, is_goal) = (graph.priced(), graph.heuristic(), graph.is_goal());
+        let sorted = |(mut routes, cost): (Vec<Vec<usize>>, i64)| (routes.sort(), routes, cost);
+        let theirs = peer::astar_bag_collect(&0, priced, heuristic, is_goal).map(sorted);
+        assert_eq!(quick::astar_bag_collect(&0, priced, heuristic, is_goal).map(sorted), theirs);
+        let boxed = quick::astar_bag(&Box::new(0), graph.boxed(), |node| heuristic(node), |node| is_goal(node));
+        assert_eq!(boxed.map(|(routes, _)| routes.count()), theirs.map(|found| found.1.len()));
+
+        for k in [0, 1, 2, 9] {
+            let ours = quick::yen(&0, priced, is_goal, k);
+            assert_eq!(BTreeSet::from_iter(&ours).len(), ours.len());
+            let costs = Vec::from_iter(ours.into_iter().map(|found| graph.checked(found)));
+            assert_eq!(costs, Vec::from_iter(peer::yen(&0, priced, is_goal, k).into_iter().map(|found| found.1)));
+        }
+    }
+}
+
+#[test]
+fn a_route_may_be_a_million_long() {
+    const END: usize = 1_000_000;
+    // The last move has a dearer way round.
+    let priced = |&n: &usize| match n {
+        END => vec![],
+        _ if n == END - 1 => vec![(END, 1), (END + 1, 1)],
+        _ => vec![(if n > END { END } else { n + 1 }, 1i64)],
+    };
+    let (heuristic, is_goal) = (|&n: &usize| END.saturating_sub(n) as i64, |&n: &usize| n == END);
+    let (next, previous) = (|&n: &usize| Some(n + 1), |&n: &usize| n.checked_sub(1));
+    let lengths = [
+        quick::bfs(&0, next, is_goal).unwrap().len(),
+        quick::bfs_bidirectional(&0, &END, next, previous).unwrap().len(),
+        quick::astar(&0, priced, heuristic, is_goal).unwrap().0.len(),
+        quick::idastar(&0, priced, heuristic, is_goal).unwrap().0.len(),
+        quick::astar_bag(&0, priced, heuristic, is_goal).unwrap().0.next().unwrap().len(),
+        quick::build_path(&END, &quick::dijkstra_all(&0, priced)).len(),
+        quick::yen(&0, priced, is_goal, 3).pop().unwrap().0.len() - 1,
+    ];
+    assert_eq!(lengths, [END + 1; 7]);
+}
+
+#[test]
+fn a_copy_of_an_iterator_goes_on_by_itself() {
+    let mut states = quick::bfs_reach(1u64, |&n| [2 * n, 3 * n + 1]);
+    let mut costs = quick::dijkstra_reach(&1u64, |&n| [(2 * n, 2), (3 * n + 1, 3)]);
+    assert!(states.nth(50_000).is_some() && costs.nth(50_000).is_some() && states.remaining_nodes_low_bound() > 0);
+    assert!(states.clone().take(50_000).eq(states.take(50_000)) && costs.clone().take(50_000).eq(costs.take(50_000)));
+}
