@@ -201,7 +201,7 @@ fn the_closest_route_ends_at_the_least_guess() {
             let partial = report.closest.unwrap();
             assert_eq!((report.status, report.moves.len(), partial.states[0]), (Status::Unsolvable, 0, 0));
             assert_eq!([partial.guess, web.estimates[*partial.states.last().unwrap()]].map(Some), [least; 2]);
-            assert_eq!(partial.cost, partial.moves.iter().map(|&edge| web.edges[edge].2).sum());
+            assert_eq!(partial.cost, partial.moves.iter().map(|&edge| web.edges[edge].2).sum::<u32>());
         }
     }
     (1..3).for_each(|threads| closest(Bfs::default().threads(threads)));
