@@ -9,7 +9,8 @@ use puzzle_search::puzzle::{BySerde, from_fn_with_heuristic, with_other_starts, 
 type Square = (i32, i32);
 
 fn leaps(&(x, y): &Square) -> [Square; 8] {
-    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)].map(|(across, down)| (x + across, y + down))
+    [(1, 2), (2, 1), (2, -1), (1, -2), (-1, -2), (-2, -1), (-2, 1), (-1, 2)]
+        .map(|(across, down)| (x + across, y + down))
 }
 
 /// One of two knights must reach a square of an endless board.

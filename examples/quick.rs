@@ -39,7 +39,10 @@ fn main() {
 
 #[test]
 fn they_give_what_they_gave_before() {
-    assert_eq!(ladder("cold cord card ward warm", "cold", "warm"), Some((vec!["cold", "cord", "card", "ward", "warm"], 4)));
+    assert_eq!(
+        ladder("cold cord card ward warm", "cold", "warm"),
+        Some((vec!["cold", "cord", "card", "ward", "warm"], 4))
+    );
     assert_eq!(descents(), [2, 3, 3]);
     assert_eq!(nearest_knight(), Some(vec![(4, 2), (2, 1), (0, 0)]));
 }

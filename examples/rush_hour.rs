@@ -131,7 +131,9 @@ impl Notation for Board {
 fn read_board(line: Line<'_>) -> Result<Board, Failure> {
     let (text, title) = line.text.trim_start().split_once(' ').unwrap_or((line.text.trim_start(), ""));
     if text.len() != 36 || !text.chars().all(|name| name.is_ascii_uppercase() || ".ox".contains(name)) {
-        return Err(line.error("expected 36 squares in one word: capitals for cars, `.` or `o` if free, `x` for a wall"));
+        return Err(
+            line.error("expected 36 squares in one word: capitals for cars, `.` or `o` if free, `x` for a wall")
+        );
     }
     let (mut cars, mut start) = (Vec::new(), Vec::new());
     for name in ('A'..='Z').filter(|&name| text.contains(name)) {
@@ -159,7 +161,8 @@ struct RushHour {
 
 impl Plugin for RushHour {
     const NAME: &'static str = "RushHour";
-    const ABOUT: &'static str = "Free the red car. `hardest` first slides the cars to the start that needs the most moves.";
+    const ABOUT: &'static str =
+        "Free the red car. `hardest` first slides the cars to the start that needs the most moves.";
     const SAMPLE: Option<&'static str> = Some("............AA......................");
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {

@@ -88,7 +88,8 @@ fn count_pushes(level: &Level) -> BTreeMap<Square, u32> {
 
 fn read_levels(input: &Input) -> Result<Vec<Result<Level, Failure>>, Failure> {
     let plain = input.without_comments(&[";"]);
-    let is_row = |line: &str| line.trim_matches(['-', '_']).starts_with(['#', '*']) && line.contains('#') && !line.contains(':');
+    let is_row =
+        |line: &str| line.trim_matches(['-', '_']).starts_with(['#', '*']) && line.contains('#') && !line.contains(':');
     let blocks = plain.blocks(is_row, |text| text.contains(['@', '+']));
     if blocks.is_empty() {
         return Err(input.nothing_found("a level with walls of `#`"));
@@ -145,11 +146,30 @@ impl Notation for Level {
 
     fn write_state(&self, (player, boxes): &State) -> String {
         let (rows, cols) = self.size();
-        let glyph = |square: Square| match (self.targets.contains(&square), boxes.contains(&square), square == *player) {
+        let glyph = |square: Square| match (self.targets.contains(&square), boxes.contains(&square), square == *player)
+        {
             _ if self.walls.contains(&square) => '#',
-            (is_target, true, _) => if is_target { '*' } else { '$' },
-            (is_target, _, true) => if is_target { '+' } else { '@' },
-            (is_target, ..) => if is_target { '.' } else { ' ' },
+            (is_target, true, _) => {
+                if is_target {
+                    '*'
+                } else {
+                    '$'
+                }
+            }
+            (is_target, _, true) => {
+                if is_target {
+                    '+'
+                } else {
+                    '@'
+                }
+            }
+            (is_target, ..) => {
+                if is_target {
+                    '.'
+                } else {
+                    ' '
+                }
+            }
         };
         (0..rows).map(|y| (0..cols).map(|x| glyph((y, x))).collect::<String>()).collect::<Vec<_>>().join("\n")
     }
@@ -216,10 +236,15 @@ fn a_comment_is_no_row_and_parts_two_levels() -> Result<(), Failure> {
 #[test]
 fn the_heuristic_loses_no_route_of_the_collection() -> Result<(), Failure> {
     let text = include_str!("sokoban.xsb");
-    let successors = |level: &Level, state: &State| puzzle_search::puzzle::moves_from(level, state).into_iter().map(|(_, next)| next);
-    for (level, (_, cost)) in read_levels(&Input::from_bytes("levels", text)?)?.into_iter().zip(titles_and_costs(text)?).take(3) {
+    let successors = |level: &Level, state: &State| {
+        puzzle_search::puzzle::moves_from(level, state).into_iter().map(|(_, next)| next)
+    };
+    for (level, (_, cost)) in
+        read_levels(&Input::from_bytes("levels", text)?)?.into_iter().zip(titles_and_costs(text)?).take(3)
+    {
         let level = level?;
-        let route = pathfinding::prelude::bfs(&level.start(), |state| successors(&level, state), |state| level.is_goal(state));
+        let route =
+            pathfinding::prelude::bfs(&level.start(), |state| successors(&level, state), |state| level.is_goal(state));
         assert_eq!(route.map(|states| states.len() as u32 - 1), Some(cost));
     }
     Ok(())

@@ -38,14 +38,15 @@ pub(super) fn on_random_graphs(solvers: &Solvers<'_>, promise: Promise) {
 
         let free = Limits::default();
         let most_cost = truth.cost.min(1e6) * [0.5, 0.999, 1.0, 1.5][dice.below(4)];
-        for limits in [free, free.nodes(dice.below(20) as u64), free.depth(dice.below(5) as u64), free.cost(most_cost)] {
+        for limits in [free, free.nodes(dice.below(20) as u64), free.depth(dice.below(5) as u64), free.cost(most_cost)]
+        {
             let (limits_and_steps, wants_closest) = (limits.steps(STEPS), seed % 2 == 0);
             let setup = Setup { limits: limits_and_steps, seed, highest_threshold, wants_closest, ..Setup::default() };
             let outcome = solve(&graph, offers, setup);
             let fault = match &outcome {
-                Ok(outcome) => falsehood(outcome, truth, limits)
-                    .or_else(|| {
-                    let is_due = limits == free || (limits.cost.is_some() && promise == Promise::Cheapest && truth.cost <= most_cost);
+                Ok(outcome) => falsehood(outcome, truth, limits).or_else(|| {
+                    let is_due = limits == free
+                        || (limits.cost.is_some() && promise == Promise::Cheapest && truth.cost <= most_cost);
                     (is_due && !keeps(promise, outcome)).then_some("breaks its promise")
                 }),
                 Err(_) => Some("fails"),
@@ -73,7 +74,10 @@ fn falsehood(outcome: &Outcome, truth: Truth, limits: Limits) -> Option<&'static
             outcome.proof == Proof::FewestMoves && outcome.moves.len() as f64 > truth.moves,
             "claims the fewest moves for a longer route",
         ),
-        (limits.cost.is_none() && outcome.status == Status::Stopped(Reason::Cost), "stops for a limit on cost that is not set"),
+        (
+            limits.cost.is_none() && outcome.status == Status::Stopped(Reason::Cost),
+            "stops for a limit on cost that is not set",
+        ),
         (exceeds_truth(outcome.lower_bound), "proves a lower bound above the cheapest cost"),
     ];
     faults.into_iter().find_map(|(is_found, fault)| is_found.then_some(fault))

@@ -36,7 +36,15 @@ where
     let ((mut search, mut batch), mut space) = (begin(start, by_total(heuristic)), Priced::new(successors, success));
     let goals = unhalted(cheapest_goals(&mut search, (&mut space, &mut batch), true, |priority, cost| priority > cost));
     let cost = search.paths.cost(*goals.first()?);
-    let ways = Ways::new(&mut search.paths, &goals, |cost, other| cost < other, |_, _, add| Ok(add(())));
+    let ways = Ways::new(
+        &mut search.paths,
+        &goals,
+        |cost, other| cost < other,
+        |_, _, add| {
+            add(());
+            Ok(())
+        },
+    );
     Some((AstarSolution(unhalted(ways)), cost))
 }
 

@@ -166,6 +166,7 @@ impl<'a, S: Clone, M: Clone, C: Clone> HeldSearch<'a, S, M, C> {
     }
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one, and it is never moved")]
 enum Search<'a, P: Puzzle> {
     BreadthFirst(BfsAlone<'a, P>),
     BestFirst(BestFirstAlone<'a, P>),

@@ -35,7 +35,8 @@ fn rounding_of_f32_costs_neither_withdraws_a_proof_nor_passes_a_limit() {
     for seed in 0..300 {
         let web = Web::random(seed, |cost| cost as f32);
         let Some(truth) = web.cheapest_from(0, Cost::to_f64) else { continue };
-        let report = Solver::new(AStar::default()).limits(Limits::default().cost(truth * (1.0 + 1e-6))).solve(&web).unwrap();
+        let report =
+            Solver::new(AStar::default()).limits(Limits::default().cost(truth * (1.0 + 1e-6))).solve(&web).unwrap();
         assert!(report.proof == Proof::Cheapest && (f64::from(report.cost.unwrap()) - truth).abs() <= truth * 1e-6);
     }
     let mut chain = Web::new(&Vec::from_iter((0..1000).map(|node| (node, node + 1, 0.1f32))), 1000);
@@ -111,7 +112,8 @@ fn land(side: usize) -> Web<u32> {
     let mut dice = Dice::new(1);
     let steps = (0..side * side).flat_map(|from| [(from, from + 1), (from, from + side)]);
     let inside = steps.filter(|&(from, to)| to < side * side && (to != from + 1 || to % side > 0));
-    let mut web = Web::new(&Vec::from_iter(inside.map(|(from, to)| (from, to, 1 + dice.below(20) as u32))), side * side - 1);
+    let mut web =
+        Web::new(&Vec::from_iter(inside.map(|(from, to)| (from, to, 1 + dice.below(20) as u32))), side * side - 1);
     web.estimates = (0..side * side).map(|node| (2 * side - 2 - node / side - node % side) as u32).collect();
     web
 }
@@ -126,9 +128,17 @@ fn anytime_shows_each_better_route_and_ends_with_the_best() {
         let solver = solver.on_progress(move |progress| to_progress.send(progress.best_cost).unwrap());
         let report = solver.solve_and_watch(&web, move |route| to_routes.send(route.cost).unwrap()).unwrap();
         let (costs, shown) = (Vec::from_iter(routes), Vec::from_iter(progress.try_iter().flatten()));
-        assert!(costs.len() > 1 && costs.is_sorted_by(|a, b| a > b) && costs.iter().all(|&cost| shown.contains(&cost.into())));
+        assert!(
+            costs.len() > 1
+                && costs.is_sorted_by(|a, b| a > b)
+                && costs.iter().all(|&cost| shown.contains(&cost.into()))
+        );
         assert_eq!((report.cost, report.proof), (costs.last().copied(), proof));
-        assert!(if proof == Proof::Cheapest { report.cost == Some(truth) } else { (98..=truth).contains(&report.lower_bound.unwrap()) });
+        assert!(if proof == Proof::Cheapest {
+            report.cost == Some(truth)
+        } else {
+            (98..=truth).contains(&report.lower_bound.unwrap())
+        });
     }
 }
 
@@ -182,7 +192,8 @@ fn moves_touch_only_where_the_puzzle_writes_them_so() {
 
     let mut dice = Dice::new(1);
     for _ in 0..2000 {
-        let text: String = (0..dice.below(9)).map(|_| ['1', '2', ' ', ',', 'é', '\u{2003}', '-', '>'][dice.below(8)]).collect();
+        let text: String =
+            (0..dice.below(9)).map(|_| ['1', '2', ' ', ',', 'é', '\u{2003}', '-', '>'][dice.below(8)]).collect();
         let verdict = replay_text(&Sums(["", " ", "->"][dice.below(3)]), &text).unwrap();
         assert!(verdict.legal_part().moves.len() <= text.matches(['1', '2']).count());
     }

@@ -147,7 +147,8 @@ fn every_distance_in_a_table_is_exact_under_any_limit() {
         let (web, hides) = (Web::random(seed / 2, |cost| cost as u32), seed % 2 == 1);
         let (puzzle, sources) = (Wrapped(Hiding(web.clone(), hides)), [0, web.nodes / 2]);
         let next = |&node: &usize| web.edges.iter().filter(move |edge| edge.0 == node).map(|edge| (edge.1, edge.2));
-        let reach = |source| pathfinding::prelude::dijkstra_reach(&source, next).map(|item| (item.node, item.total_cost));
+        let reach =
+            |source| pathfinding::prelude::dijkstra_reach(&source, next).map(|item| (item.node, item.total_cost));
         let mut from_sources: Vec<_> = sources.into_iter().flat_map(reach).collect();
         from_sources.sort_by_key(|&(_, cost)| std::cmp::Reverse(cost));
         let among = if hides { reach(0).map(|(node, _)| node).collect() } else { Vec::from_iter(0..web.nodes) };
@@ -155,8 +156,11 @@ fn every_distance_in_a_table_is_exact_under_any_limit() {
         let truths = [from_sources.into_iter().collect::<BTreeMap<_, _>>(), to_goals.collect()];
 
         let free = Limits::default();
-        for (limits, most) in [(free, u32::MAX), (free.cost(6), 6), (free.nodes(seed % 9), 0), (free.depth(seed % 4), 0)] {
-            let tables = [distances_from(&puzzle, sources, limits).unwrap(), distances_to_goals(&puzzle, limits).unwrap()];
+        for (limits, most) in
+            [(free, u32::MAX), (free.cost(6), 6), (free.nodes(seed % 9), 0), (free.depth(seed % 4), 0)]
+        {
+            let tables =
+                [distances_from(&puzzle, sources, limits).unwrap(), distances_to_goals(&puzzle, limits).unwrap()];
             for ((table, truth), is_backward) in tables.iter().zip(&truths).zip([false, true]) {
                 assert!(table.stopped().is_some() || table.len() == truth.len(), "{web:?} {limits:?}");
                 assert!(most == 0 || table.len() == truth.values().filter(|&&cost| cost <= most).count());
@@ -177,7 +181,10 @@ fn every_distance_in_a_table_is_exact_under_any_limit() {
         let steps = |node: usize| web.cheapest_from(node, |_| 1.0).map(|moves| moves as usize);
         assert_eq!(space.graph.node_count(), reach(0).count());
         let most = reach(0).filter_map(|(node, _)| steps(node)).max();
-        assert_eq!(space.farthest.map(|(node, moves)| (steps(space.graph[node]), moves)), most.map(|most| (Some(most), most)));
+        assert_eq!(
+            space.farthest.map(|(node, moves)| (steps(space.graph[node]), moves)),
+            most.map(|most| (Some(most), most))
+        );
     }
 }
 

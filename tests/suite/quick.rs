@@ -19,7 +19,8 @@ impl Graph {
     fn random(seed: u64, most_nodes: usize) -> Self {
         let mut dice = Dice::new(seed);
         let (nodes, dearest, degree) = (1 + dice.below(most_nodes), [2, 5, 1000][dice.below(3)], 3 + dice.below(5));
-        let mut edges_from = |_| (0..dice.below(degree)).map(|_| (dice.below(nodes), dice.below(dearest) as i64)).collect();
+        let mut edges_from =
+            |_| (0..dice.below(degree)).map(|_| (dice.below(nodes), dice.below(dearest) as i64)).collect();
         let edges = (0..nodes).map(&mut edges_from).collect();
         Self { edges, goals: (0..dice.below(3)).map(|_| dice.below(nodes)).collect() }
     }
@@ -48,7 +49,8 @@ impl Graph {
     /// The cost of a route, which must be legal and without loops.
     fn price(&self, route: &[usize]) -> i64 {
         assert_eq!(BTreeSet::from_iter(route).len(), route.len(), "{route:?}");
-        let step = |pair: &[usize]| self.edges[pair[0]].iter().filter(|edge| edge.0 == pair[1]).map(|edge| edge.1).min();
+        let step =
+            |pair: &[usize]| self.edges[pair[0]].iter().filter(|edge| edge.0 == pair[1]).map(|edge| edge.1).min();
         route.windows(2).map(|pair| step(pair).unwrap()).sum()
     }
 
@@ -75,11 +77,17 @@ fn breadth_first_makes_the_same_calls_and_gives_the_same_answers() {
         let mut sources = vec![Vec::new(); graph.edges.len()];
         (0..sources.len()).for_each(|from| next(&from).into_iter().for_each(|to| sources[to].push(from)));
         let starts = [0, sources.len() / 2, 0];
-        let fewest = peer::bfs(pathfinding::NodeRefs::from_iter(&starts), next, graph.is_goal()).map(|route| route.len());
+        let fewest =
+            peer::bfs(pathfinding::NodeRefs::from_iter(&starts), next, graph.is_goal()).map(|route| route.len());
         let (from, to) = (NodeRefs::from_iter(&starts), NodeRefs::from_iter(&graph.goals));
-        for route in [quick::bfs(from.clone(), next, graph.is_goal()), quick::bfs_bidirectional(from, to, next, |&to| sources[to].clone())] {
+        for route in [
+            quick::bfs(from.clone(), next, graph.is_goal()),
+            quick::bfs_bidirectional(from, to, next, |&to| sources[to].clone()),
+        ] {
             assert_eq!(route.as_ref().map(Vec::len), fewest);
-            assert!(route.is_none_or(|route| starts.contains(&route[0]) && graph.goals.contains(route.last().unwrap()) && graph.price(&route) >= 0));
+            assert!(route.is_none_or(|route| starts.contains(&route[0])
+                && graph.goals.contains(route.last().unwrap())
+                && graph.price(&route) >= 0));
         }
     }
 }
@@ -102,7 +110,8 @@ fn the_cheapest_routes_cost_the_same() {
 fn tables_of_costs_are_the_same() {
     for graph in graphs() {
         let priced = graph.priced();
-        let truth: BTreeMap<_, _> = peer::dijkstra_all(&0, priced).into_iter().map(|(node, way)| (node, way.1)).collect();
+        let truth: BTreeMap<_, _> =
+            peer::dijkstra_all(&0, priced).into_iter().map(|(node, way)| (node, way.1)).collect();
         let all = quick::dijkstra_all(&0, priced);
         assert_eq!(BTreeMap::from_iter(all.iter().map(|(&node, way)| (node, way.1))), truth);
         assert!(truth.iter().take(80).all(|(node, &cost)| graph.price(&quick::build_path(node, &all)) == cost));
@@ -117,7 +126,8 @@ fn tables_of_costs_are_the_same() {
 
         let (part, last) = quick::dijkstra_partial(&0, priced, graph.is_goal());
         assert_eq!(last.map(cost_of), peer::dijkstra_partial(&0, priced, graph.is_goal()).1.map(cost_of));
-        let is_nearer = |(node, cost): &(&usize, &i64)| last.is_none_or(|last| **cost < cost_of(last) || **node == last);
+        let is_nearer =
+            |(node, cost): &(&usize, &i64)| last.is_none_or(|last| **cost < cost_of(last) || **node == last);
         assert!(truth.iter().filter(is_nearer).all(|(node, &cost)| part[node].1 == cost));
     }
 }
