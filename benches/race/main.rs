@@ -89,7 +89,7 @@ fn main() {
         ("Bfs, Hanoi with BySerde", "hanoi", &none, 10, "packed", "peer bfs", "2.7x, 0.17"),
         ("Bfs, Hanoi with BySerde and lend", "hanoi", &none, 10, "packed and lent", "peer bfs", "3.8x, 0.17"),
         ("Bidirectional, plain Hanoi", "hanoi", &none, 11, "Bidirectional", "peer bfs_bidirectional", "1.5x"),
-        ("AStar, plain pancakes", "pancakes", &none, 34, "AStar", "peer astar", ""),
+        ("AStar, plain pancakes", "pancakes", &none, 26, "AStar", "peer astar", ""),
         ("Bfs, many Rush Hour boards", "rush many", &none, 0, "Bfs", "peer bfs", "1.3x"),
         ("Bfs, a Rush Hour cluster", "rush cluster", &none, 0, "Bfs", "peer bfs", "1.7x"),
         ("Bfs, a Rush Hour cluster with ByBytes", "rush cluster", &none, 0, "packed", "peer bfs", "2.5x, 0.4"),

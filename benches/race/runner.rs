@@ -38,7 +38,7 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
             cost::<_, u32, 4>(&maze, engine)
         }
         "hanoi" => hanoi::run(engine, instance as u8) as f64,
-        "pancakes" => (0..20).map(|seed| cost::<_, u32, 40>(&pancakes::stack(instance as u8, seed), engine)).sum(),
+        "pancakes" => (0..500).map(|seed| cost::<_, u32, 40>(&pancakes::stack(instance as u8, seed), engine)).sum(),
         "rush many" => rush_hour::many(engine) as f64,
         "rush cluster" => rush_hour::cluster(engine) as f64,
         "rush hardest" => rush_hour::hardest(engine) as f64,

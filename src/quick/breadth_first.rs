@@ -77,7 +77,7 @@ where
     IN: IntoIterator<Item = N>,
 {
     let mut sides = [start.into(), end.into()].map(|roots| begin(roots.iter().cloned()));
-    // The first turn of each side only stores its roots.
+    // The first turn of each side only stores its roots, which may meet already.
     for turn in 0.. {
         let [forward, backward] = sides.each_ref().map(|(search, _)| search.table().len() - search.expanded());
         let side = if turn < 2 { turn } else { usize::from(backward < forward) };
@@ -89,7 +89,7 @@ where
         // The other side's layers are whole, and no earlier one was met. So the first meeting is a best one.
         let layer = own.layers();
         while own.layers() == layer {
-            let known = own.table().len();
+            let known = if turn < 2 { 0 } else { own.table().len() };
             let is_over = unhalted(own.step(&mut space, batch, usize::MAX));
             if let Some((own_id, other_id)) = other.table().find_any_from(own.table(), known) {
                 let mut route = own.route_to(own_id);

@@ -142,11 +142,24 @@ fn many_routes_are_the_same() {
         let boxed = quick::astar_bag(&Box::new(0), graph.boxed(), |node| heuristic(node), |node| is_goal(node));
         assert_eq!(boxed.map(|(routes, _)| routes.count()), theirs.map(|found| found.1.len()));
 
+        // Among equal costs the peer's `yen` can miss a route, so it is an oracle for the first two only.
+        let (mut truth, mut routes) = (Vec::new(), vec![vec![0]]);
+        while let Some(route) = routes.pop() {
+            let last = route[route.len() - 1];
+            if is_goal(&last) {
+                truth.push(graph.price(&route));
+                continue;
+            }
+            let onward = BTreeSet::from_iter(graph.next()(&last)).into_iter().filter(|next| !route.contains(next));
+            routes.extend(onward.map(|next| [&route[..], &[next]].concat()));
+        }
+        truth.sort_unstable();
+        assert!(peer::yen(&0, priced, is_goal, 2).iter().map(|found| &found.1).eq(truth.iter().take(2)));
         for k in [0, 1, 2, 9] {
             let ours = quick::yen(&0, priced, is_goal, k);
             assert_eq!(BTreeSet::from_iter(&ours).len(), ours.len());
             let costs = Vec::from_iter(ours.into_iter().map(|found| graph.checked(found)));
-            assert_eq!(costs, Vec::from_iter(peer::yen(&0, priced, is_goal, k).into_iter().map(|found| found.1)));
+            assert_eq!(costs, truth[..k.min(truth.len())]);
         }
     }
 }

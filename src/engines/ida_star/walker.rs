@@ -183,6 +183,8 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
             }
             self.path.truncate(depth);
             if node.depth == split_depth {
+                // It never joins this walker's path.
+                self.guarded.remove(&node.state);
                 return Ok(Some(node));
             }
             if descent.is_goal(&node.state) {
