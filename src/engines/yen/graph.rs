@@ -25,8 +25,6 @@ pub(super) struct Edge<C> {
 
 pub(super) struct Known<C> {
     pub is_goal: bool,
-    /// Whether a route that was given passes through it.
-    pub is_used: bool,
     pub estimate: Option<C>,
     /// Its places among the edges, once it has been expanded.
     edges: Option<Range<usize>>,
@@ -53,12 +51,12 @@ impl<L: Layout, C: Copy> Graph<L, C> {
         space: &mut impl Informed<State = L::State, Cost = C>,
         state: L::State,
     ) -> Result<NodeId, Halt> {
-        let unknown = Known { is_goal: false, is_used: false, estimate: None, edges: None };
+        let unknown = Known { is_goal: false, estimate: None, edges: None };
         let (node, is_new) = self.table.insert(Cow::Owned(state), unknown, &space.budget())?;
         if is_new {
             let state = self.table.state(node);
             let (is_goal, estimate) = (space.is_goal(&state), space.estimate(&state)?);
-            self.table.data_mut()[node.index()] = Known { is_goal, is_used: false, estimate, edges: None };
+            self.table.data_mut()[node.index()] = Known { is_goal, estimate, edges: None };
         }
         Ok(node)
     }

@@ -6,18 +6,17 @@
 //! if another could too, so a branch that is endless and holds no route hides none of the others.
 
 mod graph;
+mod within;
 
-use std::borrow::Cow;
 use std::cell::RefCell;
-use std::ops::Range;
 
 use graph::Graph;
 pub(crate) use graph::Informed;
+use within::{Numbered, Within};
 
 use super::best_first::{BestFirst, Compared};
-use crate::Reason;
 use crate::engine::Halt;
-use crate::kernel::{Account, HashMap, Layout, NodeId, Quickheap, Space, Values};
+use crate::kernel::{Account, Layout, NodeId, Quickheap};
 
 /// A state of a route, with the cost up to it, and the edge that led there.
 #[derive(Clone, Copy)]
@@ -26,13 +25,6 @@ struct Stop<C> {
     cost: C,
     /// Its place among all the edges. That of a first stop means nothing.
     edge: usize,
-}
-
-/// A route that was given.
-struct Given<C> {
-    stops: Vec<Stop<C>>,
-    /// Each node's place in `stops`, once a branch has needed them.
-    places: HashMap<NodeId, u32>,
 }
 
 struct Branch<C> {
@@ -54,7 +46,10 @@ pub(crate) struct Yen<L: Layout, C> {
     starts: Vec<NodeId>,
     /// Whether two moves between the same states make two routes. Otherwise only the cheaper counts.
     tells_moves_apart: bool,
-    given: Vec<Given<C>>,
+    given: Vec<Vec<Stop<C>>>,
+    /// Each node's place in the given route with the index `placed`, or the greatest number if it is not there.
+    places: Vec<u32>,
+    placed: Option<usize>,
     /// The branch of the last route, which is split only when another route is wanted.
     unsplit: Option<Branch<C>>,
     branches: Vec<Option<Branch<C>>>,
@@ -79,6 +74,8 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
             starts,
             tells_moves_apart,
             given: Vec::new(),
+            places: Vec::new(),
+            placed: None,
             unsplit: None,
             branches: Vec::new(),
             queue: Quickheap::new(),
@@ -99,7 +96,7 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         while self.queue.least().is_some()
             && let Some(id) = self.queue.pop()
         {
-            self.account.cover(self.bytes, &space.budget())?;
+            self.account.cover(self.bytes + size_of_val(&self.places[..]), &space.budget())?;
             let mut branch = self.branches[id.index()].take().expect("a branch is in the queue once");
             if !branch.tail.is_empty() {
                 return self.give(space, branch).map(Some);
@@ -122,14 +119,14 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         space: &mut Sp,
         mut branch: Branch<C>,
     ) -> Result<Found<L::State, C>, Halt> {
-        let mut stops = branch.trunk.map_or_else(Vec::new, |(route, spur)| self.given[route].stops[..spur].to_vec());
+        let mut stops = branch.trunk.map_or_else(Vec::new, |(route, spur)| self.given[route][..spur].to_vec());
         stops.append(&mut branch.tail);
         let graph = self.graph.get_mut();
         let states = stops.iter().map(|stop| graph.table.state(stop.node).into_owned()).collect();
         let place = |pair: &[Stop<C>]| Ok(pair[1].edge - graph.edges_from(space, pair[0].node)?.start);
         let found = (states, stops.windows(2).map(place).collect::<Result<_, Halt>>()?, stops[stops.len() - 1].cost);
-        self.bytes += stops.len() * (size_of::<Stop<C>>() + 16);
-        self.given.push(Given { stops, places: HashMap::default() });
+        self.bytes += size_of_val(&stops[..]);
+        self.given.push(stops);
         self.unsplit = Some(branch);
         Ok(found)
     }
@@ -141,8 +138,7 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         branch: Branch<C>,
     ) -> Result<(), Halt> {
         let route = self.given.len() - 1;
-        let stops = self.given[route].stops.clone();
-        self.given[route].places = stops.iter().map(|stop| stop.node).zip(0..).collect();
+        let stops = self.given[route].clone();
         let (cost, patience) = (stops[stops.len() - 1].cost, 2 * self.graph.get_mut().table.len());
         let (first_spur, mut barred) = (branch.trunk.map_or(0, |(_, spur)| spur), branch.barred);
         if branch.trunk.is_none() {
@@ -152,7 +148,6 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         for (spur, pair) in stops.windows(2).enumerate().skip(first_spur) {
             let graph = self.graph.get_mut();
             let edges = graph.edges_from(space, pair[0].node)?;
-            graph.table.data_mut()[pair[0].node.index()].is_used = true;
             if self.tells_moves_apart {
                 barred.push(pair[1].edge);
             } else {
@@ -166,30 +161,48 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         Ok(())
     }
 
+    /// Makes `places` tell of this route, and leaves room there for the graph to grow.
+    fn place(&mut self, route: Option<usize>) {
+        let nodes = self.graph.get_mut().table.len();
+        if self.places.len() < nodes + nodes / 2 {
+            self.places.resize(nodes.saturating_mul(3).max(256), u32::MAX);
+        }
+        if route != self.placed {
+            let stops = |route: Option<usize>| route.into_iter().flat_map(|route| &self.given[route]);
+            stops(self.placed).for_each(|stop| self.places[stop.node.index()] = u32::MAX);
+            stops(route).zip(0..).for_each(|(stop, place)| self.places[stop.node.index()] = place);
+            self.placed = route;
+        }
+    }
+
     /// Searches a branch, and returns the least that its routes could cost, or `None` if it has none.
     fn search<Sp: Informed<State = L::State, Cost = C>>(
         &mut self,
         space: &mut Sp,
         branch: &mut Branch<C>,
     ) -> Result<Option<C>, Halt> {
-        let (rival, graph) = (self.queue.least(), &self.graph);
-        let trunk = branch.trunk.map(|(route, spur)| (&self.given[route], spur));
+        self.place(branch.trunk.map(|(route, _)| route));
+        let (rival, graph, places) = (self.queue.least(), &self.graph, &self.places[..]);
+        let spur = branch.trunk.map(|(route, spur)| self.given[route][spur]);
         let rank = |&node: &NodeId, cost| {
             let estimate = graph.borrow().known(node).estimate;
             estimate.map(|estimate| Ok((Sp::sum(cost, estimate)?, cost))).transpose()
         };
-        let mut search = BestFirst::new(Values::new(), &space.budget(), Compared::new(rank), true, 1);
+        let mut search = BestFirst::new(Numbered(places.len()), &space.budget(), Compared::new(rank), true, 1);
         let mut batch = search.paths.table().batch();
-        match trunk {
-            Some((given, spur)) => search.paths.add_root(given.stops[spur].node, given.stops[spur].cost, &mut batch),
+        match spur {
+            Some(spur) => search.paths.add_root(spur.node, spur.cost, &mut batch),
             None => {
                 let starts = self.starts.iter().filter(|start| !branch.barred.contains(&start.index()));
                 starts.for_each(|&start| search.paths.add_root(start, Sp::zero(), &mut batch));
             }
         }
-        let mut within = Within { space, graph, trunk, barred: &branch.barred };
+        let mut within = Within::new(space, graph, places, spur.map(|spur| spur.node), &branch.barred);
         while !search.step(&mut within, &mut batch, usize::MAX)? {
             let Some(least) = search.least.filter(|&least| within.space.allows(least)) else { return Ok(None) };
+            if within.is_outgrown {
+                return Ok(Some(least));
+            }
             if search.taken > branch.patience && rival.is_some_and(|rival| rival < least) {
                 branch.patience = 4 * search.taken;
                 return Ok(Some(least));
@@ -199,90 +212,12 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
             return Ok(None);
         };
         let nodes = search.paths.route_to(goal);
-        let mut tail =
-            vec![trunk.map_or(Stop { node: nodes[0], cost: Sp::zero(), edge: 0 }, |(given, spur)| given.stops[spur])];
+        let mut tail = vec![spur.unwrap_or(Stop { node: nodes[0], cost: Sp::zero(), edge: 0 })];
         for &node in &nodes[1..] {
             tail.push(within.cheapest_step(tail[tail.len() - 1], node)?);
         }
         let cost = tail[tail.len() - 1].cost;
         branch.tail = tail;
         Ok(Some(cost))
-    }
-}
-
-/// The graph as one branch may use it.
-struct Within<'a, Sp: Space, L: Layout> {
-    space: &'a mut Sp,
-    graph: &'a RefCell<Graph<L, Sp::Cost>>,
-    trunk: Option<(&'a Given<Sp::Cost>, usize)>,
-    barred: &'a [usize],
-}
-
-impl<Sp: Informed, L: Layout<State = Sp::State>> Within<'_, Sp, L> {
-    /// A node's edges, and those of them that are barred.
-    #[inline(always)]
-    fn edges_from(&mut self, node: NodeId) -> Result<(Range<usize>, &[usize]), Halt> {
-        let is_spur = self.trunk.is_some_and(|(given, spur)| given.stops[spur].node == node);
-        Ok((self.graph.borrow_mut().edges_from(self.space, node)?, if is_spur { self.barred } else { &[] }))
-    }
-
-    fn cheapest_step(&mut self, from: Stop<Sp::Cost>, node: NodeId) -> Result<Stop<Sp::Cost>, Halt> {
-        let graph = self.graph;
-        let (places, barred) = self.edges_from(from.node)?;
-        let edges = &graph.borrow().edges;
-        let arriving = places.filter(|place| edges[*place].to == node && !barred.contains(place));
-        let edge =
-            arriving.reduce(|a, b| if edges[b].cost < edges[a].cost { b } else { a }).expect("the search took one");
-        Ok(Stop { node, cost: Sp::sum(from.cost, edges[edge].cost)?, edge })
-    }
-}
-
-impl<Sp: Informed, L: Layout<State = Sp::State>> Space for Within<'_, Sp, L> {
-    type State = NodeId;
-    type Cost = Sp::Cost;
-    type Budget = Sp::Budget;
-
-    fn budget(&self) -> Sp::Budget {
-        self.space.budget()
-    }
-
-    fn zero() -> Sp::Cost {
-        Sp::zero()
-    }
-
-    #[inline(always)]
-    fn beats(cost: Sp::Cost, other: Sp::Cost) -> bool {
-        Sp::beats(cost, other)
-    }
-
-    #[inline(always)]
-    fn is_goal(&mut self, &node: &NodeId) -> bool {
-        self.graph.borrow().known(node).is_goal
-    }
-
-    #[inline(always)]
-    fn successors(
-        &mut self,
-        &node: &NodeId,
-        so_far: Sp::Cost,
-        mut visit: impl FnMut(Cow<'_, NodeId>, Sp::Cost),
-    ) -> Result<(), Halt> {
-        let (graph, trunk) = (self.graph, self.trunk);
-        let (places, barred) = self.edges_from(node)?;
-        let is_behind =
-            |to| trunk.is_some_and(|(given, spur)| given.places.get(&to).is_some_and(|&place| place as usize <= spur));
-        let graph = graph.borrow();
-        for (place, edge) in places.clone().zip(&graph.edges[places]) {
-            let is_barred = barred.contains(&place) || (graph.known(edge.to).is_used && is_behind(edge.to));
-            if !is_barred {
-                visit(Cow::Borrowed(&edge.to), Sp::sum(so_far, edge.cost)?);
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn check(&mut self) -> Result<(), Reason> {
-        self.space.check()
     }
 }

@@ -172,18 +172,20 @@ impl<K: Copy + PartialOrd, T: Copy + PartialOrd> Quickheap<K, T> {
     /// Gives the nearest pile the floor `pivot`, and moves the keys up to that to a new pile.
     fn split_off(&mut self, pivot: K) {
         let nearest = self.piles.len() - 1;
-        let (entries, mut kept) = (&mut self.piles[nearest].entries, 0);
-        for at in 0..entries.len() {
-            let does_stay = entries[at].key > pivot;
-            entries.swap(kept, at);
-            kept += usize::from(does_stay);
+        let (entries, mut kept) = (&mut self.piles[nearest].entries[..], 0);
+        let (mut nearer, mut leaving) = (self.spare.pop().unwrap_or_default(), [entries[0]; 32]);
+        // Each entry is written to both sides and counted on one, so nothing here is a branch on its key.
+        for first in (0..entries.len()).step_by(leaving.len()) {
+            let mut count = 0;
+            for at in first..entries.len().min(first + leaving.len()) {
+                let entry = entries[at];
+                let does_stay = usize::from(entry.key > pivot);
+                (entries[kept], leaving[count % 32]) = (entry, entry);
+                (kept, count) = (kept + does_stay, count + 1 - does_stay);
+            }
+            nearer.extend_from_slice(&leaving[..count]);
         }
-        let mut nearer = self.spare.pop().unwrap_or_default();
-        if kept == 0 {
-            std::mem::swap(entries, &mut nearer);
-        } else {
-            nearer.extend(entries.drain(kept..));
-        }
+        self.piles[nearest].entries.truncate(kept);
         let floor = std::mem::replace(&mut self.floors[nearest], pivot);
         self.add_pile(nearer, floor, false);
     }
