@@ -9,6 +9,8 @@ use crate::puzzle::{Arithmetic, Cost, key_of_tie};
 
 /// The nodes that a best-first search expands in one turn.
 const TURN: usize = 256;
+/// What a state counts for on each track's clock. The beam improves routes soonest, so it has two thirds of the states.
+const STRIDES: [u64; 3] = [4, 4, 1];
 const FIRST_WIDTH: usize = 16;
 /// The orders of the weighted search, one after another.
 const ORDERS: [Order; 8] = [
@@ -107,8 +109,6 @@ impl<P: Puzzle> Search<'_, P> {
     fn run(&mut self) -> Result<Claim<P::State>, Halt> {
         // Each track's work, weighed by its share. The one that is most behind goes next.
         let mut clocks = [0u64; 3];
-        let strides: Vec<u64> =
-            std::env::var("STRIDES").unwrap_or("4 4 1".into()).split(' ').map(|s| s.parse().unwrap()).collect();
         loop {
             let live = [
                 self.prover.as_ref().map(|_| Track::Prover),
@@ -122,7 +122,7 @@ impl<P: Puzzle> Search<'_, P> {
                 Track::Weighted => self.advance_weighted()?,
                 Track::Beam => nodes = self.advance_beam()?,
             }
-            clocks[track as usize] += nodes as u64 * strides[track as usize];
+            clocks[track as usize] += nodes as u64 * STRIDES[track as usize];
 
             let is_proved = self
                 .best
