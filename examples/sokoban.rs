@@ -146,30 +146,14 @@ impl Notation for Level {
 
     fn write_state(&self, (player, boxes): &State) -> String {
         let (rows, cols) = self.size();
-        let glyph = |square: Square| match (self.targets.contains(&square), boxes.contains(&square), square == *player)
-        {
-            _ if self.walls.contains(&square) => '#',
-            (is_target, true, _) => {
-                if is_target {
-                    '*'
-                } else {
-                    '$'
-                }
-            }
-            (is_target, _, true) => {
-                if is_target {
-                    '+'
-                } else {
-                    '@'
-                }
-            }
-            (is_target, ..) => {
-                if is_target {
-                    '.'
-                } else {
-                    ' '
-                }
-            }
+        let glyph = |square: Square| {
+            let [off_target, on_target] = match square {
+                _ if self.walls.contains(&square) => ['#', '#'],
+                _ if boxes.contains(&square) => ['$', '*'],
+                _ if square == *player => ['@', '+'],
+                _ => [' ', '.'],
+            };
+            if self.targets.contains(&square) { on_target } else { off_target }
         };
         (0..rows).map(|y| (0..cols).map(|x| glyph((y, x))).collect::<String>()).collect::<Vec<_>>().join("\n")
     }

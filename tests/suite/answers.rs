@@ -128,11 +128,8 @@ fn anytime_shows_each_better_route_and_ends_with_the_best() {
         let solver = solver.on_progress(move |progress| to_progress.send(progress.best_cost).unwrap());
         let report = solver.solve_and_watch(&web, move |route| to_routes.send(route.cost).unwrap()).unwrap();
         let (costs, shown) = (Vec::from_iter(routes), Vec::from_iter(progress.try_iter().flatten()));
-        assert!(
-            costs.len() > 1
-                && costs.is_sorted_by(|a, b| a > b)
-                && costs.iter().all(|&cost| shown.contains(&cost.into()))
-        );
+        assert!(costs.len() > 1 && costs.is_sorted_by(|a, b| a > b), "{costs:?}");
+        assert!(costs.iter().all(|&cost| shown.contains(&cost.into())), "{costs:?} {shown:?}");
         assert_eq!((report.cost, report.proof), (costs.last().copied(), proof));
         assert!(if proof == Proof::Cheapest {
             report.cost == Some(truth)

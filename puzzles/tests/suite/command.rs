@@ -115,7 +115,10 @@ fn each_summary_says_what_was_read_and_in_a_batch_which_instance() {
     let (one, two) = ("####\n#SE#\n####\n", "####\n#SE#\n####\n\nS.E\n");
     assert!(summaries(&[], one).starts_with("solved: 1 move, cost 1, proved cheapest; 3x4 maze, (1, 1) to (1, 2) ("));
     let batch = summaries(&[], two);
-    assert_eq!(batch.lines().map(|line| line.split_once(':').unwrap().0).collect::<Vec<_>>(), ["- #1", "- #2"]);
+    assert_eq!(
+        batch.lines().map(|line| line.split_once(':').unwrap().0).collect::<Vec<_>>(),
+        ["- #1", "- #2", "total"]
+    );
     assert!(summaries(&["--instance", "1"], two).starts_with("- #1: solved"));
 }
 

@@ -6,13 +6,26 @@ use crate::run;
 fn every_engine_that_fits_runs_on_every_instance_and_a_stopped_cell_is_a_result() {
     let ran = run(&["compare", "--puzzle", "Seals", "--json", "--nodes", "2"], "D#bcd*a\n\nD*a\n");
     let reports = ran.reports();
-    assert_eq!((ran.status, reports.len()), (0, 2 * 10), "{}", ran.err);
+    assert_eq!((ran.status, reports.len()), (0, 2 * 11), "{}", ran.err);
     assert!(
-        reports[..10].iter().all(|cell| cell["status"] == "stopped")
-            && reports[10..].iter().any(|cell| cell["cost"] == 1)
+        reports[..11].iter().all(|cell| cell["status"] == "stopped")
+            && reports[11..].iter().any(|cell| cell["cost"] == 1)
     );
+    assert!(reports[9]["engine"].as_str().unwrap().starts_with("Expectimax") && ran.err.contains("engine: "));
     run(&["compare", "--config", "configs/seals.ron", "--engine", "Bfs", "--engine", "ValueIteration"], "")
         .assert_refused(&["Chance"]);
+}
+
+#[test]
+fn planners_go_first_and_the_advice_is_a_line_of_a_config() {
+    let engines = ["--engine", "Mcts(iterations: 5)", "--engine", "Beam(width: 1)", "--engine", "AStar"];
+    let ran = run(&[&["compare", "--puzzle", "Maze"], &engines[..]].concat(), "#####\n#S.E#\n#####\n");
+    assert!(["Beam", "AStar", "Mcts"].map(|name| ran.out.find(name).unwrap()).is_sorted(), "{}", ran.out);
+    let advice = ran.out.lines().last().unwrap();
+    let config = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&config, format!("(puzzle: Maze, text: \"S.E\",\n{advice}\n)")).unwrap();
+    let report = &run(&["--config", config.path().to_str().unwrap(), "--json"], "").reports()[0];
+    assert_eq!(report["proof"], "cheapest");
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The puzzles against slow plain rules, and the `solve` command from outside.
 
+mod answers;
 mod command;
 mod compare;
 mod drawings;
