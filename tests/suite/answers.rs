@@ -122,7 +122,7 @@ fn land(side: usize) -> Web<u32> {
 fn anytime_shows_each_better_route_and_ends_with_the_best() {
     let web = land(50);
     let truth = web.cheapest_from(0, Cost::to_f64).unwrap() as u32;
-    for (limits, proof) in [(Limits::default().nodes(1500), Proof::Unproved), (Limits::default(), Proof::Cheapest)] {
+    for (limits, proof) in [(Limits::default().nodes(6000), Proof::Unproved), (Limits::default(), Proof::Cheapest)] {
         let ((to_routes, routes), (to_progress, progress)) = (channel(), channel());
         let solver = Solver::new(Anytime::default()).limits(limits);
         let solver = solver.on_progress(move |progress| to_progress.send(progress.best_cost).unwrap());

@@ -60,7 +60,7 @@ fn a_helper_may_drown_in_a_way_that_no_search_takes() {
 
 #[test]
 fn no_route_within_the_cost_is_a_stop_with_a_bound() {
-    for engine in ["Bfs", "Dijkstra", "AStar", "IdaStar", "Bidirectional", "Anytime"] {
+    for engine in ["Bfs", "Bfs(threads: 2)", "Dijkstra", "AStar", "IdaStar", "Bidirectional", "Anytime"] {
         let within =
             |cost| run(&["--puzzle", "Tiles", "--engine", engine, "--json", "--cost", cost], "4 1 3 7 2 6 5 8 0");
         let (enough, short) = (within("8"), within("7.5"));

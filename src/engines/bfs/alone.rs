@@ -1,6 +1,6 @@
 //! Breadth-first search of a puzzle on one thread.
 
-use super::bound::prove_bound;
+use super::bound::{is_too_dear, prove_bound};
 use super::search::{BreadthFirst, Parent};
 use crate::engine::{Claim, Context, Halt, Proof};
 use crate::kernel::{Batch, Closest, Expander};
@@ -37,7 +37,13 @@ impl<'a, P: Puzzle> BfsAlone<'a, P> {
         while self.search.expanded() < end {
             let depth = self.search.depth();
             if self.search.step(expander, &mut self.batch, end - self.search.expanded())? {
-                return Ok(true);
+                let (search, context) = (&self.search, self.context);
+                if search.goal().is_none() || !is_too_dear(context, depth + 1, search.cheapest_move()) {
+                    return Ok(true);
+                }
+                if search.is_layer_done() {
+                    prove_bound(context, depth + 1, search.cheapest_move())?;
+                }
             }
             self.closest.update(self.search.table());
             if self.search.depth() > depth && self.search.table().len() >= reports_from {

@@ -7,7 +7,7 @@
 
 use std::ops::ControlFlow;
 
-use super::bound::prove_bound;
+use super::bound::{is_too_dear, prove_bound};
 use super::search::{BreadthFirst, Parent};
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Halt, Proof};
@@ -51,14 +51,17 @@ pub(super) fn search<P: Puzzle>(
         |shard| work(&mut shard.search, &mut shard.mailbox, context),
         |shards| {
             let parts = || shards.iter().map(|shard| &shard.search);
-            if parts().any(|part| part.search.goal().is_some()) || !parts().any(|part| part.had_work) {
+            let cheapest_move = parts().filter_map(|part| part.search.cheapest_move()).min_by_key(|cost| cost.key());
+            let moves = shards[0].search.search.depth() + 1;
+            let is_answer = |part: &Part<'_, P>| {
+                part.search.goal().is_some() && (part.begins_layer || !is_too_dear(context, moves, cheapest_move))
+            };
+            if parts().any(is_answer) || !parts().any(|part| part.had_work) {
                 return Ok(ControlFlow::Break(()));
             }
             let is_layer_done = parts().all(|part| part.search.is_layer_done());
             if is_layer_done {
-                let cheapest_move =
-                    parts().filter_map(|part| part.search.cheapest_move()).min_by_key(|cost| cost.key());
-                prove_bound(context, shards[0].search.search.depth() + 1, cheapest_move)?;
+                prove_bound(context, moves, cheapest_move)?;
             }
             shards.iter_mut().for_each(|shard| shard.search.begins_layer = is_layer_done);
             post.deliver(shards)?;
@@ -87,7 +90,7 @@ fn work<P: Puzzle>(
         part.search.absorb(&mut part.expander, batch)?;
     }
     part.closest.update(part.search.table());
-    if part.search.goal().is_some() {
+    if part.search.goal().is_some() && (part.begins_layer || context.limits().cost.is_none()) {
         return Ok(());
     }
     if part.begins_layer {

@@ -23,6 +23,15 @@ pub(super) struct Edge<C> {
     pub cost: C,
 }
 
+/// A state of a route, with the cost up to it, and the edge that led there.
+#[derive(Clone, Copy)]
+pub(super) struct Stop<C> {
+    pub node: NodeId,
+    pub cost: C,
+    /// Its place among all the edges. That of a first stop means nothing.
+    pub edge: usize,
+}
+
 pub(super) struct Known<C> {
     pub is_goal: bool,
     pub estimate: Option<C>,

@@ -10,22 +10,13 @@ mod within;
 
 use std::cell::RefCell;
 
-use graph::Graph;
 pub(crate) use graph::Informed;
+use graph::{Graph, Stop};
 use within::{Numbered, Within};
 
 use super::best_first::{BestFirst, Compared};
 use crate::engine::Halt;
 use crate::kernel::{Account, Layout, NodeId, Quickheap};
-
-/// A state of a route, with the cost up to it, and the edge that led there.
-#[derive(Clone, Copy)]
-struct Stop<C> {
-    node: NodeId,
-    cost: C,
-    /// Its place among all the edges. That of a first stop means nothing.
-    edge: usize,
-}
 
 struct Branch<C> {
     /// The given route that it follows and the place of its spur there, or `None` to begin at a start.

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 use std::ops::Range;
 
-use super::Stop;
-use super::graph::{Graph, Informed};
+use super::graph::{Graph, Informed, Stop};
 use crate::Reason;
 use crate::engine::Halt;
 use crate::kernel::{Layout, NodeId, Space};
