@@ -12,7 +12,8 @@ const LONGEST_QUOTE: usize = 60;
 /// Replays moves that are written as the puzzle [writes them](Notation::write_answer), as `solve verify` does.
 ///
 /// White space, commas and semicolons may part the moves. They may touch only if they do in the puzzle's own answers, so
-/// that `NE` is never taken for `N` and `E`. Of several names that fit, the longest is meant.
+/// that `NE` is never taken for `N` and `E`. Of several names that fit, the longest is meant. If none does, the same marks
+/// may stand for each other inside a name, so `m, R` is read as `m,R`.
 ///
 /// ```
 /// use puzzle_search::plugin::{replay_text, with_notation};
@@ -69,17 +70,26 @@ impl<P: Notation> Reader<'_, P> {
             let names: Vec<_> = steps.iter().map(|step| self.name(step, naming)).collect();
             // A name may begin with what would otherwise part two moves.
             let longest = loop {
-                let fitting = names.iter().filter(|name| self.spacing.begins_with(self.rest, name.trim()));
-                match (fitting.max_by_key(|name| name.trim().len()), self.spacing.skip(self.rest)) {
+                let fits = |is_loose| {
+                    let fitting = names
+                        .iter()
+                        .filter_map(|name| Some((name, self.spacing.after(self.rest, name.trim(), is_loose)?)));
+                    fitting.rev().min_by_key(|(_, rest)| rest.len())
+                };
+                match (fits(false).or_else(|| fits(true)), self.spacing.skip(self.rest)) {
                     (None, Some(rest)) => self.rest = rest,
                     (longest, _) => break longest,
                 }
             };
-            let named = steps.iter().zip(&names).filter(|&(_, name)| Some(name) == longest).map(|(step, _)| step);
-            let Some((name, step)) = longest.zip(cheapest(self.puzzle, &state, named)) else {
+            let named = steps
+                .iter()
+                .zip(&names)
+                .filter(|&(_, name)| longest.is_some_and(|(fit, _)| fit == name))
+                .map(|(step, _)| step);
+            let Some(((name, rest), step)) = longest.zip(cheapest(self.puzzle, &state, named)) else {
                 return Ok((!self.rest.is_empty()).then_some(names));
             };
-            self.rest = &self.rest[name.trim().len()..];
+            self.rest = rest;
             extend(self.puzzle, &mut self.route, step.clone())?;
             self.names.push(name.clone());
         }
@@ -123,9 +133,14 @@ impl Spacing {
         own.or_else(|| text.strip_prefix(|mark: char| mark.is_whitespace() || mark == ',' || mark == ';'))
     }
 
-    fn begins_with(&self, text: &str, name: &str) -> bool {
-        let is_end = |rest: &str| self.may_touch || rest.is_empty() || self.skip(rest).is_some();
-        !name.is_empty() && text.strip_prefix(name).is_some_and(is_end)
+    /// The text after the name, if it begins with that. If it `is_loose`, the name's words may be parted by other marks.
+    fn after<'a>(&self, text: &'a str, name: &str, is_loose: bool) -> Option<&'a str> {
+        const MARKS: [char; 4] = [' ', '\t', ',', ';'];
+        let mut words = name.split(|mark| is_loose && MARKS.contains(&mark)).filter(|word| !word.is_empty());
+        let first = text.strip_prefix(words.next()?)?;
+        let rest = words
+            .try_fold(first, |rest, word| rest.strip_prefix(MARKS)?.trim_start_matches(MARKS).strip_prefix(word))?;
+        (self.may_touch || rest.is_empty() || self.skip(rest).is_some()).then_some(rest)
     }
 
     /// As much of the text as looks like one move, beside the `legal` ones.
