@@ -27,17 +27,19 @@ where
     (search, batch)
 }
 
-/// Searches until it takes a goal or has no open node.
+/// Searches until it takes a goal, and gives its route and cost. The search never leaves this call, so it is not copied.
 #[inline(always)]
-fn run<N, C, F>(start: &N, frontier: F, space: &mut impl Space<State = N, Cost = C>) -> Search<N, C, F>
+fn cheapest<N, C, F>(start: &N, frontier: F, space: &mut impl Space<State = N, Cost = C>) -> Option<(Vec<N>, C)>
 where
     N: Eq + Hash + Clone,
     C: Zero + Ord + Copy,
     F: Frontier<Values<N>, C>,
 {
-    let (mut search, mut batch) = begin(start, frontier);
+    let mut search = BestFirst::new(Values::new(), &Unlimited, frontier, true, 1);
+    let mut batch = search.paths.table().batch();
+    search.paths.add_root(start.clone(), C::zero(), &mut batch);
     while !unhalted(search.step(space, &mut batch, usize::MAX)) {}
-    (search, batch)
+    search.goal.map(|(_, goal)| (search.paths.route_to(goal), search.paths.cost(goal)))
 }
 
 /// The order of A*. Of equal totals, the node that has come farthest goes first.
@@ -70,8 +72,7 @@ where
     FH: FnMut(&N) -> C,
     FS: FnMut(&N) -> bool,
 {
-    let (search, _) = run(start, by_total(heuristic), &mut Priced::new(successors, success));
-    search.goal.map(|(_, goal)| (search.paths.route_to(goal), search.paths.cost(goal)))
+    cheapest(start, by_total(heuristic), &mut Priced::new(successors, success))
 }
 
 /// The same without a heuristic. This is Dijkstra's search.
@@ -89,8 +90,7 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    let (search, _) = run(start, Compared::new(ByCost), &mut Priced::new(successors, success));
-    search.goal.map(|(cost, goal)| (search.paths.route_to(goal), cost))
+    cheapest(start, Compared::new(ByCost), &mut Priced::new(successors, success))
 }
 
 /// Every state that can be reached from `start`, but not `start` itself, with its parent on a cheapest route and that
@@ -131,7 +131,8 @@ where
     FS: FnMut(&N) -> bool,
 {
     let mut space = Priced::new(successors, stop);
-    let (mut search, mut batch) = run(start, Compared::new(ByCost), &mut space);
+    let (mut search, mut batch) = begin(start, Compared::new(ByCost));
+    while !unhalted(search.step(&mut space, &mut batch, usize::MAX)) {}
     unhalted(search.absorb(&mut space, &mut batch));
     let last = search.goal.map(|(_, id)| search.paths.table().state(id).into_owned());
     let (states, nodes) = search.paths.into_table().into_parts();

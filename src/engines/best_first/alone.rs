@@ -22,16 +22,25 @@ pub(crate) struct BestFirstAlone<'a, P: Puzzle> {
 impl<'a, P: Puzzle> BestFirstAlone<'a, P> {
     #[inline(always)]
     pub fn new(puzzle: &'a P, starts: &[P::State], context: &'a Context, order: Order) -> Self {
+        let mut search = Self::without_starts(puzzle, context, order);
+        search.add_starts(puzzle, starts);
+        search
+    }
+
+    #[inline(always)]
+    fn without_starts(puzzle: &'a P, context: &'a Context, order: Order) -> Self {
         if order == Order::Cost {
             context.ignore_heuristic();
         }
-        let mut search =
-            BestFirst::new(puzzle, &context, Ordered::new(puzzle, order, context), order.reopens(context), 1);
-        let mut batch = search.paths.table().batch();
+        let search = BestFirst::new(puzzle, &context, Ordered::new(puzzle, order, context), order.reopens(context), 1);
+        Self { context, order, batch: search.paths.table().batch(), search, closest: Closest::new(context) }
+    }
+
+    #[inline(always)]
+    fn add_starts(&mut self, puzzle: &P, starts: &[P::State]) {
         for start in starts {
-            search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, &mut batch);
+            self.search.paths.add_root(canonical(puzzle, start.clone()), P::Cost::ZERO, &mut self.batch);
         }
-        Self { context, order, search, batch, closest: Closest::new(context) }
     }
 
     /// From now on, leaves out each node whose cost plus heuristic has this sort key or more.
@@ -92,7 +101,9 @@ pub(crate) fn search_alone<P: Puzzle>(
     context: &Context,
     order: Order,
 ) -> Result<Claim<P::State>, Halt> {
-    let mut search = BestFirstAlone::new(puzzle, starts, context, order);
+    // In two steps, or the search is copied, which a very short one notices.
+    let mut search = BestFirstAlone::without_starts(puzzle, context, order);
+    search.add_starts(puzzle, starts);
     let ended = search.advance(&mut Expander::new(puzzle, context), usize::MAX);
     search.claim(ended.map(drop))
 }
