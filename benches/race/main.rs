@@ -124,9 +124,12 @@ fn main() {
     }
     let functions = "bfs_reach bfs_bidirectional dijkstra dijkstra_all dijkstra_reach astar astar_bag idastar yen";
     for function in functions.split(' ') {
-        for side in
-            [8, if function == "yen" { 100 } else { 2000 }].into_iter().take(if function == "idastar" { 1 } else { 2 })
-        {
+        let sides: &[usize] = match function {
+            "idastar" => &[8],
+            "yen" => &[8, 100],
+            _ => &[8, 2000],
+        };
+        for &side in sides {
             quick_races.push((function, format!("terrain of {side}x{side}"), "terrain", &none, side));
         }
     }

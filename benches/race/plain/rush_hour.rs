@@ -98,11 +98,12 @@ impl Puzzle for Board {
 pub fn many(entrant: &str) -> usize {
     let mut dice = Dice::new(1);
     let fewest_moves = |board: Board| {
-        match entrant {
-        "Bfs" => solve(&board, Bfs::default()).expect("a report").moves.len(),
-        _ => with_library!(entrant, library => library::bfs(&board.start, |state| board.successors(state), |state| board.is_goal(state)))
-            .map_or(0, |route| route.len() - 1),
-    }
+        if entrant == "Bfs" {
+            return solve(&board, Bfs::default()).expect("a report").moves.len();
+        }
+        let successors = |state: &Vec<u8>| board.successors(state);
+        with_library!(entrant, library => library::bfs(&board.start, successors, |state| board.is_goal(state)))
+            .map_or(0, |route| route.len() - 1)
     };
     (0..10_000).map(|_| Board::random(&mut dice, 7)).map(fewest_moves).sum()
 }

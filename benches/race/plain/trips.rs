@@ -101,7 +101,8 @@ pub fn hops(entrant: &str, side: usize) -> usize {
             return solve(&hop, AStar::default()).expect("a report").moves.len();
         }
         let priced = |square: &Square| hop.steps(square).map(|next| (next, 1));
-        let found = with_library!(entrant, library => library::astar(&from, priced, |at| hop.heuristic(at), |at| hop.is_goal(at)));
+        let (heuristic, is_goal) = (|at: &Square| hop.heuristic(at), |at: &Square| hop.is_goal(at));
+        let found = with_library!(entrant, library => library::astar(&from, priced, heuristic, is_goal));
         found.expect("a route").1 as usize
     };
     (0..500_000).map(cost).sum()
