@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 
 use super::dot::WriteDot;
 use super::figures::Figures;
-use super::record::{Partial, Record};
+use super::record::{BestSoFar, Partial, Record, cost_number};
 use super::registry::{EngineList, parse_engine};
 use super::run::Run;
 use super::training::{Plan, train_on};
@@ -132,8 +132,12 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
                 }
                 None => Record::new(&report, names),
             };
+            let best_so_far = report.best_so_far.as_ref().map(|route| BestSoFar {
+                moves: puzzle.name_moves(&route.states, &route.moves),
+                cost: cost_number(route.cost),
+            });
             each(Answer {
-                record: Record { title: puzzle.title(), ..record },
+                record: Record { title: puzzle.title(), best_so_far, ..record },
                 status: report.status,
                 text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
                 frames: &|| {

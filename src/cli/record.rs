@@ -28,6 +28,8 @@ pub(super) struct Record {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    pub best_so_far: Option<BestSoFar>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub closest: Option<Partial>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub score: Option<Number>,
@@ -42,6 +44,20 @@ pub(super) struct Record {
     /// Under `compare`, what became of a cell whose status is `crashed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+/// The route that a stopped search had found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct BestSoFar {
+    pub moves: Vec<String>,
+    pub cost: Option<Number>,
+}
+
+impl BestSoFar {
+    pub fn summary(&self) -> String {
+        let cost = self.cost.as_ref().map(written).unwrap_or_default();
+        format!("the best route so far costs {cost}, and is not proved cheapest: {}", printable(&self.moves.join(" ")))
+    }
 }
 
 /// A route that reaches no goal.

@@ -67,6 +67,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
             }
             let mut summary = record.summary(description.as_deref());
             summary.extend(record.warning.iter().map(|warning| format!("\nwarning: no proof, because {warning}")));
+            summary.extend(record.best_so_far.iter().map(|route| format!("\nnote: {}", route.summary())));
             if answer.status == Status::Unsolvable {
                 summary.extend(visit.instance.explain_unsolvable().map(|why| format!("\nnote: {why}")));
             }

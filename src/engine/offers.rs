@@ -9,8 +9,8 @@ impl Context {
     /// Hands in a route from one of the `starts`, for a search that goes on. Returns its cost, or `None` if it is beyond
     /// the limit on depth or cost.
     ///
-    /// The caller's callback and the progress line see each route that is cheaper than the last. If the search is then
-    /// stopped, or claims a dearer unproved route, the report has the cheapest that was offered.
+    /// The caller's callback and the progress line see each route that is cheaper than the last. The cheapest that was
+    /// offered replaces a dearer unproved claim, and is the [`best_so_far`](crate::Report::best_so_far) of a stopped search.
     pub fn offer_route<P: Puzzle>(
         &self,
         puzzle: &P,

@@ -24,6 +24,8 @@ pub struct Report<S, M, C> {
     pub warning: Option<String>,
     /// What any route must cost, as far as was proved, if the search was stopped or its route is unproved.
     pub lower_bound: Option<C>,
+    /// The cheapest route that a stopped search had found, and had not yet proved cheapest.
+    pub best_so_far: Option<Route<S, M, C>>,
     /// How near the search came, if there is no route and [`Solver::closest`](crate::Solver::closest) asked for that.
     pub closest: Option<PartialRoute<S, M, C>>,
     /// A game's rewards and final payoff.
@@ -50,7 +52,7 @@ pub struct PartialRoute<S, M, C> {
 }
 
 impl<S: Clone, M: Clone, C: Copy> Report<S, M, C> {
-    /// The route, or [`Error::Unsolvable`] or [`Error::Stopped`] if there is none. A game of chance has none either.
+    /// The route of a solved puzzle, or else [`Error::Unsolvable`] or [`Error::Stopped`]. A game of chance has none.
     ///
     /// ```
     /// use puzzle_search::{Error, engines::Bfs, puzzle::from_fn, solve};
@@ -80,6 +82,7 @@ impl<S, M, C> Report<S, M, C> {
             proof: Proof::Unproved,
             warning: None,
             lower_bound: None,
+            best_so_far: None,
             closest: None,
             score: None,
             expected_score: None,

@@ -81,7 +81,10 @@ impl Engine for Anytime {
             search.beam.iter_mut().for_each(Pass::offer_closest);
             search.drop_best_first();
         }
-        claim
+        match (claim, search.best) {
+            (Err(Halt::Stopped(_)), Some((_, states))) => Ok(Claim::Route(states, Proof::Unproved)),
+            (claim, _) => claim,
+        }
     }
 }
 

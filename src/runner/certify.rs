@@ -91,21 +91,37 @@ fn certify_game<P: Puzzle>(puzzle: &P, game: Played<P::State>, made: Vec<P::Move
     Ok(Report { states, moves, score: Some(score), expected_score, ..Report::new(status) })
 }
 
-/// Takes a better route that was offered on the way, or else the closest one. An engine may have searched some other puzzle
-/// in this context, so what does not replay is no fault.
+/// Adds what was offered on the way. An engine may have searched some other puzzle in this context, so what does not
+/// replay is no fault.
 #[cold]
 fn add_findings<P: Puzzle>(puzzle: &P, starts: &[P::State], report: &mut ReportOf<P>, context: &Context) {
+    if report.cost.is_none() {
+        report.closest = closest(puzzle, starts, context);
+    }
     if let Some(offered) = context.offered_route::<P>()
         && let Ok(route) = replay_from_any(puzzle, starts, offered.states)
         && report.cost.is_none_or(|cost| route.cost.beats(cost))
         && let Ok(better) = certify_route(puzzle, route, Proof::Unproved, context)
     {
-        *report = better;
+        match report.status {
+            // Callers of an exact engine take `Solved` to mean that it finished.
+            Status::Stopped(_) => (report.best_so_far, report.lower_bound) = (better.route().ok(), better.lower_bound),
+            _ => *report = better,
+        }
     }
-    if report.cost.is_none()
-        && let Some(states) = context.offered_closest::<P>()
-        && let Ok(Route { states, moves, cost }) = follow(puzzle, starts, states, true)
-    {
-        report.closest = Some(PartialRoute { guess: puzzle.guess(&states[moves.len()]), states, moves, cost });
+}
+
+fn closest<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    context: &Context,
+) -> Option<PartialRoute<P::State, P::Move, P::Cost>> {
+    let mut route = follow(puzzle, starts, context.offered_closest::<P>()?, true).ok()?;
+    // A search may have met a goal that it has not yet taken.
+    if let Some(goal) = route.states.iter().position(|state| puzzle.is_goal(state)) {
+        context.offer_route(puzzle, starts, route.states[..=goal].to_vec()).ok()?;
+        route = follow(puzzle, starts, route.states[..goal].to_vec(), false).ok()?;
     }
+    let Route { states, moves, cost } = route;
+    Some(PartialRoute { guess: puzzle.guess(&states[moves.len()]), states, moves, cost })
 }

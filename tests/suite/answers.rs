@@ -93,18 +93,30 @@ fn an_engine_that_is_stopped_keeps_the_route_that_it_has_found() {
             for nodes in 0..40 {
                 solver = solver.limits(Limits::default().nodes(nodes));
                 let report = solver.solve(&web).unwrap();
-                assert!(best.is_none() || report.cost.is_some_and(|cost| Some(cost) <= best), "{nodes} {web:?}");
-                if report.status == Status::Solved && report.proof == Proof::Unproved {
+                let cost = report.cost.or(report.best_so_far.as_ref().map(|route| route.cost));
+                assert!(best.is_none() || cost.is_some_and(|cost| Some(cost) <= best), "{nodes} {web:?}");
+                assert_eq!(report.status == Status::Solved, report.proof == Proof::Cheapest);
+                if report.best_so_far.is_some() {
+                    assert_eq!((report.route(), report.cost), (Err(Error::Stopped(Reason::Nodes)), None));
                     assert!(report.lower_bound.unwrap() <= truth * (1.0 + 1e-9));
                     kept += 1;
                 }
-                best = report.cost;
+                best = cost;
             }
         }
         assert!(kept > 0);
     }
     keeps(Bidirectional::default());
     keeps(IdaStar::default());
+}
+
+#[test]
+fn a_closest_route_ends_before_a_goal_that_was_met() {
+    let mut web = Web::new(&[(0, 1, 1u32), (1, 4, 9), (1, 2, 1), (2, 3, 1), (3, 4, 1)], 4);
+    web.estimates = vec![4, 3, 2, 1, 0];
+    let report = Solver::new(AStar::default()).limits(Limits::default().nodes(3)).closest(true).solve(&web).unwrap();
+    assert_eq!(report.status, Status::Stopped(Reason::Nodes));
+    assert_eq!((report.best_so_far.unwrap().states, report.closest.unwrap().states), (vec![0, 1, 4], vec![0, 1]));
 }
 
 /// A square of land whose steps have random costs, with a weak heuristic.

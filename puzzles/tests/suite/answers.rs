@@ -87,6 +87,20 @@ fn a_partial_route_is_marked_and_is_never_the_moves() {
 }
 
 #[test]
+fn an_exact_engine_that_is_stopped_shows_its_route_but_has_not_solved() {
+    let grid = ["--config", "configs/grid.ron", "--instance", "1", "--engine", "Bidirectional"];
+    let with = |more: &[&str]| run(&[&grid, more].concat(), "");
+    let nodes = (with(&["--json"]).reports()[0]["expanded"].as_u64().unwrap() - 1).to_string();
+    let (text, line) = (with(&["--nodes", &nodes]), with(&["--nodes", &nodes, "--json"]));
+    assert!(text.status == 3 && text.out.is_empty() && text.err.contains("the best route so far"), "{}", text.err);
+    let report = &line.reports()[0];
+    assert_eq!(pick(report, &["status", "moves", "cost"]), json!(["stopped", [], null]));
+    let route = report["best_so_far"]["moves"].to_string();
+    let ran = run(&[&["verify", "--route", "-", "--json"], &grid[..4]].concat(), &route);
+    assert_eq!((ran.status, &ran.reports()[0]["cost"]), (0, &report["best_so_far"]["cost"]));
+}
+
+#[test]
 fn a_stopped_anytime_gives_its_best_route_and_its_bound() {
     let ran = run(&["--config", "configs/tiles.ron", "--engine", "Anytime", "--nodes", "30000", "--json"], "");
     let report = &ran.reports()[0];
