@@ -2,12 +2,12 @@
 
 use std::borrow::Cow;
 
-use crate::Puzzle;
 use crate::engine::{
     Claim, Context, Error, Halt, PartialRoute, Played, Proof, Report, Route, RouteOf, Status, follow, overestimate,
     replay_from_any,
 };
 use crate::puzzle::{Arithmetic, moves_from};
+use crate::{Cost, Puzzle};
 
 pub(super) type ReportOf<P> = Report<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
 
@@ -116,11 +116,28 @@ fn closest<P: Puzzle>(
     starts: &[P::State],
     context: &Context,
 ) -> Option<PartialRoute<P::State, P::Move, P::Cost>> {
-    let mut route = follow(puzzle, starts, context.offered_closest::<P>()?, true).ok()?;
-    // A search may have met a goal that it has not yet taken.
-    if let Some(goal) = route.states.iter().position(|state| puzzle.is_goal(state)) {
-        context.offer_route(puzzle, starts, route.states[..=goal].to_vec()).ok()?;
-        route = follow(puzzle, starts, route.states[..goal].to_vec(), false).ok()?;
+    let offered = context.offered_closest::<P>().or_else(|| {
+        (context.effort().expanded == 0).then(|| {
+            let guess = |start: &&P::State| puzzle.guess(start).key();
+            starts.iter().min_by_key(guess).into_iter().cloned().collect()
+        })
+    });
+    let mut route = follow(puzzle, starts, offered?, true).ok()?;
+    // A search may have met states beyond a limit, or a goal that it has not yet taken.
+    let mut cost = P::Cost::ZERO;
+    let is_out = |step: &usize| {
+        if let Some(last) = step.checked_sub(1) {
+            let price = puzzle.cost(&route.states[last], &route.moves[last], &route.states[*step]);
+            cost = cost.plus(price).unwrap_or(route.cost);
+        }
+        !context.allows_depth(*step) || !context.allows_cost(cost) || puzzle.is_goal(&route.states[*step])
+    };
+    if let Some(out) = (0..route.states.len()).find(is_out) {
+        if puzzle.is_goal(&route.states[out]) {
+            context.offer_route(puzzle, starts, route.states[..=out].to_vec()).ok()?;
+        }
+        let end = (0..out).min_by_key(|&step| puzzle.guess(&route.states[step]).key())?;
+        route = follow(puzzle, starts, route.states[..=end].to_vec(), false).ok()?;
     }
     let Route { states, moves, cost } = route;
     Some(PartialRoute { guess: puzzle.guess(&states[moves.len()]), states, moves, cost })

@@ -211,7 +211,7 @@ fn moves_touch_only_where_the_puzzle_writes_them_so() {
 #[test]
 fn the_closest_route_ends_at_the_least_guess() {
     fn closest(engine: impl Engine) {
-        let solver = Solver::new(engine).closest(true);
+        let mut solver = Solver::new(engine).closest(true);
         for seed in 0..150 {
             let mut web = Web::random(seed, |cost| cost as u32);
             web.goals.clear();
@@ -222,6 +222,12 @@ fn the_closest_route_ends_at_the_least_guess() {
             assert_eq!((report.status, report.moves.len(), partial.states[0]), (Status::Unsolvable, 0, 0));
             assert_eq!([partial.guess, web.estimates[*partial.states.last().unwrap()]].map(Some), [least; 2]);
             assert_eq!(partial.cost, partial.moves.iter().map(|&edge| web.edges[edge].2).sum::<u32>());
+        }
+        let mut line = Web::new(&[(0, 1, 2u32), (1, 2, 2), (2, 3, 2), (3, 4, 2)], 4);
+        line.estimates = vec![4, 3, 2, 1, 0];
+        for most in 0..8 {
+            solver = solver.limits(Limits::default().cost(most));
+            assert!(solver.solve(&line).unwrap().closest.unwrap().cost <= most);
         }
     }
     (1..3).for_each(|threads| closest(Bfs::default().threads(threads)));
