@@ -4,7 +4,7 @@ use std::fs::{read_dir, read_to_string};
 use std::path::{Path, PathBuf};
 
 fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
-    let all = read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join(folder)).unwrap().map(|file| file.unwrap().path());
+    let all = read_dir(Path::new(crate::ROOT).join(folder)).unwrap().map(|file| file.unwrap().path());
     all.filter(|path| path.extension().is_some_and(|own| own == extension)).collect()
 }
 

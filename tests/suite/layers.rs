@@ -23,7 +23,7 @@ struct Crate(BTreeMap<Segments, Vec<Segments>>);
 impl Crate {
     fn read(folder: &str) -> Self {
         let mut modules = Self(BTreeMap::new());
-        modules.read_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join(folder), &[]);
+        modules.read_folder(&Path::new(crate::ROOT).join(folder), &[]);
         modules
     }
 

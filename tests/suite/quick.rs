@@ -42,8 +42,11 @@ impl Graph {
     }
 
     /// Admissible, and seldom consistent.
-    fn heuristic(&self) -> impl Fn(&usize) -> i64 + Copy {
-        |node| peer::dijkstra(node, self.priced(), self.is_goal()).map_or(7, |(_, cost)| cost * (*node as i64 % 3) / 2)
+    fn heuristic(&self) -> impl Fn(&usize) -> i64 {
+        let least = |node| peer::dijkstra(&node, self.priced(), self.is_goal()).map(|(_, cost)| cost);
+        let estimate = |node| least(node).map_or(7, |cost| cost * (node as i64 % 3) / 2);
+        let estimates: Vec<_> = (0..self.edges.len()).map(estimate).collect();
+        move |&node| estimates[node]
     }
 
     /// The cost of a route, which must be legal and without loops.
@@ -135,7 +138,7 @@ fn tables_of_costs_are_the_same() {
 #[test]
 fn many_routes_are_the_same() {
     for graph in (0..3000).map(|seed| Graph::random(seed, 12)) {
-        let (priced, heuristic, is_goal) = (graph.priced(), graph.heuristic(), graph.is_goal());
+        let (priced, heuristic, is_goal) = (graph.priced(), &graph.heuristic(), graph.is_goal());
         let sorted = |(mut routes, cost): (Vec<Vec<usize>>, i64)| (routes.sort(), routes, cost);
         let theirs = peer::astar_bag_collect(&0, priced, heuristic, is_goal).map(sorted);
         assert_eq!(quick::astar_bag_collect(&0, priced, heuristic, is_goal).map(sorted), theirs);

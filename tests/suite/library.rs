@@ -14,3 +14,6 @@ mod packing;
 mod planners;
 mod players;
 mod quick;
+
+/// The workspace's folder.
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
