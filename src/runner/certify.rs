@@ -95,7 +95,7 @@ fn certify_game<P: Puzzle>(puzzle: &P, game: Played<P::State>, made: Vec<P::Move
 /// replay is no fault.
 #[cold]
 fn add_findings<P: Puzzle>(puzzle: &P, starts: &[P::State], report: &mut ReportOf<P>, context: &Context) {
-    if report.cost.is_none() {
+    if report.cost.is_none() && context.wants_closest() {
         report.closest = closest(puzzle, starts, context);
     }
     if let Some(offered) = context.offered_route::<P>()

@@ -87,6 +87,19 @@ fn a_partial_route_is_marked_and_is_never_the_moves() {
 }
 
 #[test]
+fn a_partial_route_is_given_only_on_request() {
+    // The first two expand nothing, so their closest state is the start.
+    for (fields, status) in [
+        ("puzzle: Tiles, text: \"2 1 3 4 5 6 7 8 0\"", 1),
+        ("puzzle: Maze, text: \"S...E\", engine: AStar, limits: (cost: 1)", 3),
+        ("puzzle: Maze, text: \"S..#E\", engine: AStar", 1),
+    ] {
+        let (text, line) = (configured(&[], fields, ""), configured(&["--json"], fields, ""));
+        assert_eq!((text.status, &text.out[..], line.reports()[0].get("closest")), (status, "", None), "{fields}");
+    }
+}
+
+#[test]
 fn an_exact_engine_that_is_stopped_shows_its_route_but_has_not_solved() {
     let grid = ["--config", "configs/grid.ron", "--instance", "1", "--engine", "Bidirectional"];
     let with = |more: &[&str]| run(&[&grid, more].concat(), "");
