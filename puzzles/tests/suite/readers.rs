@@ -115,23 +115,28 @@ fn read_in_every_way(bytes: Vec<u8>) {
     }
 }
 
+/// A bare pattern would be parsed again for each case.
+fn matching(pattern: &str) -> impl Strategy<Value = String> {
+    prop::string::string_regex(pattern).unwrap()
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 20_000, failure_persistence: None, ..Default::default() })]
 
     #[test]
-    fn no_reader_panics_on_any_bytes(bytes in prop::collection::vec(any::<u8>(), 0..40), text in "[-+|o#.*DISUa0-3é█ \n]{0,40}") {
+    fn no_reader_panics_on_any_bytes(bytes in prop::collection::vec(any::<u8>(), 0..40), text in matching("[-+|o#.*DISUa0-3é█ \n]{0,40}")) {
         read_in_every_way(bytes);
         read_in_every_way(text.into_bytes());
     }
 
     #[test]
-    fn no_reader_panics_on_any_punctuation(table in "[0-3é ,;|:=/#x_\t\n\\[\\]()\"-]{0,30}", drawing in "[_|.S*E┌─┐│╵└┘é \t\n]{0,40}") {
+    fn no_reader_panics_on_any_punctuation(table in matching("[0-3é ,;|:=/#x_\t\n\\[\\]()\"-]{0,30}"), drawing in matching("[_|.S*E┌─┐│╵└┘é \t\n]{0,40}")) {
         read_in_every_way(table.into_bytes());
         read_in_every_way(drawing.into_bytes());
     }
 
     #[test]
-    fn no_reader_panics_on_a_damaged_sample(sample in 0..6usize, edits in prop::collection::vec((0..80usize, 0..3usize, "[-+|o#.*DISUa09é█ \n]{0,2}"), 1..4)) {
+    fn no_reader_panics_on_a_damaged_sample(sample in 0..6usize, edits in prop::collection::vec((0..80usize, 0..3usize, matching("[-+|o#.*DISUa09é█ \n]{0,2}")), 1..4)) {
         let mut bytes = SAMPLES[sample].1.as_bytes().to_vec();
         for (at, cut, insert) in edits {
             let at = at % (bytes.len() + 1);

@@ -4,7 +4,7 @@ use std::fs::{OpenOptions, read_to_string};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use crate::{command, run};
 
@@ -79,14 +79,18 @@ fn training_saves_on_sigterm_even_within_a_game() {
 fn a_stall_longer_than_the_limit_leaves_the_perfect_player_playing() {
     let boards = "2 4\n2 0 0 0\n0 0 0 2\n4 2 0 0\n8 2 2 0\n16 8 4 2\n2 0 0 2\n32 2 4 0\n4 2 0 0\n2 64 4 2\n4 8 2 2\n";
     let arguments = |time| ["play", "--puzzle", "Game2048(four: 0)", "--time", time];
-    let (perfect, hasty) = (run(&arguments("60s"), boards).out, run(&arguments("1ns"), boards).out);
-    assert_ne!(perfect, hasty);
+    let began = Instant::now();
+    let perfect = run(&arguments("60s"), boards).out;
+    // Ample for the work, however slow the machine is.
+    let limit = 3 * began.elapsed();
+    assert_ne!(perfect, run(&arguments("1ns"), boards).out);
 
-    let mut child = start(&arguments("4s"));
+    let time = format!("{}ms", limit.as_millis());
+    let mut child = start(&arguments(&time));
     child.stdin.take().unwrap().write_all(boards.as_bytes()).unwrap();
     std::thread::sleep(Duration::from_millis(100));
     signal(&child, "-STOP");
-    std::thread::sleep(Duration::from_secs(4));
+    std::thread::sleep(limit);
     signal(&child, "-CONT");
     assert_eq!(String::from_utf8(child.wait_with_output().unwrap().stdout).unwrap(), perfect);
 }
