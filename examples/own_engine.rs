@@ -3,7 +3,8 @@
 use std::process::ExitCode;
 
 use puzzle_search::engine::{Claim, Context, Halt};
-use puzzle_search::kernel::{Tree, total_estimate};
+use puzzle_search::heuristics::Estimator;
+use puzzle_search::kernel::Tree;
 use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
 use puzzle_search::{App, Cost, Engine, Moves, Proof, Puzzle, Reason};
 
@@ -19,12 +20,13 @@ impl Engine for Fringe {
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         let (mut tree, mut memory) = (Tree::new(puzzle, start, context), context.memory());
+        let estimator = Estimator::new(puzzle, context);
         // The open nodes whose cost plus heuristic is within the threshold, and the others with that sum.
         let (mut now, mut later) = (Vec::new(), Vec::new());
         let mut threshold = P::Cost::ZERO;
         loop {
             tree.relax(|node, state, cost| {
-                match total_estimate(puzzle, state, cost)? {
+                match estimator.total(state, cost)? {
                     Some(total) if total <= threshold => now.push(node),
                     Some(total) => later.push((node, total)),
                     None => {}

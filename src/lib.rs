@@ -1,7 +1,7 @@
 //! Describe a puzzle once, and search it with every engine: BFS, A*, IDA*, expectimax and more.
 //!
 //! ```
-//! use puzzle_search::{Moves, Proof, Puzzle, engines::AStar, solve};
+//! use puzzle_search::{Moves, Proof, Puzzle, engines::Auto, solve};
 //!
 //! /// Measure 4 litres with a jug of 3 and a jug of 5.
 //! struct Jugs;
@@ -25,7 +25,7 @@
 //!     }
 //! }
 //!
-//! let report = solve(&Jugs, AStar::default())?;
+//! let report = solve(&Jugs, Auto::default())?;
 //! assert_eq!((report.route()?.moves.len(), report.proof), (6, Proof::Cheapest));
 //! # Ok::<(), puzzle_search::Error>(())
 //! ```
@@ -34,7 +34,8 @@
 //! | --- | --- |
 //! | use the functions of the `pathfinding` crate, faster | [`quick`] |
 //! | describe a puzzle or a game, or wrap closures | [`Puzzle`], [`puzzle`] |
-//! | pick an engine | [`engines`] |
+//! | have the engine picked, or pick one | [`Auto`](engines::Auto), [`engines`] |
+//! | have a heuristic derived | [`heuristics`] |
 //! | set limits, cancel, watch progress, or search a little in each frame | [`Solver`] |
 //! | test a puzzle against the contracts | [`check`] |
 //! | list all states, their distances, or many routes | [`explore`] |
@@ -48,6 +49,7 @@
 //! | feature | adds |
 //! | --- | --- |
 //! | `cli` (default) | `App` and `plugin`: the whole `solve` command over your puzzles. Implies all the others |
+//! | `cache` | `Solver::cache`: derived tables that are slow to build are kept on disk |
 //! | `graph` | `graph`: state spaces as `petgraph` graphs, and back |
 //! | `learn` | `learn`: a game's evaluation by self-play |
 //! | `reference` | the `Reference` engine, which runs the `pathfinding` crate |
@@ -73,6 +75,7 @@ pub mod engines;
 pub mod explore;
 #[cfg(feature = "graph")]
 pub mod graph;
+pub mod heuristics;
 pub mod kernel;
 #[cfg(feature = "learn")]
 pub mod learn;

@@ -1,8 +1,9 @@
 //! Tests the contracts of the capabilities in one state.
 
-use super::Fault;
 use super::survey::Survey;
+use super::{Fault, pruning};
 use crate::Puzzle;
+use crate::heuristics::{Breach, breach};
 use crate::kernel::NodeId;
 use crate::puzzle::{
     Arithmetic, Chance, Dense, Features, Learnable, Reverse, Symmetry, for_each_outcome, for_each_predecessor,
@@ -41,6 +42,16 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
             survey.report(Fault::BadReverse, id, format_args!("{detail}"));
         }
     });
+    if_offered(puzzle.reverse(), |_| {
+        let (fault, detail) = match breach(puzzle, state, moves, &mut survey.dice) {
+            None => return,
+            Some(Breach::Projection(detail)) => (Fault::BadProjection, detail),
+            Some(Breach::Share(detail)) => (Fault::BadShare, detail),
+            Some(Breach::Labels(detail)) => (Fault::BadLabels, detail),
+        };
+        survey.report(fault, id, format_args!("{detail}"));
+    });
+    if_offered(puzzle.pruning(), |own| pruning::test(survey, id, state, own));
     if_offered(puzzle.chance().filter(|_| moves.is_empty()), |chance| {
         test_scores(survey, id, [("payoff", chance.payoff(state)), ("evaluate_end", chance.evaluate_end(state))]);
     });

@@ -36,6 +36,14 @@ pub enum Fault {
     BadPacking,
     /// `heuristic_after` disagrees with `heuristic`.
     BadUpdate,
+    /// A move maps to no move between the projections, or to a dearer one.
+    BadProjection,
+    /// The patterns' shares of a move add up to more than it costs, or one is negative or NaN.
+    BadShare,
+    /// A move does more than rearrange the labels, or looks at one that is not special.
+    BadLabels,
+    /// A sequence of moves is ruled out, and none that is allowed does as well.
+    BadPruning,
 }
 
 impl Fault {
@@ -97,6 +105,22 @@ impl Fault {
             Self::BadUpdate => (
                 "heuristic_after disagrees with heuristic",
                 "it misses a piece that the move affects, or mixes up `from` and `to`",
+            ),
+            Self::BadProjection => (
+                "a projection loses a move",
+                "the moves depend on something that `project` leaves out, or what it puts in its place gets in their way",
+            ),
+            Self::BadShare => (
+                "the shares of a move exceed its cost",
+                "two patterns keep the same piece and both pay for it; give each move's cost to one, or return `None`",
+            ),
+            Self::BadLabels => (
+                "the moves do not merely rearrange the labels",
+                "they look for a blank, which `ByLabelsWithBlank` would name, or the bytes are places and not pieces",
+            ),
+            Self::BadPruning => (
+                "the pruning loses a state",
+                "both orders of two moves are ruled out, or the moves do not commute in every state",
             ),
         }
     }

@@ -16,6 +16,7 @@ mod capabilities;
 mod estimates;
 mod finding;
 mod packing;
+mod pruning;
 mod route;
 mod survey;
 mod walk;

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::{Counted, Setup, resident_bytes};
+use crate::engine::{Counted, Setup, Shelf, resident_bytes};
 use crate::plugin::{Exit, Failure};
 use crate::{Cancel, Limits, Progress};
 
@@ -35,6 +35,8 @@ pub(super) struct Console {
     /// How many errors have been shown.
     pub errors: Cell<u64>,
     held: RefCell<Option<Summary>>,
+    /// The derived tables that the command's searches share.
+    shelf: Arc<Shelf>,
 }
 
 impl Console {
@@ -49,6 +51,7 @@ impl Console {
             is_output_lost: Cell::new(false),
             errors: Cell::new(0),
             held: RefCell::new(None),
+            shelf: Arc::new(Shelf::with_folder(dirs::cache_dir().map(|cache| cache.join("puzzle-search")))),
         };
         let mut first_signal = None;
         // This fails if the program has its own handler, or if its parent ignores Ctrl-C. Either then stays so.
@@ -88,7 +91,8 @@ impl Console {
     /// What a search needs in order to obey the limits and Ctrl-C, and to show its progress on `line`.
     pub fn setup(&self, limits: Limits, seed: u64, line: &ProgressBar) -> Setup {
         let (cancel, counted) = (Some(self.cancel.clone()), Counted::ProcessBeyond(self.baseline));
-        let mut setup = Setup { limits, seed, cancel, counted, ..Setup::default() };
+        let mut setup =
+            Setup { limits, seed, cancel, counted, shelf: Some(Arc::clone(&self.shelf)), ..Setup::default() };
         if !line.is_hidden() {
             let line = line.clone();
             setup.on_progress = Some(Arc::new(move |progress| line.set_message(describe(progress))));
@@ -165,6 +169,10 @@ fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
 
 fn describe(progress: &Progress) -> String {
     let effort = progress.effort;
+    if let Some(fraction) = progress.tables_built {
+        let (bar, percent) = ("=".repeat((23.0 * fraction) as usize) + ">", (100.0 * fraction) as u32);
+        return format!("[{bar:24}] {percent:>3}% building tables, {}", bytes(effort.peak_bytes));
+    }
     let reached = match progress.lower_bound {
         Some(bound) => format!(", cost at least {}", number(bound)),
         None if progress.steps > 0 => format!(", move {}", grouped(progress.steps)),

@@ -37,6 +37,11 @@ pub(super) struct Record {
     pub expected_score: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
+    /// What `Auto` ran, and why.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chosen: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub chosen_because: Option<String>,
     pub expanded: u64,
     pub generated: u64,
     pub seconds: f64,
@@ -109,6 +114,8 @@ impl Record {
             warning: report.warning.clone(),
             score: report.score.and_then(score),
             expected_score: report.expected_score,
+            chosen: report.chosen.as_ref().map(|choice| choice.engine.clone()),
+            chosen_because: report.chosen.as_ref().map(|choice| choice.reason.clone()),
             expanded: report.effort.expanded,
             generated: report.effort.generated,
             seconds: report.effort.elapsed.as_secs_f64(),

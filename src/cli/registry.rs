@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::Puzzle;
 use crate::config::Spec;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Player};
-use crate::engines::{AnyBuiltIn, OptionsReader, Portfolio};
+use crate::engines::{AnyBuiltIn, Derived, OptionsReader, Portfolio};
 use crate::plugin::{Failure, Plugin};
 
 /// A list with `Head` in front of `Tail`. The empty list is `()`.
@@ -139,50 +139,63 @@ pub enum Either<A, B> {
     Second(B),
 }
 
-/// An engine of a list, or a portfolio of any of these.
+/// An engine of a list, or one that holds any of these.
 pub enum AnyEngine<C> {
-    First(C),
-    Second(Portfolio<Vec<AnyEngine<C>>>),
+    Listed(C),
+    Portfolio(Portfolio<Vec<AnyEngine<C>>>),
+    Derived(Box<Derived<AnyEngine<C>>>),
 }
 
 macro_rules! engine_by_cases {
-    ($name:ident<$($part:ident),*>) => {
+    ($name:ident<$($part:ident),*> $cases:tt) => {
         impl<$($part: Engine),*> Engine for $name<$($part),*> {
-            engine_by_cases!(name() -> &'static str);
-            engine_by_cases!(validate() -> Result<(), Error>);
-            engine_by_cases!(paces_itself() -> bool);
-            engine_by_cases!(misfit<P>(puzzle: &P) -> Option<String>);
-            engine_by_cases!(search<P>(puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt>);
-            engine_by_cases!(search_from_any<P>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt>);
+            engine_by_cases!($cases name() -> &'static str);
+            engine_by_cases!($cases validate() -> Result<(), Error>);
+            engine_by_cases!($cases paces_itself() -> bool);
+            engine_by_cases!($cases misfit<P>(puzzle: &P) -> Option<String>);
+            engine_by_cases!($cases search<P>(puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt>);
+            engine_by_cases!($cases search_from_any<P>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt>);
 
             fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
-                match self {
-                    Self::First(engine) => engine.player(puzzle),
-                    Self::Second(engine) => engine.player(puzzle),
-                }
+                engine_by_cases!(self $cases player(puzzle))
             }
         }
     };
-    ($method:ident$(<$puzzle:ident>)?($($argument:ident: $kind:ty),*) -> $result:ty) => {
+    ($engine:ident [$($case:ident)*] $method:ident $arguments:tt) => {
+        match $engine {
+            $(Self::$case(engine) => engine.$method $arguments),*
+        }
+    };
+    ($cases:tt $method:ident$(<$puzzle:ident>)?($($argument:ident: $kind:ty),*) -> $result:ty) => {
         fn $method$(<$puzzle: Puzzle>)?(&self, $($argument: $kind),*) -> $result {
-            match self {
-                Self::First(engine) => engine.$method($($argument),*),
-                Self::Second(engine) => engine.$method($($argument),*),
-            }
+            engine_by_cases!(self $cases $method($($argument),*))
         }
     };
 }
 
-engine_by_cases!(Either<A, B>);
-engine_by_cases!(AnyEngine<C>);
+engine_by_cases!(Either<A, B> [First Second]);
+engine_by_cases!(AnyEngine<C> [Listed Portfolio Derived]);
 
-/// The list's engines, and the portfolio that can hold them.
+/// The list's engines, and the two that can hold them.
 pub fn engine_entries<E: EngineList>() -> Entries {
     let portfolio = Portfolio::new(Vec::<AnyBuiltIn>::new());
-    let defaults = "([engines]) or (stages: [engines], budget: 6000000)".to_owned();
+    let derived = Derived::new(&portfolio);
     let mut entries = E::entries();
-    entries.entry(portfolio.name()).or_insert(Entry { about: portfolio.about(), defaults, sample: None });
+    for (name, about, defaults) in [
+        (portfolio.name(), portfolio.about(), "([engines]) or (stages: [engines], budget: 6000000)"),
+        (derived.name(), derived.about(), "(engine) or (engine: engine, states: 6000000)"),
+    ] {
+        entries.entry(name).or_insert(Entry { about, defaults: defaults.to_owned(), sample: None });
+    }
     entries
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct DerivedFields<'a> {
+    #[serde(borrow)]
+    engine: &'a RawValue,
+    states: Option<u64>,
 }
 
 #[derive(Deserialize)]
@@ -195,7 +208,7 @@ struct PortfolioFields<'a> {
 
 pub fn parse_engine<E: EngineList>(spec: &Spec) -> Result<AnyEngine<E::Choice>, Failure> {
     let engine = match E::find(spec) {
-        Some(engine) => AnyEngine::First(engine?),
+        Some(engine) => AnyEngine::Listed(engine?),
         None if spec.is_named("Portfolio") => {
             let options = spec.compact_options();
             let fields = match options.find(['[', ':']).map(|at| &options[at..=at]) {
@@ -207,7 +220,18 @@ pub fn parse_engine<E: EngineList>(spec: &Spec) -> Result<AnyEngine<E::Choice>, 
             };
             let stages = fields.stages.into_iter().map(|stage| parse_engine::<E>(&spec.part(stage)));
             let portfolio = Portfolio::new(stages.collect::<Result<Vec<_>, _>>()?);
-            AnyEngine::Second(fields.budget.into_iter().fold(portfolio, Portfolio::budget))
+            AnyEngine::Portfolio(fields.budget.into_iter().fold(portfolio, Portfolio::budget))
+        }
+        None if spec.is_named("Derived") => {
+            let options = spec.compact_options();
+            let inside = options.strip_prefix('(').unwrap_or_default();
+            let fields = match inside.find(['(', ')', ':']).map(|at| (at, &inside[at..=at])) {
+                Some((_, ":")) => spec.options()?,
+                Some((1.., _)) => DerivedFields { engine: spec.options::<(_,)>()?.0, states: None },
+                _ => return Err(spec.error("name the engine that is to use the tables, as in `Derived(IdaStar)`")),
+            };
+            let derived = Derived::new(parse_engine::<E>(&spec.part(fields.engine))?);
+            AnyEngine::Derived(Box::new(fields.states.into_iter().fold(derived, Derived::states)))
         }
         None => return Err(spec.unknown("engine", &names(&engine_entries::<E>()))),
     };

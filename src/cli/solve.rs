@@ -19,6 +19,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
     ensure_writable(output.svg.as_deref())?;
     let (mut pictured, mut answers) = (Vec::new(), 0);
     let (mut totals, mut instances) = (Totals::default(), 0);
+    let mut last_chosen = None;
     let ended = catalog.each_instance(run, &mut |visit| {
         let engine = run.engine(visit.instance.default_engine())?;
         let facts = catalog.describe_engine(&engine)?;
@@ -68,6 +69,12 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
             let mut summary = record.summary(description.as_deref());
             summary.extend(record.warning.iter().map(|warning| format!("\nwarning: no proof, because {warning}")));
             summary.extend(record.best_so_far.iter().map(|route| format!("\nnote: {}", route.summary())));
+            // A batch says it again only when the choice changes.
+            if let Some((engine, why)) = record.chosen.as_ref().zip(record.chosen_because.as_ref())
+                && last_chosen.replace(engine.clone()).as_ref() != Some(engine)
+            {
+                summary += &format!("\nnote: Auto chose `engine: {engine}`, because {why}");
+            }
             if answer.status == Status::Unsolvable {
                 summary.extend(visit.instance.explain_unsolvable().map(|why| format!("\nnote: {why}")));
             }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::bound::Bound;
 use super::findings::Findings;
 use super::memory::{Counted, LONGEST_AUDIT, Ledger, SHORTEST_AUDIT};
-use super::{Cancel, Effort, Limits, Memory, Progress, Reason, Stopwatch};
+use super::{Cancel, Effort, Limits, Memory, Progress, Reason, Shelf, Stopwatch};
 use crate::{Cost, Puzzle};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -30,6 +30,7 @@ pub(crate) struct Setup {
     pub clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
     /// Lowers every [threshold](Context::threshold) to this, so that a test's small graphs take every path.
     pub highest_threshold: Option<usize>,
+    pub shelf: Option<Arc<Shelf>>,
 }
 
 /// The limits, cancellation, counters and progress of one search, shared by all its threads.
@@ -51,13 +52,22 @@ pub struct Context {
     pub(super) generated: AtomicU64,
     /// A stage also ends at this count of generated states.
     pub(super) most_generated: u64,
+    /// The moves of a game, or the states of a table that is being built.
     pub(super) steps: AtomicU64,
+    pub(super) building: Option<Box<Building>>,
     pub(super) lower_bound: Bound,
     /// False in a side search, whose bounds say nothing about the puzzle.
     pub(super) is_proving: bool,
     pub(super) rests_on_heuristic: AtomicBool,
     pub(super) next_audit_micros: AtomicU64,
     pub(super) next_progress_micros: AtomicU64,
+}
+
+/// Which of several tables a context is building, and how many states that may get.
+pub(super) struct Building {
+    pub number: usize,
+    pub count: usize,
+    pub states: u64,
 }
 
 impl Context {
@@ -90,6 +100,7 @@ impl Context {
             generated: AtomicU64::new(0),
             most_generated: u64::MAX,
             steps: AtomicU64::new(0),
+            building: None,
             lower_bound: Bound::default(),
             is_proving: true,
             rests_on_heuristic: AtomicBool::new(true),
@@ -218,11 +229,32 @@ impl Context {
     }
 
     pub(crate) fn progress(&self) -> Progress {
+        let steps = self.steps.load(Relaxed);
+        let fraction = |&Building { number, count, states }: &Building| {
+            (number as f64 + (steps as f64 / states as f64).min(1.0)) / count as f64
+        };
         Progress {
             effort: self.effort(),
             lower_bound: self.lower_bound(),
             best_cost: self.findings.get().and_then(|findings| findings.route.number()),
-            steps: self.steps.load(Relaxed),
+            steps: if self.building.is_some() { 0 } else { steps },
+            tables_built: self.building.as_deref().map(fraction),
+        }
+    }
+
+    /// Counts states of the table that is being built.
+    pub(crate) fn add_built(&self, states: u64) {
+        self.steps.fetch_add(states, Relaxed);
+    }
+
+    pub(crate) fn shelf(&self) -> Option<&Shelf> {
+        self.setup.shelf.as_deref()
+    }
+
+    /// Makes the memory of tables that were dropped count as free at once.
+    pub(crate) fn review_memory(&self) {
+        if self.limits().memory.is_some() {
+            self.ledger().review();
         }
     }
 

@@ -1,7 +1,9 @@
-//! The routes that a search has offered before its end. A context does not know the puzzle's types, so they are erased.
+//! What a search has found before its end. A context does not know the puzzle's types, so they are erased.
 
 use std::any::Any;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Choice;
 
 /// What a search and its stages have found so far.
 #[derive(Default)]
@@ -10,6 +12,9 @@ pub(super) struct Findings {
     pub route: Least,
     /// The states of a partial route, by the guess at its end.
     pub closest: Least,
+    pub choice: Mutex<Option<Choice>>,
+    /// The derived tables that are in use.
+    pub guide: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
 }
 
 /// Keeps the value that came with the least number.
@@ -37,6 +42,10 @@ impl Least {
             *kept = Some(Kept { key, number, value });
         }
         is_less
+    }
+
+    pub fn key(&self) -> Option<u64> {
+        self.lock().as_ref().map(|kept| kept.key)
     }
 
     pub fn number(&self) -> Option<f64> {

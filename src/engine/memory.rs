@@ -45,6 +45,15 @@ impl Memory {
         if bytes <= self.bytes && self.bytes - bytes <= self.bytes / 4 + 256 { Ok(()) } else { self.recharge(bytes) }
     }
 
+    /// Declares a table that exists already, and that an audit may therefore have counted.
+    pub(crate) fn adopt(&mut self, bytes: usize) -> Result<(), Reason> {
+        let Ledger { charged, uncharged, .. } = &*self.ledger;
+        let _ = uncharged.fetch_update(Relaxed, Relaxed, |held| Some(held.saturating_sub(bytes as u64)));
+        charged.fetch_add(bytes as u64, Relaxed);
+        self.bytes += bytes as u64;
+        self.ledger.charge(0)
+    }
+
     /// The size up to which the table is paid for.
     pub(crate) fn covered(&self) -> usize {
         self.bytes.try_into().unwrap_or(usize::MAX)
@@ -155,6 +164,13 @@ impl Ledger {
         let charged = self.charged.load(Relaxed);
         self.uncharged.store(counted.saturating_sub(charged), Relaxed);
         seen.max(charged)
+    }
+
+    pub fn review(&self) {
+        if self.counted != Counted::TablesOnly {
+            return_free_memory();
+            self.measure();
+        }
     }
 
     /// Lets the next audit tell what this thread has taken.

@@ -18,6 +18,7 @@ mod player;
 mod reason;
 mod replay;
 mod report;
+mod shelf;
 mod stage;
 mod starts;
 
@@ -44,6 +45,7 @@ pub use player::{Player, Turn};
 pub use reason::Reason;
 pub use replay::{Route, replay};
 pub(crate) use replay::{RouteOf, follow, overestimate, replay_from_any, without_loops};
-pub use report::{Effort, PartialRoute, Progress, Proof, Report, Status};
+pub use report::{Choice, Effort, PartialRoute, Progress, Proof, Report, Status};
+pub(crate) use shelf::Shelf;
 #[cfg(feature = "cli")]
 pub(crate) use {machine::resident_bytes, memory::fills_machine};

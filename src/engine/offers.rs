@@ -1,7 +1,10 @@
 //! How an engine hands in what it has found before it ends, so that no halt loses it.
 
+use std::any::Any;
+use std::sync::Arc;
+
 use super::replay::{RouteOf, replay_from_any};
-use super::{Context, Halt, Reason, Route};
+use super::{Choice, Context, Halt, Reason, Route};
 use crate::puzzle::Arithmetic;
 use crate::{Cost, Puzzle};
 
@@ -31,7 +34,7 @@ impl Context {
     /// Offers a route that was replayed and is within the limits.
     pub(crate) fn keep_route<P: Puzzle>(&self, route: RouteOf<P>) -> P::Cost {
         let cost = route.cost;
-        let hear = |route: &dyn std::any::Any| self.setup.on_route.iter().for_each(|on_route| on_route(route));
+        let hear = |route: &dyn Any| self.setup.on_route.iter().for_each(|on_route| on_route(route));
         if self.findings().route.offer((cost.key(), cost.to_f64()), Box::new(route), &hear) {
             self.setup.on_progress.iter().for_each(|on_progress| on_progress(&self.progress()));
         }
@@ -57,9 +60,34 @@ impl Context {
         }
     }
 
+    /// Says which engine ran in this one's place.
+    pub(crate) fn offer_choice(&self, choice: Choice) {
+        if let Ok(mut known) = self.findings().choice.lock() {
+            *known = Some(choice);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn take_choice(&self) -> Option<Choice> {
+        self.findings.get()?.choice.lock().ok()?.take()
+    }
+
+    #[inline]
+    pub(crate) fn guide(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+        self.findings.get()?.guide.lock().ok()?.clone()
+    }
+
+    pub(crate) fn replace_guide(&self, new: Option<Arc<dyn Any + Send + Sync>>) -> Option<Arc<dyn Any + Send + Sync>> {
+        std::mem::replace(&mut *self.findings().guide.lock().ok()?, new)
+    }
+
     #[inline]
     pub(crate) fn offered_route<P: Puzzle>(&self) -> Option<RouteOf<P>> {
         self.findings.get()?.route.get()
+    }
+
+    pub(crate) fn offered_cost<C: Cost>(&self) -> Option<C> {
+        self.findings.get()?.route.key().map(C::from_key)
     }
 
     pub(crate) fn offered_closest<P: Puzzle>(&self) -> Option<Vec<P::State>> {

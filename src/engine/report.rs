@@ -32,8 +32,20 @@ pub struct Report<S, M, C> {
     pub score: Option<f64>,
     /// The mean score of perfect play to the end of the game, if the engine worked it out.
     pub expected_score: Option<f64>,
+    /// What [`Auto`](crate::engines::Auto) ran, if it had to run anything.
+    pub chosen: Option<Choice>,
     /// What it took.
     pub effort: Effort,
+}
+
+/// The engine that [`Auto`](crate::engines::Auto) ran to get its answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// As a config would name it, such as `IdaStar` or `Derived(engine: AStar, states: 100000)`.
+    pub engine: String,
+    /// Why, in words for a person. They may change between releases.
+    pub reason: String,
 }
 
 /// Legal moves from a start that reach no goal. They end at the state of least [guess](crate::Puzzle::guess) that a
@@ -86,6 +98,7 @@ impl<S, M, C> Report<S, M, C> {
             closest: None,
             score: None,
             expected_score: None,
+            chosen: None,
             effort: Effort::default(),
         }
     }
@@ -143,6 +156,8 @@ pub struct Progress {
     pub best_cost: Option<f64>,
     /// The moves made in a game.
     pub steps: u64,
+    /// While [derived tables](crate::heuristics) are being built, the fraction that is done.
+    pub tables_built: Option<f64>,
 }
 
 impl fmt::Display for Status {

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
+use super::context::Building;
 use super::{Context, Effort, Halt, Limits, Setup};
 
 /// What an inner search is a search of, which decides what it tells the outer one.
@@ -64,6 +66,29 @@ impl Context {
     pub(crate) fn without_limit_on_nodes(&self) -> Self {
         let setup = Setup { limits: Limits { nodes: None, ..*self.limits() }, ..self.setup.clone() };
         Self { ledger: Arc::clone(self.ledger()).into(), ..Self::with_stopwatch(setup, self.stopwatch) }
+    }
+
+    /// Builds one of `count` tables, of at most `states`. Together they get half of the time that is left. Their work is not
+    /// the search's, so that a report is the same whether they were built or found in the cache.
+    pub(crate) fn preparation<T>(
+        &self,
+        (number, count): (usize, usize),
+        states: u64,
+        build: impl FnOnce(&Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let now = self.elapsed();
+        let share = |limit: Duration| now + limit.saturating_sub(now) / (2 * count - number) as u32;
+        let limits = Limits { time: self.limits().time.map(share), memory: self.limits().memory, ..Limits::default() };
+        let setup = Setup { limits, ..self.setup.clone() };
+        let context = Self {
+            ledger: Arc::clone(self.ledger()).into(),
+            building: Some(Box::new(Building { number, count, states })),
+            next_progress_micros: self.next_progress_micros.load(Relaxed).into(),
+            ..Self::with_stopwatch(setup, self.stopwatch)
+        };
+        let built = build(&context);
+        self.next_progress_micros.fetch_max(context.next_progress_micros.load(Relaxed), Relaxed);
+        built
     }
 
     /// The stage gets one of this many `shares` of the time and the nodes that are left. Its counters go on from this

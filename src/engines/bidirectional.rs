@@ -1,5 +1,6 @@
 //! Dijkstra's search from both ends.
 
+use super::held::Held;
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit, search_from_one};
 use crate::kernel::{Arrival, Backwards, Batch, Closest, Expander, NodeId, Paths, Queue};
 use crate::puzzle::{Arithmetic, Reverse, canonical, if_offered};
@@ -38,38 +39,14 @@ impl Engine for Bidirectional {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        if_offered(puzzle.reverse(), |reverse| search(puzzle, starts, reverse.goals(), context))
-            .ok_or(Reason::Incomplete)?
+        let search = |reverse| {
+            let mut search = BothEnds::new(puzzle, starts, reverse, context);
+            let ended = search.take_turn(usize::MAX);
+            search.finish(ended.map(drop))
+        };
+        context.ignore_heuristic();
+        if_offered(puzzle.reverse(), search).ok_or(Reason::Incomplete)?
     }
-}
-
-fn search<P: Puzzle>(
-    puzzle: &P,
-    starts: &[P::State],
-    goals: Vec<P::State>,
-    context: &Context,
-) -> Result<Claim<P::State>, Halt> {
-    context.ignore_heuristic();
-    let mut search = Search {
-        expander: Expander::new(puzzle, context),
-        forward: Side::new(puzzle, context, starts.iter().cloned()),
-        backward: Side::new(puzzle, context, goals),
-        best: None,
-        closest: Closest::new(context),
-    };
-    let claim = search.run(context);
-    if context.wants_closest() && matches!(claim, Ok(Claim::Unsolvable)) {
-        // The side of the goals may have run out first. A limit now takes nothing from the proof.
-        if let Err(fault @ Halt::Fault(_)) = search.finish_forward() {
-            return Err(fault);
-        }
-    }
-    let forward = &search.forward.paths;
-    search.closest.offer(forward.table(), context, |id| forward.route_to(id));
-    if let (Err(Halt::Stopped(_)), Some(meeting)) = (&claim, search.best) {
-        context.offer_route(puzzle, starts, search.route_through(meeting))?;
-    }
-    claim
 }
 
 /// The sum of two costs that are given as sort keys. A missing one is infinite.
@@ -114,59 +91,116 @@ impl<'a, P: Puzzle> Side<'a, P> {
     }
 }
 
-struct Search<'a, P: Puzzle> {
-    expander: Expander<'a, P>,
+pub(super) struct BothEnds<'a, P: Puzzle> {
+    puzzle: &'a P,
+    starts: &'a [P::State],
+    context: &'a Context,
     forward: Side<'a, P>,
     backward: Side<'a, P>,
+    has_begun: bool,
+    /// The least that a route could cost if it has not been met.
+    unmet: P::Cost,
     /// The cheapest so far. The first need not be the best.
     best: Option<Meeting<P::Cost>>,
     closest: Closest,
 }
 
-impl<P: Puzzle> Search<'_, P> {
-    fn run(&mut self, context: &Context) -> Result<Claim<P::State>, Halt> {
-        self.absorb(Direction::Forward)?;
-        self.absorb(Direction::Backward)?;
+impl<P: Puzzle> Held<P::State> for BothEnds<'_, P> {
+    fn take_turn(&mut self, mut nodes: usize) -> Result<bool, Halt> {
+        let (context, expander) = (self.context, &mut Expander::new(self.puzzle, self.context));
+        if !std::mem::replace(&mut self.has_begun, true) {
+            self.absorb(expander, Direction::Forward)?;
+            self.absorb(expander, Direction::Backward)?;
+        }
         loop {
             let best = self.best.map_or(P::Cost::INFINITE, |meeting| meeting.cost);
             // A route that has not been met yet passes through an unexpanded state on each side.
-            let unmet = sum(self.forward.least_unexpanded(), self.backward.least_unexpanded());
-            let bound = if unmet < best { unmet } else { best };
+            self.unmet = sum(self.forward.least_unexpanded(), self.backward.least_unexpanded());
+            let bound = if self.unmet < best { self.unmet } else { best };
             if bound < P::Cost::INFINITE {
                 context.prove_lower_bound(bound);
             }
             let (Some(forward), Some(backward)) = (self.forward.open.least(), self.backward.open.least()) else {
-                return self.claim(unmet);
+                return Ok(true);
             };
             if self.best.is_some() && !sum::<P::Cost>(Some(forward), Some(backward)).beats(best) {
-                return self.claim(unmet);
+                return Ok(true);
             }
             if !context.allows_cost(bound) {
                 return Err(Reason::Cost.into());
             }
+            if nodes == 0 {
+                return Ok(false);
+            }
 
             let is_backward_smaller = self.backward.open.len() < self.forward.open.len();
             let direction = if is_backward_smaller { Direction::Backward } else { Direction::Forward };
-            self.expand(direction)?;
-            self.absorb(direction)?;
-            self.closest.update(self.forward.paths.table());
+            nodes = nodes.saturating_sub(self.advance(expander, direction)?);
+        }
+    }
+
+    fn bound(&self) -> f64 {
+        self.unmet.to_f64()
+    }
+
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
+        let (context, claim) = (self.context, ended.and_then(|()| self.claim()));
+        if context.wants_closest() && matches!(claim, Ok(Claim::Unsolvable)) {
+            // The side of the goals may have run out first. A limit now takes nothing from the proof.
+            if let Err(fault @ Halt::Fault(_)) = self.finish_forward() {
+                return Err(fault);
+            }
+        }
+        let forward = &self.forward.paths;
+        self.closest.offer(forward.table(), context, |id| forward.route_to(id));
+        if let (Err(Halt::Stopped(_)), Some(meeting)) = (&claim, self.best) {
+            context.offer_route(self.puzzle, self.starts, self.route_through(meeting))?;
+        }
+        claim
+    }
+}
+
+impl<'a, P: Puzzle> BothEnds<'a, P> {
+    pub fn new(
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        reverse: &impl Reverse<P::State, P::Move>,
+        context: &'a Context,
+    ) -> Self {
+        Self {
+            puzzle,
+            starts,
+            context,
+            forward: Side::new(puzzle, context, starts.iter().cloned()),
+            backward: Side::new(puzzle, context, reverse.goals()),
+            has_begun: false,
+            unmet: P::Cost::ZERO,
+            best: None,
+            closest: Closest::new(context),
         }
     }
 
     fn finish_forward(&mut self) -> Result<(), Halt> {
+        let expander = &mut Expander::new(self.puzzle, self.context);
         while self.forward.open.least().is_some() {
-            self.expand(Direction::Forward)?;
-            self.absorb(Direction::Forward)?;
-            self.closest.update(self.forward.paths.table());
+            self.advance(expander, Direction::Forward)?;
         }
         Ok(())
     }
 
+    /// Returns how many nodes it expanded.
+    fn advance(&mut self, expander: &mut Expander<'_, P>, direction: Direction) -> Result<usize, Halt> {
+        let expanded = self.expand(expander, direction)?;
+        self.absorb(expander, direction)?;
+        self.closest.update(self.forward.paths.table());
+        Ok(expanded)
+    }
+
     /// Expands a batch of one side's cheapest nodes.
-    fn expand(&mut self, direction: Direction) -> Result<(), Halt> {
+    fn expand(&mut self, expander: &mut Expander<'_, P>, direction: Direction) -> Result<usize, Halt> {
         let Side { paths, open, batch, cut } =
             if direction == Direction::Forward { &mut self.forward } else { &mut self.backward };
-        let least = open.least();
+        let (least, mut expanded) = (open.least(), 0);
         while open.least() == least
             && !paths.is_due(batch, paths.table().batch_size())
             && let Some(id) = open.pop()
@@ -180,21 +214,22 @@ impl<P: Puzzle> Search<'_, P> {
             }
             open.upcoming().inspect(|soon| paths.table().prefetch(soon.index(), true));
             match direction {
-                Direction::Forward => paths.expand(&mut self.expander, id, batch)?,
-                Direction::Backward => paths.expand(&mut Backwards(&mut self.expander), id, batch)?,
+                Direction::Forward => paths.expand(expander, id, batch)?,
+                Direction::Backward => paths.expand(&mut Backwards(expander), id, batch)?,
             }
+            expanded += 1;
         }
-        Ok(())
+        Ok(expanded)
     }
 
     /// Stores that batch, and looks each node that it opens up on the other side.
-    fn absorb(&mut self, direction: Direction) -> Result<(), Halt> {
+    fn absorb(&mut self, expander: &mut Expander<'_, P>, direction: Direction) -> Result<(), Halt> {
         let (own, other) = match direction {
             Direction::Forward => (&mut self.forward, &self.backward),
             Direction::Backward => (&mut self.backward, &self.forward),
         };
         other.paths.table().prefetch_slots(&own.batch);
-        own.paths.relax(&mut self.expander, (&mut own.batch, own.open.size()), |node| {
+        own.paths.relax(expander, (&mut own.batch, own.open.size()), |node| {
             own.open.push(node.id, node.cost, P::Cost::ZERO);
             let Some(met) = node.find_in(&other.paths) else { return Ok(()) };
             // An overflow here is reported when the route is replayed.
@@ -207,13 +242,12 @@ impl<P: Puzzle> Search<'_, P> {
         })
     }
 
-    /// `bound` is the least that a route could cost if it has not been met.
-    fn claim(&mut self, bound: P::Cost) -> Result<Claim<P::State>, Halt> {
+    fn claim(&mut self) -> Result<Claim<P::State>, Halt> {
         let Some(meeting) = self.best else {
             let is_complete = self.forward.least_unexpanded().is_none() || self.backward.least_unexpanded().is_none();
             return if is_complete { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) };
         };
-        let proof = if bound.beats(meeting.cost) { Proof::Unproved } else { Proof::Cheapest };
+        let proof = if self.unmet.beats(meeting.cost) { Proof::Unproved } else { Proof::Cheapest };
         Ok(Claim::Route(self.route_through(meeting), proof))
     }
 

@@ -2,6 +2,7 @@
 
 use super::pace::Pace;
 use crate::engine::{Context, Halt, Memory, Meter, Player, Turn, add_cost, checked_estimate};
+use crate::heuristics::Estimator;
 use crate::kernel::HashMap;
 use crate::puzzle::moves_from;
 use crate::{Cost, Puzzle};
@@ -10,13 +11,15 @@ use crate::{Cost, Puzzle};
 /// worse, so a player that follows them cannot circle there for ever.
 pub(super) struct Learnt<'a, P: Puzzle> {
     puzzle: &'a P,
+    /// Each game's context may have other tables.
+    pub estimator: Estimator<'a, P>,
     raised: HashMap<P::State, f64>,
     memory: Option<Memory>,
 }
 
 impl<'a, P: Puzzle> Learnt<'a, P> {
     pub fn new(puzzle: &'a P) -> Self {
-        Self { puzzle, raised: HashMap::default(), memory: None }
+        Self { puzzle, estimator: Estimator::plain(puzzle), raised: HashMap::default(), memory: None }
     }
 
     /// Infinite for a state that is known to reach no goal.
@@ -28,8 +31,8 @@ impl<'a, P: Puzzle> Learnt<'a, P> {
         if let Some(&raised) = self.raised.get(state) {
             return Ok(raised);
         }
-        let guess = checked_estimate(self.puzzle.guess(state), state)?;
-        let is_dead = guess == P::Cost::INFINITE && self.puzzle.heuristic(state) == guess;
+        let guess = checked_estimate(self.estimator.guess(state), state)?;
+        let is_dead = guess == P::Cost::INFINITE && self.estimator.heuristic(state) == guess;
         Ok(if is_dead { f64::INFINITY } else { guess.to_f64().min(1e15) })
     }
 
@@ -110,6 +113,7 @@ impl<P: Puzzle> Player<P> for Lookahead<'_, P> {
     }
 
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt> {
+        self.learnt.estimator = Estimator::new(self.puzzle, context);
         let mut pass = Pass { context, meter: context.meter(), searched: HashMap::default(), memory: context.memory() };
         let mut best = self.best((turn.state, turn.moves), self.depth.unwrap_or(1), &mut pass)?;
         if self.depth.is_none() {

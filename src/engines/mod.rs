@@ -2,28 +2,34 @@
 //!
 //! | engine | proves | needs |
 //! | --- | --- | --- |
+//! | [`Auto`] | cheapest, if the limits allow | picks among the others |
 //! | [`Bfs`] | fewest moves | |
 //! | [`Dijkstra`] | cheapest | |
 //! | [`AStar`], [`IdaStar`] | cheapest | gain from a heuristic |
 //! | [`Bidirectional`] | cheapest | [`Reverse`](crate::puzzle::Reverse) |
 //! | [`Greedy`], [`Beam`] | nothing | gain from a guess |
-//! | [`Novelty`] | nothing | [`Features`](crate::puzzle::Features) |
+//! | [`Novelty`], [`BestFirstWidth`] | nothing | [`Features`](crate::puzzle::Features) |
 //! | [`Anytime`] | cheapest in the end, and a bound before | gains from a heuristic |
 //! | [`Portfolio`] | what its stages do | |
+//! | [`Derived`] | what its engine does | `Reverse` |
 //! | [`Expectimax`], [`Mcts`] | nothing | play with or without chance |
 //! | [`ValueIteration`] | the expected score of perfect play | [`Chance`](crate::puzzle::Chance) |
 
 mod anytime;
+mod auto;
 mod beam;
 mod best_first;
 mod bfs;
 mod bidirectional;
+mod derived;
 mod expectimax;
+mod held;
 mod ida_star;
 mod lookahead;
 mod mcts;
 mod novelty;
 mod pace;
+mod partitions;
 mod portfolio;
 #[cfg(feature = "reference")]
 mod reference;
@@ -32,15 +38,18 @@ mod table;
 mod trials;
 mod value_iteration;
 mod ways;
+mod width;
 mod yen;
 
 pub use anytime::Anytime;
+pub use auto::Auto;
 pub use beam::Beam;
 pub use best_first::{AStar, Dijkstra, Greedy};
 pub(crate) use best_first::{BestFirst, BestFirstAlone, ByCost, Compared, Frontier, Order, Ordered};
 pub use bfs::Bfs;
 pub(crate) use bfs::{BfsAlone, BreadthFirst, Parent};
 pub use bidirectional::Bidirectional;
+pub use derived::Derived;
 pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
 pub(crate) use ida_star::{Descent, Waiting, Walker};
@@ -54,4 +63,5 @@ pub(crate) use table::fitting;
 pub(crate) use table::{AnyBuiltIn, OptionsReader};
 pub use value_iteration::ValueIteration;
 pub(crate) use ways::{Ways, cheapest_goals};
+pub use width::BestFirstWidth;
 pub(crate) use yen::{Informed, Yen};

@@ -1,8 +1,10 @@
 //! Breadth-first search over the states that show a new pair of facts.
 
 use std::borrow::Cow;
+use std::fmt::Debug;
 
 use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Proof, Reason, planner_misfit, search_from_one};
+use crate::heuristics::Estimator;
 use crate::kernel::{Closest, Expander, HashSet, Node, Store};
 use crate::puzzle::{Dice, Features, if_offered};
 use crate::{Cost, Puzzle};
@@ -32,8 +34,7 @@ impl Engine for Novelty {
     }
 
     fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
-        let lack = || puzzle.features().is_none().then(|| "needs a puzzle with the `Features` capability".to_owned());
-        planner_misfit(puzzle).or_else(lack)
+        misfit_without_features(puzzle)
     }
 
     search_from_one!();
@@ -64,6 +65,21 @@ impl Engine for Novelty {
     }
 }
 
+pub(super) fn misfit_without_features<P: Puzzle>(puzzle: &P) -> Option<String> {
+    let lack = || puzzle.features().is_none().then(|| "needs a puzzle with the `Features` capability".to_owned());
+    planner_misfit(puzzle).or_else(lack)
+}
+
+/// Replaces `facts` with those of `state`.
+#[inline]
+pub(super) fn list_facts<S: Debug>(features: &impl Features<S>, state: &S, facts: &mut Vec<u32>) -> Result<(), Error> {
+    facts.clear();
+    features.facts(state, facts);
+    let is_in_range = facts.iter().fold(0, |most, &fact| most.max(fact as usize + 1)) <= features.fact_count();
+    let out_of_range = || Error::BadPuzzle(format!("a fact of {state:?} is not below `fact_count`"));
+    if is_in_range { Ok(()) } else { Err(out_of_range()) }
+}
+
 /// One search, in which the first `free_states` need not be novel.
 struct Round<'a, P: Puzzle, F> {
     puzzle: &'a P,
@@ -75,23 +91,15 @@ struct Round<'a, P: Puzzle, F> {
 }
 
 impl<P: Puzzle, F: Features<P::State>> Round<'_, P, F> {
-    fn list_facts(&self, state: &P::State, facts: &mut Vec<u32>) -> Result<(), Error> {
-        facts.clear();
-        self.features.facts(state, facts);
-        let is_in_range = facts.iter().fold(0, |most, &fact| most.max(fact as usize + 1)) <= self.features.fact_count();
-        let out_of_range = || Error::BadPuzzle(format!("a fact of {state:?} is not below `fact_count`"));
-        if is_in_range { Ok(()) } else { Err(out_of_range()) }
-    }
-
     /// `None` if it dropped a state and found no goal.
     fn search(&mut self, starts: &[P::State], dice: &mut Dice) -> Result<Option<Claim<P::State>>, Halt> {
-        let (puzzle, context) = (self.puzzle, self.context);
+        let (puzzle, context, estimator) = (self.puzzle, self.context, Estimator::new(self.puzzle, self.context));
         let (mut pairs, mut expander) =
             (Pairs::new(self.features.fact_count(), context)?, Expander::new(puzzle, context));
         let (mut before, mut facts, mut children) = (Vec::new(), Vec::new(), Vec::new());
         for start in starts {
             let start = expander.canonical(start);
-            self.list_facts(&start, &mut facts)?;
+            list_facts(self.features, &start, &mut facts)?;
             pairs.note(&facts)?;
             self.kept.insert(Cow::Owned(start), Node { parent: None, cost: P::Cost::ZERO })?;
         }
@@ -115,7 +123,7 @@ impl<P: Puzzle, F: Features<P::State>> Round<'_, P, F> {
                 }
             })?;
             dice.shuffle(&mut children);
-            self.list_facts(&state, &mut before)?;
+            list_facts(self.features, &state, &mut before)?;
             pairs.set_parent(&before, true);
             for (child, cost) in children.drain(..) {
                 expander.check()?;
@@ -124,10 +132,10 @@ impl<P: Puzzle, F: Features<P::State>> Round<'_, P, F> {
                     route.push(child);
                     return Ok(Some(Claim::Route(route, Proof::Unproved)));
                 }
-                self.list_facts(&child, &mut facts)?;
+                list_facts(self.features, &child, &mut facts)?;
                 if self.kept.len() >= self.free_states && !pairs.has_new(&facts) {
                     has_dropped = has_dropped || self.kept.find(&child).is_none();
-                } else if puzzle.heuristic(&child) != P::Cost::INFINITE {
+                } else if estimator.heuristic(&child) != P::Cost::INFINITE {
                     pairs.note(&facts)?;
                     self.kept.insert(Cow::Owned(child), Node { parent: Some(parent), cost })?;
                 }

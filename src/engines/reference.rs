@@ -10,6 +10,7 @@ use pathfinding::num_traits::Zero;
 use pathfinding::prelude::{astar, bfs, dijkstra, fringe};
 
 use crate::engine::{Claim, Context, Halt, Memory, Meter};
+use crate::heuristics::Estimator;
 use crate::puzzle::{Symmetry, for_each_move};
 use crate::{Cost, Engine, Error, Proof, Puzzle, Reason};
 
@@ -88,6 +89,7 @@ impl Engine for Reference {
         let has_limit = context.limits().depth.is_some() || !context.allows_cost(P::Cost::INFINITE);
         let mut watch = Watch {
             puzzle,
+            estimator: Estimator::new(puzzle, context),
             context,
             is_informed,
             meter: context.meter(),
@@ -161,6 +163,7 @@ impl Engine for Reference {
 /// Applies the limits from inside the crate's callbacks.
 struct Watch<'a, P: Puzzle> {
     puzzle: &'a P,
+    estimator: Estimator<'a, P>,
     context: &'a Context,
     is_informed: bool,
     meter: Meter<'a>,
@@ -182,7 +185,7 @@ impl<P: Puzzle> Watch<'_, P> {
             self.halt.get_or_insert(reason.into());
         }
         let estimate =
-            if self.is_informed && self.halt.is_none() { self.puzzle.heuristic(state) } else { P::Cost::ZERO };
+            if self.is_informed && self.halt.is_none() { self.estimator.heuristic(state) } else { P::Cost::ZERO };
         if estimate >= P::Cost::ZERO {
             return estimate;
         }

@@ -3,7 +3,8 @@
 #[cfg(feature = "reference")]
 use super::Reference;
 use super::{
-    AStar, Anytime, Beam, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts, Novelty, ValueIteration,
+    AStar, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts,
+    Novelty, ValueIteration,
 };
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Player, broken_promise_of_chance, play};
@@ -18,7 +19,7 @@ pub(crate) trait OptionsReader {
 
 macro_rules! built_in_engines {
     ($($(#[$condition:meta])* $engine:ident),*) => {
-        /// Any built-in engine but `Portfolio`, which holds others.
+        /// Any built-in engine but `Portfolio` and `Derived`, which hold others.
         #[cfg_attr(feature = "cli", derive(serde::Serialize), serde(untagged))]
         pub enum AnyBuiltIn {
             $($(#[$condition])* $engine($engine)),*
@@ -59,12 +60,14 @@ built_in_engines!(
     Beam,
     Bidirectional,
     Novelty,
+    BestFirstWidth,
     Anytime,
     #[cfg(feature = "reference")]
     Reference,
     Expectimax,
     Mcts,
-    ValueIteration
+    ValueIteration,
+    Auto
 );
 
 impl Engine for AnyBuiltIn {

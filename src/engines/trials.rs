@@ -4,6 +4,7 @@ use super::lookahead::Learnt;
 use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Context, Halt, Meter, Player, Turn};
+use crate::heuristics::Estimator;
 use crate::kernel::HashMap;
 use crate::puzzle::moves_from;
 
@@ -54,6 +55,7 @@ impl<P: Puzzle> Player<P> for Trials<'_, P> {
     }
 
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt> {
+        self.learnt.estimator = Estimator::new(self.puzzle, context);
         let (mut meter, mut memory) = (context.meter(), context.memory());
         let mut visits = HashMap::<P::State, f64>::default();
         let (allowance, mut expanded) = (self.pace.begin(context, 1e-3, 0), 0);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::Space;
-use crate::engine::{Context, Halt, Meter, add_cost, bad_cost};
+use crate::engine::{Context, Halt, Meter, bad_cost};
 use crate::puzzle::{Arithmetic, MoveSink, Receiver, Reverse, Symmetry};
 use crate::{Cost, Puzzle, Reason};
 
@@ -155,15 +155,6 @@ where
         };
         (self.visit)(mv, child, cost);
     }
-}
-
-/// `cost` plus the heuristic of `state`, or `None` if that says that no goal can be reached.
-///
-/// It fails if the heuristic is negative or NaN, or if the sum overflows.
-#[inline(always)]
-pub fn total_estimate<P: Puzzle>(puzzle: &P, state: &P::State, cost: P::Cost) -> Result<Option<P::Cost>, Halt> {
-    let estimate = puzzle.heuristic(state);
-    if estimate == P::Cost::INFINITE { Ok(None) } else { add_cost(cost, estimate, state).map(Some) }
 }
 
 /// A puzzle whose moves run the other way.

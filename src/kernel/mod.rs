@@ -6,7 +6,7 @@
 //! | to | use |
 //! | --- | --- |
 //! | keep the cheapest way to each state, as A* and its relatives do | [`Tree`] |
-//! | take nodes in order of priority | [`OpenList`], with [`total_estimate`] |
+//! | take nodes in order of priority | [`OpenList`], with an [`Estimator`](crate::heuristics::Estimator) |
 //! | list a state's children, priced and in canonical form | [`Expander`] |
 //! | keep each state once, with data of your own | [`Store`] |
 //! | work on several threads | [`in_rounds`] |
@@ -61,9 +61,8 @@ pub(crate) use batch::Batch;
 pub(crate) use budget::{Account, Budget, Unlimited};
 pub(crate) use closest::Closest;
 pub(crate) use expander::Backwards;
-pub use expander::{Expander, total_estimate};
+pub use expander::Expander;
 pub(crate) use hashing::{HashMap, HashSet, hash_of};
-#[cfg(feature = "learn")]
 pub(crate) use hints::{prefer_huge_pages, prefetch};
 pub(crate) use index::Indexing;
 pub(crate) use layout::{Layout, Values};

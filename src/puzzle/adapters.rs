@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use super::{MoveSink, Moves, Packing, Puzzle, Reverse, Wrapped, Wrapper};
+use super::{Fingerprint, MoveSink, Moves, Packing, Puzzle, Reverse, Wrapped, Wrapper};
 
-/// The items of a wrapper whose first field is a puzzle `P`, and whose heuristic is that puzzle's.
+/// The items of a wrapper whose first field is a puzzle `P`, and whose rules and heuristic are that puzzle's.
 macro_rules! same_heuristic {
     () => {
         type Inner = P;
@@ -16,6 +16,10 @@ macro_rules! same_heuristic {
         #[inline(always)]
         fn heuristic_after(&self, from: &P::State, estimate: P::Cost, mv: &P::Move, to: &P::State) -> P::Cost {
             self.0.heuristic_after(from, estimate, mv, to)
+        }
+
+        fn fingerprint(&self) -> Option<$crate::puzzle::Fingerprint> {
+            self.0.fingerprint()
         }
     };
 }
@@ -196,6 +200,9 @@ pub fn with_heuristic<P: Puzzle>(
         }
         fn guess(&self, state: &P::State) -> P::Cost {
             (self.1)(state)
+        }
+        fn fingerprint(&self) -> Option<Fingerprint> {
+            self.0.fingerprint()
         }
     }
 

@@ -23,7 +23,8 @@ pub trait Symmetry<S>: Sync {
     fn canonical(&self, state: &S) -> S;
 }
 
-/// The puzzle run backwards, for [`Bidirectional`](crate::engines::Bidirectional).
+/// The puzzle run backwards, for [`Bidirectional`](crate::engines::Bidirectional) and for
+/// [derived heuristics](crate::heuristics).
 #[diagnostic::on_unimplemented(
     note = "`Puzzle::reverse` returns `Some(self)` only beside `impl Reverse<{S}, {M}> for {Self}`"
 )]
@@ -35,7 +36,8 @@ pub trait Reverse<S, M>: Sync {
     fn predecessors(&self, state: &S, out: &mut impl Moves<M, S>);
 }
 
-/// The small numbered facts that hold in a state, for [`Novelty`](crate::engines::Novelty).
+/// The small numbered facts that hold in a state, for [`Novelty`](crate::engines::Novelty) and
+/// [`BestFirstWidth`](crate::engines::BestFirstWidth).
 #[diagnostic::on_unimplemented(
     note = "`Puzzle::features` returns `Some(self)` only beside `impl Features<{S}> for {Self}`"
 )]
@@ -45,6 +47,39 @@ pub trait Features<S>: Sync {
 
     /// Pushes the facts that hold in `state`, such as "a box is on square 12", in any order.
     fn facts(&self, state: &S, out: &mut Vec<u32>);
+}
+
+/// Rules out sequences of moves that cancel, or that only do in another order what some other sequence does.
+/// [`IdaStar`](crate::engines::IdaStar), which cannot notice that by itself, then walks each only once.
+///
+/// It is an automaton over the moves, whose own state is a number: the *history*. A sequence may be ruled out only if one
+/// that is allowed leads from the same state to the same state, in no more moves and at no more cost.
+/// [`check`](crate::check::check) tests that. It is not used beside a [`Symmetry`].
+///
+/// ```
+/// use puzzle_search::puzzle::Pruning;
+///
+/// /// Switches that may be flipped in any order, and so need only be flipped in rising order.
+/// struct Switches;
+///
+/// impl Pruning<u32> for Switches {
+///     fn after(&self, history: u32, &switch: &u32) -> Option<u32> {
+///         (switch >= history).then_some(switch + 1)
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    note = "`Puzzle::pruning` returns `Some(self)` only beside `impl Pruning<{M}> for {Self}`"
+)]
+pub trait Pruning<M>: Sync {
+    /// The history once `mv` has been made, or `None` if it need not be. A route begins with the history 0.
+    fn after(&self, history: u32, mv: &M) -> Option<u32>;
+}
+
+impl<M> Pruning<M> for Absent {
+    fn after(&self, _: u32, _: &M) -> Option<u32> {
+        match self.0 {}
+    }
 }
 
 impl<S> Dense<S> for Absent {

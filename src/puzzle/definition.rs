@@ -4,7 +4,9 @@ use std::fmt::Debug;
 use std::hash::Hash;
 
 use super::absent::Absent;
-use super::{Chance, Cost, Dense, Features, Moves, Packing, Reverse, Symmetry};
+use super::{
+    Abstraction, Chance, Cost, Dense, Features, Fingerprint, Labels, Moves, Packing, Pruning, Reverse, Symmetry,
+};
 
 /// A state space: where it starts, how it moves on, and when it is solved.
 ///
@@ -134,7 +136,7 @@ pub trait Puzzle: Sync {
         None::<&Absent>
     }
 
-    /// Allows a search back from the goals. Implement [`Reverse`] and return `Some(self)`.
+    /// Allows a search back from the goals, and derived heuristics. Implement [`Reverse`] and return `Some(self)`.
     fn reverse(&self) -> Option<&impl Reverse<Self::State, Self::Move>> {
         None::<&Absent>
     }
@@ -142,6 +144,28 @@ pub trait Puzzle: Sync {
     /// Allows novelty search. Implement [`Features`] and return `Some(self)`.
     fn features(&self) -> Option<&impl Features<Self::State>> {
         None::<&Absent>
+    }
+
+    /// Gives pattern databases, beside [`reverse`](Puzzle::reverse). Implement [`Abstraction`] and return `Some(self)`.
+    fn abstraction(&self) -> Option<&impl Abstraction<Self::State, Self::Move, Self::Cost>> {
+        None::<&Absent>
+    }
+
+    /// Gives pattern databases that the library chooses, beside [`reverse`](Puzzle::reverse), if the moves only rearrange
+    /// a row of bytes. Return `Some(&ByLabels)`, `Some(&ByLabelsWithBlank(0))` or your own [`Labels`].
+    fn labels(&self) -> Option<&impl Labels<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Spares a depth-first search the sequences of moves that cancel or commute. Implement [`Pruning`] and return
+    /// `Some(self)`.
+    fn pruning(&self) -> Option<&impl Pruning<Self::Move>> {
+        None::<&Absent>
+    }
+
+    /// Lets puzzles with the same rules share their derived tables, and lets those be cached.
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        None
     }
 }
 

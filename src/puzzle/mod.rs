@@ -1,6 +1,7 @@
 //! The [`Puzzle`] trait and the optional capabilities that unlock more engines.
 
 mod absent;
+mod abstraction;
 mod adapters;
 mod capabilities;
 mod chance;
@@ -8,16 +9,18 @@ mod closures;
 mod cost;
 mod definition;
 mod dice;
+mod fingerprint;
 mod packing;
 mod sinks;
 mod visit;
 mod wrapper;
 
 pub(crate) use absent::{Absent, if_offered};
+pub use abstraction::{Abstraction, ByLabels, ByLabelsWithBlank, Labels};
 #[cfg(feature = "cli")]
 pub(crate) use adapters::same_heuristic;
 pub use adapters::{by_ref, with_heuristic, with_other_starts, with_packing, with_predecessors, with_start};
-pub use capabilities::{Dense, Features, Reverse, Symmetry};
+pub use capabilities::{Dense, Features, Pruning, Reverse, Symmetry};
 pub use chance::{Chance, Learnable, for_each_outcome};
 pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristic, from_moves};
 pub use cost::Cost;
@@ -26,6 +29,7 @@ pub(crate) use cost::{greatest_cost, key_above, key_of_tie};
 pub use definition::Puzzle;
 pub(crate) use definition::canonical;
 pub use dice::Dice;
+pub use fingerprint::Fingerprint;
 #[cfg(feature = "serde")]
 pub use packing::BySerde;
 pub use packing::{ByBytes, Packing};

@@ -1,6 +1,8 @@
 //! A puzzle made from another, which keeps whatever it does not change.
 
-use super::{Chance, Dense, Features, Moves, Packing, Puzzle, Reverse, Symmetry};
+use super::{
+    Abstraction, Chance, Dense, Features, Fingerprint, Labels, Moves, Packing, Pruning, Puzzle, Reverse, Symmetry,
+};
 
 type State<W> = <<W as Wrapper>::Inner as Puzzle>::State;
 type Move<W> = <<W as Wrapper>::Inner as Puzzle>::Move;
@@ -129,6 +131,26 @@ pub trait Wrapper: Sync {
     fn features(&self) -> Option<&impl Features<State<Self>>> {
         self.inner().features()
     }
+
+    /// See [`Puzzle::abstraction`].
+    fn abstraction(&self) -> Option<&impl Abstraction<State<Self>, Move<Self>, Cost<Self>>> {
+        self.inner().abstraction()
+    }
+
+    /// See [`Puzzle::labels`].
+    fn labels(&self) -> Option<&impl Labels<State<Self>>> {
+        self.inner().labels()
+    }
+
+    /// See [`Puzzle::pruning`].
+    fn pruning(&self) -> Option<&impl Pruning<Move<Self>>> {
+        self.inner().pruning()
+    }
+
+    /// See [`Puzzle::fingerprint`]. The default is `None`, since a wrapper may have changed the rules.
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        None
+    }
 }
 
 /// A [`Wrapper`] as a [`Puzzle`].
@@ -169,5 +191,9 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
         fn symmetry() -> Option<&impl Symmetry<State<W>>>;
         fn reverse() -> Option<&impl Reverse<State<W>, Move<W>>>;
         fn features() -> Option<&impl Features<State<W>>>;
+        fn abstraction() -> Option<&impl Abstraction<State<W>, Move<W>, Cost<W>>>;
+        fn labels() -> Option<&impl Labels<State<W>>>;
+        fn pruning() -> Option<&impl Pruning<Move<W>>>;
+        fn fingerprint() -> Option<Fingerprint>;
     }
 }

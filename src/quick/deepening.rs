@@ -29,7 +29,7 @@ where
     FS: FnMut(&N) -> bool,
 {
     let estimate = heuristic(start);
-    let root = [Waiting { state: start.clone(), cost: C::zero(), estimate, depth: 0 }];
+    let root = [Waiting { state: start.clone(), cost: C::zero(), estimate, depth: 0, history: 0 }];
     let mut closures =
         Closures { successors, heuristic, success, iteration: NonZeroU32::MIN, bound: estimate, found: None };
     let mut walker = Walker::new(&Unlimited, u64::MAX);
@@ -93,7 +93,7 @@ where
         &mut self,
         node: &Waiting<N, C>,
         parent: Option<&N>,
-        mut visit: impl FnMut(Cow<'_, N>, C, C, C),
+        mut visit: impl FnMut(Cow<'_, N>, C, C, C, u32),
     ) -> Result<(), Halt> {
         for (child, step) in (self.successors)(&node.state) {
             if parent != Some(&child) {
@@ -101,7 +101,7 @@ where
                 hand_over(
                     child,
                     #[inline(always)]
-                    |child| visit(child, cost, estimate, cost + estimate),
+                    |child| visit(child, cost, estimate, cost + estimate, 0),
                 );
             }
         }

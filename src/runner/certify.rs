@@ -43,6 +43,7 @@ pub(super) fn conclude<P: Puzzle>(
     if report.proof == Proof::Unproved && report.score.is_none() {
         add_findings(puzzle, starts, &mut report, context);
     }
+    report.chosen = context.take_choice();
     report.effort = context.effort();
     Ok(report)
 }

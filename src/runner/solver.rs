@@ -18,10 +18,11 @@ const HOPELESS_BUDGET: u64 = 6_000_000;
 
 /// Solves a puzzle, or plays one game, with no limits. [`Solver`] adds limits, cancellation and progress.
 pub fn solve<P: Puzzle>(puzzle: &P, engine: impl Engine) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
-    Solver::new(engine).solve(puzzle)
+    Solver::with_setup(engine, Setup { seed: 1, ..Setup::default() }).solve(puzzle)
 }
 
-/// An engine with its limits, seed, cancellation and progress.
+/// An engine with its limits, seed, cancellation and progress. It keeps the [derived tables](crate::heuristics) of its last
+/// puzzle for the next, if both have the same [`Fingerprint`](crate::puzzle::Fingerprint).
 ///
 /// ```
 /// use puzzle_search::{Limits, Reason, Solver, Status, engines::Dijkstra, puzzle::from_fn};
@@ -41,7 +42,7 @@ pub struct Solver<E> {
 impl<E: Engine> Solver<E> {
     /// A solver with no limits, and 1 as its seed.
     pub fn new(engine: E) -> Self {
-        Self::with_setup(engine, Setup { seed: 1, ..Setup::default() })
+        Self::with_setup(engine, Setup { seed: 1, shelf: Some(Arc::default()), ..Setup::default() })
     }
 
     pub(crate) fn with_setup(engine: E, setup: Setup) -> Self {
@@ -89,6 +90,15 @@ impl<E: Engine> Solver<E> {
     #[must_use]
     pub fn closest(mut self, is_wanted: bool) -> Self {
         self.setup.wants_closest = is_wanted;
+        self
+    }
+
+    /// Keeps derived tables that are slow to build in this folder, for puzzles with a
+    /// [`Fingerprint`](crate::puzzle::Fingerprint). Needs the feature `cache`.
+    #[cfg(feature = "cache")]
+    #[must_use]
+    pub fn cache(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
+        self.setup.shelf = Some(Arc::new(crate::engine::Shelf::with_folder(Some(folder.into()))));
         self
     }
 

@@ -6,10 +6,11 @@ use std::path::Path;
 /// A path such as `crate::kernel::Tree`, or a module such as `kernel::tree`.
 type Segments = Vec<String>;
 
-const LAYERS: [&[&str]; 8] = [
+const LAYERS: [&[&str]; 9] = [
     &["puzzle"],
     &["engine"],
     &["kernel"],
+    &["heuristics"],
     &["engines"],
     &["runner", "quick", "explore", "verify", "check", "graph", "learn", "conformance"],
     &["plugin"],

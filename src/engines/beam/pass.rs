@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use crate::engine::{Claim, Context, Halt, Memory, Proof, Reason, checked_estimate};
+use crate::heuristics::Estimator;
 use crate::kernel::{Batch, Closest, Expander, Indexing, Node, NodeId, Outbox, Table};
 use crate::puzzle::{Arithmetic, canonical};
 use crate::{Cost, Puzzle};
@@ -16,6 +17,7 @@ type States<'a, P> = Table<&'a P, Node<<P as Puzzle>::Cost>>;
 
 pub(crate) struct Pass<'a, P: Puzzle> {
     puzzle: &'a P,
+    estimator: Estimator<'a, P>,
     context: &'a Context,
     pub width: usize,
     /// A state is left out unless the sort key of its cost plus heuristic is below this.
@@ -44,6 +46,7 @@ impl<'a, P: Puzzle> Pass<'a, P> {
         }
         Self {
             puzzle,
+            estimator: Estimator::new(puzzle, context),
             context,
             width,
             ceiling: context.cost_ceiling::<P::Cost>(),
@@ -111,11 +114,11 @@ impl<'a, P: Puzzle> Pass<'a, P> {
             expander.check()?;
             let state = self.candidates.state(id);
             let total_with = |estimate| node.cost.plus(estimate).map_or(u64::MAX - 1, |sum| sum.key());
-            let guess = checked_estimate(self.puzzle.guess(&state), &*state)?;
+            let guess = checked_estimate(self.estimator.guess(&state), &*state)?;
             let rank = (total_with(guess), id);
             // A guess proves nothing, but it spares the heuristic where it finds no fault.
             if guess == P::Cost::INFINITE || rank.0 >= self.ceiling {
-                let estimate = self.puzzle.heuristic(&state);
+                let estimate = self.estimator.heuristic(&state);
                 if estimate == P::Cost::INFINITE || total_with(estimate) >= self.ceiling {
                     self.has_met_ceiling |= estimate < P::Cost::INFINITE;
                     continue;

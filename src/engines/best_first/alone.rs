@@ -3,8 +3,9 @@
 use super::order::{Order, Ordered, Unexpanded};
 use super::search::BestFirst;
 use crate::engine::{Claim, Context, Halt, Proof};
+use crate::engines::held::Held;
 use crate::kernel::{Arrival, Batch, Closest, Expander};
-use crate::puzzle::canonical;
+use crate::puzzle::{Arithmetic, canonical};
 use crate::{Cost, Puzzle};
 
 /// The lower bound is reported once in this many nodes, for the progress line.
@@ -92,6 +93,18 @@ impl<'a, P: Puzzle> BestFirstAlone<'a, P> {
             self.closest.offer(paths.table(), self.context, |id| paths.route_to(id));
         }
         claim
+    }
+}
+
+impl<P: Puzzle> Held<P::State> for BestFirstAlone<'_, P> {
+    fn take_turn(&mut self, nodes: usize) -> Result<bool, Halt> {
+        self.advance(&mut Expander::new(self.search.paths.table().layout(), self.context), nodes)
+    }
+    fn bound(&self) -> f64 {
+        self.search.least.map_or(0.0, |least| P::Cost::from_key(least).to_f64())
+    }
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
+        self.claim(ended)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::search::Frontier;
 use crate::engine::{Claim, Context, Halt, Proof, Reason, add_cost, checked_estimate};
+use crate::heuristics::Estimator;
 use crate::kernel::{NodeId, Queue, Reached};
 use crate::puzzle::{Arithmetic, greatest_cost};
 use crate::{Cost, Puzzle};
@@ -74,7 +75,7 @@ impl Order {
 
 /// A puzzle's open nodes in some order.
 pub(crate) struct Ordered<'a, P: Puzzle> {
-    puzzle: &'a P,
+    estimator: Estimator<'a, P>,
     order: Order,
     queue: Queue<P::Cost>,
     /// A node is left out unless the sort key of its cost plus heuristic is below this.
@@ -86,7 +87,8 @@ pub(crate) struct Ordered<'a, P: Puzzle> {
 impl<'a, P: Puzzle> Ordered<'a, P> {
     #[inline(always)]
     pub fn new(puzzle: &'a P, order: Order, context: &Context) -> Self {
-        Self { puzzle, order, queue: Queue::new(&context), ceiling: context.cost_ceiling::<P::Cost>(), too_dear: None }
+        let (estimator, ceiling) = (Estimator::new(puzzle, context), context.cost_ceiling::<P::Cost>());
+        Self { estimator, order, queue: Queue::new(&context), ceiling, too_dear: None }
     }
 
     pub fn len(&self) -> usize {
@@ -97,12 +99,12 @@ impl<'a, P: Puzzle> Ordered<'a, P> {
     #[inline(always)]
     fn rank(&self, state: &P::State, cost: P::Cost) -> Result<Option<(P::Cost, P::Cost)>, Halt> {
         if self.order == Order::Guess {
-            let guess = checked_estimate(self.puzzle.guess(state), state)?;
+            let guess = checked_estimate(self.estimator.guess(state), state)?;
             // Only the heuristic proves a dead end.
-            let is_dead = guess == P::Cost::INFINITE && self.puzzle.heuristic(state) == guess;
+            let is_dead = guess == P::Cost::INFINITE && self.estimator.heuristic(state) == guess;
             return Ok((!is_dead).then(|| (if guess < greatest_cost() { guess } else { greatest_cost() }, guess)));
         }
-        let estimate = self.puzzle.heuristic(state);
+        let estimate = self.estimator.heuristic(state);
         if estimate == P::Cost::INFINITE {
             return Ok(None);
         }
@@ -119,7 +121,7 @@ impl<'a, P: Puzzle> Ordered<'a, P> {
     /// Whether a node with the `estimate` of its [rank](Ordered::rank) is below the ceiling.
     #[inline(never)]
     fn admits(&mut self, node: &Reached<'_, &'a P, P::Cost>, estimate: P::Cost) -> bool {
-        let estimate = if self.order == Order::Guess { self.puzzle.heuristic(&node.state()) } else { estimate };
+        let estimate = if self.order == Order::Guess { self.estimator.heuristic(&node.state()) } else { estimate };
         let total = node.cost.plus(estimate).unwrap_or_else(greatest_cost).key();
         if total >= self.ceiling {
             self.too_dear = Some(self.too_dear.map_or(total, |least| least.min(total)));

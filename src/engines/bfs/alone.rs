@@ -1,11 +1,12 @@
 //! Breadth-first search of a puzzle on one thread.
 
-use super::bound::{is_too_dear, prove_bound};
+use super::bound::{is_too_dear, least_cost, prove_bound};
 use super::search::{BreadthFirst, Parent};
-use crate::engine::{Claim, Context, Halt, Proof};
+use crate::engine::{Claim, Context, Halt, Proof, replay};
+use crate::engines::held::Held;
 use crate::kernel::{Batch, Closest, Expander};
-use crate::puzzle::canonical;
-use crate::{Puzzle, Reason};
+use crate::puzzle::{Arithmetic, canonical};
+use crate::{Cost, Puzzle, Reason};
 
 /// A search with fewer states than this reports its bound only if it must, since that takes longer than a layer.
 const REPORTS_FROM: usize = 256;
@@ -68,5 +69,33 @@ impl<'a, P: Puzzle> BfsAlone<'a, P> {
         }
         ended?;
         Ok(search.goal().map_or(Claim::Unsolvable, |goal| Claim::Route(search.route_to(goal), Proof::FewestMoves)))
+    }
+}
+
+impl<P: Puzzle> Held<P::State> for BfsAlone<'_, P> {
+    fn take_turn(&mut self, nodes: usize) -> Result<bool, Halt> {
+        self.advance(&mut Expander::new(self.search.table().layout(), self.context), nodes)
+    }
+
+    fn bound(&self) -> f64 {
+        least_cost(self.search.depth(), self.search.cheapest_move()).to_f64()
+    }
+
+    /// No route has fewer moves, and any route's first so many are among those of the layers. If none of these is cheaper than
+    /// the route's own, it is also the cheapest.
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
+        let (claim, puzzle) = (self.claim(ended)?, self.search.table().layout());
+        let Claim::Route(states, _) = claim else { return Ok(claim) };
+        let route = replay(puzzle, &states[0], states.clone())?;
+        let is_cheapest = |cheapest_move: Option<P::Cost>| {
+            let mut steps = route.moves.iter().zip(route.states.windows(2));
+            steps.all(|(mv, ends)| cheapest_move.is_some_and(|least| !least.beats(puzzle.cost(&ends[0], mv, &ends[1]))))
+        };
+        let is_proved = is_cheapest(self.search.cheapest_move())
+            && match self.search.price_layer(&mut Expander::new(puzzle, self.context), P::Cost::ZERO) {
+                Err(Halt::Stopped(_)) => false,
+                priced => priced.map(|()| is_cheapest(self.search.cheapest_move()))?,
+            };
+        Ok(Claim::Route(states, if is_proved { Proof::Cheapest } else { Proof::FewestMoves }))
     }
 }

@@ -19,7 +19,7 @@ pub(super) fn is_too_dear<C: Cost>(context: &Context, moves: u64, cheapest_move:
     context.limits().cost.is_some() && !context.allows_cost(least())
 }
 
-fn least_cost<C: Cost>(moves: u64, cheapest_move: Option<C>) -> C {
+pub(super) fn least_cost<C: Cost>(moves: u64, cheapest_move: Option<C>) -> C {
     let product = moves as f64 * cheapest_move.map_or(0.0, C::to_f64);
     // A larger product could be rounded up.
     if product < 2f64.powi(53) { C::from_f64(product) } else { C::ZERO }

@@ -186,6 +186,16 @@ impl<L: Layout, C: Copy + PartialOrd> BreadthFirst<L, C> {
         Ok(())
     }
 
+    /// Lists the moves of the rest of the layer only for their costs.
+    pub fn price_layer(&mut self, space: &mut impl Space<State = L::State, Cost = C>, zero: C) -> Result<(), Halt> {
+        for id in (self.next..self.layer_end).map(NodeId::at) {
+            space.successors(&self.table.state(id), zero, |_, cost| {
+                self.cheapest_move = self.cheapest_move.filter(|&cheapest| cheapest <= cost).or(Some(cost));
+            })?;
+        }
+        Ok(())
+    }
+
     /// On one thread: the states from a root to this one.
     #[inline(always)]
     pub fn route_to(&self, id: NodeId) -> Vec<L::State> {

@@ -7,7 +7,8 @@
 //! 1. The state has been reached more cheaply, in any iteration. Then this way to it lies on no cheapest route. The
 //!    cheapest way is never ruled out like this, so each iteration still walks it, or cuts it and notes its total.
 //! 2. This iteration has walked the state, or is walking it, at the same cost. Then all that lies below it within the
-//!    bound is covered by that visit, whose cuts have been or will be noted.
+//!    bound is covered by that visit, whose cuts have been or will be noted. That fails if the moves depend on
+//!    the history, so under a `Pruning` only the first case applies.
 //!
 //! Only costs from the start are stored, never backed-up estimates, which cycles would make depend on the path. A
 //! forgotten entry merely causes repeated work. Each walker has its own cache, and an iteration's tally is the sum of all.
@@ -45,12 +46,18 @@ impl<S: Clone + Eq + Hash, C: Copy> Cache<S, C> {
 
     /// Whether this visit is needless. If not, it is remembered.
     #[inline(always)]
-    pub fn rules_out(&mut self, state: &S, cost: C, iteration: NonZeroU32, beats: impl Fn(C, C) -> bool) -> bool {
+    pub fn rules_out(
+        &mut self,
+        state: &S,
+        cost: C,
+        (iteration, has_history): (NonZeroU32, bool),
+        beats: impl Fn(C, C) -> bool,
+    ) -> bool {
         let slot = (hash_of(state) >> 32) as usize & (self.entries.len() - 1);
         self.lookups += 1;
         match &mut self.entries[slot] {
             Some((known, least, walked)) if known == state => {
-                if beats(*least, cost) || (*walked == iteration && !beats(cost, *least)) {
+                if beats(*least, cost) || (!has_history && *walked == iteration && !beats(cost, *least)) {
                     self.hits += 1;
                     return true;
                 }

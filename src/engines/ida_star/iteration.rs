@@ -7,8 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::walker::{Descent, Waiting, Walker};
 use crate::engine::{Context, Halt, bad_cost};
+use crate::heuristics::{Estimator, Places};
 use crate::kernel::{Budget, Expander};
-use crate::puzzle::Arithmetic;
+use crate::puzzle::{Arithmetic, Pruning, if_offered};
 use crate::{Cost, Puzzle};
 
 pub(super) type Node<P> = Waiting<<P as Puzzle>::State, <P as Puzzle>::Cost>;
@@ -32,6 +33,11 @@ pub(super) struct Worker<'a, P: Puzzle> {
     context: &'a Context,
     iteration: &'a Iteration<P::State, P::Cost>,
     expander: Expander<'a, P>,
+    estimator: Estimator<'a, P>,
+    /// The children whose entries in the derived tables are on their way from memory, with their costs and histories.
+    pending: Vec<(P::State, P::Cost, u32, Places)>,
+    /// The walk stops once it has expanded this many states.
+    pub nodes_left: usize,
     /// The sort key of the least guess so far, or 0 if nobody wants the closest state.
     least_guess: u64,
     /// The node that had it. The way there is copied only when the walk is about to leave it.
@@ -41,7 +47,17 @@ pub(super) struct Worker<'a, P: Puzzle> {
 impl<'a, P: Puzzle> Worker<'a, P> {
     pub fn new(puzzle: &'a P, context: &'a Context, iteration: &'a Iteration<P::State, P::Cost>) -> Self {
         let least_guess = if context.wants_closest() { u64::MAX } else { 0 };
-        Self { puzzle, context, iteration, expander: Expander::new(puzzle, context), least_guess, closest: None }
+        Self {
+            puzzle,
+            context,
+            iteration,
+            expander: Expander::new(puzzle, context),
+            estimator: Estimator::new(puzzle, context),
+            pending: Vec::new(),
+            nodes_left: usize::MAX,
+            least_guess,
+            closest: None,
+        }
     }
 
     /// As [`Walker::walk`].
@@ -70,6 +86,12 @@ impl<'a, P: Puzzle> Worker<'a, P> {
     }
 }
 
+/// A canonical form gives the moves other meanings.
+#[inline(always)]
+fn pruning<P: Puzzle>(puzzle: &P) -> Option<&impl Pruning<P::Move>> {
+    puzzle.pruning().filter(|_| puzzle.symmetry().is_none())
+}
+
 impl<P: Puzzle> Descent for Worker<'_, P> {
     type State = P::State;
     type Cost = P::Cost;
@@ -85,7 +107,12 @@ impl<P: Puzzle> Descent for Worker<'_, P> {
 
     #[inline(always)]
     fn bound(&self) -> Option<u64> {
-        self.iteration.ceiling.load(Relaxed).checked_sub(1)
+        self.iteration.ceiling.load(Relaxed).checked_sub(1).filter(|_| self.nodes_left > 0)
+    }
+
+    #[inline(always)]
+    fn has_history(&self) -> bool {
+        pruning(self.puzzle).is_some()
     }
 
     #[inline(always)]
@@ -103,29 +130,46 @@ impl<P: Puzzle> Descent for Worker<'_, P> {
         &mut self,
         node: &Node<P>,
         parent: Option<&P::State>,
-        mut visit: impl FnMut(Cow<'_, P::State>, P::Cost, P::Cost, u64),
+        mut visit: impl FnMut(Cow<'_, P::State>, P::Cost, P::Cost, u64, u32),
     ) -> Result<(), Halt> {
-        let (puzzle, mut refused) = (self.puzzle, None);
+        let (puzzle, estimator, mut refused) = (self.puzzle, &self.estimator, None);
+        let placed = if_offered(puzzle.labels(), |_| estimator.tables().filter(|tables| tables.has_places())).flatten();
+        // Neither a canonical form nor a derived estimate is what `heuristic_after` expects.
+        let updates = puzzle.symmetry().is_none() && estimator.tables().is_none();
+        let mut offer = std::convert::identity(
+            #[inline(always)]
+            |child: Cow<'_, P::State>, cost: P::Cost, estimate: P::Cost, history| match cost.plus(estimate) {
+                Some(total) => visit(child, cost, estimate, total.key(), history),
+                None if estimate == P::Cost::INFINITE => {}
+                None => refused = Some((cost, estimate)),
+            },
+        );
+        self.nodes_left -= 1;
         self.expander.expand(
             &node.state,
             node.cost,
             #[inline(always)]
             |mv, child, cost| {
-                if parent == Some(&*child) {
-                    return;
+                let history = pruning(puzzle).map_or(Some(0), |pruning| pruning.after(node.history, &mv));
+                let Some(history) = history.filter(|_| parent != Some(&*child)) else { return };
+                if let Some(tables) = placed {
+                    let places = tables.places(puzzle, &child);
+                    return self.pending.push((child.into_owned(), cost, history, places));
                 }
-                // A canonical form is not where the move leads.
-                let estimate = match puzzle.symmetry() {
-                    Some(_) => puzzle.heuristic(&child),
-                    None => puzzle.heuristic_after(&node.state, node.estimate, &mv, &child),
+                let estimate = match updates {
+                    true => puzzle.heuristic_after(&node.state, node.estimate, &mv, &child),
+                    false => estimator.heuristic(&child),
                 };
-                match cost.plus(estimate) {
-                    Some(total) => visit(child, cost, estimate, total.key()),
-                    None if estimate == P::Cost::INFINITE => {}
-                    None => refused = Some((cost, estimate)),
-                }
+                offer(child, cost, estimate, history);
             },
         )?;
+        if let Some(tables) = placed {
+            for (child, cost, history, places) in &self.pending {
+                let estimate = Estimator::<P>::larger(puzzle.heuristic(child), tables.estimate_at(*places));
+                offer(Cow::Borrowed(child), *cost, estimate, *history);
+            }
+            self.pending.clear();
+        }
         refused.map_or(Ok(()), |(cost, estimate)| Err(bad_cost(cost, estimate, &node.state)))
     }
 

@@ -25,7 +25,7 @@ pub(crate) trait Descent {
     /// The number of the iteration.
     fn iteration(&self) -> NonZeroU32;
 
-    /// The greatest total to walk, or `None` to quit.
+    /// The greatest total to walk, or `None` to stop. The walk can go on later.
     fn bound(&self) -> Option<Self::Total>;
 
     /// Whether `cost` is less than `other` by enough to matter.
@@ -33,12 +33,19 @@ pub(crate) trait Descent {
 
     fn total(node: &Waiting<Self::State, Self::Cost>) -> Self::Total;
 
-    /// Calls `visit` with each child but `parent` that is no dead end, and with its cost, its heuristic and their total.
+    /// Whether the moves from a state depend on the way to it.
+    #[inline(always)]
+    fn has_history(&self) -> bool {
+        false
+    }
+
+    /// Calls `visit` with each child but `parent` that is no dead end, and with its cost, its heuristic, their total and its
+    /// history.
     fn children(
         &mut self,
         node: &Waiting<Self::State, Self::Cost>,
         parent: Option<&Self::State>,
-        visit: impl FnMut(Cow<'_, Self::State>, Self::Cost, Self::Cost, Self::Total),
+        visit: impl FnMut(Cow<'_, Self::State>, Self::Cost, Self::Cost, Self::Total, u32),
     ) -> Result<(), Halt>;
 
     fn is_goal(&mut self, state: &Self::State) -> bool;
@@ -101,6 +108,8 @@ pub(crate) struct Waiting<S, C> {
     /// Its heuristic.
     pub estimate: C,
     pub depth: u32,
+    /// See [`Pruning`](crate::puzzle::Pruning).
+    pub history: u32,
 }
 
 /// Aligned, and with roomy vectors, so that no two threads write to one cache line.
@@ -169,10 +178,10 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         split_depth: u32,
     ) -> Result<Option<Waiting<S, C>>, Halt> {
         let (iteration, depth_limit) = (descent.iteration(), descent.budget().depth_limit().unwrap_or(u64::MAX));
-        while let Some(node) = self.stack.pop()
-            && let Some(bound) = descent.bound()
+        while let Some(bound) = descent.bound()
+            && let Some(node) = self.stack.pop()
         {
-            if self.cache.rules_out(&node.state, node.cost, iteration, D::beats) {
+            if self.cache.rules_out(&node.state, node.cost, (iteration, descent.has_history()), D::beats) {
                 continue;
             }
             descent.enter(&self.path, &node);
@@ -212,9 +221,10 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
             node,
             self.path.last(),
             #[inline(always)]
-            |child, cost, estimate, total| {
+            |child, cost, estimate, total, history| {
                 if total <= bound {
-                    self.stack.push(Waiting { state: child.into_owned(), cost, estimate, depth: node.depth + 1 });
+                    let (state, depth) = (child.into_owned(), node.depth + 1);
+                    self.stack.push(Waiting { state, cost, estimate, depth, history });
                 } else if least_beyond.is_none_or(|least| total < least) {
                     std::hint::cold_path();
                     least_beyond = Some(total);

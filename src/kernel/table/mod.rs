@@ -235,7 +235,7 @@ impl<L: Layout, T> Table<L, T> {
     }
 
     #[inline(always)]
-    pub(super) fn layout(&self) -> L {
+    pub fn layout(&self) -> L {
         self.layout
     }
 

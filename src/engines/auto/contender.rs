@@ -1,0 +1,104 @@
+//! One engine in the race: the work that it has had, and how its lower bound rose with that.
+
+use crate::engine::Halt;
+
+/// Less work than this says little about an engine.
+const LEAST_TELLING_WORK: u64 = 10_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Method {
+    AStar,
+    IdaStar,
+    Bidirectional,
+    Bfs,
+}
+
+impl Method {
+    /// Whether it asks the heuristic.
+    pub fn is_informed(self) -> bool {
+        matches!(self, Self::AStar | Self::IdaStar)
+    }
+
+    /// Whether it stores every state that it meets.
+    pub fn stores_states(self) -> bool {
+        self != Self::IdaStar
+    }
+
+    /// About how long it takes over a state that it generates. States that own a heap cost every engine more alike.
+    fn weight(self, owns_heap: bool) -> u64 {
+        match self {
+            Self::IdaStar => 1 + 2 * u64::from(owns_heap),
+            Self::Bfs => 4,
+            Self::AStar => 6,
+            Self::Bidirectional => 7,
+        }
+    }
+}
+
+/// How a search has ended. The route itself stays with those who know its type.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum End {
+    /// It proved a route cheapest, or that there is none.
+    Proof,
+    /// It has offered a route that it did not prove, or that is beyond a limit.
+    Route,
+    Halt(Halt),
+}
+
+/// A held search, whatever its types.
+pub(super) trait Runner {
+    /// Expands up to this many states, and says whether the search is over.
+    fn take_turn(&mut self, nodes: usize) -> Result<bool, Halt>;
+    fn bound(&self) -> f64;
+    fn finish(&mut self, ended: Result<(), Halt>) -> End;
+}
+
+pub(super) struct Contender<'a> {
+    pub method: Method,
+    pub runner: Box<dyn Runner + 'a>,
+    weight: u64,
+    pub expanded: u64,
+    pub work: u64,
+    /// Each new bound, with the work at which it was first proved.
+    milestones: Vec<(f64, u64)>,
+}
+
+impl<'a> Contender<'a> {
+    pub fn new(method: Method, runner: Box<dyn Runner + 'a>, owns_heap: bool) -> Self {
+        Self { method, runner, weight: method.weight(owns_heap), expanded: 0, work: 0, milestones: Vec::new() }
+    }
+
+    /// Books a turn, and returns its work.
+    pub fn book(&mut self, expanded: u64, generated: u64) -> u64 {
+        let work = (expanded + generated).max(1) * self.weight;
+        (self.expanded, self.work) = (self.expanded + expanded, self.work + work);
+        let bound = self.runner.bound();
+        if bound > self.bound() {
+            self.milestones.push((bound, self.work));
+        }
+        work
+    }
+
+    pub fn bound(&self) -> f64 {
+        self.milestones.last().map_or(0.0, |&(bound, _)| bound)
+    }
+
+    /// The work at which its bound first was no longer `too_low`.
+    fn work_until(&self, too_low: impl Fn(f64) -> bool) -> Option<u64> {
+        let place = self.milestones.partition_point(|&(bound, _)| too_low(bound));
+        self.milestones.get(place).map(|&(_, work)| work.max(LEAST_TELLING_WORK))
+    }
+
+    /// Whether it reached its bound with less work than `other` did, and may yet pass it with less.
+    pub fn is_ahead_of(&self, other: &Self) -> bool {
+        let to_reach = |contender: &Self| contender.work_until(|bound| bound < self.bound());
+        to_reach(self).is_some_and(|own| own + own / 8 < to_reach(other).unwrap_or(other.work))
+            && self.lag(other) <= 1.0
+    }
+
+    /// How many times as much work as `other` it is known to need.
+    pub fn lag(&self, other: &Self) -> f64 {
+        let to_pass = other.work_until(|bound| bound <= self.bound());
+        to_pass.map_or(1.0, |theirs| (self.work as f64 / theirs as f64).max(1.0))
+    }
+}

@@ -1,0 +1,73 @@
+//! The engine that picks the engine.
+
+mod contender;
+mod player;
+mod race;
+mod searches;
+
+use crate::Puzzle;
+use crate::engine::{Claim, Context, Engine, Halt, Player, broken_promise_of_chance, play};
+use crate::puzzle::if_offered;
+
+/// Picks the engine, and derives a heuristic if that would pay. The report's [`chosen`](crate::Report::chosen) says what it
+/// ran and why.
+///
+/// It wants a proof. It races the optimal engines that fit the puzzle, and gives most of the work to the one whose lower
+/// bound rises soonest. Once that has cost as much as [tables](crate::heuristics) would, it builds those. If memory runs short
+/// it goes on with [`IdaStar`](super::IdaStar). Under a limit on time or nodes it also finds some route early, and gives the
+/// best that it has, unproved, if no proof comes in time. Work is counted in states, so without a limit on time a run repeats.
+///
+/// A game of chance gets [perfect play](super::ValueIteration) if it is small, and otherwise [a lookahead](super::Expectimax).
+///
+/// ```
+/// use puzzle_search::{Proof, engines::Auto, puzzle::from_fn, solve};
+///
+/// let report = solve(&from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10), Auto::default())?;
+/// assert_eq!((report.route()?.cost, report.proof), (4, Proof::Cheapest));
+/// assert_eq!(report.chosen.unwrap().engine, "AStar");
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[non_exhaustive]
+pub struct Auto {}
+
+impl Engine for Auto {
+    fn name(&self) -> &'static str {
+        "Auto"
+    }
+
+    fn about(&self) -> &'static str {
+        "Picks the engine, and derives a heuristic if that would pay. Proves the cheapest route if the limits allow, and \
+         says what it chose."
+    }
+
+    fn misfit<P: Puzzle>(&self, _: &P) -> Option<String> {
+        None
+    }
+
+    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        if_offered(puzzle.chance(), |_| play(self, puzzle, start, context))
+            .unwrap_or_else(|| self.search_from_any(puzzle, std::slice::from_ref(start), context))
+    }
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        if const { P::ALWAYS_HAS_CHANCE } {
+            return Err(broken_promise_of_chance());
+        }
+        searches::plan(puzzle, starts, context)
+    }
+
+    fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
+        if_offered(puzzle.chance(), |chance| player::new(puzzle, chance))
+    }
+
+    fn paces_itself(&self) -> bool {
+        true
+    }
+}

@@ -1,0 +1,381 @@
+//! The race between the optimal engines. It knows none of the puzzle's types, and so is compiled once.
+//!
+//! Every contender is a search that is held between turns, so no work is done twice. The *leader* is the one that has needed
+//! the least work for its lower bound. The others get a share of its work that falls the further they lag. That bounds the
+//! loss from a wrong first impression, and lets A* prove a finite puzzle unsolvable where IDA* would go on for ever.
+
+use super::contender::{Contender, End, Method, Runner};
+use crate::engine::{Choice, Context, Error, Halt, Reason};
+
+/// A* runs alone for this much work, which settles most puzzles. Each other contender then gets as much.
+const OPENING: usize = 120_000;
+/// A contender that does not lag gets one part in this many of the leader's work.
+const SHARE: f64 = 8.0;
+/// A turn is a small part of a contender's work so far, and at most this many expansions.
+const LONGEST_TURN: u64 = 16_384;
+/// Under a limit on time or nodes, the race ends at this share of it. The rest goes to improving a route.
+const RACE_SHARE: f64 = 0.8;
+/// The size of the first tables, how much larger each next set is, and the largest.
+const FIRST_STATES: usize = 100_000;
+const GROWTH: u64 = 8;
+const MOST_STATES: u64 = 1 << 30;
+
+/// The engines that find routes without proving them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Finder {
+    Anytime,
+    BestFirstWidth,
+}
+
+/// What the race needs to know of a puzzle.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    pub has_reverse: bool,
+    /// Patterns of its own, or labels.
+    pub has_patterns: bool,
+    pub has_features: bool,
+    pub owns_heap: bool,
+}
+
+/// What tables of some size would be.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Quote {
+    pub total_states: u64,
+    /// Arrays are far quicker to fill than hash tables.
+    pub are_arrays: bool,
+}
+
+/// The searches of one puzzle.
+pub(super) trait Searches<'a> {
+    fn traits(&self) -> Traits;
+    fn begin(&self, method: Method) -> Result<Box<dyn Runner + 'a>, Halt>;
+    /// Runs a finder in `context`, which has its limits.
+    fn find(&self, finder: Finder, context: &Context) -> End;
+    /// The cost of the best route so far, and whether the lower bound has reached it.
+    fn best(&self) -> Option<(f64, bool)>;
+    /// The size of the tables that an earlier search of the batch has left.
+    fn kept_size(&self) -> Option<u64>;
+    /// Adds to the batch's work, and returns the sum.
+    fn add_work(&self, work: u64) -> u64;
+    fn quote(&self, states: u64) -> Quote;
+    /// Replaces the tables. Says what the new ones are, and whether larger ones would say no more.
+    fn derive(&self, states: u64) -> Result<(String, bool), Halt>;
+}
+
+/// The tables that are in use.
+struct Derivation {
+    states: u64,
+    description: String,
+}
+
+pub(super) struct Race<'a, 's> {
+    searches: &'s dyn Searches<'a>,
+    context: &'a Context,
+    traits: Traits,
+    /// The leader first.
+    contenders: Vec<Contender<'a>>,
+    /// Of all the contenders that there have been, and of the batch's earlier searches.
+    work: u64,
+    derivation: Option<Derivation>,
+    /// The size of the next tables, and the work at which to think of them again.
+    next_tables: Option<(u64, u64)>,
+    /// The work at which to look for a route, if there is none in hand.
+    next_look: u64,
+    /// Who found the best route so far, and its cost.
+    finder: Option<(String, f64)>,
+    was_short_of_memory: bool,
+}
+
+impl<'a, 's> Race<'a, 's> {
+    /// Runs to the end, and says what was chosen. `Ok` means that a claim or a route is in hand.
+    pub fn run(searches: &'s dyn Searches<'a>, context: &'a Context) -> Result<(), Halt> {
+        let mut race = Self {
+            searches,
+            context,
+            traits: searches.traits(),
+            contenders: Vec::new(),
+            work: 0,
+            derivation: None,
+            next_tables: None,
+            next_look: 0,
+            finder: None,
+            was_short_of_memory: false,
+        };
+        let ended = race.prove();
+        if let Err(Halt::Stopped(reason)) = ended {
+            race.contenders.first().inspect(|leader| race.tell(leader.method, "was ahead when the search stopped"));
+            while !race.contenders.is_empty() {
+                race.retire(0)?;
+            }
+            if matches!(reason, Reason::Time | Reason::Nodes | Reason::Memory) && race.is_limited() {
+                context.review_memory();
+                if race.look_for_route(u64::MAX)? {
+                    return Ok(());
+                }
+                context.check().or_else(|reason| if searches.best().is_some() { Ok(()) } else { Err(reason) })?;
+            }
+            if let Some((engine, _)) = race.finder.take() {
+                let why =
+                    if race.is_proved() { "and the others proved it cheapest" } else { "and no proof came in time" };
+                context.offer_choice(Choice { reason: format!("it found the best route, {why}"), engine });
+                return Ok(());
+            }
+        }
+        ended
+    }
+
+    fn prove(&mut self) -> Result<(), Halt> {
+        let opening = self.context.threshold(OPENING) as u64;
+        self.enter(Method::AStar)?;
+        while self.work < opening && self.contenders[0].method == Method::AStar {
+            if self.take_turn(0, "needed few states, so no other engine was tried")? {
+                return Ok(());
+            }
+        }
+
+        let (kept, mut booked) = (self.searches.kept_size(), self.searches.add_work(0));
+        self.work += booked;
+        self.next_look = self.work;
+        if self.traits.has_patterns || kept.is_some() {
+            self.next_tables = Some((kept.unwrap_or(self.context.threshold(FIRST_STATES).max(1) as u64), 0));
+        }
+        if !self.was_short_of_memory {
+            for method in [Method::IdaStar, Method::Bidirectional, Method::Bfs] {
+                if method != Method::Bidirectional || self.traits.has_reverse {
+                    self.enter(method)?;
+                }
+            }
+        }
+        let ended = self.take_turns(opening);
+        booked = self.work - booked;
+        self.searches.add_work(booked);
+        ended
+    }
+
+    fn take_turns(&mut self, opening: u64) -> Result<(), Halt> {
+        loop {
+            self.consider_tables()?;
+            if self.work >= self.next_look && self.is_limited() && self.searches.best().is_none() {
+                let own_work = self.contenders.iter().map(|contender| contender.work).sum::<u64>();
+                self.next_look = self.work + 3 * own_work.max(opening);
+                if self.look_for_route(own_work.max(8 * opening) / 16)? {
+                    return Ok(());
+                }
+            }
+            if self.is_proved() {
+                return Err(Reason::Incomplete.into());
+            }
+            self.spare_memory()?;
+
+            let leader = &self.contenders[0];
+            let is_due = |other: &Contender<'_>| {
+                let lag = other.lag(leader);
+                (other.work as f64) < (opening as f64 / lag.sqrt()).max(leader.work as f64 / SHARE / lag)
+            };
+            let place = (1..self.contenders.len()).find(|&place| is_due(&self.contenders[place])).unwrap_or(0);
+            let why = if place == 0 { "raised its lower bound with the least work" } else { "was the first to finish" };
+            if self.take_turn(place, why)? {
+                return Ok(());
+            }
+            self.rank();
+        }
+    }
+
+    fn enter(&mut self, method: Method) -> Result<(), Halt> {
+        self.contenders.push(Contender::new(method, self.searches.begin(method)?, self.traits.owns_heap));
+        Ok(())
+    }
+
+    /// Ends a contender's search, and takes whatever it has found.
+    fn retire(&mut self, place: usize) -> Result<(), Halt> {
+        let mut contender = self.contenders.remove(place);
+        let end = contender.runner.finish(Err(Reason::Incomplete.into()));
+        self.note_route(self.config(contender.method));
+        if let End::Halt(fault @ Halt::Fault(_)) = end { Err(fault) } else { Ok(()) }
+    }
+
+    fn rank(&mut self) {
+        let contenders = &self.contenders;
+        if let Some(place) = (1..contenders.len()).find(|&place| contenders[place].is_ahead_of(&contenders[0])) {
+            self.contenders[..=place].rotate_right(1);
+        }
+    }
+
+    /// Says whether the puzzle is settled. `why` is the reason to give if this contender settles it.
+    fn take_turn(&mut self, place: usize, why: &str) -> Result<bool, Halt> {
+        let (before, limits) = (self.context.effort(), self.context.limits());
+        if limits.time.is_some_and(|limit| before.elapsed > limit.mul_f64(RACE_SHARE)) {
+            return Err(Reason::Time.into());
+        }
+        // What is left of a small limit would find no route.
+        if limits.nodes.is_some_and(|limit| limit >= 1000 && before.expanded as f64 > limit as f64 * RACE_SHARE) {
+            return Err(Reason::Nodes.into());
+        }
+        let contender = &mut self.contenders[place];
+        let is_over = contender.runner.take_turn((contender.expanded / 16 + 8).min(LONGEST_TURN) as usize);
+        let after = self.context.effort();
+        self.work += contender.book(after.expanded - before.expanded, after.generated - before.generated);
+        if is_over == Ok(false) {
+            return Ok(false);
+        }
+
+        let method = contender.method;
+        let end = self.contenders.remove(place).runner.finish(is_over.map(drop));
+        self.note_route(self.config(method));
+        self.tell(method, if end == End::Proof { why } else { "was at work when the search stopped" });
+        let others_go_on = !method.is_informed() && !self.contenders.is_empty();
+        match end {
+            End::Proof => return Ok(true),
+            End::Halt(Halt::Stopped(Reason::Memory)) => self.do_with_less_memory(method)?,
+            // A blind search meets sums, and routes beyond the limit on depth, that the others would not.
+            End::Route if others_go_on => {}
+            End::Halt(Halt::Fault(error)) if others_go_on && matches!(*error, Error::BadCost(_)) => {}
+            End::Route if !method.is_informed() => self.enter(Method::AStar)?,
+            End::Route => return Err(if limits.depth.is_some() { Reason::Depth } else { Reason::Cost }.into()),
+            End::Halt(halt) => return Err(halt),
+        }
+        Ok(false)
+    }
+
+    /// Once a quarter of the memory is used, only one contender may go on storing states.
+    fn spare_memory(&mut self) -> Result<(), Halt> {
+        let (limit, left) = (self.context.limits().memory.unwrap_or(0), self.context.memory_left().unwrap_or(0));
+        let storing = |race: &Self| {
+            (0..race.contenders.len())
+                .filter(|&place| race.contenders[place].method.stores_states())
+                .collect::<Vec<_>>()
+        };
+        while left < limit - limit / 4
+            && let [first, second, ..] = storing(self)[..]
+        {
+            let is_second_better = self.contenders[second].is_ahead_of(&self.contenders[first]);
+            self.retire(if is_second_better { first } else { second })?;
+            self.context.review_memory();
+        }
+        Ok(())
+    }
+
+    /// After `method` has run out of memory.
+    fn do_with_less_memory(&mut self, method: Method) -> Result<(), Halt> {
+        if !method.stores_states() && self.contenders.is_empty() {
+            return Err(Reason::Memory.into());
+        }
+        self.was_short_of_memory = true;
+        while let Some(place) = self.contenders.iter().position(|contender| contender.method.stores_states()) {
+            self.retire(place)?;
+        }
+        self.context.review_memory();
+        if self.contenders.is_empty() {
+            self.enter(Method::IdaStar)?;
+        }
+        // The memory that is free again can hold the states near the goals.
+        if self.traits.has_reverse && self.derivation.is_none() {
+            self.next_tables.get_or_insert((self.context.threshold(FIRST_STATES).max(1) as u64, 0));
+        }
+        Ok(())
+    }
+
+    /// Builds the next tables once the search has cost as much as they will.
+    fn consider_tables(&mut self) -> Result<(), Halt> {
+        let Some((states, _)) = self.next_tables.filter(|&(_, due)| self.work >= due) else { return Ok(()) };
+        let is_kept = self.derivation.is_none() && self.searches.kept_size() == Some(states);
+        let quote = self.searches.quote(states);
+        if !is_kept && self.derivation.as_ref().is_some_and(|last| self.searches.quote(last.states) == quote) {
+            self.next_tables = (states < MOST_STATES).then_some((states * 2, 0));
+            return Ok(());
+        }
+        let effort = self.context.effort();
+        let branching = effort.generated / effort.expanded.max(1) + 1;
+        // Tables that have not beaten a blind search are less likely to next time.
+        let doubt = if self.derivation.is_some() && !self.contenders[0].method.is_informed() { 4 } else { 1 };
+        let price = quote.total_states.saturating_mul(branching * doubt * if quote.are_arrays { 1 } else { 8 }) / 2;
+        if !is_kept && self.work < price {
+            self.next_tables = Some((states, price));
+            return Ok(());
+        }
+
+        while let Some(place) = self.contenders.iter().position(|contender| contender.method.is_informed()) {
+            self.retire(place)?;
+        }
+        (self.derivation, self.next_tables) = (None, None);
+        match self.searches.derive(states) {
+            Ok((description, is_whole)) => {
+                self.derivation = Some(Derivation { states, description });
+                self.next_tables = (!is_whole && states < MOST_STATES).then_some((states * GROWTH, 0));
+            }
+            Err(Halt::Stopped(Reason::Memory)) => {}
+            Err(halt) => return Err(halt),
+        }
+        self.enter(Method::IdaStar)?;
+        self.contenders.rotate_right(1);
+        if !self.was_short_of_memory {
+            self.enter(Method::AStar)?;
+        }
+        Ok(())
+    }
+
+    fn is_limited(&self) -> bool {
+        self.context.limits().time.is_some() || self.context.limits().nodes.is_some()
+    }
+
+    fn is_proved(&self) -> bool {
+        self.searches.best().is_some_and(|(_, is_proved)| is_proved)
+    }
+
+    /// Lets each finder generate this many states, or with `u64::MAX` use all that is left. Says whether that settled the puzzle.
+    fn look_for_route(&mut self, generated: u64) -> Result<bool, Halt> {
+        let is_last = generated == u64::MAX;
+        let finders = [Finder::Anytime, Finder::BestFirstWidth];
+        for finder in if is_last { [finders[1], finders[0]] } else { finders } {
+            if finder == Finder::BestFirstWidth && (!self.traits.has_features || self.searches.best().is_some()) {
+                continue;
+            }
+            let find = |context: &Context| Ok(self.searches.find(finder, context));
+            let takes_all = is_last && finder == Finder::Anytime;
+            let end = if takes_all { find(self.context) } else { self.context.stage(generated, find) }?;
+            let engine = self.with_tables(&format!("{finder:?}"));
+            self.note_route(engine.clone());
+            match end {
+                End::Proof => {
+                    let reason = "it was looking for some route to keep in hand, and settled the puzzle".to_owned();
+                    self.context.offer_choice(Choice { engine, reason });
+                    return Ok(true);
+                }
+                End::Halt(fault @ Halt::Fault(_)) => return Err(fault),
+                _ => {}
+            }
+        }
+        Ok(false)
+    }
+
+    /// Credits `engine` if the best route is new.
+    fn note_route(&mut self, engine: String) {
+        let best = self.searches.best().map(|(cost, _)| cost);
+        if best != self.finder.as_ref().map(|&(_, cost)| cost) {
+            self.finder = best.map(|cost| (engine, cost));
+        }
+    }
+
+    fn with_tables(&self, engine: &str) -> String {
+        match &self.derivation {
+            Some(Derivation { states, .. }) => format!("Derived(engine: {engine}, states: {states})"),
+            None => engine.to_owned(),
+        }
+    }
+
+    fn config(&self, method: Method) -> String {
+        let name = format!("{method:?}");
+        if method.is_informed() { self.with_tables(&name) } else { name }
+    }
+
+    fn tell(&self, method: Method, why: &str) {
+        let mut reason = match () {
+            () if self.was_short_of_memory => "the engines that store states ran out of memory".to_owned(),
+            () => format!("it {why}"),
+        };
+        if let Some(tables) = self.derivation.as_ref().filter(|_| method.is_informed()) {
+            reason += &format!("; the heuristic is {}", tables.description);
+        }
+        self.context.offer_choice(Choice { engine: self.config(method), reason });
+    }
+}

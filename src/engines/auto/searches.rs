@@ -1,0 +1,164 @@
+//! One puzzle's searches, as the race sees them.
+
+use std::cell::{OnceCell, RefCell};
+
+use super::contender::{End, Method, Runner};
+use super::race::{Finder, Quote, Race, Searches, Traits};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, replay_from_any};
+use crate::engines::best_first::{BestFirstAlone, Order};
+use crate::engines::bfs::BfsAlone;
+use crate::engines::bidirectional::BothEnds;
+use crate::engines::held::Held;
+use crate::engines::ida_star::Deepening;
+use crate::engines::{Anytime, BestFirstWidth, Portfolio};
+use crate::heuristics::{Guidance, Supply};
+use crate::puzzle::{Abstraction, Arithmetic, if_offered};
+use crate::{Cost, Puzzle};
+
+/// IDA*'s cache takes one of this many shares of the memory, beside the other contenders.
+const CACHE_SHARES: u64 = 8;
+
+pub(super) fn plan<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt> {
+    let judge = Judge { puzzle, starts, context, proved: RefCell::new(None) };
+    let searches = Typed { judge: &judge, supply: OnceCell::new(), guidance: RefCell::new(None) };
+    Race::run(&searches, context)?;
+    if let Some(claim) = judge.proved.take() {
+        return Ok(claim);
+    }
+    context.rely_on_heuristic();
+    let is_proved = searches.best().is_some_and(|(_, is_proved)| is_proved);
+    let route = context.offered_route::<P>().ok_or(Reason::Incomplete)?;
+    Ok(Claim::Route(route.states, if is_proved { Proof::Cheapest } else { Proof::Unproved }))
+}
+
+/// Hears the claims.
+struct Judge<'a, P: Puzzle> {
+    puzzle: &'a P,
+    starts: &'a [P::State],
+    context: &'a Context,
+    /// The one that settles the puzzle.
+    proved: RefCell<Option<Claim<P::State>>>,
+}
+
+impl<P: Puzzle> Judge<'_, P> {
+    fn hear(&self, claim: Result<Claim<P::State>, Halt>, is_informed: bool) -> End {
+        let judged = claim.and_then(|claim| {
+            if let Claim::Route(states, proof) = &claim {
+                let route = replay_from_any(self.puzzle, self.starts, states.clone())?;
+                if self.context.refusal(&route) == Some(Reason::Depth) {
+                    return Ok(End::Route);
+                } else if *proof != Proof::Cheapest {
+                    self.context.offer_route(self.puzzle, self.starts, route.states)?;
+                    return Ok(End::Route);
+                }
+            }
+            if is_informed {
+                self.context.rely_on_heuristic()
+            } else {
+                self.context.ignore_heuristic()
+            }
+            self.proved.replace(Some(claim));
+            Ok(End::Proof)
+        });
+        judged.unwrap_or_else(End::Halt)
+    }
+}
+
+struct Judged<'a, P: Puzzle> {
+    search: Box<dyn Held<P::State> + 'a>,
+    judge: &'a Judge<'a, P>,
+    is_informed: bool,
+}
+
+impl<P: Puzzle> Runner for Judged<'_, P> {
+    fn take_turn(&mut self, nodes: usize) -> Result<bool, Halt> {
+        self.search.take_turn(nodes)
+    }
+    fn bound(&self) -> f64 {
+        self.search.bound()
+    }
+    fn finish(&mut self, ended: Result<(), Halt>) -> End {
+        self.judge.hear(self.search.finish(ended), self.is_informed)
+    }
+}
+
+struct Typed<'a, P: Puzzle> {
+    judge: &'a Judge<'a, P>,
+    /// Made only once the puzzle has proved hard.
+    supply: OnceCell<Option<Supply<'a, P>>>,
+    guidance: RefCell<Option<Guidance<'a>>>,
+}
+
+impl<'a, P: Puzzle> Typed<'a, P> {
+    #[inline(always)]
+    fn with_supply<T>(&self, action: impl FnOnce(&Supply<'a, P>) -> T) -> Option<T> {
+        let Judge { puzzle, context, .. } = *self.judge;
+        if_offered(puzzle.reverse(), |_| self.supply.get_or_init(|| Supply::new(puzzle, context)).as_ref().map(action))?
+    }
+}
+
+impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
+    fn traits(&self) -> Traits {
+        let puzzle = self.judge.puzzle;
+        let has_own_patterns = puzzle.abstraction().is_some_and(|own| own.pattern_count() > 0);
+        Traits {
+            has_reverse: puzzle.reverse().is_some(),
+            has_patterns: puzzle.reverse().is_some() && (has_own_patterns || puzzle.labels().is_some()),
+            has_features: puzzle.features().is_some(),
+            owns_heap: std::mem::needs_drop::<P::State>(),
+        }
+    }
+
+    fn begin(&self, method: Method) -> Result<Box<dyn Runner + 'a>, Halt> {
+        let Judge { puzzle, starts, context, .. } = *self.judge;
+        let search: Box<dyn Held<P::State> + 'a> = match method {
+            Method::AStar => Box::new(BestFirstAlone::new(puzzle, starts, context, Order::Estimate)),
+            Method::IdaStar => Box::new(Deepening::new(puzzle, starts, context, (1, CACHE_SHARES))?),
+            Method::Bfs => Box::new(BfsAlone::new(puzzle, starts, context)),
+            Method::Bidirectional => if_offered(puzzle.reverse(), |reverse| -> Box<dyn Held<P::State> + 'a> {
+                Box::new(BothEnds::new(puzzle, starts, reverse, context))
+            })
+            .ok_or(Reason::Incomplete)?,
+        };
+        Ok(Box::new(Judged { search, judge: self.judge, is_informed: method.is_informed() }))
+    }
+
+    fn find(&self, finder: Finder, context: &Context) -> End {
+        let Judge { puzzle, starts, .. } = *self.judge;
+        let claim = match finder {
+            Finder::Anytime => Anytime {}.search_from_any(puzzle, starts, context),
+            Finder::BestFirstWidth => if_offered(puzzle.features(), |_| {
+                Portfolio::new((BestFirstWidth {},)).search_from_any(puzzle, starts, context)
+            })
+            .unwrap_or(Err(Reason::Incomplete.into())),
+        };
+        self.judge.hear(claim, true)
+    }
+
+    fn best(&self) -> Option<(f64, bool)> {
+        let context = self.judge.context;
+        let cost = context.offered_cost::<P::Cost>()?;
+        Some((cost.to_f64(), context.lower_bound::<P::Cost>().is_some_and(|bound| !bound.beats(cost))))
+    }
+
+    fn kept_size(&self) -> Option<u64> {
+        self.with_supply(Supply::kept_size)?
+    }
+
+    fn add_work(&self, work: u64) -> u64 {
+        self.with_supply(|supply| supply.add_work(work)).unwrap_or(work)
+    }
+
+    fn quote(&self, states: u64) -> Quote {
+        let (total_states, are_arrays) = self.with_supply(|supply| supply.quote(states)).unwrap_or_default();
+        Quote { total_states, are_arrays }
+    }
+
+    fn derive(&self, states: u64) -> Result<(String, bool), Halt> {
+        self.guidance.take();
+        let guidance = self.with_supply(|supply| supply.guide(states)).ok_or(Reason::Incomplete)??;
+        let told = (guidance.tables.to_string(), guidance.tables.is_whole());
+        self.guidance.replace(Some(guidance));
+        Ok(told)
+    }
+}

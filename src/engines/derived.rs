@@ -1,0 +1,84 @@
+//! Any engine, with a heuristic that is derived first.
+
+use crate::Puzzle;
+use crate::engine::{
+    Claim, Context, Engine, Error, Halt, Reason, broken_promise_of_chance, planner_misfit, require, search_from,
+    search_from_one,
+};
+use crate::heuristics::{DEFAULT_STATES, Supply};
+
+/// Derives [tables](crate::heuristics) from the puzzle's capabilities, and runs an engine with the larger of their estimate
+/// and the puzzle's own. It needs [`Reverse`](crate::puzzle::Reverse), and proves what that engine does.
+///
+/// The tables take at most half of any limit on time or memory. The states that are expanded for them do not count as the
+/// search's.
+///
+/// ```
+/// use puzzle_search::engines::{AStar, Derived};
+/// use puzzle_search::puzzle::{from_fn, with_predecessors};
+///
+/// let steps = |&n: &i32| [n - 1, n + 1];
+/// let line = with_predecessors(from_fn(&0, steps, |&n| n == 90), [90], steps);
+/// let report = puzzle_search::solve(&line, Derived::new(AStar::default()).states(1000))?;
+/// assert_eq!((report.route()?.cost, report.effort.expanded), (90, 90));
+/// # Ok::<(), puzzle_search::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Derived<E> {
+    engine: E,
+    states: u64,
+}
+
+impl<E: Engine> Derived<E> {
+    /// `engine`, with tables of the default size.
+    pub fn new(engine: E) -> Self {
+        Self { engine, states: DEFAULT_STATES }
+    }
+
+    /// Sets about the most states in each table. The default, 6 million, takes some seconds to build.
+    #[must_use]
+    pub fn states(self, states: u64) -> Self {
+        Self { states, ..self }
+    }
+}
+
+impl<E: Engine> Engine for Derived<E> {
+    fn name(&self) -> &'static str {
+        "Derived"
+    }
+
+    fn about(&self) -> &'static str {
+        "Runs an engine with a heuristic that is derived first: pattern databases, or a table of the states near the goals. \
+         Each table holds at most about `states`. Needs `Reverse`."
+    }
+
+    fn validate(&self) -> Result<(), Error> {
+        require(self.states > 0, "`states` must be at least 1")?;
+        self.engine.validate()
+    }
+
+    fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
+        let lack = || puzzle.reverse().is_none().then(|| "needs a puzzle with the `Reverse` capability".to_owned());
+        let inner = || Some(format!("holds {}, which {}", self.engine.name(), self.engine.misfit(puzzle)?));
+        planner_misfit(puzzle).or_else(lack).or_else(inner)
+    }
+
+    fn paces_itself(&self) -> bool {
+        self.engine.paces_itself()
+    }
+
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        if const { P::ALWAYS_HAS_CHANCE } {
+            return Err(broken_promise_of_chance());
+        }
+        let _guidance = Supply::new(puzzle, context).ok_or(Reason::Incomplete)?.guide(self.states)?;
+        search_from(&self.engine, puzzle, starts, context)
+    }
+}

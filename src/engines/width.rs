@@ -1,0 +1,126 @@
+//! Best-first search by novelty, and then by the guess.
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::novelty::{list_facts, misfit_without_features};
+use super::partitions::{Partitions, Width};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, checked_estimate, search_from_one};
+use crate::heuristics::Estimator;
+use crate::kernel::{Closest, Expander, Node, NodeId, Store};
+use crate::puzzle::{Arithmetic, Features, if_offered};
+use crate::{Cost, Puzzle};
+
+/// Expands first the states that show something new among those with the same [guess](Puzzle::guess): a new one of the
+/// puzzle's [`Features`], or else a new pair. Among equals it takes the least guess, and then the oldest.
+///
+/// This is best-first width search, BFWS (Lipovetzky and Geffner 2017). The guess leads it towards the goal, and novelty
+/// takes it across the plateaus on which [`Greedy`](super::Greedy) is lost. A guess with few values suits it best. Its route
+/// is unproved, but it drops no state, so it can prove that there is none.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
+#[non_exhaustive]
+pub struct BestFirstWidth {}
+
+impl Engine for BestFirstWidth {
+    fn name(&self) -> &'static str {
+        "BestFirstWidth"
+    }
+
+    fn about(&self) -> &'static str {
+        "Best-first search by novelty among the states with the same guess, and then by the guess. For puzzles with many \
+         pieces. Proves nothing about its route. Needs `Features`."
+    }
+
+    fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
+        misfit_without_features(puzzle)
+    }
+
+    search_from_one!();
+
+    fn search_from_any<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        context: &Context,
+    ) -> Result<Claim<P::State>, Halt> {
+        let search = |features| {
+            let (kept, closest) = (Store::new(puzzle, context), Closest::new(context));
+            let mut search = Search { puzzle, context, kept, closest };
+            let claim = search.run(features, starts);
+            search.closest.offer(search.kept.table(), context, |id| search.kept.route_to(id, |node| node.parent));
+            claim
+        };
+        if_offered(puzzle.features(), search).ok_or(Reason::Incomplete)?
+    }
+}
+
+/// A node's turn: its width, the sort key of its guess, its age, and its depth.
+type Turn = Reverse<(Width, u64, NodeId, u32)>;
+
+struct Search<'a, P: Puzzle> {
+    puzzle: &'a P,
+    context: &'a Context,
+    kept: Store<'a, P, Node<P::Cost>>,
+    closest: Closest,
+}
+
+impl<P: Puzzle> Search<'_, P> {
+    fn route_to(&self, id: NodeId) -> Vec<P::State> {
+        self.kept.route_to(id, |node| node.parent)
+    }
+
+    /// Most children show nothing new, and are never expanded. So they are not stored: their parent joins the open list
+    /// again in their place, and is expanded a second time if that turn ever comes.
+    fn run(&mut self, features: &impl Features<P::State>, starts: &[P::State]) -> Result<Claim<P::State>, Halt> {
+        let (puzzle, context) = (self.puzzle, self.context);
+        let (mut expander, estimator) = (Expander::new(puzzle, context), Estimator::new(puzzle, context));
+        let (mut open, mut memory) = (BinaryHeap::<Turn>::new(), context.memory());
+        let (mut partitions, mut facts, mut cut) = (Partitions::new(context), Vec::new(), None);
+        let mut children: Vec<_> = starts.iter().map(|start| (expander.canonical(start), P::Cost::ZERO)).collect();
+        let (mut parent, mut depth, mut keeps_all) = (None, 0, true);
+        loop {
+            let mut least_put_off = None::<u64>;
+            for (child, cost) in children.drain(..) {
+                expander.check()?;
+                if !context.allows_cost(cost) {
+                    cut = cut.or(Some(Reason::Cost));
+                    continue;
+                } else if puzzle.is_goal(&child) {
+                    let before = parent.map_or_else(Vec::new, |parent| self.route_to(parent));
+                    return Ok(Claim::Route([before, vec![child]].concat(), Proof::Unproved));
+                }
+                let guess = checked_estimate(estimator.guess(&child), &child)?;
+                // Only the heuristic proves a dead end.
+                if guess == P::Cost::INFINITE && estimator.heuristic(&child) == guess {
+                    continue;
+                }
+                list_facts(features, &child, &mut facts)?;
+                let width = partitions.measure(guess.key(), &facts)?;
+                if width == Width::More && !keeps_all {
+                    least_put_off = least_put_off.into_iter().chain([guess.key()]).min();
+                } else if let (id, true) = self.kept.insert(Cow::Owned(child), Node { parent, cost })? {
+                    open.push(Reverse((width, guess.key(), id, depth)));
+                }
+            }
+            open.extend(parent.zip(least_put_off).map(|(id, guess)| Reverse((Width::PutOff, guess, id, depth - 1))));
+            memory.set(open.capacity() * size_of::<Turn>())?;
+            self.closest.update(self.kept.table());
+
+            let Some(Reverse((width, _, id, own_depth))) = open.pop() else {
+                return cut.map_or(Ok(Claim::Unsolvable), |reason| Err(reason.into()));
+            };
+            (parent, depth, keeps_all) = (Some(id), own_depth + 1, width >= Width::More);
+            if !context.allows_depth(depth as usize) {
+                cut = Some(Reason::Depth);
+                continue;
+            }
+            let state = self.kept.state(id);
+            list_facts(features, &state, &mut facts)?;
+            partitions.set_parent(&facts)?;
+            expander
+                .expand(&state, self.kept.data(id).cost, |_, child, cost| children.push((child.into_owned(), cost)))?;
+        }
+    }
+}

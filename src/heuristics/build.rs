@@ -1,0 +1,210 @@
+//! Decides which tables a puzzle gets and how large, and builds them.
+
+use super::contracts::{Breach, breach};
+use super::flood::flood;
+use super::groups::Alphabet;
+use super::placements::{MOST_TABLES, Placements, Places, Predecessors, Scheme};
+use super::projection::Projection;
+use super::signatures::BYTES_A_STATE;
+use super::tables::{Database, Kind, Tables};
+use crate::engine::{Context, Error, Halt, Setup, catch_panic, must_have_clock, spare_bytes};
+use crate::puzzle::{Abstraction, Dice, Labels, MoveSink, Reverse, for_each_predecessor, if_offered, moves_from};
+use crate::{Cost, Limits, Puzzle};
+
+/// The most states in a table unless the user says otherwise, which takes some seconds to build.
+pub(crate) const DEFAULT_STATES: u64 = 6_000_000;
+/// A cautious guess at how many states a second a table gains.
+const STATES_A_SECOND: f64 = 1e6;
+/// How many states of a walk back from a goal stand for the puzzle.
+const SAMPLED_STATES: usize = 64;
+
+/// All that decides a puzzle's tables, beside its rules.
+#[derive(Clone, Debug, PartialEq, Hash)]
+pub(super) struct Plan {
+    /// The most states in one table.
+    pub states: u64,
+    /// The arrays that suit its labels, if any do.
+    pub scheme: Option<Scheme>,
+}
+
+/// Tables, and whether a limit cut them short of their plan.
+pub(super) type Built = (Tables, bool);
+
+impl Tables {
+    /// Builds tables of at most about `states` states each, on every core. They are smaller if the `limits` on time, memory
+    /// or nodes call for that. The puzzle needs [`Reverse`].
+    pub fn build<P: Puzzle>(puzzle: &P, states: u64, limits: Limits) -> Result<Self, Error> {
+        must_have_clock(&limits)?;
+        let context = Context::for_puzzle(puzzle, Setup { limits, ..Setup::default() });
+        let build = || {
+            let lack = || Error::BadOption("derived tables need a puzzle with the `Reverse` capability".to_owned());
+            let builder = Builder::new(puzzle).ok_or_else(lack)?;
+            Ok(builder.build(&builder.plan(states, &context), &context)?.0)
+        };
+        catch_panic(build).flatten()
+    }
+}
+
+pub(super) struct Builder<'a, P: Puzzle> {
+    pub puzzle: &'a P,
+    pub goals: Vec<P::State>,
+    /// Those that the library chose, if the puzzle has no patterns of its own.
+    alphabet: Option<Alphabet>,
+}
+
+impl<'a, P: Puzzle> Builder<'a, P> {
+    /// `None` without [`Reverse`].
+    pub fn new(puzzle: &'a P) -> Option<Self> {
+        let mut builder = Self { puzzle, goals: puzzle.reverse()?.goals(), alphabet: None };
+        if let Some(goal) = builder.goals.first().filter(|_| builder.pattern_count() == 0) {
+            builder.alphabet = if_offered(puzzle.labels(), |labels| {
+                let moved = builder.predecessors(goal);
+                let moved: Vec<_> = moved.iter().map(|(_, state)| labels.labels(state)).collect();
+                let goals: Vec<_> = builder.goals.iter().map(|goal| labels.labels(goal)).collect();
+                Alphabet::new(&goals, &moved, &|label| labels.is_special(label))
+            });
+            builder.alphabet.take_if(|alphabet| alphabet.len() < 2);
+        }
+        Some(builder)
+    }
+
+    pub fn pattern_count(&self) -> usize {
+        self.puzzle.abstraction().map_or(0, Abstraction::pattern_count)
+    }
+
+    /// About how many tables it will get.
+    pub fn table_count(&self) -> usize {
+        self.pattern_count().max(if self.alphabet.is_some() { MOST_TABLES } else { 1 })
+    }
+
+    pub fn predecessors(&self, state: &P::State) -> Vec<(P::Move, P::State)> {
+        let mut found = Vec::new();
+        if let Some(reverse) = self.puzzle.reverse() {
+            for_each_predecessor(reverse, state, |mv, previous| found.push((mv, previous)));
+        }
+        found
+    }
+
+    /// The states of a random walk back from a goal, which is the same every time.
+    pub fn sample(&self) -> Vec<P::State> {
+        let mut dice = Dice::new(1);
+        let step = |state: &P::State| {
+            let previous = self.predecessors(state);
+            let drawn = dice.below(previous.len());
+            previous.into_iter().nth(drawn).map(|(_, previous)| previous)
+        };
+        std::iter::successors(self.goals.first().cloned(), step).take(SAMPLED_STATES).collect()
+    }
+
+    /// Tables of at most `states` each, within half of what is left of each limit.
+    pub fn plan(&self, states: u64, context: &Context) -> Plan {
+        let (limits, tables) = (context.limits(), self.table_count());
+        // Powers of two, so that small changes in what is left do not make another plan.
+        let stepped = |most: u64| 1 << most.max(1).ilog2();
+        let by_time = limits.time.map(|time| time.saturating_sub(context.elapsed()).as_secs_f64() * STATES_A_SECOND);
+        let by_nodes = limits.nodes.map(|nodes| nodes.saturating_sub(context.effort().expanded));
+        let by_work = by_time.map(|states| states as u64).into_iter().chain(by_nodes);
+        let states = by_work.map(|most| stepped(most / 2 / tables as u64)).fold(states, u64::min);
+        let bytes = context.memory_left().into_iter().chain(spare_bytes()).min().map_or(u64::MAX, |left| left / 2);
+
+        // A search's vectors and index may be half empty. A state that owns a heap need not say so.
+        let owned = self.goals.first().map_or(0, |goal| self.puzzle.heap_bytes(goal));
+        let owned = if std::mem::needs_drop::<P::State>() { owned.max(64) } else { 0 };
+        let bytes_each = (2 * size_of::<P::State>() + owned + 48 + tables * BYTES_A_STATE) as u64;
+        let scheme = self.alphabet.as_ref().and_then(|alphabet| alphabet.scheme(states, bytes));
+        let states = scheme.as_ref().map_or(states, |scheme| scheme.most_states());
+        Plan { states: states.min(stepped(bytes / bytes_each)), scheme }
+    }
+
+    pub fn build(&self, plan: &Plan, context: &Context) -> Result<Built, Halt> {
+        self.spot_check(context)?;
+        let placed = if_offered(self.puzzle.labels(), |labels| {
+            plan.scheme.clone().map(|scheme| self.place(labels, scheme, context)).transpose()
+        });
+        if let Some(built) = placed.transpose()?.flatten().flatten() {
+            return Ok(built);
+        }
+        let states = plan.states.try_into().unwrap_or(usize::MAX);
+        let projections = match (self.pattern_count(), &self.alphabet) {
+            (0, None) => vec![Projection::Whole],
+            (0, Some(alphabet)) => alphabet.merges(self.group_size(alphabet, states, context)?),
+            (count, _) => (0..count).map(Projection::Pattern).collect(),
+        };
+        let (count, mut memory) = (projections.len(), context.memory());
+        let (mut databases, mut is_cut) = (Vec::new(), false);
+        for (number, projection) in projections.into_iter().enumerate() {
+            let flooded = context.preparation((number, count), plan.states, |context| {
+                flood(self.puzzle, (&self.goals, &projection), states, context)
+            })?;
+            is_cut |= flooded.is_cut;
+            memory.adopt(size_of_val(&flooded.distances.slots[..]))?;
+            databases.push(Database { projection, distances: flooded.distances, is_additive: flooded.is_additive });
+        }
+        Ok((Tables(Kind::Hashed(databases)), is_cut))
+    }
+
+    /// A broken contract would give wrong proofs and no other sign, so a few states are always tested.
+    fn spot_check(&self, context: &Context) -> Result<(), Halt> {
+        let (puzzle, mut dice) = (self.puzzle, Dice::new(1));
+        let has_patterns = self.pattern_count() > 0 || self.alphabet.is_some();
+        for state in if has_patterns { self.sample() } else { Vec::new() } {
+            context.check()?;
+            let moves = if puzzle.is_goal(&state) { Vec::new() } else { moves_from(puzzle, &state) };
+            let (what, detail) = match breach(puzzle, &state, &moves, &mut dice) {
+                None => continue,
+                Some(Breach::Projection(detail) | Breach::Share(detail)) => ("abstraction", detail),
+                Some(Breach::Labels(detail)) => ("labels", detail),
+            };
+            return Err(Error::BadPuzzle(format!("`{what}` breaks its contract at {state:?}: {detail}")).into());
+        }
+        Ok(())
+    }
+
+    /// How many labels a table of `states` can keep. Labels that are tied to each other, as a cube's stickers are, have far
+    /// fewer arrangements than a count would say, so this tries.
+    fn group_size(&self, alphabet: &Alphabet, states: usize, context: &Context) -> Result<usize, Halt> {
+        let (mut size, mut last) = (1, 1.0);
+        while size + 1 < alphabet.len() {
+            let tried = context.preparation((0, 8), 0, |context| {
+                flood(self.puzzle, (&self.goals, &alphabet.merges(size)[0]), states, context)
+            })?;
+            let found = tried.distances.len as f64;
+            if tried.distances.radius.is_finite() {
+                return Ok((size - 1).max(1));
+            } else if found * (found / last) > 4.0 * states as f64 {
+                break;
+            }
+            (size, last) = (size + 1, found.max(1.0));
+        }
+        Ok(size)
+    }
+
+    /// `None` if some move does not cost 1.
+    fn place(&self, labels: &impl Labels<P::State>, scheme: Scheme, context: &Context) -> Result<Option<Built>, Halt> {
+        let (puzzle, count, states) = (self.puzzle, scheme.groups.len(), scheme.most_states());
+        let (mut placements, mut memory, mut is_cut) = (Placements::new(scheme), context.memory(), false);
+        let goals: Vec<_> = self.goals.iter().map(|goal| placements.places(labels.labels(goal))).collect();
+        for number in 0..count {
+            let known = &placements;
+            let predecessors = || -> Box<Predecessors<'_>> {
+                let mut state = self.goals[0].clone();
+                Box::new(move |own: &[u8], found: &mut Vec<Places>| {
+                    labels.labels_mut(&mut state).copy_from_slice(own);
+                    let mut are_all_one = true;
+                    let mut sink = MoveSink(|mv, previous: std::borrow::Cow<'_, P::State>| {
+                        are_all_one &= puzzle.cost(&previous, &mv, &state) == P::Cost::ONE;
+                        found.push(known.places(labels.labels(&previous)));
+                    });
+                    puzzle.reverse().inspect(|reverse| reverse.predecessors(&state, &mut sink));
+                    are_all_one
+                })
+            };
+            let search = |context: &Context| known.search(&goals, &predecessors, context);
+            let Some((table, was_cut)) = context.preparation((number, count), states, search)? else { return Ok(None) };
+            is_cut |= was_cut;
+            memory.adopt(table.len())?;
+            placements.tables.push(table);
+        }
+        Ok(Some((Tables(Kind::Placed(placements)), is_cut)))
+    }
+}

@@ -1,0 +1,149 @@
+//! Tables on disk. Any trouble with the cache only costs the time to build them again. `docs/heuristics.md` has the format.
+
+use std::fs::File;
+use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::path::Path;
+use std::time::Duration;
+
+use atomic_write_file::AtomicWriteFile;
+use crc32fast::Hasher;
+
+use super::build::{Built, Plan};
+use super::placements::Placements;
+use super::projection::Projection;
+use super::signatures::Signatures;
+use super::tables::{Database, Kind, Tables};
+use crate::engine::{Context, Halt, Memory, Stopwatch};
+use crate::kernel::prefer_huge_pages;
+use crate::puzzle::Fingerprint;
+
+/// The last byte is the format's version.
+const MAGIC: &[u8] = b"PSDERIV\x01";
+/// Tables that take less than this to build are not worth their room on the disk.
+const SLOW: Duration = Duration::from_millis(200);
+
+/// `probe` is a state's hash, which shows whether hashed tables still suit this program.
+pub(super) fn load_or_build(
+    folder: &Path,
+    (fingerprint, plan): (&Fingerprint, &Plan),
+    probe: u64,
+    context: &Context,
+    build: &dyn Fn() -> Result<Built, Halt>,
+) -> Result<Tables, Halt> {
+    let Some(program) = (if fingerprint.suits_any_build { Some((0, 0)) } else { this_program() }) else {
+        return Ok(build()?.0);
+    };
+    // A new build of the program gets the same name, and so replaces the file.
+    let subject = fingerprint.clone().and(plan);
+    let path = folder.join(format!("{:08x}.derived", crc32fast::hash(&subject.bytes)));
+    let subject = subject.and(program).bytes;
+    let header = [MAGIC, &(subject.len() as u64).to_le_bytes(), &subject].concat();
+    if let Some(tables) = load(&path, &header, (plan, probe), context) {
+        return Ok(tables);
+    }
+    let stopwatch = Stopwatch::start();
+    let (tables, is_cut) = build()?;
+    if !is_cut && stopwatch.elapsed() >= SLOW {
+        let _ = std::fs::create_dir_all(folder).and_then(|()| save(&path, &header, &tables, probe));
+    }
+    Ok(tables)
+}
+
+/// The length of the running program's file, and when that was written.
+fn this_program() -> Option<(u64, u128)> {
+    // On Linux this names the file that is running, even if another has replaced it.
+    let file = std::fs::metadata("/proc/self/exe").or_else(|_| std::env::current_exe()?.metadata()).ok()?;
+    Some((file.len(), file.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_nanos()))
+}
+
+/// Two runs at once may both build the tables. Each renames a whole file into place.
+fn save(path: &Path, header: &[u8], tables: &Tables, probe: u64) -> io::Result<()> {
+    let (mut file, mut checksum) = (BufWriter::new(AtomicWriteFile::open(path)?), Hasher::new());
+    let mut put = |bytes: &[u8]| {
+        checksum.update(bytes);
+        file.write_all(bytes)
+    };
+    let words = |words: &[u64]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
+    put(header)?;
+    match &tables.0 {
+        Kind::Placed(placements) => {
+            put(&words(&[0]))?;
+            placements.tables.iter().try_for_each(|table| put(table))?;
+        }
+        Kind::Hashed(databases) => {
+            put(&words(&[databases.len() as u64, probe]))?;
+            for Database { projection, distances: Signatures { slots, len, radius }, is_additive } in databases {
+                match projection {
+                    Projection::Whole => put(&words(&[0]))?,
+                    Projection::Pattern(_) => put(&words(&[1]))?,
+                    Projection::Merge(renaming) => put(&[&words(&[2]), &renaming[..]].concat())?,
+                }
+                put(&words(&[(*is_additive).into(), radius.to_bits().into(), *len, slots.len() as u64]))?;
+                slots.chunks(1 << 13).try_for_each(|slots| put(&words(slots)))?;
+            }
+        }
+    }
+    file.write_all(&checksum.finalize().to_le_bytes())?;
+    file.into_inner()?.commit()
+}
+
+struct Reader {
+    file: BufReader<File>,
+    checksum: Hasher,
+    /// The bytes that are left in the file, so that a damaged length allocates nothing.
+    left: u64,
+    memory: Memory,
+}
+
+impl Reader {
+    fn items<T: bytemuck::Pod>(&mut self, count: usize) -> Option<Vec<T>> {
+        let bytes = count.checked_mul(size_of::<T>())?;
+        self.left = self.left.checked_sub(bytes as u64)?;
+        self.memory.set(self.memory.covered() + bytes).ok()?;
+        let mut items = bytemuck::zeroed_vec(count);
+        prefer_huge_pages(&items);
+        self.file.read_exact(bytemuck::cast_slice_mut(&mut items)).ok()?;
+        self.checksum.update(bytemuck::cast_slice(&items));
+        Some(items)
+    }
+
+    fn word(&mut self) -> Option<u64> {
+        Some(u64::from_le(self.items(1)?[0]))
+    }
+
+    fn database(&mut self, number: usize) -> Option<Database> {
+        let projection = match self.word()? {
+            0 => Projection::Whole,
+            1 => Projection::Pattern(number),
+            _ => Projection::Merge(self.items(256)?.try_into().ok()?),
+        };
+        let (is_additive, radius, len) = (self.word()? == 1, f32::from_bits(self.word()? as u32), self.word()?);
+        let count = self.word()?.try_into().ok()?;
+        let mut slots = self.items::<u64>(count)?;
+        slots.iter_mut().for_each(|slot| *slot = u64::from_le(*slot));
+        // A lookup ends at an empty slot.
+        slots.contains(&0).then_some(Database { projection, distances: Signatures { slots, len, radius }, is_additive })
+    }
+}
+
+fn load(path: &Path, header: &[u8], (plan, probe): (&Plan, u64), context: &Context) -> Option<Tables> {
+    // Opening a pipe would wait for ever.
+    let left = path.metadata().ok().filter(std::fs::Metadata::is_file)?.len();
+    let file = BufReader::new(File::open(path).ok()?);
+    let mut reader = Reader { file, checksum: Hasher::new(), left, memory: context.memory() };
+    (reader.items::<u8>(header.len())? == header).then_some(())?;
+    let kind = match reader.word()? {
+        0 => {
+            let mut placements = Placements::new(plan.scheme.clone()?);
+            placements.tables =
+                placements.scheme.lengths().map(|length| reader.items(length)).collect::<Option<_>>()?;
+            Kind::Placed(placements)
+        }
+        count => {
+            (reader.word()? == probe).then_some(())?;
+            Kind::Hashed((0..count as usize).map(|number| reader.database(number)).collect::<Option<_>>()?)
+        }
+    };
+    let checksum = reader.checksum.clone().finalize();
+    (reader.items::<u8>(4)? == checksum.to_le_bytes() && reader.left == 0).then_some(Tables(kind))
+}

@@ -1,0 +1,33 @@
+//! Heuristics that the library derives, for a puzzle that has none or a weak one.
+//!
+//! | the puzzle gives | it gets |
+//! | --- | --- |
+//! | [`Reverse`](crate::puzzle::Reverse) | a table of the states near the goals; any other state is at least its radius away |
+//! | also an [`Abstraction`](crate::puzzle::Abstraction) | a pattern database for each projection, and their maximum |
+//! | also each move's [share](crate::puzzle::Abstraction::share) | their sum |
+//! | `Reverse` and [`Labels`](crate::puzzle::Labels) | pattern databases whose projections are chosen for it |
+//!
+//! [`Auto`](crate::engines::Auto) builds them when they would pay, and [`Derived`](crate::engines::Derived) gives them to
+//! any informed engine. A puzzle with a [`Fingerprint`](crate::puzzle::Fingerprint) shares them with the others that one
+//! [`Solver`](crate::Solver) is given. [`Tables`] are the same for your own use, and an engine asks an [`Estimator`].
+
+mod build;
+#[cfg(feature = "cache")]
+mod cache;
+mod contracts;
+mod estimator;
+mod flood;
+mod groups;
+mod placements;
+mod projection;
+mod signatures;
+mod supply;
+mod tables;
+
+pub(crate) use build::DEFAULT_STATES;
+pub(crate) use contracts::{Breach, breach};
+pub use estimator::Estimator;
+pub(crate) use estimator::Guidance;
+pub(crate) use placements::Places;
+pub(crate) use supply::Supply;
+pub use tables::Tables;
