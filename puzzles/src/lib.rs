@@ -3,6 +3,7 @@
 pub mod game2048;
 pub mod grid;
 pub mod maze;
+pub mod permutation;
 pub mod seals;
 pub mod tiles;
 

@@ -3,9 +3,10 @@
 use std::process::ExitCode;
 
 use puzzle_search::App;
-use puzzle_solve::{game2048::Game2048, grid::Grid, maze::Maze, seals::Seals, tiles::Tiles};
+use puzzle_solve::{game2048::Game2048, grid::Grid, maze::Maze, permutation::Permutation, seals::Seals, tiles::Tiles};
 
 fn main() -> ExitCode {
     let app = App::new().version(env!("CARGO_PKG_VERSION"));
-    app.puzzle::<Seals>().puzzle::<Maze>().puzzle::<Game2048>().puzzle::<Tiles>().puzzle::<Grid>().run()
+    let app = app.puzzle::<Seals>().puzzle::<Maze>().puzzle::<Game2048>();
+    app.puzzle::<Tiles>().puzzle::<Grid>().puzzle::<Permutation>().run()
 }

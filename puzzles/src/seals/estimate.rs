@@ -29,6 +29,16 @@ const FATHER_SLIDES: usize = 8;
 /// For each way: 0 if the square lies beyond the transmitter, 1 if level with it, and 2 if short of it.
 const SHORTFALL: usize = 12;
 
+impl Reach {
+    /// That of no seals.
+    pub const NONE: Self = Self([FAR; 16]);
+
+    #[inline(always)]
+    pub fn or(self, other: Self) -> Self {
+        Self(std::array::from_fn(|entry| self.0[entry].min(other.0[entry])))
+    }
+}
+
 impl Approaches {
     pub fn new(floe: &Floe) -> Self {
         let (row, col) = floe.place(floe.transmitter);
@@ -60,18 +70,29 @@ impl Approaches {
     }
 
     #[inline(always)]
-    pub fn estimate(&self, Reach(father): Reach, helpers: impl Iterator<Item = Reach>) -> u32 {
-        let least = |a: [u8; 16], Reach(b): Reach| std::array::from_fn(|entry| a[entry].min(b[entry]));
-        let helpers = helpers.fold([FAR; 16], least);
-        let all = least(helpers, Reach(father));
-        let moves = |way: usize| {
-            // Seals never leave the rectangle around them. It must hold the stopper and the square he comes from.
-            let (ahead, behind) = (all[SHORTFALL + way], all[SHORTFALL + 3 - way]);
-            let sides = all[SHORTFALL + (way ^ 1)].max(all[SHORTFALL + (way ^ 2)]);
-            let is_possible = (ahead == 0) & (behind == 0) & (sides <= 1) & (helpers[HELPER_SLIDES + way] < FAR);
-            let own_slides = u32::from(father[FATHER_SLIDES + way]) + u32::from(helpers[HELPER_SLIDES + way]);
-            if is_possible { own_slides.max(u32::from(all[STEPS + way]) + 1) } else { u32::INFINITE }
-        };
-        (0..4).map(moves).fold(u32::INFINITE, u32::min)
+    pub fn estimate(&self, father: Reach, helpers: Reach) -> u32 {
+        least_of_possible_ways(father, helpers, |way| {
+            let own_slides = u32::from(father.0[FATHER_SLIDES + way]) + u32::from(helpers.0[HELPER_SLIDES + way]);
+            own_slides.max(u32::from(father.or(helpers).0[STEPS + way]) + 1)
+        })
     }
+
+    /// It has few values, and changes when one helper gets nearer. That suits a search by novelty.
+    #[inline(always)]
+    pub fn guess(&self, father: Reach, helpers: Reach) -> u32 {
+        least_of_possible_ways(father, helpers, |way| u32::from(helpers.0[STEPS + way]) + 1)
+    }
+}
+
+#[inline(always)]
+fn least_of_possible_ways(father: Reach, helpers: Reach, moves: impl Fn(usize) -> u32) -> u32 {
+    let Reach(all) = helpers.or(father);
+    let moves_if_possible = |way: usize| {
+        // Seals never leave the rectangle around them. It must hold the stopper and the square he comes from.
+        let (ahead, behind) = (all[SHORTFALL + way], all[SHORTFALL + 3 - way]);
+        let sides = all[SHORTFALL + (way ^ 1)].max(all[SHORTFALL + (way ^ 2)]);
+        let is_possible = (ahead == 0) & (behind == 0) & (sides <= 1) & (helpers.0[HELPER_SLIDES + way] < FAR);
+        if is_possible { moves(way) } else { u32::INFINITE }
+    };
+    (0..4).map(moves_if_possible).fold(u32::INFINITE, u32::min)
 }

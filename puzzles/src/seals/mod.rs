@@ -14,6 +14,7 @@ mod estimate;
 mod floe;
 mod herd;
 mod notation;
+mod pairs;
 mod read;
 mod rules;
 

@@ -1,5 +1,6 @@
 //! Gives the seals their letters back, and draws them.
 
+use puzzle_search::Puzzle;
 use puzzle_search::plugin::{Frame, Ink, Notation};
 
 use super::herd::Herd;
@@ -25,7 +26,7 @@ impl<H: Herd> Rescue<'_, H> {
 
     /// The letters of the seals in a state. Only the start has its own; elsewhere they go in the order of the squares.
     fn letters(&self, herd: &H) -> Letters {
-        if *herd == puzzle_search::Puzzle::start(self) {
+        if *herd == self.start() {
             return self.floe.seals.clone();
         }
         ['D'].into_iter().chain('a'..='z').zip((0..herd.count()).map(|seal| herd.square(seal))).collect()
@@ -85,7 +86,13 @@ impl<H: Herd> Notation for Rescue<'_, H> {
     }
 
     fn default_engine(&self) -> &str {
-        "Portfolio([AStar, Novelty])"
+        "Portfolio([AStar, BestFirstWidth])"
+    }
+
+    fn explain_unsolvable(&self) -> Option<String> {
+        let why =
+            "whatever the others do, no helper can stand behind the transmitter while the father is in line with it";
+        self.is_unsolvable(&self.start()).then(|| why.to_owned())
     }
 
     fn name_move(&self, slide: &Slide) -> String {

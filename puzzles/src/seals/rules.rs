@@ -3,11 +3,12 @@
 use std::marker::PhantomData;
 
 use puzzle_search::puzzle::Features;
-use puzzle_search::{Moves, Puzzle};
+use puzzle_search::{Cost, Moves, Puzzle};
 
 use super::estimate::{Approaches, Reach};
 use super::floe::{Floe, Runs};
 use super::herd::Herd;
+use super::pairs::rule_out_rescue;
 use crate::Way;
 
 /// Larger maps work out what they need about a square each time.
@@ -58,6 +59,17 @@ impl<'a, H: Herd> Rescue<'a, H> {
     #[inline(always)]
     fn runs(&self, square: u32) -> Runs {
         if Self::IS_TABLED { self.runs[square as usize] } else { self.floe.runs(square) }
+    }
+
+    #[inline(always)]
+    fn reach(&self, herd: &H, seal: usize) -> Reach {
+        let square = herd.square(seal);
+        if Self::IS_TABLED { self.reaches[square as usize] } else { self.approaches.reach(self.floe, square) }
+    }
+
+    #[inline(always)]
+    fn helpers_reach(&self, herd: &H) -> Reach {
+        (1..herd.count()).map(|helper| self.reach(herd, helper)).fold(Reach::NONE, Reach::or)
     }
 
     /// For each seal, the square of the seal that stops it in each way, or 0 if the sea comes first.
@@ -159,14 +171,18 @@ impl<H: Herd> Puzzle for Rescue<'_, H> {
     /// `docs/seals.md` proves that it never overestimates.
     #[inline]
     fn heuristic(&self, herd: &H) -> u32 {
-        if self.is_goal(herd) {
-            return 0;
-        }
-        let reach = |seal| {
-            let square = herd.square(seal);
-            if Self::IS_TABLED { self.reaches[square as usize] } else { self.approaches.reach(self.floe, square) }
-        };
-        self.approaches.estimate(reach(0), (1..herd.count()).map(reach))
+        if self.is_goal(herd) { 0 } else { self.approaches.estimate(self.reach(herd, 0), self.helpers_reach(herd)) }
+    }
+
+    /// The steps from the nearest helper to a square on which it could stop the father.
+    #[inline]
+    fn guess(&self, herd: &H) -> u32 {
+        if self.is_goal(herd) { 0 } else { self.approaches.guess(self.reach(herd, 0), self.helpers_reach(herd)) }
+    }
+
+    fn is_unsolvable(&self, herd: &H) -> bool {
+        let seals: Vec<_> = (0..herd.count()).map(|seal| herd.square(seal)).collect();
+        self.heuristic(herd) == u32::INFINITE || rule_out_rescue(self.floe, &seals)
     }
 
     fn features(&self) -> Option<&impl Features<H>> {

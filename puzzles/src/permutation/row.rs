@@ -1,0 +1,118 @@
+//! The label on each square, in two sizes of state.
+
+use std::fmt::{self, Debug};
+use std::hash::{Hash, Hasher};
+
+use super::definition::MOST_SQUARES;
+use super::shuffle::{Block, Shuffle};
+
+/// A state: the label of the piece on each square.
+pub trait Row: Copy + Eq + Hash + Debug + Send + Sync + 'static + sealed::Squares {}
+
+pub(super) mod sealed {
+    pub trait Squares {
+        const MOST_SQUARES: usize;
+
+        fn new(labels: &[u8]) -> Self;
+        /// They may be followed by zeros.
+        fn bytes(&self) -> &[u8];
+        fn bytes_mut(&mut self) -> &mut [u8];
+        /// `out` is a row of as many squares.
+        fn shuffle(&self, shuffle: &super::Shuffle, out: &mut Self);
+    }
+}
+
+use sealed::Squares;
+
+/// Up to 16 squares, which one instruction moves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ShortRow(Block);
+
+/// Up to 256 squares. A search stores only as many bytes as there are squares.
+#[derive(Clone, Copy)]
+pub struct LongRow {
+    blocks: [Block; MOST_SQUARES / 16],
+    squares: u16,
+}
+
+impl Row for ShortRow {}
+impl Row for LongRow {}
+
+impl Squares for ShortRow {
+    const MOST_SQUARES: usize = 16;
+
+    #[inline]
+    fn new(labels: &[u8]) -> Self {
+        Self(std::array::from_fn(|square| labels.get(square).copied().unwrap_or(0)))
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.0
+    }
+
+    #[inline(always)]
+    fn shuffle(&self, shuffle: &Shuffle, out: &mut Self) {
+        out.0 = shuffle.of_block(self.0);
+    }
+}
+
+impl Hash for ShortRow {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u128(u128::from_le_bytes(self.0));
+    }
+}
+
+impl Squares for LongRow {
+    const MOST_SQUARES: usize = MOST_SQUARES;
+
+    #[inline]
+    fn new(labels: &[u8]) -> Self {
+        let mut row = Self { blocks: [[0; 16]; MOST_SQUARES / 16], squares: labels.len() as u16 };
+        row.bytes_mut().copy_from_slice(labels);
+        row
+    }
+
+    #[inline(always)]
+    fn bytes(&self) -> &[u8] {
+        &self.blocks.as_flattened()[..self.squares.into()]
+    }
+
+    #[inline(always)]
+    fn bytes_mut(&mut self) -> &mut [u8] {
+        &mut self.blocks.as_flattened_mut()[..self.squares.into()]
+    }
+
+    #[inline(always)]
+    fn shuffle(&self, shuffle: &Shuffle, out: &mut Self) {
+        shuffle.of_blocks(&self.blocks, &mut out.blocks);
+    }
+}
+
+impl PartialEq for LongRow {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        self.blocks[0] == other.blocks[0] && self.bytes() == other.bytes()
+    }
+}
+
+impl Eq for LongRow {}
+
+impl Hash for LongRow {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write(self.bytes());
+    }
+}
+
+impl Debug for LongRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("LongRow").field(&self.bytes()).finish()
+    }
+}
