@@ -1,6 +1,6 @@
 //! A whole puzzle in three methods: measure 4 litres with a jug of 3 and a jug of 5.
 
-use puzzle_search::{Moves, Puzzle, engines::Bfs, solve};
+use puzzle_search::{Moves, Puzzle, engines::Auto, solve};
 
 struct Jugs;
 
@@ -27,13 +27,13 @@ impl Puzzle for Jugs {
 }
 
 fn main() -> Result<(), puzzle_search::Error> {
-    let route = solve(&Jugs, Bfs::default())?.route()?;
+    let route = solve(&Jugs, Auto::default())?.route()?;
     println!("{}", route.moves.join("\n"));
     Ok(())
 }
 
 #[test]
 fn it_takes_six_moves() -> Result<(), puzzle_search::Error> {
-    assert_eq!(solve(&Jugs, Bfs::default())?.route()?.cost, 6);
+    assert_eq!(solve(&Jugs, Auto::default())?.route()?.cost, 6);
     Ok(())
 }

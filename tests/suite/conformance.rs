@@ -31,6 +31,9 @@ conformance! {
     bidirectional: Bidirectional::default(), Cheapest;
     anytime: Anytime::default(), Cheapest;
     novelty: Novelty::default(), Complete;
+    best_first_width: BestFirstWidth::default(), Complete;
+    auto: Auto::default(), Cheapest;
+    derived: Derived::new(AStar::default()).states(7), Cheapest;
     portfolio: Portfolio::new((AStar::default(), Greedy::default())).budget(6), Complete;
     reference_bfs: Reference::default().algorithm(Algorithm::Bfs), FewestMoves;
     reference_dijkstra: Reference::default().algorithm(Algorithm::Dijkstra), Cheapest;

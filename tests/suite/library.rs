@@ -1,10 +1,12 @@
 //! The library's tests, in one binary so that each engine is compiled once for each model.
 
 mod answers;
+mod auto;
 mod check;
 mod conformance;
 mod docs;
 mod explore;
+mod heuristics;
 mod known_faults;
 mod layers;
 mod learn;
@@ -14,6 +16,7 @@ mod packing;
 mod planners;
 mod players;
 mod quick;
+mod shuffles;
 
 /// The workspace's folder.
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");

@@ -1,7 +1,7 @@
 //! The moves, and the Manhattan distance.
 
 use puzzle_search::plugin::{Failure, Frame, Ink, Notation};
-use puzzle_search::puzzle::{Features, Reverse, for_each_move};
+use puzzle_search::puzzle::{Features, Fingerprint, Reverse, for_each_move};
 use puzzle_search::{Moves, Puzzle};
 
 use super::arrangement::SIDES;
@@ -168,6 +168,11 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
 
     fn features(&self) -> Option<&impl Features<P>> {
         Some(self)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        let Shape { rows, cols, .. } = self.rules.shape;
+        Some(Fingerprint::of(("Tiles", rows, cols, self.rules.goal)))
     }
 }
 

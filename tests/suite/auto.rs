@@ -1,0 +1,62 @@
+//! What `Auto` chooses. The conformance kit tests its answers on small graphs.
+
+use std::time::Duration;
+
+use puzzle_search::engines::*;
+use puzzle_search::puzzle::{from_fn, from_fn_with_heuristic};
+use puzzle_search::{Limits, Proof, Reason, Solver, Status, solve};
+
+use crate::models::{Casino, Plane};
+use crate::shuffles::{Offer, Shuffles};
+
+#[test]
+fn it_derives_tables_for_a_hard_puzzle_and_repeats() {
+    let flips = (1..9).flat_map(|last| (0..last).map(move |first| (vec![first, last], 1)));
+    let start = vec![1, 2, 3, 4, 5, 6, 7, 8, 0];
+    let puzzle = Shuffles { cycles: flips.collect(), start, ..Shuffles::line(9, Offer::Labels) };
+    let [first, second] = [(); 2].map(|()| solve(&puzzle, Auto::default()).unwrap());
+    // A cycle of nine is eight swaps.
+    assert_eq!((first.cost, first.proof), (Some(8), Proof::Cheapest));
+    assert_eq!((&first.moves, first.effort.expanded, &first.chosen), (&second.moves, second.effort.expanded, &second.chosen));
+}
+
+#[test]
+fn it_goes_on_with_ida_star_when_memory_is_short() {
+    let tree = from_fn(&1u64, |&n| [2 * n, 2 * n + 1], |&n| n == 3 << 18);
+    let limits = Limits::default().memory(2 << 20);
+    assert_eq!(Solver::new(AStar::default()).limits(limits).solve(&tree).unwrap().status, Status::Stopped(Reason::Memory));
+    let report = Solver::new(Auto::default()).limits(limits).solve(&tree).unwrap();
+    assert_eq!((report.cost, report.proof), (Some(19), Proof::Cheapest));
+    assert_eq!(report.chosen.unwrap().engine, "IdaStar");
+}
+
+#[test]
+fn under_a_limit_it_gives_the_best_route_that_it_has() {
+    let far = |&[x, y, z]: &[i32; 3]| x.abs_diff(300) + y.abs_diff(300) + z.abs_diff(300);
+    let steps = |&[x, y, z]: &[i32; 3]| [[x + 1, y, z], [x, y + 1, z], [x, y, z + 1]].map(|next| (next, 2));
+    let space = from_fn_with_heuristic(&[0; 3], steps, far, |point| far(point) == 0);
+    for limits in [Limits::default().nodes(60_000), Limits::default().time(Duration::from_secs(2))] {
+        let report = Solver::new(Auto::default()).limits(limits).solve(&space).unwrap();
+        assert_eq!((report.status, report.cost, report.proof), (Status::Solved, Some(1800), Proof::Unproved));
+        assert!(report.lower_bound > Some(900) && report.chosen.is_some(), "{report:?}");
+    }
+}
+
+#[test]
+fn it_proves_a_large_space_empty_and_solves_a_weighted_one() {
+    let plane = Plane { side: 150, goal: (149, 131), ..Plane::default() };
+    assert_eq!(solve(&plane, Auto::default()).unwrap().cost, solve(&plane, Dijkstra::default()).unwrap().cost);
+    let ring = from_fn(&0u32, |&n| [(n + 1) % 50_000, (n * 3) % 50_000], |_| false);
+    assert_eq!(solve(&ring, Auto::default()).unwrap().status, Status::Unsolvable);
+}
+
+#[test]
+fn a_small_game_gets_perfect_play() {
+    for seed in 0..10 {
+        let casino = Casino::random(seed, true);
+        let report = solve(&casino, Auto::default()).unwrap();
+        let best = casino.plain_values()[0].iter().copied().fold(f64::MIN, f64::max);
+        assert!((report.expected_score.unwrap() - best).abs() < 1e-6, "{report:?}");
+        assert_eq!(report.chosen.unwrap().engine, "ValueIteration");
+    }
+}
