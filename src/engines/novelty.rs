@@ -75,7 +75,9 @@ pub(super) fn misfit_without_features<P: Puzzle>(puzzle: &P) -> Option<String> {
 pub(super) fn list_facts<S: Debug>(features: &impl Features<S>, state: &S, facts: &mut Vec<u32>) -> Result<(), Error> {
     facts.clear();
     features.facts(state, facts);
-    let is_in_range = facts.iter().fold(0, |most, &fact| most.max(fact as usize + 1)) <= features.fact_count();
+    // Comparisons of 32 bits, with no early exit, become vector instructions.
+    let count = u32::try_from(features.fact_count());
+    let is_in_range = count.map_or(true, |count| facts.iter().fold(true, |all, &fact| all & (fact < count)));
     let out_of_range = || Error::BadPuzzle(format!("a fact of {state:?} is not below `fact_count`"));
     if is_in_range { Ok(()) } else { Err(out_of_range()) }
 }

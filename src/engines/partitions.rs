@@ -35,6 +35,8 @@ pub(super) struct Partitions {
     /// For each number, the last parent that had the fact, and a bit for its place there. Only the first 64 places have one.
     in_parent: Vec<(u64, u64)>,
     parent: u64,
+    parents_guess: u64,
+    parents_count: usize,
     partitions: Vec<Partition>,
     by_guess: HashMap<u64, usize>,
     numbers: Vec<u32>,
@@ -50,6 +52,8 @@ impl Partitions {
             hashed: HashMap::default(),
             in_parent: vec![(0, 0)],
             parent: 0,
+            parents_guess: 0,
+            parents_count: 0,
             partitions: Vec::new(),
             by_guess: HashMap::default(),
             numbers: Vec::new(),
@@ -83,9 +87,9 @@ impl Partitions {
         *number
     }
 
-    /// The states that are measured next are children of one with these facts.
-    pub fn set_parent(&mut self, facts: &[u32]) -> Result<(), Reason> {
-        self.parent += 1;
+    /// The states that are measured next are children of one with this guess and these facts.
+    pub fn set_parent(&mut self, guess: u64, facts: &[u32]) -> Result<(), Reason> {
+        (self.parent, self.parents_guess, self.parents_count) = (self.parent + 1, guess, facts.len());
         for (place, &fact) in facts.iter().enumerate().take(64) {
             let number = self.number(fact);
             self.in_parent[number as usize] = (self.parent, 1 << place);
@@ -93,8 +97,19 @@ impl Partitions {
         self.memory.set(self.bytes)
     }
 
+    fn are_inherited(&mut self, facts: &[u32]) -> bool {
+        facts.iter().all(|&fact| {
+            let number = self.number(fact);
+            self.in_parent[number as usize].0 == self.parent
+        })
+    }
+
     /// The width of a state with this guess and these facts, which count as seen from now on.
     pub fn measure(&mut self, guess: u64, facts: &[u32]) -> Result<Width, Reason> {
+        // A move that only loses facts, and gets no nearer, would make all the others new again under a worse guess.
+        if facts.len() < self.parents_count && guess >= self.parents_guess && self.are_inherited(facts) {
+            return Ok(Width::More);
+        }
         let count = self.by_guess.len();
         let place = match self.by_guess.get(&guess) {
             Some(&place) => place,

@@ -9,15 +9,20 @@ use super::partitions::{Partitions, Width};
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, checked_estimate, search_from_one};
 use crate::heuristics::Estimator;
 use crate::kernel::{Closest, Expander, Node, NodeId, Store};
-use crate::puzzle::{Arithmetic, Features, if_offered};
+use crate::puzzle::{Arithmetic, Dice, Features, if_offered};
 use crate::{Cost, Puzzle};
 
+/// The expansions before the first restart.
+const FIRST_BUDGET: usize = 100_000;
+
 /// Expands first the states that show something new among those with the same [guess](Puzzle::guess): a new one of the
-/// puzzle's [`Features`], or else a new pair. Among equals it takes the least guess, and then the oldest.
+/// puzzle's [`Features`], or else a new pair. Among equals it takes the least guess. An eighth of the cost so far
+/// is added to that, so that it leaves a long route that gains nothing.
 ///
 /// This is best-first width search, BFWS (Lipovetzky and Geffner 2017). The guess leads it towards the goal, and novelty
-/// takes it across the plateaus on which [`Greedy`](super::Greedy) is lost. A guess with few values suits it best. Its route
-/// is unproved, but it drops no state, so it can prove that there is none.
+/// takes it across the plateaus on which [`Greedy`](super::Greedy) is lost. A guess with few values suits it best. An unlucky
+/// order of moves can cost it many times the usual work, so now and then it starts again, in another order and for twice as
+/// long. Its route is unproved, but it drops no state, so it can prove that there is none.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -45,19 +50,25 @@ impl Engine for BestFirstWidth {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        let search = |features| {
-            let (kept, closest) = (Store::new(puzzle, context), Closest::new(context));
-            let mut search = Search { puzzle, context, kept, closest };
-            let claim = search.run(features, starts);
-            search.closest.offer(search.kept.table(), context, |id| search.kept.route_to(id, |node| node.parent));
-            claim
-        };
-        if_offered(puzzle.features(), search).ok_or(Reason::Incomplete)?
+        let (mut dice, mut budget) = (Dice::new(context.seed()), context.threshold(FIRST_BUDGET).max(1));
+        loop {
+            let ended = if_offered(puzzle.features(), |features| {
+                let (kept, closest) = (Store::new(puzzle, context), Closest::new(context));
+                let mut search = Search { puzzle, context, kept, closest };
+                let ended = search.run(features, starts, budget, &mut dice);
+                search.closest.offer(search.kept.table(), context, |id| search.kept.route_to(id, |node| node.parent));
+                ended
+            });
+            if let Some(claim) = ended.ok_or(Reason::Incomplete)?? {
+                return Ok(claim);
+            }
+            budget = budget.saturating_mul(2);
+        }
     }
 }
 
-/// A node's turn: its width, the sort key of its guess, its age, and its depth.
-type Turn = Reverse<(Width, u64, NodeId, u32)>;
+/// A node's turn: its width, its rank, and then the newest first. Its depth comes with it.
+type Turn = (Reverse<(Width, u64)>, NodeId, u32);
 
 struct Search<'a, P: Puzzle> {
     puzzle: &'a P,
@@ -73,14 +84,22 @@ impl<P: Puzzle> Search<'_, P> {
 
     /// Most children show nothing new, and are never expanded. So they are not stored: their parent joins the open list
     /// again in their place, and is expanded a second time if that turn ever comes.
-    fn run(&mut self, features: &impl Features<P::State>, starts: &[P::State]) -> Result<Claim<P::State>, Halt> {
+    ///
+    /// `None` if the `budget` of expansions ran out.
+    fn run(
+        &mut self,
+        features: &impl Features<P::State>,
+        starts: &[P::State],
+        budget: usize,
+        dice: &mut Dice,
+    ) -> Result<Option<Claim<P::State>>, Halt> {
         let (puzzle, context) = (self.puzzle, self.context);
         let (mut expander, estimator) = (Expander::new(puzzle, context), Estimator::new(puzzle, context));
         let (mut open, mut memory) = (BinaryHeap::<Turn>::new(), context.memory());
         let (mut partitions, mut facts, mut cut) = (Partitions::new(context), Vec::new(), None);
         let mut children: Vec<_> = starts.iter().map(|start| (expander.canonical(start), P::Cost::ZERO)).collect();
         let (mut parent, mut depth, mut keeps_all) = (None, 0, true);
-        loop {
+        for _ in 0..budget {
             let mut least_put_off = None::<u64>;
             for (child, cost) in children.drain(..) {
                 expander.check()?;
@@ -89,7 +108,7 @@ impl<P: Puzzle> Search<'_, P> {
                     continue;
                 } else if puzzle.is_goal(&child) {
                     let before = parent.map_or_else(Vec::new, |parent| self.route_to(parent));
-                    return Ok(Claim::Route([before, vec![child]].concat(), Proof::Unproved));
+                    return Ok(Some(Claim::Route([before, vec![child]].concat(), Proof::Unproved)));
                 }
                 let guess = checked_estimate(estimator.guess(&child), &child)?;
                 // Only the heuristic proves a dead end.
@@ -98,18 +117,19 @@ impl<P: Puzzle> Search<'_, P> {
                 }
                 list_facts(features, &child, &mut facts)?;
                 let width = partitions.measure(guess.key(), &facts)?;
+                let rank = (guess.to_f64() + cost.to_f64() / 8.0).to_bits();
                 if width == Width::More && !keeps_all {
-                    least_put_off = least_put_off.into_iter().chain([guess.key()]).min();
+                    least_put_off = least_put_off.into_iter().chain([rank]).min();
                 } else if let (id, true) = self.kept.insert(Cow::Owned(child), Node { parent, cost })? {
-                    open.push(Reverse((width, guess.key(), id, depth)));
+                    open.push((Reverse((width, rank)), id, depth));
                 }
             }
-            open.extend(parent.zip(least_put_off).map(|(id, guess)| Reverse((Width::PutOff, guess, id, depth - 1))));
+            open.extend(parent.zip(least_put_off).map(|(id, rank)| (Reverse((Width::PutOff, rank)), id, depth - 1)));
             memory.set(open.capacity() * size_of::<Turn>())?;
             self.closest.update(self.kept.table());
 
-            let Some(Reverse((width, _, id, own_depth))) = open.pop() else {
-                return cut.map_or(Ok(Claim::Unsolvable), |reason| Err(reason.into()));
+            let Some((Reverse((width, _)), id, own_depth)) = open.pop() else {
+                return cut.map_or(Ok(Some(Claim::Unsolvable)), |reason| Err(reason.into()));
             };
             (parent, depth, keeps_all) = (Some(id), own_depth + 1, width >= Width::More);
             if !context.allows_depth(depth as usize) {
@@ -118,9 +138,12 @@ impl<P: Puzzle> Search<'_, P> {
             }
             let state = self.kept.state(id);
             list_facts(features, &state, &mut facts)?;
-            partitions.set_parent(&facts)?;
+            partitions.set_parent(estimator.guess(&state).key(), &facts)?;
             expander
                 .expand(&state, self.kept.data(id).cost, |_, child, cost| children.push((child.into_owned(), cost)))?;
+            let first = dice.below(children.len());
+            children.rotate_left(first);
         }
+        Ok(None)
     }
 }

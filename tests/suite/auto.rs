@@ -17,14 +17,20 @@ fn it_derives_tables_for_a_hard_puzzle_and_repeats() {
     let [first, second] = [(); 2].map(|()| solve(&puzzle, Auto::default()).unwrap());
     // A cycle of nine is eight swaps.
     assert_eq!((first.cost, first.proof), (Some(8), Proof::Cheapest));
-    assert_eq!((&first.moves, first.effort.expanded, &first.chosen), (&second.moves, second.effort.expanded, &second.chosen));
+    assert_eq!(
+        (&first.moves, first.effort.expanded, &first.chosen),
+        (&second.moves, second.effort.expanded, &second.chosen)
+    );
 }
 
 #[test]
 fn it_goes_on_with_ida_star_when_memory_is_short() {
     let tree = from_fn(&1u64, |&n| [2 * n, 2 * n + 1], |&n| n == 3 << 18);
     let limits = Limits::default().memory(2 << 20);
-    assert_eq!(Solver::new(AStar::default()).limits(limits).solve(&tree).unwrap().status, Status::Stopped(Reason::Memory));
+    assert_eq!(
+        Solver::new(AStar::default()).limits(limits).solve(&tree).unwrap().status,
+        Status::Stopped(Reason::Memory)
+    );
     let report = Solver::new(Auto::default()).limits(limits).solve(&tree).unwrap();
     assert_eq!((report.cost, report.proof), (Some(19), Proof::Cheapest));
     assert_eq!(report.chosen.unwrap().engine, "IdaStar");

@@ -77,7 +77,8 @@ fn informed_engines_prove_the_true_cost_with_tables() {
 #[test]
 fn each_kind_of_table_saves_expansions() {
     let blind = solve(&Shuffles::line(7, Offer::Reverse), AStar::default()).unwrap().effort.expanded;
-    for (offer, states) in [(Offer::Reverse, 3000), (Offer::Labels, 900), (Offer::Patterns, 900), (Offer::Shares, 900)] {
+    for (offer, states) in [(Offer::Reverse, 3000), (Offer::Labels, 900), (Offer::Patterns, 900), (Offer::Shares, 900)]
+    {
         let report = solve(&Shuffles::line(7, offer), Derived::new(AStar::default()).states(states)).unwrap();
         assert!(report.cost == Some(21) && report.effort.expanded < blind * 3 / 4, "{offer:?}: {report:?}");
     }
@@ -139,7 +140,8 @@ fn slow_tables_are_cached_and_a_damaged_or_stale_file_is_never_used() {
     let files = |folder: &Path| folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect::<Vec<_>>();
     for offer in [Offer::Reverse, Offer::Labels] {
         let folder = tempfile::tempdir().unwrap();
-        let anew = |puzzle: &Shuffles| builds(&Solver::new(Derived::new(AStar::default())).cache(folder.path()), puzzle);
+        let anew =
+            |puzzle: &Shuffles| builds(&Solver::new(Derived::new(AStar::default())).cache(folder.path()), puzzle);
         let puzzle = Shuffles { stall: 500, ..Shuffles::line(6, offer) };
         assert!(anew(&puzzle) && !anew(&puzzle));
 

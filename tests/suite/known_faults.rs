@@ -45,7 +45,9 @@ fn the_first_meeting_need_not_be_the_best() {
 #[test]
 fn a_misfit_names_the_engines_that_fit() {
     let refusal = solve(&Casino::random(1, false), Bfs::default()).unwrap_err();
-    assert!(matches!(&refusal, Error::Misfit { fitting, .. } if *fitting == ["Auto", "Expectimax", "Mcts", "ValueIteration"]));
+    assert!(
+        matches!(&refusal, Error::Misfit { fitting, .. } if *fitting == ["Expectimax", "Mcts", "ValueIteration", "Auto"])
+    );
     let line = from_fn(&0, |&n| [n + 1], |&n| n == 3);
     assert!(solve(&line, Bidirectional::default()).unwrap_err().to_string().contains("`Reverse`"));
     assert!(matches!(solve(&line, ValueIteration::default()), Err(Error::Misfit { .. })));

@@ -38,7 +38,8 @@ pub struct Shuffles {
 impl Shuffles {
     /// Swaps of neighbours, from the reverse of the goal.
     pub fn line(squares: u8, offer: Offer) -> Self {
-        let cycles = (1..squares.into()).flat_map(|square| [(vec![square - 1, square], 1), (vec![square, square - 1], 1)]);
+        let cycles =
+            (1..squares.into()).flat_map(|square| [(vec![square - 1, square], 1), (vec![square, square - 1], 1)]);
         let (goal, start) = ((0..squares).collect(), (0..squares).rev().collect());
         let (cycles, asked) = (cycles.collect(), Arc::default());
         Self { goal, start, cycles, has_blank: false, offer, fault: "", asked, stall: u64::MAX }
@@ -130,7 +131,8 @@ impl Reverse<Row, usize> for Shuffles {
         if self.asked.fetch_add(1, Relaxed) == self.stall {
             std::thread::sleep(Duration::from_millis(250));
         }
-        (0..self.cycles.len()).for_each(|mv| self.turned(row, mv, false).into_iter().for_each(|from| out.add(mv, from)));
+        (0..self.cycles.len())
+            .for_each(|mv| self.turned(row, mv, false).into_iter().for_each(|from| out.add(mv, from)));
     }
 }
 
@@ -151,7 +153,9 @@ impl Abstraction<Row, usize, u32> for Shuffles {
         2
     }
     fn project(&self, pattern: usize, row: &Row) -> Row {
-        row.iter().map(|&label| if self.keeps(pattern, label) || self.is_special(label) { label } else { u8::MAX }).collect()
+        row.iter()
+            .map(|&label| if self.keeps(pattern, label) || self.is_special(label) { label } else { u8::MAX })
+            .collect()
     }
     /// The pattern of the piece on the cycle's second square pays.
     fn share(&self, pattern: usize, from: &Row, &mv: &usize, _: &Row) -> Option<u32> {

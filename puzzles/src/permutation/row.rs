@@ -18,7 +18,7 @@ pub(super) mod sealed {
         fn bytes(&self) -> &[u8];
         fn bytes_mut(&mut self) -> &mut [u8];
         /// `out` is a row of as many squares.
-        fn shuffle(&self, shuffle: &super::Shuffle, out: &mut Self);
+        fn shuffle(&self, shuffle: &crate::permutation::shuffle::Shuffle, out: &mut Self);
     }
 }
 

@@ -75,17 +75,16 @@ mod native {
     use std::arch::x86_64::__m128i;
     use std::mem::transmute;
 
-    use super::Block;
-
     /// The intrinsic could not be inlined into an engine's loop, which is compiled without SSSE3.
     #[inline(always)]
-    pub unsafe fn pick(labels: Block, control: Block) -> Block {
+    pub unsafe fn pick(labels: [u8; 16], control: [u8; 16]) -> [u8; 16] {
         // SAFETY: the caller has found SSSE3. The instruction touches only these two registers, and is not `pure`, so it is
         // never moved ahead of that test. Any 16 bytes are a valid vector, and the other way round.
         unsafe {
-            let (mut labels, control) = (transmute::<Block, __m128i>(labels), transmute::<Block, __m128i>(control));
+            let (mut labels, control) =
+                (transmute::<[u8; 16], __m128i>(labels), transmute::<[u8; 16], __m128i>(control));
             std::arch::asm!("pshufb {}, {}", inout(xmm_reg) labels, in(xmm_reg) control, options(nomem, nostack, preserves_flags));
-            transmute::<__m128i, Block>(labels)
+            transmute::<__m128i, [u8; 16]>(labels)
         }
     }
 }
@@ -95,14 +94,13 @@ mod native {
     use std::arch::aarch64::{uint8x16_t, vqtbl1q_u8};
     use std::mem::transmute;
 
-    use super::Block;
-
     #[inline(always)]
-    pub unsafe fn pick(labels: Block, control: Block) -> Block {
+    pub unsafe fn pick(labels: [u8; 16], control: [u8; 16]) -> [u8; 16] {
         // SAFETY: the caller has found NEON. Any 16 bytes are a valid vector, and the other way round.
         unsafe {
-            let (labels, control) = (transmute::<Block, uint8x16_t>(labels), transmute::<Block, uint8x16_t>(control));
-            transmute::<uint8x16_t, Block>(vqtbl1q_u8(labels, control))
+            let (labels, control) =
+                (transmute::<[u8; 16], uint8x16_t>(labels), transmute::<[u8; 16], uint8x16_t>(control));
+            transmute::<uint8x16_t, [u8; 16]>(vqtbl1q_u8(labels, control))
         }
     }
 }

@@ -77,10 +77,15 @@ impl Approaches {
         })
     }
 
-    /// It has few values, and changes when one helper gets nearer. That suits a search by novelty.
+    /// The steps of the nearest helper to the stopper's square, or the father's to his lane if those are more. He stands this
+    /// far below the transmitter, and to its right.
     #[inline(always)]
-    pub fn guess(&self, father: Reach, helpers: Reach) -> u32 {
-        least_of_possible_ways(father, helpers, |way| u32::from(helpers.0[STEPS + way]) + 1)
+    pub fn guess(&self, (father, (below, right)): (Reach, (isize, isize)), helpers: Reach) -> u32 {
+        least_of_possible_ways(father, helpers, |way| {
+            let (down, across) = Way::ALL[way].step();
+            let (beyond, aside) = (down * below + across * right, across * below + down * right);
+            u32::from(helpers.0[STEPS + way]).max((aside.abs() + (beyond + 1).max(0)) as u32) + 1
+        })
     }
 }
 

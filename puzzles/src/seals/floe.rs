@@ -58,6 +58,7 @@ impl Floe {
         Self { drawn, rows, cols, sea_across: Ranked::new(across), sea_down: Ranked::new(down), transmitter, seals }
     }
 
+    #[inline]
     pub(super) fn square_count(&self) -> usize {
         self.rows.len() * self.cols.len()
     }

@@ -174,10 +174,12 @@ impl<H: Herd> Puzzle for Rescue<'_, H> {
         if self.is_goal(herd) { 0 } else { self.approaches.estimate(self.reach(herd, 0), self.helpers_reach(herd)) }
     }
 
-    /// The steps from the nearest helper to a square on which it could stop the father.
+    /// It has few values, and falls when one seal gets nearer. That suits a search by novelty.
     #[inline]
     fn guess(&self, herd: &H) -> u32 {
-        if self.is_goal(herd) { 0 } else { self.approaches.guess(self.reach(herd, 0), self.helpers_reach(herd)) }
+        let (own, goal) = (self.floe.place(herd.square(0)), self.floe.place(self.floe.transmitter));
+        let offset = (own.0 as isize - goal.0 as isize, own.1 as isize - goal.1 as isize);
+        if own == goal { 0 } else { self.approaches.guess((self.reach(herd, 0), offset), self.helpers_reach(herd)) }
     }
 
     fn is_unsolvable(&self, herd: &H) -> bool {
