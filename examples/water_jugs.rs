@@ -1,8 +1,9 @@
-//! A whole puzzle in three methods: measure 4 litres with a jug of 3 and a jug of 5.
+//! A whole puzzle in three methods.
 
 use puzzle_search::{Moves, Puzzle, engines::Auto, solve};
 
-struct Jugs;
+/// Measure 4 litres with a jug of 3 and a jug of 5.
+pub struct Jugs;
 
 impl Puzzle for Jugs {
     type State = (u8, u8);

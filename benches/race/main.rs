@@ -2,13 +2,21 @@
 //!
 //! `cargo bench -- WORD` runs the races whose name has the word. `docs/performance.md` gives the method and the results.
 
+mod auto;
+mod derived;
 mod generate;
+#[path = "../../examples/hanoi.rs"]
+#[expect(dead_code, reason = "only the puzzle races")]
+mod hanoi;
 mod library;
 #[path = "../../examples/own_engine.rs"]
 #[expect(dead_code, reason = "only the engine races")]
 mod own_engine;
 mod plain;
 mod runner;
+#[path = "../../examples/water_jugs.rs"]
+#[expect(dead_code, reason = "only the puzzle races")]
+mod water_jugs;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -72,7 +80,7 @@ fn main() {
     let rooms = std::env::var_os("GRID_SCENARIO").map_or_else(|| generate::rooms(generated.path()), PathBuf::from);
     let (deep_1, deep_2, korf) = (data.join("deep-1.txt"), data.join("deep-2.txt"), data.join("korf.txt"));
 
-    let none = PathBuf::new();
+    let (none, topspin) = (PathBuf::new(), data.join("topspin.txt"));
 
     println!("| race | ours | other | speed | memory | target |\n| --- | --- | --- | --- | --- | --- |");
     // `quick` runs the peer's own program, once for each race that the peer is in.
@@ -104,6 +112,36 @@ fn main() {
         ("Fringe from the manual against AStar, tiles board 2", "manhattan", &korf, 2, "Fringe", "AStar", "1x"),
         ("Fringe from the manual against AStar, maze", "maze", &maze, 1, "Fringe", "AStar", "1x"),
         ("Fringe from the manual against AStar, grid of rooms", "grid", &rooms, 0, "Fringe", "AStar", ""),
+        ("Derived against AStar, near the goal, Hanoi", "bare pegs", &none, 12, "Derived AStar", "AStar", ""),
+        (
+            "Derived against Bidirectional, near the goal, Hanoi",
+            "bare pegs",
+            &none,
+            12,
+            "Derived AStar",
+            "Bidirectional",
+            "",
+        ),
+        (
+            "Derived against IdaStar, near the goal, tiles board 2",
+            "manhattan",
+            &korf,
+            2,
+            "Derived IdaStar",
+            "IdaStar",
+            "",
+        ),
+        ("Derived against AStar, additive, Hanoi", "pegs", &none, 12, "Derived AStar", "AStar", ""),
+        ("Derived against Bidirectional, additive, Hanoi", "pegs", &none, 14, "Derived AStar", "Bidirectional", ""),
+        (
+            "Derived against Bidirectional, labels, TopSpin",
+            "permutation",
+            &topspin,
+            0,
+            "Derived IdaStar",
+            "Bidirectional",
+            "",
+        ),
         ("Bfs on two threads, deep-1", "seals", &deep_1, 1, "Bfs 2", "Bfs", "1.8x"),
         ("Bfs on two threads, deep-2", "seals", &deep_2, 1, "Bfs 2", "Bfs", "1.8x"),
         ("AStar on two threads, board 2", "manhattan", &korf, 2, "AStar 2", "AStar", "1.3x"),
@@ -151,18 +189,25 @@ fn main() {
             Some(_) => ("IdaStar with new patterns on 100 boards, against board 2 alone", "0.05x"),
             None => ("IdaStar with new patterns on 3 boards (KORF_100 names a file of all), against board 2 alone", ""),
         };
-        let ours = Entrant("patterns", all.unwrap_or(korf.clone()), 0, "IdaStar");
+        let boards = all.unwrap_or(korf.clone());
+        let ours = Entrant("patterns", boards.clone(), 0, "IdaStar");
         race(name, &ours, &Entrant("manhattan", korf, 2, "peer idastar"), target);
+        let derived = Entrant("fifteen", boards, 0, "Derived IdaStar");
+        race("An Abstraction against the tiles' own patterns, on the same boards", &derived, &ours, "0.77x");
     }
+    println!("\n| puzzle | `Auto` | the best engine | ratio | within twice that and a second |");
+    println!("| --- | --- | --- | --- | --- |");
+    auto::race_all(&maze, &rooms, is_wanted);
     if is_wanted("crowded") {
-        println!("\n| crowded floe | default engine | Novelty |\n| --- | --- | --- |");
+        println!("\n| crowded floe | default engine | BestFirstWidth | Novelty |\n| --- | --- | --- | --- |");
         let mut floes: Vec<_> =
             std::fs::read_dir(data.join("crowded")).expect("the floes").flatten().map(|file| file.path()).collect();
         floes.sort();
         for floe in floes {
-            let runs = ["Portfolio", "Novelty"].map(|engine| measure(&Entrant("seals", floe.clone(), 1, engine)));
-            let [default, novelty] = runs.map(|run| format!("{:.2} s, {} moves", run.cpu, run.cost));
-            println!("| {} | {default} | {novelty} |", floe.file_stem().unwrap_or_default().display());
+            let runs = ["Portfolio", "BestFirstWidth", "Novelty"]
+                .map(|engine| measure(&Entrant("seals", floe.clone(), 1, engine)));
+            let [default, width, novelty] = runs.map(|run| format!("{:.2} s, {} moves", run.cpu, run.cost));
+            println!("| {} | {default} | {width} | {novelty} |", floe.file_stem().unwrap_or_default().display());
         }
     }
 }

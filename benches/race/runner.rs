@@ -3,18 +3,22 @@
 use std::path::Path;
 
 use arrayvec::ArrayVec;
-use puzzle_search::engines::{AStar, Bfs, IdaStar, Novelty, Portfolio};
+use puzzle_search::engines::{AStar, BestFirstWidth, Bfs, Derived, IdaStar, Novelty, Portfolio};
 use puzzle_search::plugin::Input;
 use puzzle_search::puzzle::for_each_move;
 use puzzle_search::{Cost, Engine, Puzzle, solve};
 use puzzle_solve::grid::Map;
 use puzzle_solve::maze::Maze;
+use puzzle_solve::permutation::{Definition, ShortRow};
 use puzzle_solve::seals::{Floe, LargeHerd, SmallHerd};
 use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
 
+use crate::derived::{Fifteen, batch, hanoi_without_patterns};
+use crate::hanoi::Hanoi;
 use crate::library::with_library;
 use crate::own_engine::Fringe;
 use crate::plain::{hanoi, pancakes, rush_hour, terrain, trips, words};
+use crate::water_jugs::Jugs;
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
     let input = || Input::open(path).expect("the input");
@@ -25,10 +29,10 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
                 Some(small) => cost::<_, u32, 64>(&small, engine),
                 None => {
                     let large = floe.puzzle::<LargeHerd>().expect("a floe of usual size");
-                    if engine == "Novelty" {
-                        ours(&large, Novelty::default())
-                    } else {
-                        ours(&large, Portfolio::new((AStar::default(), Novelty::default())))
+                    match engine {
+                        "Novelty" => ours(&large, Novelty::default()),
+                        "BestFirstWidth" => ours(&large, BestFirstWidth::default()),
+                        _ => ours(&large, Portfolio::new((AStar::default(), BestFirstWidth::default()))),
                     }
                 }
             }
@@ -39,6 +43,21 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
         }
         "hanoi" => hanoi::run(engine, instance as u8) as f64,
         "pancakes" => (0..500).map(|seed| cost::<_, u32, 40>(&pancakes::stack(instance as u8, seed), engine)).sum(),
+        "jugs" => batch(&[Jugs], engine),
+        "pegs" => batch(&[Hanoi::new(instance as u32)], engine),
+        "bare pegs" => hanoi_without_patterns(instance as u32, engine),
+        "fifteen" => {
+            let input = input();
+            let boards = input.lines().filter_map(|line| {
+                let numbers: Vec<u8> = line.text.split_whitespace().flat_map(str::parse).collect();
+                numbers.last_chunk().copied().map(Fifteen)
+            });
+            batch(&boards.collect::<Vec<_>>(), engine)
+        }
+        "permutation" => {
+            let definition = Definition::read(&input()).expect("a definition");
+            batch(&(0..).map_while(|start| definition.puzzle::<ShortRow>(start)).collect::<Vec<_>>(), engine)
+        }
         "rush many" => rush_hour::many(engine) as f64,
         "rush cluster" => rush_hour::cluster(engine) as f64,
         "rush hardest" => rush_hour::hardest(engine) as f64,
@@ -62,7 +81,11 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
             let rules = Rules::<u64>::new((4, 4), Goal::BlankFirst, heuristic, |_| Ok(())).expect("the tables");
             let boards = Board::read(&input()).expect("boards");
             let boards = if instance == 0 { &boards[..] } else { &boards[instance - 1..instance] };
-            boards.iter().map(|board| cost::<_, u32, 4>(&rules.puzzle(board).expect("a 4x4 board"), engine)).sum()
+            let puzzles = boards.iter().map(|board| rules.puzzle(board).expect("a 4x4 board"));
+            match engine {
+                "Derived IdaStar" => puzzles.map(|puzzle| ours(&puzzle, Derived::new(IdaStar::default()))).sum(),
+                _ => puzzles.map(|puzzle| cost::<_, u32, 4>(&puzzle, engine)).sum(),
+            }
         }
     };
     // Only Linux has this file. Elsewhere the memory is shown as NaN.

@@ -40,7 +40,6 @@ pub(super) struct Partitions {
     partitions: Vec<Partition>,
     by_guess: HashMap<u64, usize>,
     numbers: Vec<u32>,
-    changed: Vec<u32>,
     bytes: usize,
     memory: Memory,
 }
@@ -57,7 +56,6 @@ impl Partitions {
             partitions: Vec::new(),
             by_guess: HashMap::default(),
             numbers: Vec::new(),
-            changed: Vec::new(),
             bytes: 0,
             memory: context.memory(),
         }
@@ -94,6 +92,9 @@ impl Partitions {
             let number = self.number(fact);
             self.in_parent[number as usize] = (self.parent, 1 << place);
         }
+        if let Some(&own) = self.by_guess.get(&guess) {
+            (self.partitions[own].parent, self.partitions[own].known) = (self.parent, u64::MAX);
+        }
         self.memory.set(self.bytes)
     }
 
@@ -121,37 +122,41 @@ impl Partitions {
         // Siblings differ in a fact or two, and only the pairs with those need a look.
         let Partition { parent, known, .. } = self.partitions[place];
         let (known, mut inherited) = (if parent == self.parent { known } else { 0 }, 0);
-        self.numbers.clear();
-        self.changed.clear();
-        for &fact in facts {
+        let mut numbers = std::mem::take(&mut self.numbers);
+        numbers.resize(facts.len(), 0);
+        // Those that need a look come first.
+        let mut changed = 0;
+        for (place, &fact) in facts.iter().enumerate() {
             let number = self.number(fact);
             let (parent, bit) = self.in_parent[number as usize];
             let bit = if parent == self.parent { bit } else { 0 };
             inherited |= bit;
-            self.numbers.push(number);
+            numbers[place] = number;
             if known & bit == 0 {
-                self.changed.push(number);
+                numbers.swap(changed, place);
+                changed += 1;
             }
         }
         let partition = &mut self.partitions[place];
-        (partition.parent, partition.known) = (self.parent, inherited);
+        (partition.parent, partition.known) = (self.parent, if known == u64::MAX { known } else { inherited });
 
-        let mut width = Width::More;
+        let (mut width, words) = (Width::More, self.in_parent.len().div_ceil(64));
         self.bytes += grow(&mut partition.rows, self.in_parent.len());
-        let has =
-            |row: &[u64], number: u32| row.get(number as usize / 64).is_some_and(|word| word >> (number % 64) & 1 == 1);
-        for &changed in &self.changed {
-            let row = &partition.rows[changed as usize];
-            if self.numbers.iter().fold(true, |all, &other| all & has(row, other)) {
+        let has = |row: &[u64], number: u32| row[number as usize / 64] >> (number % 64);
+        for (place, &own) in numbers.iter().enumerate().take(changed) {
+            let (row, others) = (&mut partition.rows[own as usize], &numbers[place..]);
+            self.bytes += grow(row, words);
+            if others.iter().fold(1, |all, &other| all & has(row, other)) == 1 {
                 continue;
             }
-            width = width.min(if has(row, changed) { Width::Two } else { Width::One });
-            for (row, column) in self.numbers.iter().flat_map(|&other| [(changed, other), (other, changed)]) {
+            width = width.min(if has(row, own) & 1 == 1 { Width::Two } else { Width::One });
+            for (row, column) in others.iter().flat_map(|&other| [(own, other), (other, own)]) {
                 let row = &mut partition.rows[row as usize];
-                self.bytes += grow(row, column as usize / 64 + 1);
+                self.bytes += grow(row, words);
                 row[column as usize / 64] |= 1 << (column % 64);
             }
         }
+        self.numbers = numbers;
         self.memory.set(self.bytes).map(|()| width)
     }
 }

@@ -13,16 +13,18 @@ use crate::puzzle::{Arithmetic, Dice, Features, if_offered};
 use crate::{Cost, Puzzle};
 
 /// The expansions before the first restart.
-const FIRST_BUDGET: usize = 100_000;
+const FIRST_BUDGET: usize = 65_000;
+/// The part of the cost so far that is added to the guess, in one attempt after another. Each suits other puzzles.
+const COST_WEIGHTS: [f64; 3] = [0.125, 0.0, 0.0625];
 
 /// Expands first the states that show something new among those with the same [guess](Puzzle::guess): a new one of the
-/// puzzle's [`Features`], or else a new pair. Among equals it takes the least guess. An eighth of the cost so far
-/// is added to that, so that it leaves a long route that gains nothing.
+/// puzzle's [`Features`], or else a new pair. Among equals it takes the least guess. A little of the cost so far
+/// may be added to that, so that it leaves a long route that gains nothing.
 ///
 /// This is best-first width search, BFWS (Lipovetzky and Geffner 2017). The guess leads it towards the goal, and novelty
 /// takes it across the plateaus on which [`Greedy`](super::Greedy) is lost. A guess with few values suits it best. An unlucky
-/// order of moves can cost it many times the usual work, so now and then it starts again, in another order and for twice as
-/// long. Its route is unproved, but it drops no state, so it can prove that there is none.
+/// order of moves can cost it many times the usual work, so now and then it starts again, in another order and for
+/// longer. Its route is unproved, but it drops no state, so it can prove that there is none.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -51,10 +53,12 @@ impl Engine for BestFirstWidth {
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
         let (mut dice, mut budget) = (Dice::new(context.seed()), context.threshold(FIRST_BUDGET).max(1));
+        let mut attempts = 0;
         loop {
+            let cost_weight = COST_WEIGHTS[attempts % COST_WEIGHTS.len()];
             let ended = if_offered(puzzle.features(), |features| {
                 let (kept, closest) = (Store::new(puzzle, context), Closest::new(context));
-                let mut search = Search { puzzle, context, kept, closest };
+                let mut search = Search { puzzle, context, cost_weight, kept, closest };
                 let ended = search.run(features, starts, budget, &mut dice);
                 search.closest.offer(search.kept.table(), context, |id| search.kept.route_to(id, |node| node.parent));
                 ended
@@ -62,7 +66,7 @@ impl Engine for BestFirstWidth {
             if let Some(claim) = ended.ok_or(Reason::Incomplete)?? {
                 return Ok(claim);
             }
-            budget = budget.saturating_mul(2);
+            (attempts, budget) = (attempts + 1, budget.saturating_add(budget.div_ceil(2)));
         }
     }
 }
@@ -73,6 +77,7 @@ type Turn = (Reverse<(Width, u64)>, NodeId, u32);
 struct Search<'a, P: Puzzle> {
     puzzle: &'a P,
     context: &'a Context,
+    cost_weight: f64,
     kept: Store<'a, P, Node<P::Cost>>,
     closest: Closest,
 }
@@ -117,7 +122,7 @@ impl<P: Puzzle> Search<'_, P> {
                 }
                 list_facts(features, &child, &mut facts)?;
                 let width = partitions.measure(guess.key(), &facts)?;
-                let rank = (guess.to_f64() + cost.to_f64() / 8.0).to_bits();
+                let rank = (guess.to_f64() + self.cost_weight * cost.to_f64()).to_bits();
                 if width == Width::More && !keeps_all {
                     least_put_off = least_put_off.into_iter().chain([rank]).min();
                 } else if let (id, true) = self.kept.insert(Cow::Owned(child), Node { parent, cost })? {

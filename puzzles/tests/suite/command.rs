@@ -23,6 +23,9 @@ fn every_shipped_config_runs_draws_and_passes_its_check() {
         ("tiles", "proved cheapest"),
         ("grid", "proved cheapest"),
         ("2048", "played"),
+        ("pancakes", "3 solved"),
+        ("topspin", "3 solved"),
+        ("cube", "Auto chose"),
     ] {
         let config = format!("configs/{name}.ron");
         let ran = run(&["--config", &config, "--show", "--svg", picture.to_str().unwrap()], "");
@@ -183,9 +186,10 @@ fn help_list_and_completions_cover_everything() {
         assert!(run(&["completions", "bash"], "").out.contains(subcommand));
     }
     let list = run(&["list"], "").out;
-    assert_eq!(list.matches("Fits:").count(), 5, "{list}");
+    assert_eq!(list.matches("Fits:").count(), 6, "{list}");
     assert!(
-        list.contains("AStar(weight: 1.0, threads: 1)") && list.contains("Fits: Expectimax, Mcts, ValueIteration."),
+        list.contains("AStar(weight: 1.0, threads: 1)")
+            && list.contains("Fits: Expectimax, Mcts, ValueIteration, Auto."),
         "{list}"
     );
 }

@@ -7,6 +7,7 @@ mod drawings;
 mod game2048;
 mod grid;
 mod maze;
+mod permutation;
 mod readers;
 mod released;
 mod seals;

@@ -3,17 +3,18 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use puzzle_search::plugin::{Input, Table};
-use puzzle_solve::{grid::Map, maze::Maze, seals::Floe, tiles::Board};
+use puzzle_solve::{grid::Map, maze::Maze, permutation::Definition, seals::Floe, tiles::Board};
 
 use crate::run;
 
-const SAMPLES: [(&str, &str); 6] = [
+const SAMPLES: [(&str, &str); 7] = [
     ("Seals", include_str!("../../../configs/seals/iceberg.txt")),
     ("Maze", " +--+--+\nI   |  |\n +  +  +\n |      U\n +--+--+\n"),
     ("Maze", "#####\nS  ##\n## ##\n##  E\n#####\n"),
     ("Tiles", "1 2 3\n0 4 6\n7 5 8\n"),
     ("Grid(start: (0, 0), goal: (2, 0))", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"),
     ("Game2048", "2 0 0\n0 4 2\n"),
+    ("Permutation", "goal: a b c\nmove S: 1 0 2\nmove U: (0 1 2)\nstart: c b a\n"),
 ];
 
 #[test]
@@ -104,6 +105,7 @@ fn read_in_every_way(bytes: Vec<u8>) {
         Maze::default().read(&input).err(),
         Board::read(&input).err(),
         Map::read(&input).err(),
+        Definition::read(&input).err(),
         walled_by_ones.read(&input).err(),
     ];
     let has_cells =
@@ -136,7 +138,12 @@ proptest! {
     }
 
     #[test]
-    fn no_reader_panics_on_a_damaged_sample(sample in 0..6usize, edits in prop::collection::vec((0..80usize, 0..3usize, matching("[-+|o#.*DISUa09é█ \n]{0,2}")), 1..4)) {
+    fn no_reader_panics_on_any_statements(text in matching("goal: [a0-2é ,\\[\\]]{0,6}(\n(move [aé]?:|start:|goal:|)[a0-2é ,;#()\\[\\]]{0,9}){0,4}")) {
+        read_in_every_way(text.into_bytes());
+    }
+
+    #[test]
+    fn no_reader_panics_on_a_damaged_sample(sample in 0..SAMPLES.len(), edits in prop::collection::vec((0..80usize, 0..3usize, matching("[-+|o#.*DISUa09é█ \n]{0,2}")), 1..4)) {
         let mut bytes = SAMPLES[sample].1.as_bytes().to_vec();
         for (at, cut, insert) in edits {
             let at = at % (bytes.len() + 1);

@@ -1,10 +1,10 @@
 use std::collections::BTreeMap;
 
 use puzzle_search::check::check;
-use puzzle_search::engines::{AStar, Bfs};
+use puzzle_search::engines::{AStar, BestFirstWidth, Bfs};
 use puzzle_search::plugin::Notation;
-use puzzle_search::puzzle::Dice;
-use puzzle_search::{Limits, solve};
+use puzzle_search::puzzle::{Dice, for_each_move};
+use puzzle_search::{Limits, Puzzle, solve};
 use puzzle_solve::seals::{Floe, Herd, HugeHerd, LargeHerd, SmallHerd};
 
 use crate::{input, run};
@@ -64,9 +64,13 @@ impl Plain {
 
 fn random_map(seed: u64) -> String {
     let mut dice = Dice::new(seed);
-    let (rows, cols) = (3 + dice.below(3), 4 + dice.below(3));
+    random_floe(dice.bits(), (3 + dice.below(3), 4 + dice.below(3)), 3 + dice.below(2))
+}
+
+fn random_floe(seed: u64, (rows, cols): (usize, usize), helpers: usize) -> String {
+    let mut dice = Dice::new(seed);
     let mut marks: Vec<char> =
-        "D*abcd".chars().take(5 + dice.below(2)).chain("..".chars().take(dice.below(3))).collect();
+        "D*".chars().chain(('a'..).take(helpers)).chain("..".chars().take(dice.below(3))).collect();
     marks.resize(rows * cols, '#');
     dice.shuffle(&mut marks);
     // Near an edge the transmitter is seldom within reach.
@@ -103,6 +107,32 @@ fn every_size_of_state_follows_the_plain_rules_with_a_sound_heuristic() {
 }
 
 #[test]
+fn the_pairs_rule_out_most_floes_without_a_route_and_none_with_one() {
+    let (mut solvable, mut hopeless, mut proved) = (0, 0, 0);
+    for map in (0..1500).map(|seed| random_floe(seed, (6, 7), 5)) {
+        let floe = Floe::read(&input(&map)).unwrap().remove(0);
+        let puzzle = floe.puzzle::<SmallHerd>().unwrap();
+        let next = |herd: &SmallHerd| {
+            let mut list = Vec::new();
+            for_each_move(&puzzle, herd, |_, next| list.push(next));
+            list
+        };
+        // Our own engines would ask the pairs first.
+        let has_route = pathfinding::prelude::bfs(&puzzle.start(), next, |herd| puzzle.is_goal(herd)).is_some();
+        let is_ruled_out = puzzle.is_unsolvable(&puzzle.start());
+        assert!(!(has_route && is_ruled_out), "{map}");
+        assert_eq!(solve(&puzzle, BestFirstWidth::default()).unwrap().cost.is_some(), has_route, "{map}");
+        solvable += usize::from(has_route);
+        // The heuristic alone rules out many.
+        if !has_route && puzzle.heuristic(&puzzle.start()) < u32::MAX {
+            hopeless += 1;
+            proved += usize::from(is_ruled_out);
+        }
+    }
+    assert!(solvable > 200 && hopeless > 200 && 5 * proved > 4 * hopeless, "{solvable}, {hopeless} and {proved}");
+}
+
+#[test]
 fn the_heuristic_prunes() {
     let floe = Floe::read(&input(include_str!("../../../benches/data/deep-2.txt"))).unwrap().remove(0);
     let puzzle = floe.puzzle::<SmallHerd>().unwrap();
@@ -114,7 +144,7 @@ fn the_heuristic_prunes() {
 #[test]
 fn a_crowded_floe_gets_a_legal_route_that_is_called_unproved() {
     let map = include_str!("../../../configs/seals/crowded.txt");
-    for engine in ["Novelty", "Portfolio(stages: [AStar, Novelty], budget: 1000)"] {
+    for engine in ["Novelty", "BestFirstWidth", "Portfolio(stages: [AStar, Novelty], budget: 1000)"] {
         let ran = run(&["--puzzle", "Seals", "--engine", engine], map);
         assert!(Plain::new(map.split_once('\n').unwrap().1).accepts(ran.out.lines()), "{}", ran.out);
         assert!(ran.err.contains("not proved"), "{}", ran.err);

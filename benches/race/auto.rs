@@ -1,0 +1,95 @@
+//! Races `Auto` against the quickest engine that proves the same, on every shipped planning puzzle and example.
+//!
+//! It runs the real programs, which Cargo builds first. The time is the reports' own, so it includes derived tables and not
+//! the reading of the input. Each run begins with an empty cache.
+
+use std::path::Path;
+use std::process::Command;
+
+use serde_json::Value;
+
+use crate::{Entrant, RUNS, measure};
+
+const RIVALS: [&str; 7] =
+    ["Bfs", "Dijkstra", "AStar", "IdaStar", "Bidirectional", "Derived(AStar)", "Derived(IdaStar)"];
+
+/// The seconds and the total cost.
+type Outcome = (f64, f64);
+
+/// `None` unless every instance was proved.
+fn run(program: &str, arguments: &[&str]) -> Option<Outcome> {
+    let cache = tempfile::tempdir().expect("a temporary folder");
+    let target = if program == "solve" { ["--bin", "solve"] } else { ["--example", program] };
+    let mut command = Command::new(env!("CARGO"));
+    command.args(["run", "--quiet", "--release"]).args(target).args(["--", "--json"]).args(arguments);
+    let output = command.env("XDG_CACHE_HOME", cache.path()).output().expect("Cargo");
+    let reports = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
+    let proved = reports.map(|report| {
+        let report = report.ok().filter(|report| report["proof"] != "none" && report["status"] != "stopped")?;
+        Some((report["seconds"].as_f64()?, report["cost"].as_f64().unwrap_or(0.0)))
+    });
+    proved.reduce(|sum, next| sum.zip(next).map(|(a, b)| (a.0 + b.0, a.1 + b.1)))?
+}
+
+/// `run` takes an engine, and the seconds after which it has lost.
+fn race(name: &str, rivals: &[&str], run: impl Fn(&str, Option<f64>) -> Option<Outcome>) {
+    let quickest = |engine| (0..RUNS).filter_map(|_| run(engine, None)).min_by(|a, b| a.0.total_cmp(&b.0));
+    let (seconds, cost) = quickest("Auto").expect("a proof");
+    // The fewest moves need not be the cheapest.
+    let tried = rivals.iter().filter_map(|&rival| Some((rival, run(rival, Some(4.0 * seconds + 1.0))?)));
+    let best = tried.filter(|&(rival, (_, own))| rival != "Bfs" || own <= cost).min_by(|a, b| a.1.0.total_cmp(&b.1.0));
+    let Some((rival, _)) = best else {
+        return println!("| {name} | {seconds:.3} s | none in four times that | | yes |");
+    };
+    let (theirs, their_cost) = quickest(rival).expect("the same proof again");
+    assert!((cost - their_cost).abs() < 1e-3, "{name}: the costs are {cost} and {their_cost}");
+    let is_met = if seconds <= 2.0 * theirs + 1.0 { "yes" } else { "NO" };
+    println!("| {name} | {seconds:.3} s | `{rival}`, {theirs:.3} s | {:.2} | {is_met} |", seconds / theirs);
+}
+
+pub fn race_all(maze: &Path, rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
+    let (maze, rooms) = (maze.to_str().expect("a plain path"), rooms.to_str().expect("a plain path"));
+    let tiles = |heuristic| format!("Tiles(goal: BlankFirst, heuristic: {heuristic})");
+    let [manhattan, conflicts, patterns] = ["Manhattan", "LinearConflict", "Patterns"].map(tiles);
+    let korf = "benches/data/korf.txt";
+    let is_wanted = |name| is_wanted(&format!("Auto, {name}"));
+    for (name, program, arguments) in [
+        ("seals, `deep.txt`", "solve", &["--puzzle", "Seals", "--input", "configs/seals/deep.txt"][..]),
+        ("seals deep-1", "solve", &["--puzzle", "Seals", "--input", "benches/data/deep-1.txt"]),
+        ("seals deep-2", "solve", &["--puzzle", "Seals", "--input", "benches/data/deep-2.txt"]),
+        ("maze of 3000x3000", "solve", &["--puzzle", "Maze", "--input", maze]),
+        ("grid of rooms", "solve", &["--puzzle", "Grid", "--input", rooms]),
+        ("`tiles.ron`", "solve", &["--config", "configs/tiles.ron"]),
+        ("tiles board 2, Manhattan", "solve", &["--puzzle", &manhattan, "--input", korf, "--instance", "2"]),
+        ("three tiles boards, linear conflict", "solve", &["--puzzle", &conflicts, "--input", korf]),
+        ("three tiles boards, patterns", "solve", &["--puzzle", &patterns, "--input", korf]),
+        ("`pancakes.ron`", "solve", &["--config", "configs/pancakes.ron"]),
+        ("`topspin.ron`", "solve", &["--config", "configs/topspin.ron"]),
+        ("`cube.ron`", "solve", &["--config", "configs/cube.ron"]),
+        ("TopSpin of 15", "solve", &["--puzzle", "Permutation", "--input", "benches/data/topspin.txt"]),
+        ("example `tutorial`", "tutorial", &["--config", "examples/pancakes.ron"]),
+        ("example `sokoban`", "sokoban", &["--puzzle", "Sokoban", "--input", "examples/sokoban.xsb"]),
+        ("example `rush_hour`", "rush_hour", &["--puzzle", "RushHour", "--input", "examples/rush_hour.txt"]),
+        ("example `own_engine`", "own_engine", &["--puzzle", "Knight(side: 250)"]),
+        ("example `closures`", "closures", &[]),
+    ] {
+        if is_wanted(name) {
+            race(name, &RIVALS, |engine, seconds| {
+                let limit = seconds.map(|seconds| format!("--time={:.0}ms", 1000.0 * seconds));
+                run(program, &[arguments, &["--engine", engine], limit.as_deref().as_slice()].concat())
+            });
+        }
+    }
+    // These have no command line, so their time is the process's.
+    let for_hanoi = ["Bfs", "Bidirectional", "Derived AStar"];
+    for (name, puzzle, size, rivals) in
+        [("example `hanoi`", "pegs", 12, &for_hanoi[..]), ("example `water_jugs`", "jugs", 0, &["Bfs", "AStar"])]
+    {
+        if is_wanted(name) {
+            race(name, rivals, |engine, _| {
+                let measured = measure(&Entrant(puzzle, Default::default(), size, engine));
+                Some((measured.wall, measured.cost))
+            });
+        }
+    }
+}
