@@ -1,10 +1,18 @@
-//! The group that the moves generate, by the Schreier-Sims algorithm in the form of Knuth (1991).
+//! The group that the moves generate, by the Schreier-Sims algorithm.
+//!
+//! Random elements fill the stabiliser chain quickly, and a permutation that sifts through it is surely in the group. Before
+//! one is said to be outside, the chain is proved whole, which can take a hundred times as long.
 //!
 //! A permutation is a list of squares, and `product(a, b)[square]` is `a[b[square]]`.
 
-use std::sync::OnceLock;
+use std::sync::Mutex;
 
 use puzzle_search::puzzle::Dice;
+
+/// A level seems whole if this many random elements add nothing to it.
+const TRIES: usize = 8;
+/// So many nearly always generate a level, and each adds to the work of the proof.
+const NEW_GENERATORS: usize = 3;
 
 pub(super) fn identity(squares: usize) -> Vec<u8> {
     (0..=u8::MAX).take(squares).collect()
@@ -38,17 +46,7 @@ fn is_even(permutation: &[u8]) -> bool {
 pub(super) struct Group {
     /// For each square, the least to which moves can take its piece.
     pub orbits: Vec<u8>,
-    chain: OnceLock<Vec<Level>>,
-}
-
-/// Level `k` is about the elements that fix every square before `k`.
-#[derive(Debug)]
-struct Level {
-    generators: Vec<Vec<u8>>,
-    /// For each square, an element that takes `k` there, and its inverse.
-    cosets: Vec<Option<[Vec<u8>; 2]>>,
-    /// How many more cosets it could have, to judge by orbits and parity alone.
-    room: usize,
+    chain: Mutex<Option<Chain>>,
 }
 
 impl Group {
@@ -60,83 +58,174 @@ impl Group {
                 orbits.iter_mut().filter(|orbit| **orbit == own.max(other)).for_each(|orbit| *orbit = own.min(other));
             }
         }
-        Self { orbits, chain: OnceLock::new() }
+        Self { orbits, chain: Mutex::new(None) }
     }
 
     /// `moves` are those that it was made from.
     pub fn contains(&self, moves: &[Vec<u8>], permutation: &[u8]) -> bool {
-        sifts(self.chain.get_or_init(|| self.chain(moves)), 0, permutation.to_vec())
+        let mut chain = self.chain.lock().expect("no panic while the chain grew");
+        let chain = chain.get_or_insert_with(|| Chain::new(&self.orbits, moves));
+        while !chain.sifts(0, permutation) {
+            let Some((base, element)) = chain.missing(moves) else { return false };
+            chain.levels[base].add(element);
+            chain.fill();
+        }
+        true
+    }
+}
+
+/// Level `k` is about the elements that fix every square before `k`. Its generators are products of those of the level before.
+#[derive(Debug)]
+struct Level {
+    generators: Vec<Vec<u8>>,
+    /// The squares to which they take `k`.
+    orbit: Vec<usize>,
+    /// For each of those, an element that takes `k` there, and its inverse. They are empty for the other squares.
+    cosets: Vec<[Vec<u8>; 2]>,
+    /// The longest that the orbit could be, to judge by the moves' orbits and parity alone.
+    longest: usize,
+}
+
+impl Level {
+    fn add(&mut self, generator: Vec<u8>) {
+        self.generators.push(generator);
+        let mut place = 0;
+        while let Some(&square) = self.orbit.get(place) {
+            for generator in &self.generators {
+                let image = usize::from(generator[square]);
+                if self.cosets[image][0].is_empty() {
+                    let further = product(generator, &self.cosets[square][0]);
+                    self.cosets[image] = [further.clone(), inverse(&further)];
+                    self.orbit.push(image);
+                }
+            }
+            place += 1;
+        }
     }
 
-    fn chain(&self, moves: &[Vec<u8>]) -> Vec<Level> {
-        let squares = self.orbits.len();
+    /// The way to `square`, on by one of this level's elements, and back. By Schreier's lemma, these generate the next level.
+    fn round_trip(&self, square: usize, element: &[u8]) -> Vec<u8> {
+        product(&self.cosets[usize::from(element[square])][1], &product(element, &self.cosets[square][0]))
+    }
+}
+
+#[derive(Debug)]
+struct Chain {
+    levels: Vec<Level>,
+    /// Elements that generate the group, and are mixed further with each draw.
+    pool: Vec<Vec<u8>>,
+    dice: Dice,
+    is_proved_whole: bool,
+}
+
+impl Chain {
+    fn new(orbits: &[u8], moves: &[Vec<u8>]) -> Self {
+        let squares = orbits.len();
         let level = |base: usize| {
-            let mut cosets = vec![None; squares];
-            cosets[base] = Some([identity(squares), identity(squares)]);
-            let room = self.orbits[base + 1..].iter().filter(|&&orbit| orbit == self.orbits[base]).count();
-            Level { generators: Vec::new(), cosets, room }
+            let mut cosets = vec![<[Vec<u8>; 2]>::default(); squares];
+            cosets[base] = [identity(squares), identity(squares)];
+            let longest = orbits[base..].iter().filter(|&&orbit| orbit == orbits[base]).count();
+            Level { generators: Vec::new(), orbit: vec![base], cosets, longest }
         };
         let mut levels: Vec<_> = (0..squares).map(level).collect();
         if moves.iter().all(|sources| is_even(sources)) {
             // The last two squares that could be swapped cannot be.
-            levels.iter_mut().rev().filter(|level| level.room > 0).take(1).for_each(|level| level.room = 0);
+            levels.iter_mut().rev().filter(|level| level.longest > 1).take(1).for_each(|level| level.longest = 1);
         }
+        let pool = moves.iter().cycle().take(moves.len().max(10)).cloned().collect();
+        let mut chain = Self { levels, pool, dice: Dice::new(1), is_proved_whole: false };
+        (0..10 * chain.pool.len() + squares).for_each(|_| _ = chain.draw(0));
+        chain.fill();
+        chain
+    }
 
-        // A few random elements nearly always generate the group, and each generator adds to the work of every level.
-        let mut dice = Dice::new(1);
-        let mut random = || {
-            let drawn = (0..8 * squares + dice.below(2)).map(|_| &moves[dice.below(moves.len())]);
-            drawn.fold(identity(squares), |so_far, sources| product(&so_far, sources))
+    /// A random element for the level `base`. Those of the first come by product replacement (Celler and others 1995).
+    fn draw(&mut self, base: usize) -> Vec<u8> {
+        let Self { levels, pool, dice, .. } = self;
+        let Some(before) = base.checked_sub(1).map(|before| &levels[before]) else {
+            let own = dice.below(pool.len());
+            pool[own] = product(&pool[own], &pool[(own + 1 + dice.below(pool.len() - 1)) % pool.len()]);
+            return pool[own].clone();
         };
-        for element in [random(), random(), random()].into_iter().chain(moves.iter().cloned()) {
-            add(&mut levels, 0, element);
+        let [square, other] = [(); 2].map(|()| before.orbit[dice.below(before.orbit.len())]);
+        let drawn = before.generators.iter().filter(|_| dice.below(2) == 0);
+        let element = drawn.fold(before.cosets[other][0].clone(), |so_far, generator| product(&so_far, generator));
+        before.round_trip(square, &element)
+    }
+
+    /// Gives each level a few random generators at a time, until none seems to need more.
+    fn fill(&mut self) {
+        let mut has_grown = true;
+        while std::mem::take(&mut has_grown) {
+            for base in 0..self.open_levels() {
+                let most = self.levels[base].generators.len() + NEW_GENERATORS;
+                for _ in 0..TRIES {
+                    let element = self.draw(base);
+                    if self.levels[base].generators.len() < most && !self.sifts(base, &element) {
+                        self.levels[base].add(element);
+                        has_grown = true;
+                    }
+                }
+            }
         }
-        levels
+    }
+
+    /// After this many levels, all are as large as they can be.
+    fn open_levels(&self) -> usize {
+        self.levels.iter().rposition(|level| level.orbit.len() < level.longest).map_or(0, |last| last + 1)
+    }
+
+    /// An element that some level lacks, with that level. `None` proves the chain whole.
+    fn missing(&mut self, moves: &[Vec<u8>]) -> Option<(usize, Vec<u8>)> {
+        let lacked = |base: usize| match base.checked_sub(1).map(|before| &self.levels[before]) {
+            None => moves.iter().find(|sources| !self.sifts(0, sources)).cloned(),
+            Some(before) => {
+                let trips = |&square| before.generators.iter().map(move |own| before.round_trip(square, own));
+                before.orbit.iter().flat_map(trips).find(|trip| !self.sifts(base, trip))
+            }
+        };
+        let unproved = if self.is_proved_whole { 0 } else { self.open_levels() };
+        let missing = (0..unproved).rev().find_map(|base| Some((base, lacked(base)?)));
+        self.is_proved_whole = missing.is_none();
+        missing
+    }
+
+    /// Whether the levels from `first` on hold an element that fixes the squares before it.
+    fn sifts(&self, first: usize, element: &[u8]) -> bool {
+        let mut element = element.to_vec();
+        for (base, level) in self.levels.iter().enumerate().skip(first) {
+            let [_, back] = &level.cosets[usize::from(element[base])];
+            if back.is_empty() {
+                return false;
+            } else if usize::from(element[base]) != base {
+                element[base..].iter_mut().for_each(|image| *image = back[usize::from(*image)]);
+            }
+        }
+        true
     }
 }
 
-/// Whether the levels from `first` on hold an element that fixes the squares before it.
-fn sifts(levels: &[Level], first: usize, mut element: Vec<u8>) -> bool {
-    for (base, level) in levels.iter().enumerate().skip(first) {
-        match &level.cosets[usize::from(element[base])] {
-            Some(_) if usize::from(element[base]) == base => {}
-            Some([_, back]) => element[base..].iter_mut().for_each(|image| *image = back[usize::from(*image)]),
-            None => return false,
-        }
-    }
-    true
-}
+#[cfg(test)]
+mod tests {
+    use super::{Chain, Group};
 
-/// Makes the levels from `base` on hold `element`, which fixes the squares before it.
-fn add(levels: &mut [Level], base: usize, element: Vec<u8>) {
-    if sifts(levels, base, element.clone()) {
-        return;
-    }
-    let Level { generators, cosets, room } = &mut levels[base];
-    generators.push(element);
-    let known = (0..cosets.len()).filter(|&square| cosets[square].is_some());
-    let mut pairs: Vec<_> = known.map(|square| (square, generators.len() - 1)).collect();
-    let mut loops = Vec::new();
-    while let Some((square, generator)) = pairs.pop() {
-        let image = usize::from(generators[generator][square]);
-        if cosets[image].is_some() {
-            loops.push((square, generator, image));
-        } else if let Some([there, _]) = &cosets[square] {
-            let further = product(&generators[generator], there);
-            cosets[image] = Some([further.clone(), inverse(&further)]);
-            *room -= 1;
-            pairs.extend((0..generators.len()).map(|generator| (image, generator)));
+    /// Random elements nearly always do all the work, so this starts from a chain without them.
+    #[test]
+    fn the_proof_alone_completes_a_chain() {
+        // The Mathieu group M12.
+        let m12 = [
+            vec![1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 11],
+            vec![0, 1, 6, 9, 5, 3, 10, 2, 8, 4, 7, 11],
+            vec![11, 10, 5, 7, 8, 2, 9, 3, 4, 6, 1, 0],
+        ];
+        let mut chain = Chain::new(&Group::new(&m12).orbits, &m12);
+        for level in &mut chain.levels {
+            level.generators.clear();
+            level.orbit.drain(1..).for_each(|square| level.cosets[square] = Default::default());
         }
-    }
-
-    // By Schreier's lemma, the ways round these loops generate the next level.
-    for (square, generator, image) in loops {
-        let Level { generators, cosets, .. } = &levels[base];
-        if let (Some([there, _]), Some([_, back])) = (&cosets[square], &cosets[image])
-            && levels[base + 1..].iter().any(|level| level.room > 0)
-        {
-            let round = product(back, &product(&generators[generator], there));
-            add(levels, base + 1, round);
+        while let Some((base, element)) = chain.missing(&m12) {
+            chain.levels[base].add(element);
         }
+        assert_eq!(chain.levels.iter().map(|level| level.orbit.len()).product::<usize>(), 95_040);
     }
 }
