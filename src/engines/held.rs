@@ -12,4 +12,9 @@ pub(super) trait Held<S> {
 
     /// The claim of a search that is over, or that `ended` with a halt.
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<S>, Halt>;
+
+    /// Whether its tables fit in the processor's cache.
+    fn is_light(&self) -> bool {
+        false
+    }
 }

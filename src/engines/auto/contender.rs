@@ -23,16 +23,6 @@ impl Method {
     pub fn stores_states(self) -> bool {
         self != Self::IdaStar
     }
-
-    /// About how long it takes over a state that it generates. States that own a heap cost every engine more alike.
-    fn weight(self, owns_heap: bool) -> u64 {
-        match self {
-            Self::IdaStar => 1 + 2 * u64::from(owns_heap),
-            Self::Bfs => 4,
-            Self::AStar => 6,
-            Self::Bidirectional => 7,
-        }
-    }
 }
 
 /// How a search has ended. The route itself stays with those who know its type.
@@ -50,13 +40,14 @@ pub(super) trait Runner {
     /// Expands up to this many states, and says whether the search is over.
     fn take_turn(&mut self, nodes: usize) -> Result<bool, Halt>;
     fn bound(&self) -> f64;
+    fn is_light(&self) -> bool;
     fn finish(&mut self, ended: Result<(), Halt>) -> End;
 }
 
 pub(super) struct Contender<'a> {
     pub method: Method,
     pub runner: Box<dyn Runner + 'a>,
-    weight: u64,
+    owns_heap: bool,
     pub expanded: u64,
     pub work: u64,
     /// Each new bound, with the work at which it was first proved.
@@ -65,12 +56,22 @@ pub(super) struct Contender<'a> {
 
 impl<'a> Contender<'a> {
     pub fn new(method: Method, runner: Box<dyn Runner + 'a>, owns_heap: bool) -> Self {
-        Self { method, runner, weight: method.weight(owns_heap), expanded: 0, work: 0, milestones: Vec::new() }
+        Self { method, runner, owns_heap, expanded: 0, work: 0, milestones: Vec::new() }
+    }
+
+    /// About how long it takes over a state. Most of that is waiting for memory, or the puzzle's own time, which is unknown
+    /// but more for states that own a heap.
+    fn weight(&self) -> u64 {
+        match self.method {
+            _ if self.runner.is_light() => 2 + u64::from(self.owns_heap),
+            Method::Bfs => 3,
+            _ => 6,
+        }
     }
 
     /// Books a turn, and returns its work.
     pub fn book(&mut self, expanded: u64, generated: u64) -> u64 {
-        let work = (expanded + generated).max(1) * self.weight;
+        let work = (expanded + generated).max(1) * self.weight();
         (self.expanded, self.work) = (self.expanded + expanded, self.work + work);
         let bound = self.runner.bound();
         if bound > self.bound() {

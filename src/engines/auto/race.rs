@@ -35,6 +35,8 @@ pub(super) struct Traits {
     pub has_patterns: bool,
     pub has_features: bool,
     pub owns_heap: bool,
+    /// The size of its dense index, or `u64::MAX`.
+    pub most_states: u64,
 }
 
 /// What tables of some size would be.
@@ -158,7 +160,7 @@ impl<'a, 's> Race<'a, 's> {
             if self.work >= self.next_look && self.is_limited() && self.searches.best().is_none() {
                 let own_work = self.contenders.iter().map(|contender| contender.work).sum::<u64>();
                 self.next_look = self.work + 3 * own_work.max(opening);
-                if self.look_for_route(own_work.max(8 * opening) / 16)? {
+                if self.look_for_route((own_work / 48).max(opening / 2))? {
                     return Ok(());
                 }
             }
@@ -168,9 +170,12 @@ impl<'a, 's> Race<'a, 's> {
             self.spare_memory()?;
 
             let leader = &self.contenders[0];
+            // `Bfs` is so quick on a dense index that it could have met every state by now.
+            let could_have_swept = leader.work / self.branching() > self.traits.most_states;
             let is_due = |other: &Contender<'_>| {
                 let lag = other.lag(leader);
                 (other.work as f64) < (opening as f64 / lag.sqrt()).max(leader.work as f64 / SHARE / lag)
+                    || (other.method == Method::Bfs && could_have_swept)
             };
             let place = (1..self.contenders.len()).find(|&place| is_due(&self.contenders[place])).unwrap_or(0);
             let why = if place == 0 { "raised its lower bound with the least work" } else { "was the first to finish" };
@@ -284,11 +289,9 @@ impl<'a, 's> Race<'a, 's> {
             self.next_tables = (states < MOST_STATES).then_some((states * 2, 0));
             return Ok(());
         }
-        let effort = self.context.effort();
-        let branching = effort.generated / effort.expanded.max(1) + 1;
         // Tables that have not beaten a blind search are less likely to next time.
         let doubt = if self.derivation.is_some() && !self.contenders[0].method.is_informed() { 4 } else { 1 };
-        let price = quote.total_states.saturating_mul(branching * doubt * if quote.are_arrays { 1 } else { 8 }) / 2;
+        let price = quote.total_states.saturating_mul(self.branching() * doubt * if quote.are_arrays { 1 } else { 3 });
         if !is_kept && self.work < price {
             self.next_tables = Some((states, price));
             return Ok(());
@@ -312,6 +315,12 @@ impl<'a, 's> Race<'a, 's> {
             self.enter(Method::AStar)?;
         }
         Ok(())
+    }
+
+    /// A state and its children, on average.
+    fn branching(&self) -> u64 {
+        let effort = self.context.effort();
+        effort.generated / effort.expanded.max(1) + 1
     }
 
     fn is_limited(&self) -> bool {

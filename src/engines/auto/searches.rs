@@ -12,7 +12,7 @@ use crate::engines::held::Held;
 use crate::engines::ida_star::Deepening;
 use crate::engines::{Anytime, BestFirstWidth, Portfolio};
 use crate::heuristics::{Guidance, Supply};
-use crate::puzzle::{Abstraction, Arithmetic, if_offered};
+use crate::puzzle::{Abstraction, Arithmetic, Dense, if_offered};
 use crate::{Cost, Puzzle};
 
 /// IDA*'s cache takes one of this many shares of the memory, beside the other contenders.
@@ -77,6 +77,9 @@ impl<P: Puzzle> Runner for Judged<'_, P> {
     fn bound(&self) -> f64 {
         self.search.bound()
     }
+    fn is_light(&self) -> bool {
+        self.search.is_light()
+    }
     fn finish(&mut self, ended: Result<(), Halt>) -> End {
         self.judge.hear(self.search.finish(ended), self.is_informed)
     }
@@ -106,6 +109,7 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
             has_patterns: puzzle.reverse().is_some() && (has_own_patterns || puzzle.labels().is_some()),
             has_features: puzzle.features().is_some(),
             owns_heap: std::mem::needs_drop::<P::State>(),
+            most_states: puzzle.dense().map_or(u64::MAX, |dense| dense.index_count() as u64),
         }
     }
 

@@ -76,6 +76,10 @@ impl<S: Clone + Eq + Hash, C: Copy> Cache<S, C> {
         self.evictions > self.entries.len() / 4
     }
 
+    pub fn is_small(&self) -> bool {
+        self.entries.len() <= CHEAP_ENTRIES
+    }
+
     /// Grows a crowded cache if that is likely to pay. `heap_bytes` is what a typical state owns.
     #[cold]
     pub fn review(&mut self, heap_bytes: usize, budget: &impl Budget) -> Result<(), Reason> {

@@ -127,6 +127,10 @@ impl<P: Puzzle> Held<P::State> for Deepening<'_, P> {
         self.proved().map_or(0.0, |key| P::Cost::from_key(key).to_f64())
     }
 
+    fn is_light(&self) -> bool {
+        self.walkers[0].has_small_cache()
+    }
+
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
         let best = self.iteration.take().and_then(|iteration| iteration.best.into_inner().ok()?);
         if let (Err(Halt::Stopped(_)), Some((_, route))) = (&ended, &best) {

@@ -171,6 +171,10 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         std::mem::take(&mut self.tally)
     }
 
+    pub fn has_small_cache(&self) -> bool {
+        self.cache.is_small()
+    }
+
     /// Walks on to the end, or to the next state at `split_depth`, which it returns for another walker.
     pub fn walk<D: Descent<State = S, Cost = C, Total = T>>(
         &mut self,
