@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
-use puzzle_search::puzzle::{ByBytes, Packing, Reverse, for_each_move};
+use puzzle_search::puzzle::{ByBytes, ByLabels, Labels, Packing, Reverse, for_each_move};
 use puzzle_search::{App, Moves, Puzzle};
 
 /// A stack of pancakes from the top down, by size from 1. A move turns over the top few.
@@ -39,6 +39,10 @@ impl Puzzle for Stack {
 
     fn packing(&self) -> Option<&impl Packing<Vec<u8>>> {
         Some(&ByBytes)
+    }
+
+    fn labels(&self) -> Option<&impl Labels<Vec<u8>>> {
+        Some(&ByLabels)
     }
 
     fn reverse(&self) -> Option<&impl Reverse<Vec<u8>, usize>> {
@@ -96,7 +100,7 @@ fn the_puzzle_keeps_its_contracts() {
 
 #[test]
 fn three_pancakes_can_need_three_moves() -> Result<(), puzzle_search::Error> {
-    let report = puzzle_search::solve(&Stack(vec![1, 3, 2]), puzzle_search::engines::AStar::default())?;
+    let report = puzzle_search::solve(&Stack(vec![1, 3, 2]), puzzle_search::engines::Auto::default())?;
     assert_eq!(report.route()?.cost, 3);
     Ok(())
 }
