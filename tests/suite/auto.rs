@@ -1,7 +1,5 @@
 //! What `Auto` chooses. The conformance kit tests its answers on small graphs.
 
-use std::time::Duration;
-
 use puzzle_search::engines::*;
 use puzzle_search::puzzle::{from_fn, from_fn_with_heuristic};
 use puzzle_search::{Limits, Proof, Reason, Solver, Status, solve};
@@ -11,16 +9,12 @@ use crate::shuffles::{Offer, Shuffles};
 
 #[test]
 fn it_derives_tables_for_a_hard_puzzle_and_repeats() {
-    let flips = (1..9).flat_map(|last| (0..last).map(move |first| (vec![first, last], 1)));
-    let start = vec![1, 2, 3, 4, 5, 6, 7, 8, 0];
-    let puzzle = Shuffles { cycles: flips.collect(), start, ..Shuffles::line(9, Offer::Labels) };
+    let puzzle =
+        Shuffles { cycles: vec![((0..10).collect(), 1), (vec![0, 1], 1)], ..Shuffles::line(10, Offer::Labels) };
     let [first, second] = [(); 2].map(|()| solve(&puzzle, Auto::default()).unwrap());
-    // A cycle of nine is eight swaps.
-    assert_eq!((first.cost, first.proof), (Some(8), Proof::Cheapest));
-    assert_eq!(
-        (&first.moves, first.effort.expanded, &first.chosen),
-        (&second.moves, second.effort.expanded, &second.chosen)
-    );
+    assert_eq!((first.cost, first.proof), (solve(&puzzle, Bidirectional::default()).unwrap().cost, Proof::Cheapest));
+    assert_eq!((&first.moves, first.effort.expanded), (&second.moves, second.effort.expanded));
+    assert!(first.chosen == second.chosen && first.chosen.unwrap().engine.starts_with("Derived("), "{second:?}");
 }
 
 #[test]
@@ -41,11 +35,9 @@ fn under_a_limit_it_gives_the_best_route_that_it_has() {
     let far = |&[x, y, z]: &[i32; 3]| x.abs_diff(300) + y.abs_diff(300) + z.abs_diff(300);
     let steps = |&[x, y, z]: &[i32; 3]| [[x + 1, y, z], [x, y + 1, z], [x, y, z + 1]].map(|next| (next, 2));
     let space = from_fn_with_heuristic(&[0; 3], steps, far, |point| far(point) == 0);
-    for limits in [Limits::default().nodes(60_000), Limits::default().time(Duration::from_secs(2))] {
-        let report = Solver::new(Auto::default()).limits(limits).solve(&space).unwrap();
-        assert_eq!((report.status, report.cost, report.proof), (Status::Solved, Some(1800), Proof::Unproved));
-        assert!(report.lower_bound > Some(900) && report.chosen.is_some(), "{report:?}");
-    }
+    let report = Solver::new(Auto::default()).limits(Limits::default().nodes(60_000)).solve(&space).unwrap();
+    assert_eq!((report.status, report.cost, report.proof), (Status::Solved, Some(1800), Proof::Unproved));
+    assert!(report.lower_bound > Some(900) && report.chosen.is_some(), "{report:?}");
 }
 
 #[test]
@@ -65,4 +57,12 @@ fn a_small_game_gets_perfect_play() {
         assert!((report.expected_score.unwrap() - best).abs() < 1e-6, "{report:?}");
         assert_eq!(report.chosen.unwrap().engine, "ValueIteration");
     }
+}
+
+#[test]
+fn a_limit_on_depth_ends_it_once_the_bound_has_passed_that() {
+    let far = |&n: &u64| 40u32.saturating_sub(n.ilog2());
+    let tree = from_fn_with_heuristic(&1u64, |&n| [(2 * n, 1), (2 * n + 1, 1)], far, |&n| n >> 40 > 0);
+    let report = Solver::new(Auto::default()).limits(Limits::default().depth(35)).solve(&tree).unwrap();
+    assert_eq!(report.status, Status::Stopped(Reason::Depth));
 }

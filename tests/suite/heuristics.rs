@@ -76,11 +76,12 @@ fn informed_engines_prove_the_true_cost_with_tables() {
 
 #[test]
 fn each_kind_of_table_saves_expansions() {
-    let blind = solve(&Shuffles::line(7, Offer::Reverse), AStar::default()).unwrap().effort.expanded;
+    let puzzle = |offer| Shuffles { start: vec![3, 6, 0, 5, 1, 4, 2], ..Shuffles::line(7, offer) };
+    let blind = solve(&puzzle(Offer::Reverse), AStar::default()).unwrap().effort.expanded;
     for (offer, states) in [(Offer::Reverse, 3000), (Offer::Labels, 900), (Offer::Patterns, 900), (Offer::Shares, 900)]
     {
-        let report = solve(&Shuffles::line(7, offer), Derived::new(AStar::default()).states(states)).unwrap();
-        assert!(report.cost == Some(21) && report.effort.expanded < blind * 3 / 4, "{offer:?}: {report:?}");
+        let report = solve(&puzzle(offer), Derived::new(AStar::default()).states(states)).unwrap();
+        assert!(report.cost == Some(12) && report.effort.expanded < blind / 2, "{offer:?}: {report:?}");
     }
 }
 

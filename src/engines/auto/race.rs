@@ -15,6 +15,10 @@ const SHARE: f64 = 8.0;
 const LONGEST_TURN: u64 = 16_384;
 /// Under a limit on time or nodes, the race ends at this share of it. The rest goes to improving a route.
 const RACE_SHARE: f64 = 0.8;
+/// Or at this share, if there is no route yet and a search by novelty might find one.
+const RACE_SHARE_WITHOUT_ROUTE: f64 = 0.5;
+/// IDA*'s cache takes one of this many shares of the memory, beside the other contenders.
+const CACHE_SHARES: u64 = 8;
 /// The size of the first tables, how much larger each next set is, and the largest.
 const FIRST_STATES: usize = 100_000;
 const GROWTH: u64 = 8;
@@ -50,11 +54,13 @@ pub(super) struct Quote {
 /// The searches of one puzzle.
 pub(super) trait Searches<'a> {
     fn traits(&self) -> Traits;
-    fn begin(&self, method: Method) -> Result<Box<dyn Runner + 'a>, Halt>;
+    fn begin(&self, method: Method, cache_shares: u64) -> Result<Box<dyn Runner + 'a>, Halt>;
     /// Runs a finder in `context`, which has its limits.
     fn find(&self, finder: Finder, context: &Context) -> End;
     /// The cost of the best route so far, and whether the lower bound has reached it.
     fn best(&self) -> Option<(f64, bool)>;
+    /// The most that a move costs, along a random walk.
+    fn dearest_move(&self) -> f64;
     /// The size of the tables that an earlier search of the batch has left.
     fn kept_size(&self) -> Option<u64>;
     /// Adds to the batch's work, and returns the sum.
@@ -155,7 +161,12 @@ impl<'a, 's> Race<'a, 's> {
     }
 
     fn take_turns(&mut self, opening: u64) -> Result<(), Halt> {
+        // No engine knows what a limit on depth means for the cost, so each would try every route that is short enough.
+        let deepest = self.context.limits().depth.map(|depth| depth as f64 * self.searches.dearest_move());
         loop {
+            if deepest.is_some_and(|cost| self.contenders[0].bound() > cost) {
+                return Err(Reason::Depth.into());
+            }
             self.consider_tables()?;
             if self.work >= self.next_look && self.is_limited() && self.searches.best().is_none() {
                 let own_work = self.contenders.iter().map(|contender| contender.work).sum::<u64>();
@@ -187,7 +198,8 @@ impl<'a, 's> Race<'a, 's> {
     }
 
     fn enter(&mut self, method: Method) -> Result<(), Halt> {
-        self.contenders.push(Contender::new(method, self.searches.begin(method)?, self.traits.owns_heap));
+        let runner = self.searches.begin(method, if self.was_short_of_memory { 1 } else { CACHE_SHARES })?;
+        self.contenders.push(Contender::new(method, runner, self.traits.owns_heap));
         Ok(())
     }
 
@@ -209,11 +221,13 @@ impl<'a, 's> Race<'a, 's> {
     /// Says whether the puzzle is settled. `why` is the reason to give if this contender settles it.
     fn take_turn(&mut self, place: usize, why: &str) -> Result<bool, Halt> {
         let (before, limits) = (self.context.effort(), self.context.limits());
-        if limits.time.is_some_and(|limit| before.elapsed > limit.mul_f64(RACE_SHARE)) {
+        let needs_novelty = self.traits.has_features && self.finder.is_none();
+        let share = if needs_novelty { RACE_SHARE_WITHOUT_ROUTE } else { RACE_SHARE };
+        if limits.time.is_some_and(|limit| before.elapsed > limit.mul_f64(share)) {
             return Err(Reason::Time.into());
         }
         // What is left of a small limit would find no route.
-        if limits.nodes.is_some_and(|limit| limit >= 1000 && before.expanded as f64 > limit as f64 * RACE_SHARE) {
+        if limits.nodes.is_some_and(|limit| limit >= 1000 && before.expanded as f64 > limit as f64 * share) {
             return Err(Reason::Nodes.into());
         }
         let contender = &mut self.contenders[place];
@@ -231,7 +245,7 @@ impl<'a, 's> Race<'a, 's> {
         let others_go_on = !method.is_informed() && !self.contenders.is_empty();
         match end {
             End::Proof => return Ok(true),
-            End::Halt(Halt::Stopped(Reason::Memory)) => self.do_with_less_memory(method)?,
+            End::Halt(Halt::Stopped(Reason::Memory)) => self.do_with_less_memory(method, place == 0)?,
             // A blind search meets sums, and routes beyond the limit on depth, that the others would not.
             End::Route if others_go_on => {}
             End::Halt(Halt::Fault(error)) if others_go_on && matches!(*error, Error::BadCost(_)) => {}
@@ -261,12 +275,13 @@ impl<'a, 's> Race<'a, 's> {
     }
 
     /// After `method` has run out of memory.
-    fn do_with_less_memory(&mut self, method: Method) -> Result<(), Halt> {
+    fn do_with_less_memory(&mut self, method: Method, was_leader: bool) -> Result<(), Halt> {
         if !method.stores_states() && self.contenders.is_empty() {
             return Err(Reason::Memory.into());
         }
         self.was_short_of_memory = true;
-        while let Some(place) = self.contenders.iter().position(|contender| contender.method.stores_states()) {
+        // An IDA* that was behind has little to lose, and begins again with a larger cache.
+        while let Some(place) = self.contenders.iter().position(|other| was_leader || other.method.stores_states()) {
             self.retire(place)?;
         }
         self.context.review_memory();
@@ -291,7 +306,8 @@ impl<'a, 's> Race<'a, 's> {
         }
         // Tables that have not beaten a blind search are less likely to next time.
         let doubt = if self.derivation.is_some() && !self.contenders[0].method.is_informed() { 4 } else { 1 };
-        let price = quote.total_states.saturating_mul(self.branching() * doubt * if quote.are_arrays { 1 } else { 3 });
+        let price =
+            quote.total_states.saturating_mul(self.branching() * doubt * if quote.are_arrays { 3 } else { 12 }) / 4;
         if !is_kept && self.work < price {
             self.next_tables = Some((states, price));
             return Ok(());

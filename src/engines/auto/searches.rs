@@ -12,11 +12,11 @@ use crate::engines::held::Held;
 use crate::engines::ida_star::Deepening;
 use crate::engines::{Anytime, BestFirstWidth, Portfolio};
 use crate::heuristics::{Guidance, Supply};
-use crate::puzzle::{Abstraction, Arithmetic, Dense, if_offered};
+use crate::puzzle::{Abstraction, Arithmetic, Dense, Dice, if_offered, moves_from};
 use crate::{Cost, Puzzle};
 
-/// IDA*'s cache takes one of this many shares of the memory, beside the other contenders.
-const CACHE_SHARES: u64 = 8;
+/// The moves of the walk that samples their costs.
+const WALK: usize = 200;
 
 pub(super) fn plan<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt> {
     let judge = Judge { puzzle, starts, context, proved: RefCell::new(None) };
@@ -113,11 +113,11 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
         }
     }
 
-    fn begin(&self, method: Method) -> Result<Box<dyn Runner + 'a>, Halt> {
+    fn begin(&self, method: Method, cache_shares: u64) -> Result<Box<dyn Runner + 'a>, Halt> {
         let Judge { puzzle, starts, context, .. } = *self.judge;
         let search: Box<dyn Held<P::State> + 'a> = match method {
             Method::AStar => Box::new(BestFirstAlone::new(puzzle, starts, context, Order::Estimate)),
-            Method::IdaStar => Box::new(Deepening::new(puzzle, starts, context, (1, CACHE_SHARES))?),
+            Method::IdaStar => Box::new(Deepening::new(puzzle, starts, context, (1, cache_shares))?),
             Method::Bfs => Box::new(BfsAlone::new(puzzle, starts, context)),
             Method::Bidirectional => if_offered(puzzle.reverse(), |reverse| -> Box<dyn Held<P::State> + 'a> {
                 Box::new(BothEnds::new(puzzle, starts, reverse, context))
@@ -143,6 +143,20 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
         let context = self.judge.context;
         let cost = context.offered_cost::<P::Cost>()?;
         Some((cost.to_f64(), context.lower_bound::<P::Cost>().is_some_and(|bound| !bound.beats(cost))))
+    }
+
+    fn dearest_move(&self) -> f64 {
+        let Judge { puzzle, starts, context, .. } = *self.judge;
+        let (mut dice, mut dearest, mut last) = (Dice::new(1), 0f64, None);
+        for _ in (0..WALK).take_while(|_| context.check().is_ok()) {
+            let onwards = last.take().filter(|state| !puzzle.is_goal(state));
+            let Some(state) = onwards.or_else(|| starts.get(dice.below(starts.len())).cloned()) else { break };
+            let moves = moves_from(puzzle, &state);
+            dearest = moves.iter().map(|(mv, next)| puzzle.cost(&state, mv, next).to_f64()).fold(dearest, f64::max);
+            let drawn = dice.below(moves.len());
+            last = moves.into_iter().nth(drawn).map(|(_, next)| next);
+        }
+        dearest
     }
 
     fn kept_size(&self) -> Option<u64> {
