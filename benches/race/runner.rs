@@ -49,7 +49,7 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
         "fifteen" => {
             let input = input();
             let boards = input.lines().filter_map(|line| {
-                let numbers: Vec<u8> = line.text.split_whitespace().flat_map(str::parse).collect();
+                let numbers: Vec<_> = line.text.split_whitespace().flat_map(str::parse::<u8>).collect();
                 numbers.last_chunk().copied().map(Fifteen)
             });
             batch(&boards.collect::<Vec<_>>(), engine)

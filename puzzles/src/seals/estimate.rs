@@ -34,8 +34,11 @@ impl Reach {
     pub const NONE: Self = Self([FAR; 16]);
 
     #[inline(always)]
-    pub fn or(self, other: Self) -> Self {
-        Self(std::array::from_fn(|entry| self.0[entry].min(other.0[entry])))
+    pub fn or(mut self, other: Self) -> Self {
+        for entry in 0..16 {
+            self.0[entry] = self.0[entry].min(other.0[entry]);
+        }
+        self
     }
 }
 

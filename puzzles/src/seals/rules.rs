@@ -69,7 +69,12 @@ impl<'a, H: Herd> Rescue<'a, H> {
 
     #[inline(always)]
     fn helpers_reach(&self, herd: &H) -> Reach {
-        (1..herd.count()).map(|helper| self.reach(herd, helper)).fold(Reach::NONE, Reach::or)
+        // A fold would not be inlined.
+        let mut reach = Reach::NONE;
+        for helper in 1..herd.count() {
+            reach = reach.or(self.reach(herd, helper));
+        }
+        reach
     }
 
     /// For each seal, the square of the seal that stops it in each way, or 0 if the sea comes first.
