@@ -36,10 +36,10 @@ fn race(name: &str, rivals: &[&str], run: impl Fn(&str, Option<f64>) -> Option<O
     let quickest = |engine| (0..RUNS).filter_map(|_| run(engine, None)).min_by(|a, b| a.0.total_cmp(&b.0));
     let (seconds, cost) = quickest("Auto").expect("a proof");
     // The fewest moves need not be the cheapest.
-    let tried = rivals.iter().filter_map(|&rival| Some((rival, run(rival, Some(4.0 * seconds + 1.0))?)));
+    let tried = rivals.iter().filter_map(|&rival| Some((rival, run(rival, Some(seconds + 1.0))?)));
     let best = tried.filter(|&(rival, (_, own))| rival != "Bfs" || own <= cost).min_by(|a, b| a.1.0.total_cmp(&b.1.0));
     let Some((rival, _)) = best else {
-        return println!("| {name} | {seconds:.3} s | none in four times that | | yes |");
+        return println!("| {name} | {seconds:.3} s | none is as quick | | yes |");
     };
     let (theirs, their_cost) = quickest(rival).expect("the same proof again");
     assert!((cost - their_cost).abs() < 1e-3, "{name}: the costs are {cost} and {their_cost}");

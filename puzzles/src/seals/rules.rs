@@ -67,14 +67,10 @@ impl<'a, H: Herd> Rescue<'a, H> {
         if Self::IS_TABLED { self.reaches[square as usize] } else { self.approaches.reach(self.floe, square) }
     }
 
-    #[inline(always)]
+    /// Inlined, its result is taken apart into bytes, and the minimum is no longer one instruction.
+    #[inline(never)]
     fn helpers_reach(&self, herd: &H) -> Reach {
-        // A fold would not be inlined.
-        let mut reach = Reach::NONE;
-        for helper in 1..herd.count() {
-            reach = reach.or(self.reach(herd, helper));
-        }
-        reach
+        (1..herd.count()).map(|helper| self.reach(herd, helper)).fold(Reach::NONE, Reach::or)
     }
 
     /// For each seal, the square of the seal that stops it in each way, or 0 if the sea comes first.
