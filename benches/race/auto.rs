@@ -5,6 +5,7 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::sync::Once;
 
 use serde_json::Value;
 
@@ -33,6 +34,9 @@ fn run(program: &str, arguments: &[&str]) -> Option<Outcome> {
 
 /// `run` takes an engine, and the seconds after which it has lost.
 fn race(name: &str, rivals: &[&str], run: impl Fn(&str, Option<f64>) -> Option<Outcome>) {
+    static HEADING: Once = Once::new();
+    let columns = "| puzzle | `Auto` | the best engine | ratio | within twice that and a second |";
+    HEADING.call_once(|| println!("\n{columns}\n| --- | --- | --- | --- | --- |"));
     let quickest = |engine| (0..RUNS).filter_map(|_| run(engine, None)).min_by(|a, b| a.0.total_cmp(&b.0));
     let (seconds, cost) = quickest("Auto").expect("a proof");
     // The fewest moves need not be the cheapest.

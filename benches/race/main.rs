@@ -195,8 +195,6 @@ fn main() {
         let derived = Entrant("fifteen", boards, 0, "Derived IdaStar");
         race("An Abstraction against the tiles' own patterns, on the same boards", &derived, &ours, "0.77x");
     }
-    println!("\n| puzzle | `Auto` | the best engine | ratio | within twice that and a second |");
-    println!("| --- | --- | --- | --- | --- |");
     auto::race_all(&maze, &rooms, is_wanted);
     if is_wanted("crowded") {
         println!("\n| crowded floe | default engine | BestFirstWidth | Novelty |\n| --- | --- | --- | --- |");
