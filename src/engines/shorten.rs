@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::best_first::{Order, search_alone};
 use crate::engine::{Claim, Context, Halt, RouteOf, replay, without_loops};
 use crate::kernel::{Expander, NodeId, Store};
-use crate::puzzle::{Arithmetic, moves_from};
+use crate::puzzle::{Arithmetic, for_each_move, moves_from};
 use crate::{Cost, Moves, Puzzle};
 
 /// The neighbourhood of a route grows by a factor of four each time that it holds no short cut, up to this size.
@@ -109,11 +109,11 @@ impl<'a, P: Puzzle> Near<'a, P> {
         let (puzzle, goal) = (self.puzzle, self.states.len());
         let moves = &|number, visit: &mut dyn FnMut(usize, f64)| {
             let state = self.state(number);
-            for (mv, next) in moves_from(puzzle, &state) {
+            for_each_move(puzzle, &state, |mv, next| {
                 let target =
                     if puzzle.is_goal(&next) { Some(goal) } else { self.states.find(&next).map(NodeId::index) };
                 target.inspect(|&target| visit(target, puzzle.cost(&state, &mv, &next).to_f64()));
-            }
+            });
         };
         let estimate = &|number| match puzzle.heuristic(&self.state(number)) {
             dead_end if dead_end == P::Cost::INFINITE => f64::INFINITY,

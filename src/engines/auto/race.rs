@@ -120,7 +120,6 @@ impl<'a, 's> Race<'a, 's> {
                 if race.look_for_route(u64::MAX)? {
                     return Ok(());
                 }
-                context.check().or_else(|reason| if searches.best().is_some() { Ok(()) } else { Err(reason) })?;
             }
             if let Some((engine, _)) = race.finder.take() {
                 let why =
@@ -367,6 +366,7 @@ impl<'a, 's> Race<'a, 's> {
                     return Ok(true);
                 }
                 End::Halt(fault @ Halt::Fault(_)) => return Err(fault),
+                End::Halt(stop) if takes_all && self.finder.is_none() => return Err(stop),
                 _ => {}
             }
         }
