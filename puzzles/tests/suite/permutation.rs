@@ -2,7 +2,7 @@ use std::collections::HashMap;
 
 use puzzle_search::check::check;
 use puzzle_search::engines::{AStar, Derived, IdaStar};
-use puzzle_search::puzzle::Dice;
+use puzzle_search::puzzle::{Dice, moves_from};
 use puzzle_search::{Limits, Puzzle, Solver, Status, solve};
 use puzzle_solve::permutation::{Definition, LongRow, ShortRow};
 
@@ -75,11 +75,7 @@ fn random_puzzles_get_the_cost_of_a_plain_search_or_no_route() {
 fn the_shipped_cube_has_the_published_counts_of_states() {
     let definition = Definition::read(&input(include_str!("../../../configs/permutations/cube.txt"))).unwrap();
     let cube = definition.puzzle::<LongRow>(0).unwrap();
-    let next = |row: &LongRow| {
-        let mut list = Vec::new();
-        puzzle_search::puzzle::for_each_move(&cube, row, |_, next| list.push((next, 1)));
-        list
-    };
+    let next = |row: &LongRow| moves_from(&cube, row).into_iter().map(|(_, next)| (next, 1));
     let mut counts = HashMap::new();
     for item in pathfinding::prelude::dijkstra_reach(&cube.start(), next).take_while(|item| item.total_cost < 6) {
         *counts.entry(item.total_cost).or_insert(0) += 1;

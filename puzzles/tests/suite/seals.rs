@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use puzzle_search::check::check;
 use puzzle_search::engines::{AStar, BestFirstWidth, Bfs};
 use puzzle_search::plugin::Notation;
-use puzzle_search::puzzle::{Dice, for_each_move};
+use puzzle_search::puzzle::{Dice, moves_from};
 use puzzle_search::{Limits, Puzzle, solve};
 use puzzle_solve::seals::{Floe, Herd, HugeHerd, LargeHerd, SmallHerd};
 
@@ -112,11 +112,7 @@ fn the_pairs_rule_out_most_floes_without_a_route_and_none_with_one() {
     for map in (0..1500).map(|seed| random_floe(seed, (6, 7), 5)) {
         let floe = Floe::read(&input(&map)).unwrap().remove(0);
         let puzzle = floe.puzzle::<SmallHerd>().unwrap();
-        let next = |herd: &SmallHerd| {
-            let mut list = Vec::new();
-            for_each_move(&puzzle, herd, |_, next| list.push(next));
-            list
-        };
+        let next = |herd: &SmallHerd| moves_from(&puzzle, herd).into_iter().map(|(_, next)| next);
         // Our own engines would ask the pairs first.
         let has_route = pathfinding::prelude::bfs(&puzzle.start(), next, |herd| puzzle.is_goal(herd)).is_some();
         let is_ruled_out = puzzle.is_unsolvable(&puzzle.start());
