@@ -48,12 +48,14 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `cli` (default) | `App` and `plugin`: the whole `solve` command over your puzzles. Implies all the others |
+//! | `cli` (default) | `App` and `plugin`: the whole `solve` command over your puzzles. Implies the next six |
 //! | `cache` | `Solver::cache`: derived tables that are slow to build are kept on disk |
+//! | `disk` | `DiskBfs`, `DiskAStar` and `Solver::count`, which go on past the memory limit and can be resumed |
 //! | `graph` | `graph`: state spaces as `petgraph` graphs, and back |
 //! | `learn` | `learn`: a game's evaluation by self-play |
 //! | `reference` | the `Reference` engine, which runs the `pathfinding` crate |
 //! | `serde` | the `BySerde` packing; `Serialize` and `Deserialize` for the engines' options and for [`Limits`] |
+//! | `cluster` | `external::Cluster`: the searches of `disk` across processes and machines |
 //! | `wasm-bindgen` | JavaScript's clock on `wasm32-unknown-unknown`, where a limit on time is otherwise an error |
 
 pub mod check;
@@ -73,6 +75,8 @@ pub mod engine {
 }
 pub mod engines;
 pub mod explore;
+#[cfg(feature = "disk")]
+pub mod external;
 #[cfg(feature = "graph")]
 pub mod graph;
 pub mod heuristics;

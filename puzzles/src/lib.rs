@@ -8,6 +8,7 @@ pub mod seals;
 pub mod tiles;
 
 mod numbers;
+mod squares;
 mod way;
 
 pub use way::Way;

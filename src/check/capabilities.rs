@@ -51,6 +51,13 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
         };
         survey.report(fault, id, format_args!("{detail}"));
     });
+    // `moves` is empty at a goal, but a count goes on from there.
+    if puzzle.is_reversible() {
+        let leads_back = |next: &P::State| moves_from(puzzle, next).iter().any(|(_, back)| back == state);
+        if let Some((mv, next)) = moves_from(puzzle, state).iter().find(|(_, next)| !leads_back(next)) {
+            survey.report(Fault::Irreversible, id, format_args!("{mv:?} leads to {next:?}, which has no move back"));
+        }
+    }
     if_offered(puzzle.pruning(), |own| pruning::test(survey, id, state, own));
     if_offered(puzzle.chance().filter(|_| moves.is_empty()), |chance| {
         test_scores(survey, id, [("payoff", chance.payoff(state)), ("evaluate_end", chance.evaluate_end(state))]);

@@ -44,6 +44,8 @@ pub enum Fault {
     BadLabels,
     /// A sequence of moves is ruled out, and none that is allowed does as well.
     BadPruning,
+    /// The puzzle says that it is reversible, and a move cannot be undone.
+    Irreversible,
 }
 
 impl Fault {
@@ -121,6 +123,10 @@ impl Fault {
             Self::BadPruning => (
                 "the pruning loses a state",
                 "both orders of two moves are ruled out, or the moves do not commute in every state",
+            ),
+            Self::Irreversible => (
+                "a move cannot be undone",
+                "it removes a piece, goes one way only, or takes several moves to undo; `is_reversible` must be false",
             ),
         }
     }

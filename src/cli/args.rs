@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::{Args, CommandFactory, FromArgMatches, Parser, Subcommand};
 use clap_complete::Shell;
 
+use super::spread::Spread;
 use crate::config::{Picks, parse_bytes, parse_cost, parse_count, parse_time};
 use crate::engine::CostLimit;
 
@@ -75,6 +76,22 @@ Exit status: 0 the route reaches a goal, 1 it has an illegal move or ends short,
         #[command(flatten)]
         run: RunOptions,
     },
+    /// Count the states at each depth, however many, without keeping a graph
+    #[command(after_help = "Example:
+  {solve} count --puzzle NAME --input level.txt --memory 4GiB --work-dir states --engine 'DiskBfs(threads: 0)'
+
+Exit status: 0 counted to the end or to --depth, 2 bad usage, input or folder, 3 stopped.")]
+    Count {
+        /// Print a line of JSON for each instance
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        run: RunOptions,
+    },
+    /// Be one of the --processes, as standard input describes
+    #[cfg(feature = "cluster")]
+    #[command(hide = true)]
+    Peer,
     /// Learn a game's evaluation by self-play, for --games games, --nodes moves or --time
     #[command(
         after_help = "Example:\n  {solve} train --puzzle NAME --time 5min --checkpoint mine.checkpoint --out mine.weights"
@@ -120,6 +137,9 @@ pub(super) struct RunOptions {
     /// The memory for each instance or game, as in 200MiB
     #[arg(long, value_name = "M", value_parser = parse_bytes)]
     pub memory: Option<u64>,
+    /// The most that a search may have on disk at once, as in 100GB
+    #[arg(long, value_name = "SIZE", value_parser = parse_bytes)]
+    pub disk: Option<u64>,
     /// The most states to expand
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub nodes: Option<u64>,
@@ -138,13 +158,15 @@ pub(super) struct RunOptions {
     /// How many games to play, with seeds that count up
     #[arg(long, value_name = "N", value_parser = parse_games)]
     pub games: Option<NonZeroU64>,
+    #[command(flatten)]
+    pub spread: Spread,
 }
 
 fn parse_games(text: &str) -> Result<NonZeroU64, String> {
     NonZeroU64::new(parse_count(text)?).ok_or_else(|| "play at least 1 game".to_owned())
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub(super) struct SolveOutput {
     /// Print a line of JSON for each instance or game
     #[arg(long)]

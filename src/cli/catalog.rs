@@ -25,7 +25,9 @@ pub(super) trait Catalog {
     ) -> Result<Exit, Failure> {
         for origin in &run.inputs {
             match self.load(run, origin.as_ref(), Job::Visit(visit)) {
-                Err(failure) if run.inputs.len() > 1 && !failure.message.is_empty() => run.console.fail(&failure),
+                Err(failure) if run.inputs.len() > 1 && !failure.message.is_empty() && !run.is_cluster_broken() => {
+                    run.console.fail(&failure)
+                }
                 loaded => drop(loaded?),
             }
         }
@@ -57,6 +59,8 @@ pub(super) struct Visit<'a> {
     pub puzzle_name: &'static str,
     pub input_name: Option<String>,
     pub plugin_limits: Limits,
+    /// Of the puzzle's options, its input and its number, if the run needs to tell searches apart.
+    pub checksum: Option<u32>,
 }
 
 impl Visit<'_> {

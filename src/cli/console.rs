@@ -32,6 +32,8 @@ pub(super) struct Console {
     /// Whether files are still to be saved, so that the command must outlive its standard output.
     pub has_files: Cell<bool>,
     is_output_lost: Cell<bool>,
+    /// Whether only errors are shown, because another process prints the results.
+    pub is_quiet: Cell<bool>,
     /// How many errors have been shown.
     pub errors: Cell<u64>,
     held: RefCell<Option<Summary>>,
@@ -49,6 +51,7 @@ impl Console {
             worst: Cell::new(Exit::Success),
             has_files: Cell::new(false),
             is_output_lost: Cell::new(false),
+            is_quiet: Cell::new(false),
             errors: Cell::new(0),
             held: RefCell::new(None),
             shelf: Arc::new(Shelf::with_folder(dirs::cache_dir().map(|cache| cache.join("puzzle-search")))),
@@ -93,7 +96,7 @@ impl Console {
         let (cancel, counted) = (Some(self.cancel.clone()), Counted::ProcessBeyond(self.baseline));
         let mut setup =
             Setup { limits, seed, cancel, counted, shelf: Some(Arc::clone(&self.shelf)), ..Setup::default() };
-        if !line.is_hidden() {
+        if !line.is_hidden() && !self.is_quiet.get() {
             let line = line.clone();
             setup.on_progress = Some(Arc::new(move |progress| line.set_message(describe(progress))));
         }
@@ -112,6 +115,7 @@ impl Console {
 
     fn print_to(&self, out: &mut impl Write, text: &str) -> Result<(), Failure> {
         if !self.is_output_lost.get()
+            && !self.is_quiet.get()
             && let Err(error) = out.write_all(text.as_bytes()).and_then(|()| out.flush())
         {
             self.is_output_lost.set(true);
@@ -129,7 +133,9 @@ impl Console {
     }
 
     pub fn tell_styled(&self, text: &str) {
-        let _ = anstream::stderr().write_all(text.as_bytes());
+        if !self.is_quiet.get() {
+            write_to_standard_error(text);
+        }
     }
 
     pub fn hold(&self, summary: Summary) {
@@ -148,9 +154,13 @@ impl Console {
         self.count(failure.exit);
         if !failure.message.is_empty() {
             self.errors.update(|errors| errors + 1);
-            self.tell(&format!("error: {failure}"));
+            write_to_standard_error(&printable_lines(&format!("error: {failure}")));
         }
     }
+}
+
+fn write_to_standard_error(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
 /// A line of progress on standard error, drawn only on a terminal and cleared when dropped.
@@ -180,6 +190,11 @@ fn describe(progress: &Progress) -> String {
     };
     let best = progress.best_cost.map(|cost| format!(", best route {}", number(cost))).unwrap_or_default();
     let (time, memory) = (seconds(effort.elapsed.as_secs_f64()), bytes(effort.peak_bytes));
+    if let Some(layer) = progress.layer {
+        let (states, rate, disk) = (grouped(layer.states), grouped(layer.rate as u64), bytes(layer.disk_bytes));
+        let number = grouped(layer.number);
+        return format!("{time}, layer {number}: {states} states, {rate}/s, {disk} on disk, {memory}{reached}");
+    }
     format!("{time}, {} states expanded, {memory}{best}{reached}", grouped(effort.expanded))
 }
 

@@ -72,25 +72,25 @@ impl Figures {
             text += &format!("farthest state   {} from a goal:\n", counted(moves as u64, "move"));
             text.extend(state.lines().map(|line| format!("{:17}{}\n", "", printable(line))));
         }
-        text.push('\n');
-
-        let each = self.layers.len().div_ceil(MOST_BARS);
-        let bars: Vec<u64> = self.layers.chunks(each).map(|layers| layers.iter().sum()).collect();
-        let most = bars.iter().copied().max().unwrap_or(1);
-        let (depth_width, count_width) =
-            (if each == 1 { 5 } else { 2 * self.layers.len().to_string().len() + 1 }, grouped(most).len().max(6));
-        text += &format!("{:>depth_width$}  {:>count_width$}\n", "depth", "states");
-        for (place, &count) in bars.iter().enumerate() {
-            let (first, last) = (place * each, ((place + 1) * each).min(self.layers.len()) - 1);
-            let depths = if first == last { first.to_string() } else { format!("{first}-{last}") };
-            let bar = "█".repeat((count * LONGEST_BAR).div_ceil(most) as usize);
-            let mark = if self.fewest_moves.is_some_and(|moves| (first..=last).contains(&moves)) {
-                " <- nearest goal"
-            } else {
-                ""
-            };
-            text += &format!("{depths:>depth_width$}  {:>count_width$} {bar}{mark}\n", grouped(count));
-        }
-        text
+        text + "\n" + &histogram(&self.layers, self.fewest_moves)
     }
+}
+
+/// A bar for each depth.
+pub(super) fn histogram(layers: &[u64], nearest_goal: Option<usize>) -> String {
+    let each = layers.len().div_ceil(MOST_BARS).max(1);
+    let bars: Vec<u64> = layers.chunks(each).map(|layers| layers.iter().sum()).collect();
+    let most = bars.iter().copied().max().unwrap_or(1);
+    let (depth_width, count_width) =
+        (if each == 1 { 5 } else { 2 * layers.len().to_string().len() + 1 }, grouped(most).len().max(6));
+    let mut text = format!("{:>depth_width$}  {:>count_width$}\n", "depth", "states");
+    for (place, &count) in bars.iter().enumerate() {
+        let (first, last) = (place * each, ((place + 1) * each).min(layers.len()) - 1);
+        let depths = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        let bar = "█".repeat((count * LONGEST_BAR).div_ceil(most) as usize);
+        let mark =
+            if nearest_goal.is_some_and(|moves| (first..=last).contains(&moves)) { " <- nearest goal" } else { "" };
+        text += &format!("{depths:>depth_width$}  {:>count_width$} {bar}{mark}\n", grouped(count));
+    }
+    text
 }

@@ -81,6 +81,8 @@ struct Loader<'a, 'job, E> {
     puzzle_name: &'static str,
     plugin_limits: Limits,
     has_read_input: bool,
+    /// Of the input, if the run needs it.
+    checksum: u32,
     given: usize,
     visited: usize,
     /// Of a survey, which fails only if no instance can be run.
@@ -116,6 +118,7 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
             puzzle_name: "",
             plugin_limits: Limits::default(),
             has_read_input: false,
+            checksum: 0,
             given: 0,
             visited: 0,
             first_refusal: None,
@@ -159,8 +162,11 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
         };
         let input_name = self.origin.as_ref().map(Origin::name);
         let Self { puzzle_name, plugin_limits, given: number, .. } = *self;
-        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits }) {
-            Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() && !self.run.is_child => {
+        let source = || format!("{} {} {number}", self.run.puzzle.label(puzzle_name), self.checksum);
+        let checksum = self.run.needs_sites().then(|| crc32fast::hash(source().as_bytes()));
+        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, checksum }) {
+            visited if self.run.is_child || self.run.is_cluster_broken() => visited,
+            Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() => {
                 self.run.console.fail(&fault);
                 Ok(())
             }
@@ -184,7 +190,11 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
                 self.run.console.tell("Type or paste the puzzle, and end with Ctrl-D (Ctrl-Z on Windows).");
             }
         }
-        origin.read()
+        let input = origin.read()?;
+        if self.run.needs_sites() {
+            self.checksum = crc32fast::hash(input.text().trim_end().as_bytes());
+        }
+        Ok(input)
     }
 
     fn optional_input(&mut self) -> Result<Option<Input>, Failure> {

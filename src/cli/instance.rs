@@ -12,6 +12,8 @@ use super::training::{Plan, train_on};
 use super::verdict::Finding;
 use crate::config::Spec;
 use crate::engine::Setup;
+use crate::engines::DiskBfs;
+use crate::external::Count;
 use crate::learn::not_learnable;
 use crate::plugin::{Failure, Frame, Notation, replay_text};
 use crate::puzzle::{Arithmetic, Chance, if_offered};
@@ -52,6 +54,7 @@ pub(super) trait Instance {
     fn train(&self, run: &Run<'_>, plan: &Plan) -> Result<(), Failure>;
     /// The account of a check, and whether the puzzle is sound.
     fn check(&self, setup: Setup) -> (String, bool);
+    fn count(&self, engine: DiskBfs, setup: Setup) -> Result<Count, Error>;
     /// Explores the space, and gives `each` its figures and a way to write it.
     fn graph(
         &self,
@@ -161,6 +164,10 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
             checked.explain(&|state| self.0.write_state(state), &|states, moves| self.0.name_moves(states, moves)),
             checked.is_sound(),
         )
+    }
+
+    fn count(&self, engine: DiskBfs, setup: Setup) -> Result<Count, Error> {
+        Solver::with_setup(engine, setup).count(self.0)
     }
 
     fn graph(

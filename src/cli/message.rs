@@ -1,4 +1,4 @@
-//! What a child of `compare` tells its parent.
+//! What a child of `compare` or of `--processes` tells its parent.
 
 use std::io::Write;
 
@@ -9,7 +9,7 @@ use crate::Limits;
 use crate::plugin::Exit;
 
 /// Begins each message, since a plugin may print too.
-pub(super) const MARK: &str = "\u{1e}cell ";
+const MARK: &str = "\u{1e}cell ";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Overview {
@@ -40,9 +40,15 @@ pub(super) enum Message {
     NeedsInput,
     OutOfMemory,
     Failed(Exit, String),
+    /// A process of a cluster gives its address.
+    Listening(String),
 }
 
 impl Message {
+    pub fn within(line: &[u8]) -> Option<Self> {
+        serde_json::from_slice(line.strip_prefix(MARK.as_bytes())?).ok()
+    }
+
     pub fn send(&self) {
         let mut out = std::io::stdout().lock();
         let _ = write!(out, "\n{MARK}{}", json_line(self)).and_then(|()| out.flush());

@@ -21,11 +21,16 @@ mod judge;
 mod registry;
 mod resolve;
 mod run;
+mod spawn;
+mod spread;
 mod training;
 
 // The subcommands.
 mod check;
+#[cfg_attr(not(feature = "cluster"), path = "alone.rs")]
+mod cluster;
 mod compare;
+mod count;
 mod graph;
 mod list;
 mod play;
@@ -36,7 +41,7 @@ mod verify;
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
-use args::{Arguments, Command};
+use args::{Arguments, Command, RunOptions};
 use catalog::Catalog;
 use console::Console;
 use host::{Single, Typed};
@@ -44,6 +49,7 @@ use registry::{BuiltIn, EngineList, Listed, PuzzleList};
 use resolve::resolve;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use spread::Task;
 
 use crate::Engine;
 use crate::config::Origin;
@@ -140,9 +146,28 @@ fn dispatch(
     arguments: Arguments,
     version: &'static str,
 ) -> Result<Exit, Failure> {
-    let run = |options| resolve(catalog, console, options);
+    let run = |options: RunOptions| {
+        if options.spread != spread::Spread::default() {
+            return Err(Failure::new("--work-dir and the options of a cluster are only for solving and for `count`"));
+        }
+        resolve(catalog, console, options)
+    };
+    let spread_run = |options, task| {
+        let mut run = resolve(catalog, console, options)?;
+        run.spread.validate()?;
+        cluster::enter(catalog, &mut run, task).map(|peers| (run, peers))
+    };
     match arguments.command {
-        None => solve::solve(catalog, &run(arguments.run)?, &arguments.output),
+        None => {
+            let (run, _peers) = spread_run(arguments.run, Task::Solve)?;
+            solve::solve(catalog, &run, &arguments.output)
+        }
+        Some(Command::Count { json, run: options }) => {
+            let (run, _peers) = spread_run(options, Task::Count)?;
+            count::count(catalog, &run, json)
+        }
+        #[cfg(feature = "cluster")]
+        Some(Command::Peer) => cluster::be_peer(catalog, console),
         Some(Command::Verify { route, json, run: options }) => {
             let run = run(options)?;
             let route = route.map(|name| Origin::named("".as_ref(), &name)).or(run.route.clone());

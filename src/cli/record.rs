@@ -46,6 +46,7 @@ pub(super) struct Record {
     pub generated: u64,
     pub seconds: f64,
     pub peak_bytes: u64,
+    pub disk_bytes: u64,
     /// Under `compare`, what became of a cell whose status is `crashed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -120,6 +121,7 @@ impl Record {
             generated: report.effort.generated,
             seconds: report.effort.elapsed.as_secs_f64(),
             peak_bytes: report.effort.peak_bytes,
+            disk_bytes: report.effort.disk_bytes,
             ..Self::default()
         }
     }
@@ -144,7 +146,8 @@ impl Record {
         outcome.extend(self.expected_score.iter().map(|&mean| format!(", perfect play expects {}", number(mean))));
         outcome.extend(description.map(|description| format!("; {description}")));
         let effort = [counted(self.expanded, "state") + " expanded", seconds(self.seconds), bytes(self.peak_bytes)];
-        format!("{outcome} ({}, {})", self.engine, effort.join(", "))
+        let on_disk = if self.disk_bytes > 0 { format!(", {} on disk", bytes(self.disk_bytes)) } else { String::new() };
+        format!("{outcome} ({}, {}{on_disk})", self.engine, effort.join(", "))
     }
 }
 

@@ -12,6 +12,7 @@ use crate::plugin::Failure;
 
 pub(super) fn resolve<'a>(catalog: &dyn Catalog, console: &'a Console, flags: RunOptions) -> Result<Run<'a>, Failure> {
     let config = flags.config.as_deref().map(Config::open).transpose()?.unwrap_or_default();
+    let spread = flags.spread.or(&config);
     let here = Path::new("");
     let puzzle = flags.puzzle.map(|text| Spec::new("--puzzle", here, &text)).or(config.puzzle);
     let puzzle = puzzle.map_or_else(|| only_puzzle(catalog), Ok)?;
@@ -26,18 +27,19 @@ pub(super) fn resolve<'a>(catalog: &dyn Catalog, console: &'a Console, flags: Ru
     let inputs = if flags.input.is_empty() { config.inputs } else { flagged.collect() };
     let inputs = inputs.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
 
-    let RunOptions { time, memory, nodes, depth, steps, cost, .. } = flags;
+    let RunOptions { time, memory, nodes, depth, steps, disk, cost, .. } = flags;
     Ok(Run {
         engines,
         inputs: if inputs.is_empty() { vec![None] } else { inputs.into_iter().map(Some).collect() },
         instances: flags.instance.or(config.instances).unwrap_or_default(),
-        limits: Limits { time, memory, nodes, depth, steps, cost }.or(config.limits),
+        limits: Limits { time, memory, nodes, depth, steps, disk, cost }.or(config.limits),
         seed: flags.seed.or(config.seed).unwrap_or(1),
         games: flags.games.map(Into::into).or(config.games),
         closest: config.closest,
         past_goals: config.past_goals,
         route: config.route,
         training: config.training,
+        spread,
         has_several_engine_flags: flags.engine.len() > 1,
         ..Run::new(console, puzzle)
     })

@@ -1,12 +1,16 @@
 //! What one command is asked to run.
 
+use std::cell::Cell;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::console::Console;
-use crate::Limits;
+use super::spread::Spread;
 use crate::config::{Origin, Picks, Spec};
+use crate::engine::Site;
 use crate::learn::Training;
 use crate::plugin::Failure;
+use crate::{Limits, Reason};
 
 pub(super) struct Run<'a> {
     pub console: &'a Console,
@@ -26,6 +30,11 @@ pub(super) struct Run<'a> {
     /// For `verify`.
     pub route: Option<Origin>,
     pub training: Training,
+    pub spread: Spread,
+    #[cfg(feature = "cluster")]
+    pub cluster: Option<Arc<crate::external::Cluster>>,
+    /// How many searches have been given a site.
+    pub sites: Cell<u64>,
     /// Whether this process runs cells for a `compare`.
     pub is_child: bool,
     pub has_several_engine_flags: bool,
@@ -48,9 +57,70 @@ impl<'a> Run<'a> {
             past_goals: false,
             route: None,
             training: Training::default(),
+            spread: Spread::default(),
+            #[cfg(feature = "cluster")]
+            cluster: None,
+            sites: Cell::new(0),
             is_child: false,
             has_several_engine_flags: false,
         }
+    }
+
+    /// Whether searches must be told apart, for a folder or for peers.
+    pub fn needs_sites(&self) -> bool {
+        self.spread.work_dir.is_some() || self.spread.is_cluster()
+    }
+
+    /// Where the next search runs. The first of a batch has the work folder itself, and later ones a folder within it.
+    pub fn next_site(&self, source: Option<u32>) -> Option<Arc<Site>> {
+        self.sites.update(|sites| sites + 1);
+        let own_folder = |folder: &Path| match self.sites.get() {
+            1 => folder.to_owned(),
+            number => folder.join(format!("search-{number}")),
+        };
+        self.needs_sites().then(|| {
+            Arc::new(Site {
+                work_dir: self.spread.work_dir.as_deref().map(own_folder),
+                source,
+                #[cfg(feature = "cluster")]
+                cluster: self.cluster.clone().map(|cluster| cluster as _),
+            })
+        })
+    }
+
+    /// Ctrl-C on any process of a cluster ends the whole batch on all.
+    pub fn note_stop(&self, reason: Option<Reason>) {
+        if reason == Some(Reason::Cancelled) && self.spread.is_cluster() {
+            self.console.cancel.cancel();
+        }
+    }
+
+    /// What to add to the summary of a search on disk that was stopped.
+    pub fn advice_after(&self, reason: Option<Reason>) -> String {
+        let (Some(reason), Some(folder)) = (reason, &self.spread.work_dir) else { return String::new() };
+        let needs_more = if matches!(reason, Reason::Time | Reason::Nodes | Reason::Cancelled) {
+            ""
+        } else {
+            " with a higher limit"
+        };
+        format!("\nnote: {} has the last finished layer, and a run{needs_more} goes on from there", folder.display())
+    }
+
+    /// Makes this one process of a cluster. Only the first prints.
+    #[cfg(feature = "cluster")]
+    pub fn enter(&mut self, cluster: crate::external::Cluster) {
+        self.console.is_quiet.set(cluster.rank() > 0);
+        self.cluster =
+            Some(Arc::new(self.spread.peer_timeout.into_iter().fold(cluster, |cluster, time| cluster.timeout(time))));
+    }
+
+    /// Whether a process is lost, so that no later search could run.
+    pub fn is_cluster_broken(&self) -> bool {
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = &self.cluster {
+            return cluster.is_broken();
+        }
+        false
     }
 
     /// The one engine of a command other than `compare`: the first that is named, or else `default`.

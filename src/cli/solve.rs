@@ -25,7 +25,16 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         let facts = catalog.describe_engine(&engine)?;
         let line = progress_line();
         let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
-        let setup = Setup { wants_closest: output.closest || run.closest, ..setup };
+        let setup =
+            Setup { wants_closest: output.closest || run.closest, site: run.next_site(visit.checksum), ..setup };
+        // An engine may hold others, or pick them.
+        let may_use_disk = ["disk", "auto"].iter().any(|name| facts.label.to_ascii_lowercase().contains(name));
+        if run.spread.work_dir.is_some() && !may_use_disk && run.sites.get() == 1 {
+            console.tell(&format!(
+                "note: {} keeps no files and cannot be resumed; DiskBfs and DiskAStar can",
+                facts.label
+            ));
+        }
         let is_game = visit.instance.is_game();
         let games = if is_game { run.games.unwrap_or(1) } else { 1 };
         let (mut played, mut scores, description) = (0, Vec::new(), visit.instance.describe());
@@ -61,7 +70,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
                 text = format!("{gap}{}\n", lines.trim_end_matches('\n'));
                 text.extend(record.score.iter().map(|score| format!("score {}\n", written(score))));
             }
-            let is_pictured = output.svg.is_some() && answers <= MOST_PICTURED;
+            let is_pictured = output.svg.is_some() && !console.is_quiet.get() && answers <= MOST_PICTURED;
             let mut frames = if output.show || is_pictured { (answer.frames)() } else { Vec::new() };
             if let Some(first) = frames.first_mut().filter(|_| record.closest.is_some()) {
                 first.title = "partial route".to_owned();
@@ -74,6 +83,10 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
                 && last_chosen.replace(engine.clone()).as_ref() != Some(engine)
             {
                 summary += &format!("\nnote: Auto chose `engine: {engine}`, because {why}");
+            }
+            if let Status::Stopped(reason) = answer.status {
+                run.note_stop(Some(reason));
+                summary += &run.advice_after(Some(reason).filter(|_| record.disk_bytes > 0));
             }
             if answer.status == Status::Unsolvable {
                 summary.extend(visit.instance.explain_unsolvable().map(|why| format!("\nnote: {why}")));

@@ -41,6 +41,7 @@ pub(super) struct LimitFields {
     nodes: Option<Count>,
     depth: Option<Count>,
     steps: Option<Count>,
+    disk: Option<Bytes>,
     cost: Option<MostCost>,
 }
 
@@ -54,6 +55,7 @@ impl From<LimitFields> for Limits {
             nodes,
             depth,
             steps,
+            disk: fields.disk.map(|bytes| bytes.0),
             cost,
         }
     }

@@ -9,6 +9,7 @@ mod spec;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 
 pub(crate) use amounts::{parse_bytes, parse_cost, parse_count, parse_time};
 pub(crate) use picks::Picks;
@@ -127,6 +128,11 @@ pub(crate) struct Config {
     pub past_goals: bool,
     pub route: Option<Origin>,
     pub training: Training,
+    pub work_dir: Option<PathBuf>,
+    pub processes: Option<usize>,
+    pub hosts: Option<PathBuf>,
+    pub key_file: Option<PathBuf>,
+    pub peer_timeout: Option<Duration>,
 }
 
 #[derive(Default, Deserialize)]
@@ -147,6 +153,11 @@ struct Fields<'a> {
     past_goals: bool,
     route: Option<PathBuf>,
     train: Training,
+    work_dir: Option<PathBuf>,
+    processes: Option<usize>,
+    hosts: Option<PathBuf>,
+    key_file: Option<PathBuf>,
+    peer_timeout: Option<amounts::Time>,
 }
 
 impl Config {
@@ -190,6 +201,11 @@ impl Config {
             past_goals: fields.past_goals,
             route: fields.route.map(|name| Origin::named(folder, &name)),
             training: fields.train,
+            work_dir: fields.work_dir.map(|name| folder.join(name)),
+            processes: fields.processes,
+            hosts: fields.hosts.map(|name| folder.join(name)),
+            key_file: fields.key_file.map(|name| folder.join(name)),
+            peer_timeout: fields.peer_timeout.map(|time| time.0),
         })
     }
 }

@@ -31,6 +31,8 @@ pub(crate) struct Setup {
     /// Lowers every [threshold](Context::threshold) to this, so that a test's small graphs take every path.
     pub highest_threshold: Option<usize>,
     pub shelf: Option<Arc<Shelf>>,
+    #[cfg(feature = "disk")]
+    pub site: Option<Arc<super::Site>>,
 }
 
 /// The limits, cancellation, counters and progress of one search, shared by all its threads.
@@ -157,6 +159,7 @@ impl Context {
             generated: self.generated.load(Relaxed),
             elapsed: self.elapsed(),
             peak_bytes: self.small_peak.load(Relaxed).max(self.ledger.get().map_or(0, |ledger| ledger.peak())),
+            disk_bytes: self.findings.get().map_or(0, |findings| findings.gauge.peak_bytes.load(Relaxed)),
         }
     }
 
@@ -239,6 +242,7 @@ impl Context {
             best_cost: self.findings.get().and_then(|findings| findings.route.number()),
             steps: if self.building.is_some() { 0 } else { steps },
             tables_built: self.building.as_deref().map(fraction),
+            layer: self.findings.get().and_then(|findings| findings.gauge.read(&self.effort())),
         }
     }
 
@@ -249,6 +253,34 @@ impl Context {
 
     pub(crate) fn shelf(&self) -> Option<&Shelf> {
         self.setup.shelf.as_deref()
+    }
+
+    /// Where the search's files and its peers are.
+    #[cfg(feature = "disk")]
+    pub(crate) fn site(&self) -> Option<&super::Site> {
+        self.setup.site.as_deref()
+    }
+
+    #[cfg(feature = "disk")]
+    pub(crate) fn gauge(&self) -> &Arc<super::Gauge> {
+        &self.findings().gauge
+    }
+
+    #[cfg(feature = "cluster")]
+    pub(crate) fn cancel(&self) -> Option<&Cancel> {
+        self.setup.cancel.as_ref()
+    }
+
+    /// Leaves this process its share of the limit on nodes.
+    #[cfg(feature = "cluster")]
+    pub(crate) fn share_nodes(&self, processes: u64) {
+        self.grant_share(|left| left - left / processes);
+    }
+
+    /// Counts what other processes have done.
+    #[cfg(feature = "disk")]
+    pub(crate) fn add_others_work(&self, expanded: u64, generated: u64) {
+        self.book(expanded, generated, 0);
     }
 
     /// Makes the memory of tables that were dropped count as free at once.

@@ -41,6 +41,12 @@ pub enum Error {
     /// A route was asked for, but it is proved that there is none.
     #[error("the puzzle is unsolvable")]
     Unsolvable,
+    /// A search's folder or one of its files cannot be used: it is another search's, in use, corrupt or unwritable.
+    #[error("{0}")]
+    Storage(String),
+    /// A process of the cluster never came, died or stopped answering.
+    #[error("{0}")]
+    LostPeer(String),
 }
 
 /// Why an engine ends without a claim. `?` converts a [`Reason`] or an [`Error`] to this, and this to an `Error`.

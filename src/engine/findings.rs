@@ -4,6 +4,7 @@ use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Choice;
+use super::gauge::Gauge;
 
 /// What a search and its stages have found so far.
 #[derive(Default)]
@@ -15,6 +16,7 @@ pub(super) struct Findings {
     pub choice: Mutex<Option<Choice>>,
     /// The derived tables that are in use.
     pub guide: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
+    pub gauge: Arc<Gauge>,
 }
 
 /// Keeps the value that came with the least number.

@@ -27,6 +27,8 @@ pub struct Limits {
     pub depth: Option<u64>,
     /// Moves that a player makes in one game.
     pub steps: Option<u64>,
+    /// Bytes in a search's files.
+    pub disk: Option<u64>,
     pub(crate) cost: Option<CostLimit>,
 }
 
@@ -71,6 +73,12 @@ impl Limits {
         Self { memory: Some(bytes), ..self }
     }
 
+    /// Sets the most bytes that a search may have on disk at once.
+    #[must_use]
+    pub fn disk(self, bytes: u64) -> Self {
+        Self { disk: Some(bytes), ..self }
+    }
+
     /// Sets the most states to expand.
     #[must_use]
     pub fn nodes(self, nodes: u64) -> Self {
@@ -107,6 +115,7 @@ impl Limits {
             nodes: self.nodes.or(fallback.nodes),
             depth: self.depth.or(fallback.depth),
             steps: self.steps.or(fallback.steps),
+            disk: self.disk.or(fallback.disk),
             cost: self.cost.or(fallback.cost),
         }
     }

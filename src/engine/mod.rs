@@ -8,6 +8,7 @@ mod definition;
 mod error;
 mod findings;
 mod game;
+mod gauge;
 mod growth;
 mod limits;
 mod machine;
@@ -19,6 +20,8 @@ mod reason;
 mod replay;
 mod report;
 mod shelf;
+#[cfg(feature = "disk")]
+mod site;
 mod stage;
 mod starts;
 
@@ -45,7 +48,9 @@ pub use player::{Player, Turn};
 pub use reason::Reason;
 pub use replay::{Route, replay};
 pub(crate) use replay::{RouteOf, follow, overestimate, replay_from_any, without_loops};
-pub use report::{Choice, Effort, PartialRoute, Progress, Proof, Report, Status};
+pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, Report, Status};
 pub(crate) use shelf::Shelf;
+#[cfg(feature = "disk")]
+pub(crate) use {gauge::Gauge, site::Site};
 #[cfg(feature = "cli")]
 pub(crate) use {machine::resident_bytes, memory::fills_machine};

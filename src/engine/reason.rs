@@ -20,6 +20,8 @@ pub enum Reason {
     Cancelled,
     /// The limit on a route's cost.
     Cost,
+    /// The limit on files, or a full disk.
+    Disk,
 }
 
 impl fmt::Display for Reason {
@@ -33,6 +35,7 @@ impl fmt::Display for Reason {
             Self::Incomplete => "incomplete",
             Self::Cancelled => "cancelled",
             Self::Cost => "cost",
+            Self::Disk => "disk",
         })
     }
 }

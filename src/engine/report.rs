@@ -142,6 +142,22 @@ pub struct Effort {
     pub elapsed: Duration,
     /// The most memory held at once.
     pub peak_bytes: u64,
+    /// The most held on disk at once. In a cluster, by any one process.
+    pub disk_bytes: u64,
+}
+
+/// Where a search by layers has got to.
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct LayerProgress {
+    /// The layer that is being expanded: its depth, or for A* the cost of its states.
+    pub number: u64,
+    /// How many states it has.
+    pub states: u64,
+    /// How many of them are expanded each second.
+    pub rate: f64,
+    /// The bytes that this process has on disk now.
+    pub disk_bytes: u64,
 }
 
 /// A running search, as [`Solver::on_progress`](crate::Solver::on_progress) sees it.
@@ -158,6 +174,8 @@ pub struct Progress {
     pub steps: u64,
     /// While [derived tables](crate::heuristics) are being built, the fraction that is done.
     pub tables_built: Option<f64>,
+    /// The layer of a search that can go to disk.
+    pub layer: Option<LayerProgress>,
 }
 
 impl fmt::Display for Status {

@@ -107,6 +107,8 @@ impl Context {
         let mut setup = Setup { limits, ..self.setup.clone() };
         if scope == Scope::Other {
             (setup.limits.cost, setup.on_route, setup.wants_closest) = (None, None, false);
+            #[cfg(feature = "disk")]
+            setup.site.take();
         }
         let mut context = Self {
             ledger: Arc::clone(self.ledger()).into(),

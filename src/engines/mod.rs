@@ -10,6 +10,7 @@
 //! | [`Greedy`], [`Beam`] | nothing | gain from a guess |
 //! | [`Novelty`], [`BestFirstWidth`] | nothing | [`Features`](crate::puzzle::Features) |
 //! | [`Anytime`] | cheapest in the end, and a bound before | gains from a heuristic |
+//! | `DiskBfs`, `DiskAStar` | fewest moves, and cheapest, past the memory limit | [`Packing`](crate::puzzle::Packing) |
 //! | [`Portfolio`] | what its stages do | |
 //! | [`Derived`] | what its engine does | `Reverse` |
 //! | [`Expectimax`], [`Mcts`] | nothing | play with or without chance |
@@ -22,6 +23,8 @@ mod best_first;
 mod bfs;
 mod bidirectional;
 mod derived;
+#[cfg(feature = "disk")]
+mod disk;
 mod expectimax;
 mod held;
 mod ida_star;
@@ -50,6 +53,8 @@ pub use bfs::Bfs;
 pub(crate) use bfs::{BfsAlone, BreadthFirst, Parent};
 pub use bidirectional::Bidirectional;
 pub use derived::Derived;
+#[cfg(feature = "disk")]
+pub use disk::{DiskAStar, DiskBfs};
 pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
 pub(crate) use ida_star::{Descent, Waiting, Walker};

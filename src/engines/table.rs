@@ -6,6 +6,8 @@ use super::{
     AStar, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts,
     Novelty, ValueIteration,
 };
+#[cfg(feature = "disk")]
+use super::{DiskAStar, DiskBfs};
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Player, broken_promise_of_chance, play};
 
@@ -62,6 +64,10 @@ built_in_engines!(
     Novelty,
     BestFirstWidth,
     Anytime,
+    #[cfg(feature = "disk")]
+    DiskBfs,
+    #[cfg(feature = "disk")]
+    DiskAStar,
     #[cfg(feature = "reference")]
     Reference,
     Expectimax,

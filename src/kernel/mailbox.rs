@@ -7,7 +7,7 @@ use super::layout::Layout;
 use super::{NodeId, Outbox, Table, thread_count};
 use crate::Reason;
 use crate::engine::{Context, Memory};
-use crate::puzzle::{Packing, if_offered};
+use crate::puzzle::{Packing, if_packed};
 
 /// Every pair of shards has two batches, so more shards than this would cost more than they gain.
 const MOST_SHARDS: usize = 64;
@@ -73,7 +73,7 @@ impl<S: Clone, D> Outbox<S, D> for Mailbox<S, D> {
     ) {
         let layout = table.layout();
         if table.is_packed() {
-            if_offered(layout.packing(), |packing| self.send_packed(table, packing, &child, data));
+            if_packed(layout.packing(), |packing| self.send_packed(table, packing, &child, data));
             return;
         }
         let (owner, key) = table.owner(table.key_of_value(&child));

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::batch::{Batch, Entry};
 use super::{Layout, NodeId, Table};
-use crate::puzzle::if_offered;
+use crate::puzzle::if_packed;
 
 /// A batch for the same table, or the mailboxes of the shards.
 pub(crate) trait Outbox<S: Clone, D> {
@@ -39,7 +39,7 @@ impl<S: Clone, D> Outbox<S, D> for Batch<S, D> {
         improves: impl Fn(&T) -> bool,
     ) {
         if table.is_packed() {
-            if_offered(table.layout().packing(), |packing| {
+            if_packed(table.layout().packing(), |packing| {
                 let from = self.bytes.len();
                 let key = table.pack(packing, &child, &mut self.bytes);
                 table.prefetch_slot(key);

@@ -29,7 +29,7 @@ impl Failure {
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
-            Error::Misfit { .. } | Error::BadOption(_) => Self::new(error),
+            Error::Misfit { .. } | Error::BadOption(_) | Error::Storage(_) => Self::new(error),
             Error::Stopped(_) => Self { exit: Exit::Stopped, message: error.to_string() },
             Error::Unsolvable => Self { exit: Exit::Unsolvable, message: error.to_string() },
             _ => Self::fault(error),

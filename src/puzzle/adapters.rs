@@ -18,6 +18,10 @@ macro_rules! same_heuristic {
             self.0.heuristic_after(from, estimate, mv, to)
         }
 
+        fn is_reversible(&self) -> bool {
+            self.0.is_reversible()
+        }
+
         fn fingerprint(&self) -> Option<$crate::puzzle::Fingerprint> {
             self.0.fingerprint()
         }
@@ -200,6 +204,9 @@ pub fn with_heuristic<P: Puzzle>(
         }
         fn guess(&self, state: &P::State) -> P::Cost {
             (self.1)(state)
+        }
+        fn is_reversible(&self) -> bool {
+            self.0.is_reversible()
         }
         fn fingerprint(&self) -> Option<Fingerprint> {
             self.0.fingerprint()

@@ -108,6 +108,12 @@ pub trait Puzzle: Sync {
         false
     }
 
+    /// Promises that every move can be undone by one move, at any cost. A breadth-first search on disk then compares new
+    /// states with only two layers, and a count keeps no others.
+    fn is_reversible(&self) -> bool {
+        false
+    }
+
     /// The bytes that a state owns on the heap. A memory limit then counts them before they are stored. Otherwise it
     /// learns of them from the operating system, a little later.
     fn heap_bytes(&self, state: &Self::State) -> usize {
@@ -125,8 +131,8 @@ pub trait Puzzle: Sync {
         None::<&Absent>
     }
 
-    /// Stores states as bytes, which saves much time and memory if they own vectors. Return `Some(&BySerde)`,
-    /// `Some(&ByBytes)` or your own [`Packing`].
+    /// Stores states as bytes, which saves much time and memory if they own vectors, and lets a search go on to disk.
+    /// Return `Some(&BySerde)`, `Some(&ByBytes)` or your own [`Packing`].
     fn packing(&self) -> Option<&impl Packing<Self::State>> {
         None::<&Absent>
     }
@@ -163,7 +169,8 @@ pub trait Puzzle: Sync {
         None::<&Absent>
     }
 
-    /// Lets puzzles with the same rules share their derived tables, and lets those be cached.
+    /// Lets puzzles with the same rules share their derived tables, and lets those be cached. It also tells one puzzle's
+    /// work folder from another's.
     fn fingerprint(&self) -> Option<Fingerprint> {
         None
     }

@@ -33,6 +33,7 @@ pub use fingerprint::Fingerprint;
 #[cfg(feature = "serde")]
 pub use packing::BySerde;
 pub use packing::{ByBytes, Packing};
+pub(crate) use packing::{if_packed, in_memory};
 pub(crate) use sinks::{MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
 pub use visit::{for_each_move, for_each_predecessor, moves_from};

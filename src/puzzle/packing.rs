@@ -1,16 +1,22 @@
 //! States as bytes.
 
-use super::absent::Absent;
+use super::absent::{Absent, if_offered};
 
-/// A way to write a state as bytes and read it back. Searches then keep all their states in one block of memory.
+/// A way to write a state as bytes and read it back. Searches then keep all their states in one block of memory, and
+/// can go on to disk and to a cluster.
 ///
-/// Two states must give the same bytes exactly when they are equal. [`check`](crate::check::check) tests that.
+/// Two states must give the same bytes exactly when they are equal. [`check`](crate::check::check) tests that. On disk, a
+/// [`width`](Packing::width) of up to 8 bytes is by far the quickest.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot pack a `{S}`",
     note = "`BySerde` packs a state that derives `Serialize` and `Deserialize`; `ByBytes` packs integers, arrays and \
             vectors of them, and strings"
 )]
 pub trait Packing<S>: Sync {
+    /// Whether searches in memory pack their states too. Say `false` if a state is already a few words that own no
+    /// heap, and is packed only so that it can go to disk.
+    const IN_MEMORY: bool = true;
+
     /// Appends the bytes of `state` to `out`, and leaves what is already there as it is.
     fn pack(&self, state: &S, out: &mut Vec<u8>);
 
@@ -28,6 +34,18 @@ impl<S> Packing<S> for Absent {
     fn unpack(&self, _: &[u8]) -> S {
         match self.0 {}
     }
+}
+
+/// The packing, unless it is only for the disk.
+#[inline(always)]
+pub(crate) fn in_memory<S, K: Packing<S>>(packing: Option<&K>) -> Option<&K> {
+    if const { K::IN_MEMORY } { packing } else { None }
+}
+
+/// As [`if_offered`], for a packing that searches in memory use.
+#[inline(always)]
+pub(crate) fn if_packed<'a, S, K: Packing<S>, R>(packing: Option<&'a K>, body: impl FnOnce(&'a K) -> R) -> Option<R> {
+    if const { K::IN_MEMORY } { if_offered(packing, body) } else { None }
 }
 
 /// Packs an integer, an array, `Vec` or boxed slice of integers, or a `String`, as its own little-endian bytes.

@@ -97,6 +97,11 @@ pub trait Wrapper: Sync {
         self.inner().is_unsolvable(state)
     }
 
+    /// See [`Puzzle::is_reversible`]. The default is `false`, since a wrapper may have changed the moves.
+    fn is_reversible(&self) -> bool {
+        false
+    }
+
     /// See [`Puzzle::heap_bytes`].
     fn heap_bytes(&self, state: &State<Self>) -> usize {
         self.inner().heap_bytes(state)
@@ -184,6 +189,7 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
         fn heuristic_after(from: &State<W>, estimate: Cost<W>, mv: &Move<W>, to: &State<W>) -> Cost<W>;
         fn guess(state: &State<W>) -> Cost<W>;
         fn is_unsolvable(state: &State<W>) -> bool;
+        fn is_reversible() -> bool;
         fn heap_bytes(state: &State<W>) -> usize;
         fn chance() -> Option<&impl Chance<State<W>, Move<W>>>;
         fn dense() -> Option<&impl Dense<State<W>>>;

@@ -1,6 +1,8 @@
 //! Runs an engine and certifies what it claims.
 
 mod certify;
+#[cfg(feature = "disk")]
+mod disk;
 mod held;
 mod solver;
 

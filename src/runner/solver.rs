@@ -35,8 +35,8 @@ pub fn solve<P: Puzzle>(puzzle: &P, engine: impl Engine) -> Result<Report<P::Sta
 /// ```
 #[derive(Clone)]
 pub struct Solver<E> {
-    engine: E,
-    setup: Setup,
+    pub(super) engine: E,
+    pub(super) setup: Setup,
 }
 
 impl<E: Engine> Solver<E> {

@@ -6,11 +6,12 @@ use std::path::Path;
 /// A path such as `crate::kernel::Tree`, or a module such as `kernel::tree`.
 type Segments = Vec<String>;
 
-const LAYERS: [&[&str]; 9] = [
+const LAYERS: [&[&str]; 10] = [
     &["puzzle"],
     &["engine"],
     &["kernel"],
     &["heuristics"],
+    &["external"],
     &["engines"],
     &["runner", "quick", "explore", "verify", "check", "graph", "learn", "conformance"],
     &["plugin"],

@@ -13,6 +13,7 @@ pub struct Map {
     pub(super) height: usize,
     /// Row by row: a bit for each [`Heading`] that may be taken from the square.
     pub(super) exits: Vec<u8>,
+    pub(super) has_water: bool,
     squares: Vec<Terrain>,
 }
 
@@ -107,7 +108,7 @@ impl Map {
                 }
             }
         }
-        Self { width, height, exits, squares }
+        Self { width, height, exits, has_water: squares.contains(&Terrain::Water), squares }
     }
 
     /// The width and the height.

@@ -3,11 +3,12 @@
 use std::f64::consts::SQRT_2;
 
 use puzzle_search::plugin::{Failure, Frame, Ink, Notation};
-use puzzle_search::puzzle::{Dense, Reverse};
+use puzzle_search::puzzle::{Dense, Fingerprint, Packing, Reverse};
 use puzzle_search::{Moves, Puzzle};
 
 use super::map::Terrain;
 use super::{Heading, Map};
+use crate::squares::BySquare;
 
 /// The puzzle of crossing a [`Map`]. A state is a square's number, row by row.
 #[derive(Clone, Debug)]
@@ -93,6 +94,19 @@ impl Puzzle for Trip<'_> {
         let (x, y) = self.place(square);
         let (across, down) = (x.abs_diff(self.goal_place.0), y.abs_diff(self.goal_place.1));
         f64::from(across.abs_diff(down)) + SQRT_2 * f64::from(across.min(down))
+    }
+
+    /// Water can be left but not entered.
+    fn is_reversible(&self) -> bool {
+        !self.map.has_water
+    }
+
+    fn packing(&self) -> Option<&impl Packing<u32>> {
+        Some(&BySquare)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(Fingerprint::of(("Grid", self.map.width, &self.map.exits, self.goal)))
     }
 
     fn dense(&self) -> Option<&impl Dense<u32>> {

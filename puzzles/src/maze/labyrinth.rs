@@ -1,9 +1,10 @@
 //! A maze as cells with open sides.
 
-use puzzle_search::puzzle::{Dense, Reverse};
+use puzzle_search::puzzle::{Dense, Fingerprint, Packing, Reverse};
 use puzzle_search::{Moves, Puzzle};
 
 use crate::Way;
+use crate::squares::BySquare;
 
 pub(super) const GOAL: u8 = 1 << 4;
 /// A `#` block.
@@ -116,6 +117,18 @@ impl Puzzle for Labyrinth {
             [only] => steps(only),
             targets => targets.iter().map(steps).min().unwrap_or(0),
         }
+    }
+
+    fn is_reversible(&self) -> bool {
+        true
+    }
+
+    fn packing(&self) -> Option<&impl Packing<u32>> {
+        Some(&BySquare)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(Fingerprint::of(("Maze", self.rooms.cols, &self.rooms.cells)))
     }
 
     fn dense(&self) -> Option<&impl Dense<u32>> {

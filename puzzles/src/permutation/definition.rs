@@ -1,6 +1,6 @@
 //! What a file says, and what follows from it for all its starts.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::gaps::Gaps;
 use super::group::{Group, inverse};
@@ -29,12 +29,16 @@ pub struct Definition {
     pub(super) gaps: Option<Gaps>,
     pub(super) automaton: Option<Automaton>,
     pub(super) group: Group,
+    /// Whether the inverse of each move is a move.
+    pub(super) is_reversible: bool,
 }
 
 impl Definition {
     /// With no starts yet.
     pub(super) fn new(pieces: Vec<String>, goal: Vec<u8>, names: Vec<String>, moves: Vec<Vec<u8>>) -> Self {
+        let known: HashSet<_> = moves.iter().collect();
         Self {
+            is_reversible: moves.iter().all(|sources| known.contains(&inverse(sources))),
             starts: Vec::new(),
             titles: HashMap::new(),
             layout: Layout::in_rows(goal.len()),

@@ -19,6 +19,10 @@ pub(super) mod sealed {
         fn bytes_mut(&mut self) -> &mut [u8];
         /// `out` is a row of as many squares.
         fn shuffle(&self, shuffle: &crate::permutation::shuffle::Shuffle, out: &mut Self);
+        /// The bytes of a packed row of this many squares.
+        fn width(squares: usize) -> usize;
+        fn pack(&self, squares: usize, out: &mut Vec<u8>);
+        fn unpack(bytes: &[u8]) -> Self;
     }
 }
 
@@ -60,6 +64,27 @@ impl Squares for ShortRow {
     fn shuffle(&self, shuffle: &Shuffle, out: &mut Self) {
         out.0 = shuffle.of_block(self.0);
     }
+
+    #[inline(always)]
+    fn width(squares: usize) -> usize {
+        squares.div_ceil(2)
+    }
+
+    /// Two labels to a byte.
+    #[inline(always)]
+    fn pack(&self, squares: usize, out: &mut Vec<u8>) {
+        let pairs: [u16; 8] = std::array::from_fn(|pair| u16::from_le_bytes([self.0[2 * pair], self.0[2 * pair + 1]]));
+        // Copying a whole word is quicker than copying some of its bytes.
+        let end = out.len() + Self::width(squares);
+        out.extend_from_slice(&pairs.map(|pair| (pair | pair >> 4) as u8));
+        out.truncate(end);
+    }
+
+    #[inline(always)]
+    fn unpack(bytes: &[u8]) -> Self {
+        let spread = |byte: u8| (u128::from(byte) | u128::from(byte) << 4) & 0x0f0f;
+        Self(bytes.iter().rfold(0, |labels, &byte| labels << 16 | spread(byte)).to_le_bytes())
+    }
 }
 
 impl Hash for ShortRow {
@@ -92,6 +117,20 @@ impl Squares for LongRow {
     #[inline(always)]
     fn shuffle(&self, shuffle: &Shuffle, out: &mut Self) {
         shuffle.of_blocks(&self.blocks, &mut out.blocks);
+    }
+
+    fn width(squares: usize) -> usize {
+        squares
+    }
+
+    #[inline]
+    fn pack(&self, _: usize, out: &mut Vec<u8>) {
+        out.extend_from_slice(self.bytes());
+    }
+
+    #[inline]
+    fn unpack(bytes: &[u8]) -> Self {
+        Self::new(bytes)
     }
 }
 

@@ -65,8 +65,12 @@ impl<R: Row> Puzzle for Scramble<'_, R> {
         self.definition.stranded(labels).is_some() || self.definition.is_outside_group(labels)
     }
 
+    fn is_reversible(&self) -> bool {
+        self.definition.is_reversible
+    }
+
     fn packing(&self) -> Option<&impl Packing<R>> {
-        (R::MOST_SQUARES > 16).then_some(self)
+        Some(self)
     }
 
     fn reverse(&self) -> Option<&impl Reverse<R, u16>> {
@@ -111,17 +115,19 @@ impl<R: Row> Labels<R> for Scramble<'_, R> {
 }
 
 impl<R: Row> Packing<R> for Scramble<'_, R> {
-    #[inline]
+    const IN_MEMORY: bool = R::MOST_SQUARES > 16;
+
+    #[inline(always)]
     fn pack(&self, row: &R, out: &mut Vec<u8>) {
-        out.extend_from_slice(Labels::labels(self, row));
+        row.pack(self.definition.goal.len(), out);
     }
 
-    #[inline]
+    #[inline(always)]
     fn unpack(&self, bytes: &[u8]) -> R {
-        R::new(bytes)
+        R::unpack(bytes)
     }
 
     fn width(&self) -> Option<usize> {
-        Some(self.definition.goal.len())
+        Some(R::width(self.definition.goal.len()))
     }
 }

@@ -68,6 +68,11 @@ impl Floe {
         (self.cols.end - self.cols.start) as u32
     }
 
+    /// A bit for each square, row by row.
+    pub(super) fn sea(&self) -> &[u64] {
+        &self.sea_across.words
+    }
+
     /// The row and column of a square.
     #[inline]
     pub(super) fn place(&self, square: u32) -> (u32, u32) {

@@ -2,12 +2,12 @@
 
 use std::marker::PhantomData;
 
-use puzzle_search::puzzle::Features;
+use puzzle_search::puzzle::{Features, Fingerprint, Packing};
 use puzzle_search::{Cost, Moves, Puzzle};
 
 use super::estimate::{Approaches, Reach};
 use super::floe::{Floe, Runs};
-use super::herd::Herd;
+use super::herd::{Herd, MOST_SEALS};
 use super::pairs::rule_out_rescue;
 use crate::Way;
 
@@ -190,6 +190,64 @@ impl<H: Herd> Puzzle for Rescue<'_, H> {
 
     fn features(&self) -> Option<&impl Features<H>> {
         Some(self)
+    }
+
+    fn packing(&self) -> Option<&impl Packing<H>> {
+        Some(self)
+    }
+
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(Fingerprint::of((
+            "Seals",
+            self.floe.square_count(),
+            self.floe.width(),
+            self.floe.sea(),
+            self.floe.transmitter,
+        )))
+    }
+}
+
+impl<H: Herd> Rescue<'_, H> {
+    #[inline(always)]
+    fn square_bits(&self) -> usize {
+        self.floe.square_count().ilog2() as usize + 1
+    }
+}
+
+/// Each square takes as few bits as the floe allows. The father's is last, where it decides the order of short states.
+impl<H: Herd> Packing<H> for Rescue<'_, H> {
+    const IN_MEMORY: bool = false;
+
+    #[inline]
+    fn pack(&self, herd: &H, out: &mut Vec<u8>) {
+        let (bits, seals) = (self.square_bits(), self.floe.seals.len());
+        let end = out.len() + (bits * seals).div_ceil(8);
+        let (mut word, mut used) = (0u128, 0);
+        for seal in (0..seals).rev() {
+            (word, used) = (word | u128::from(herd.square(seal)) << used, used + bits);
+            if used >= 64 {
+                out.extend_from_slice(&(word as u64).to_le_bytes());
+                (word, used) = (word >> 64, used - 64);
+            }
+        }
+        out.extend_from_slice(&(word as u64).to_le_bytes());
+        out.truncate(end);
+    }
+
+    fn unpack(&self, bytes: &[u8]) -> H {
+        let (bits, mut bytes, mut squares) = (self.square_bits(), bytes.iter(), [0; MOST_SEALS]);
+        let (mut word, mut held) = (0u64, 0);
+        for square in squares[..self.floe.seals.len()].iter_mut().rev() {
+            while held < bits {
+                (word, held) = (word | bytes.next().map_or(0, |&byte| u64::from(byte)) << held, held + 8);
+            }
+            (*square, word, held) = ((word % (1 << bits)) as u32, word >> bits, held - bits);
+        }
+        H::new(&squares)
+    }
+
+    fn width(&self) -> Option<usize> {
+        Some((self.square_bits() * self.floe.seals.len()).div_ceil(8))
     }
 }
 

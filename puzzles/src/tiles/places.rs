@@ -23,6 +23,15 @@ pub(super) mod sealed {
         fn slide(self, square: usize) -> Self;
         /// The tile whose slide turns this into `next`.
         fn slid_tile(self, next: Self) -> usize;
+        /// Appends the fields of the tiles on a board of this many squares. The blank is on the square that is left.
+        fn write(self, squares: usize, out: &mut Vec<u8>);
+        /// `like` is any board of the same size.
+        fn read(bytes: &[u8], squares: usize, like: Self) -> Self;
+
+        #[inline(always)]
+        fn width(squares: usize) -> usize {
+            (Self::BITS * (squares - 1)).div_ceil(8)
+        }
     }
 }
 
@@ -62,6 +71,24 @@ macro_rules! places {
             #[inline(always)]
             fn slid_tile(self, next: Self) -> usize {
                 ((self ^ next) >> $bits).trailing_zeros() as usize / $bits + 1
+            }
+
+            #[inline(always)]
+            fn write(self, squares: usize, out: &mut Vec<u8>) {
+                // Copying a whole word is quicker than copying some of its bytes.
+                let end = out.len() + Self::width(squares);
+                out.extend_from_slice(&(self >> $bits).to_le_bytes());
+                out.truncate(end);
+            }
+
+            #[inline(always)]
+            fn read(bytes: &[u8], squares: usize, like: Self) -> Self {
+                let written = bytes.iter().rfold(0, |word: Self, &byte| word << 8 | Self::from(byte));
+                let changes = (written ^ like >> $bits) & ((1 << ($bits * (squares - 1))) - 1);
+                // The XOR of all the fields is the same on every board.
+                let halve = |fields: Self, half: usize| fields ^ fields.unbounded_shr(($bits * half) as u32);
+                let blank_change = [16, 8, 4, 2, 1].into_iter().fold(changes, halve) % (1 << $bits);
+                like ^ (changes << $bits | blank_change)
             }
         }
     };

@@ -1,7 +1,7 @@
 //! The moves, and the Manhattan distance.
 
 use puzzle_search::plugin::{Failure, Frame, Ink, Notation};
-use puzzle_search::puzzle::{Features, Fingerprint, Reverse, for_each_move};
+use puzzle_search::puzzle::{Features, Fingerprint, Packing, Reverse, for_each_move};
 use puzzle_search::{Moves, Puzzle};
 
 use super::arrangement::SIDES;
@@ -106,7 +106,7 @@ pub struct Scramble<'a, P> {
 }
 
 impl<P: Places> Scramble<'_, P> {
-    fn unpack(&self, places: P) -> Arrangement {
+    fn arrangement(&self, places: P) -> Arrangement {
         let shape = self.rules.shape;
         let tile_on = |square| (0..shape.squares()).position(|tile| places.square(tile) == square).unwrap_or(0);
         Arrangement::from_fn((shape.rows, shape.cols), tile_on)
@@ -159,7 +159,15 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
     }
 
     fn is_unsolvable(&self, &places: &P) -> bool {
-        !self.unpack(places).can_reach(&self.rules.shape.goal)
+        !self.arrangement(places).can_reach(&self.rules.shape.goal)
+    }
+
+    fn is_reversible(&self) -> bool {
+        true
+    }
+
+    fn packing(&self) -> Option<&impl Packing<P>> {
+        Some(self)
     }
 
     fn reverse(&self) -> Option<&impl Reverse<P, Way>> {
@@ -173,6 +181,24 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
     fn fingerprint(&self) -> Option<Fingerprint> {
         let Shape { rows, cols, .. } = self.rules.shape;
         Some(Fingerprint::of(("Tiles", rows, cols, self.rules.goal)))
+    }
+}
+
+impl<P: Places> Packing<P> for Scramble<'_, P> {
+    const IN_MEMORY: bool = false;
+
+    #[inline(always)]
+    fn pack(&self, places: &P, out: &mut Vec<u8>) {
+        places.write(self.rules.shape.squares(), out);
+    }
+
+    #[inline(always)]
+    fn unpack(&self, bytes: &[u8]) -> P {
+        P::read(bytes, self.rules.shape.squares(), self.rules.goal)
+    }
+
+    fn width(&self) -> Option<usize> {
+        Some(P::width(self.rules.shape.squares()))
     }
 }
 
@@ -206,7 +232,7 @@ impl<P: Places> Notation for Scramble<'_, P> {
     }
 
     fn explain_unsolvable(&self) -> Option<String> {
-        let (start, goal) = (self.unpack(self.start), Target::of(self.rules.shape.goal));
+        let (start, goal) = (self.arrangement(self.start), Target::of(self.rules.shape.goal));
         let is_in_reach = |named: &&Goal| start.can_reach(&named.board(start.size()));
         let others: Vec<_> =
             Goal::ALL.iter().filter(is_in_reach).map(|named| format!("`Tiles(goal: {named:?})`")).collect();
@@ -229,7 +255,7 @@ impl<P: Places> Notation for Scramble<'_, P> {
 
     fn write_state(&self, &places: &P) -> String {
         crate::numbers::write_rows(
-            &self.unpack(places).tiles().iter().map(u8::to_string).collect::<Vec<_>>(),
+            &self.arrangement(places).tiles().iter().map(u8::to_string).collect::<Vec<_>>(),
             self.rules.shape.cols,
         )
     }

@@ -9,6 +9,7 @@ use crate::cli::console::Console;
 use crate::cli::message::{Message, Overview};
 use crate::cli::record::Record;
 use crate::cli::run::Run;
+use crate::cli::spawn::read_order;
 use crate::config::Spec;
 use crate::engine::{catch_panic, fills_machine, resident_bytes};
 use crate::plugin::{Exit, Failure};
@@ -22,14 +23,7 @@ const SHARED_GROWTH: u64 = 1 << 20;
 static MOST_BYTES: AtomicU64 = AtomicU64::new(u64::MAX);
 
 pub(crate) fn be_child(catalog: &dyn Catalog, console: &Console) -> Result<Exit, Failure> {
-    let mut line = String::new();
-    std::io::stdin().read_line(&mut line).map_err(Failure::new)?;
-    let order: Order = serde_json::from_str(&line).map_err(|_| Failure::new("--child is only for `compare` itself"))?;
-    drop(line);
-    std::thread::spawn(|| {
-        let _ = std::io::copy(&mut std::io::stdin(), &mut std::io::sink());
-        std::process::exit(Exit::Interrupted.status().into());
-    });
+    let order: Order = read_order("--child is only for `compare` itself")?;
     std::thread::spawn(|| {
         let mut full_for = 0;
         while resident_bytes() <= MOST_BYTES.load(Relaxed) && full_for < 10 {

@@ -10,7 +10,7 @@ mod table;
 
 pub(super) use child::be_child;
 use indicatif::ProgressBar;
-use process::{Cell, DEFAULT_TIME, Ended, Order, SpecText, Worker, named_or_fitting};
+use process::{Cell, DEFAULT_TIME, Ended, Order, Worker, named_or_fitting};
 use results::Results;
 
 use super::args::CompareOutput;
@@ -20,6 +20,7 @@ use super::files::{ensure_writable, save};
 use super::message::{Message, Overview};
 use super::record::{Record, json_line};
 use super::run::Run;
+use super::spawn::SpecText;
 use crate::Limits;
 use crate::config::{Origin, Spec};
 use crate::plugin::{Exit, Failure};

@@ -2,15 +2,15 @@
 
 use std::fmt;
 use std::io::{BufRead, BufReader, Read, Write};
-use std::path::PathBuf;
-use std::process::{Child, ChildStdin, Command, Stdio};
+use std::process::{ChildStdin, Stdio};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use crate::cli::console::Console;
-use crate::cli::message::{MARK, Message};
+use crate::cli::message::Message;
+use crate::cli::spawn::{KillOnDrop, SpecText, this_program};
 use crate::config::{Origin, Picks, Spec};
 use crate::plugin::Failure;
 use crate::{Limits, Reason};
@@ -66,24 +66,6 @@ impl Cell {
     }
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct SpecText {
-    name: String,
-    #[serde(with = "crate::config::any_path")]
-    folder: PathBuf,
-    text: String,
-}
-
-impl SpecText {
-    pub fn of(spec: &Spec) -> Self {
-        Self { name: spec.source_name().to_owned(), folder: spec.folder().to_owned(), text: spec.text_in_place() }
-    }
-
-    pub fn spec(&self) -> Spec {
-        Spec::new(&self.name, &self.folder, &self.text)
-    }
-}
-
 pub(super) enum Ended {
     Said(Message),
     Killed { reason: Reason, seconds: f64 },
@@ -100,19 +82,10 @@ impl fmt::Display for Ended {
     }
 }
 
-struct KillOnDrop(Child);
-
-impl Drop for KillOnDrop {
-    fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
-    }
-}
-
 /// A child at work on an order.
 pub(super) struct Worker {
     child: KillOnDrop,
-    /// The child ends when this pipe closes, so it cannot outlive even a parent that is killed.
+    /// The child ends when this pipe closes.
     _stdin: ChildStdin,
     messages: Receiver<Message>,
     last_words: Receiver<String>,
@@ -123,7 +96,7 @@ impl Worker {
         console.listen(true);
         console.go_on()?;
         let cannot_start = |error: std::io::Error| Failure::fault(format!("cannot start a child process: {error}"));
-        let mut command = Command::new(std::env::current_exe().map_err(cannot_start)?);
+        let mut command = this_program().map_err(cannot_start)?;
         command.args(["compare", "--child"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = KillOnDrop(command.spawn().map_err(cannot_start)?);
         let (Some(mut stdin), Some(stdout), Some(stderr)) =
@@ -134,11 +107,10 @@ impl Worker {
 
         let (sender, messages) = channel();
         std::thread::spawn(move || {
-            let parse = |line: Vec<u8>| serde_json::from_slice::<Message>(line.strip_prefix(MARK.as_bytes())?).ok();
             BufReader::new(stdout)
                 .split(b'\n')
                 .map_while(Result::ok)
-                .filter_map(parse)
+                .filter_map(|line| Message::within(&line))
                 .try_for_each(|message| sender.send(message).ok())
         });
         let (sender, last_words) = channel();

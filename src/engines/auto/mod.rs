@@ -1,6 +1,8 @@
 //! The engine that picks the engine.
 
 mod contender;
+#[cfg_attr(not(feature = "disk"), path = "no_disk.rs")]
+mod on_disk;
 mod player;
 mod race;
 mod searches;
@@ -14,7 +16,7 @@ use crate::puzzle::if_offered;
 ///
 /// It wants a proof. It races the optimal engines that fit the puzzle, and gives most of the work to the one whose lower
 /// bound rises soonest. Once that has cost as much as [tables](crate::heuristics) would, it builds those. If memory runs short
-/// it goes on with [`IdaStar`](super::IdaStar). Under a limit on time or nodes it also finds some route early, and gives the
+/// it goes on with [`IdaStar`](super::IdaStar), or given a work folder perhaps with `DiskAStar`. Under a limit on time or nodes it also finds some route early, and gives the
 /// best that it has, unproved, if no proof comes in time. Work is counted in states, so without a limit on time a run repeats.
 ///
 /// A game of chance gets [perfect play](super::ValueIteration) if it is small, and otherwise [a lookahead](super::Expectimax).

@@ -41,6 +41,9 @@ pub(super) struct Traits {
     pub owns_heap: bool,
     /// The size of its dense index, or `u64::MAX`.
     pub most_states: u64,
+    /// Whether it fits `DiskAStar` and has a work folder, and whether a search has begun there.
+    pub may_use_disk: bool,
+    pub has_checkpoint: bool,
 }
 
 /// What tables of some size would be.
@@ -57,6 +60,8 @@ pub(super) trait Searches<'a> {
     fn begin(&self, method: Method, cache_shares: u64) -> Result<Box<dyn Runner + 'a>, Halt>;
     /// Runs a finder in `context`, which has its limits.
     fn find(&self, finder: Finder, context: &Context) -> End;
+    /// Runs `DiskAStar` to its end.
+    fn search_on_disk(&self) -> End;
     /// The cost of the best route so far, and whether the lower bound has reached it.
     fn best(&self) -> Option<(f64, bool)>;
     /// The most that a move costs, along a random walk.
@@ -115,7 +120,7 @@ impl<'a, 's> Race<'a, 's> {
             while !race.contenders.is_empty() {
                 race.retire(0)?;
             }
-            if matches!(reason, Reason::Time | Reason::Nodes | Reason::Memory) && race.is_limited() {
+            if matches!(reason, Reason::Time | Reason::Nodes | Reason::Memory | Reason::Disk) && race.is_limited() {
                 context.review_memory();
                 if race.look_for_route(u64::MAX)? {
                     return Ok(());
@@ -132,6 +137,9 @@ impl<'a, 's> Race<'a, 's> {
     }
 
     fn prove(&mut self) -> Result<(), Halt> {
+        if self.traits.has_checkpoint {
+            return self.go_to_disk("the work folder holds a search that it began");
+        }
         let opening = self.context.threshold(OPENING) as u64;
         self.enter(Method::AStar)?;
         while self.work < opening && self.contenders[0].method == Method::AStar {
@@ -244,6 +252,9 @@ impl<'a, 's> Race<'a, 's> {
         let others_go_on = !method.is_informed() && !self.contenders.is_empty();
         match end {
             End::Proof => return Ok(true),
+            End::Halt(Halt::Stopped(Reason::Memory)) if place == 0 && method.stores_states() && self.suits_disk() => {
+                return self.go_to_disk("the best engine in memory ran out of it").map(|()| true);
+            }
             End::Halt(Halt::Stopped(Reason::Memory)) => self.do_with_less_memory(method, place == 0)?,
             // A blind search meets sums, and routes beyond the limit on depth, that the others would not.
             End::Route if others_go_on => {}
@@ -271,6 +282,25 @@ impl<'a, 's> Race<'a, 's> {
             self.context.review_memory();
         }
         Ok(())
+    }
+
+    /// With pattern databases IDA* is the better hope.
+    fn suits_disk(&self) -> bool {
+        self.traits.may_use_disk && !self.traits.has_patterns && self.derivation.is_none()
+    }
+
+    /// Ends the race, and lets `DiskAStar` have all that is left.
+    fn go_to_disk(&mut self, why: &str) -> Result<(), Halt> {
+        while !self.contenders.is_empty() {
+            self.retire(0)?;
+        }
+        self.context.review_memory();
+        self.context.offer_choice(Choice { engine: "DiskAStar".to_owned(), reason: why.to_owned() });
+        match self.searches.search_on_disk() {
+            End::Proof => Ok(()),
+            End::Route => Err(Reason::Depth.into()),
+            End::Halt(halt) => Err(halt),
+        }
     }
 
     /// After `method` has run out of memory.

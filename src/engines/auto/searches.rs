@@ -3,6 +3,7 @@
 use std::cell::{OnceCell, RefCell};
 
 use super::contender::{End, Method, Runner};
+use super::on_disk;
 use super::race::{Finder, Quote, Race, Searches, Traits};
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, replay_from_any};
 use crate::engines::best_first::{BestFirstAlone, Order};
@@ -104,7 +105,10 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
     fn traits(&self) -> Traits {
         let puzzle = self.judge.puzzle;
         let has_own_patterns = puzzle.abstraction().is_some_and(|own| own.pattern_count() > 0);
+        let (may_use_disk, has_checkpoint) = on_disk::chances(puzzle, self.judge.context);
         Traits {
+            may_use_disk,
+            has_checkpoint,
             has_reverse: puzzle.reverse().is_some(),
             has_patterns: puzzle.reverse().is_some() && (has_own_patterns || puzzle.labels().is_some()),
             has_features: puzzle.features().is_some(),
@@ -137,6 +141,11 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
             .unwrap_or(Err(Reason::Incomplete.into())),
         };
         self.judge.hear(claim, true)
+    }
+
+    fn search_on_disk(&self) -> End {
+        let Judge { puzzle, starts, context, .. } = *self.judge;
+        self.judge.hear(on_disk::search(puzzle, starts, context), true)
     }
 
     fn best(&self) -> Option<(f64, bool)> {

@@ -5,7 +5,7 @@ use crate::{Cost, Reason};
 
 /// Every state within `moves` moves has been met, and all nearer ones expanded. So every route begins with that many
 /// moves that were seen, none of which costs less than `cheapest_move`. It fails if that is beyond the limit on cost.
-pub(super) fn prove_bound<C: Cost>(context: &Context, moves: u64, cheapest_move: Option<C>) -> Result<(), Reason> {
+pub(crate) fn prove_bound<C: Cost>(context: &Context, moves: u64, cheapest_move: Option<C>) -> Result<(), Reason> {
     context.prove_lower_bound(least_cost(moves, cheapest_move));
     if is_too_dear(context, moves, cheapest_move) { Err(Reason::Cost) } else { Ok(()) }
 }

@@ -6,6 +6,8 @@ mod parallel;
 mod search;
 
 pub(crate) use alone::BfsAlone;
+#[cfg(feature = "disk")]
+pub(super) use bound::prove_bound;
 pub(crate) use search::{BreadthFirst, Parent};
 
 use crate::Puzzle;

@@ -9,7 +9,7 @@ use crate::kernel::batch::{Batch, Entry};
 use crate::kernel::hints::{prefetch, prefetch_owned};
 use crate::kernel::index::{Kind, Vacancy};
 use crate::kernel::{Budget, Layout, NodeId};
-use crate::puzzle::if_offered;
+use crate::puzzle::if_packed;
 
 /// A batch is taken in groups of this many children, whose slots and states all fit in the nearest cache.
 const GROUP: usize = 128;
@@ -25,7 +25,7 @@ impl<L: Layout, T> Table<L, T> {
     ) -> Result<(NodeId, bool), Reason> {
         let layout = self.layout;
         if self.is_packed() {
-            let inserted = if_offered(layout.packing(), |packing| {
+            let inserted = if_packed(layout.packing(), |packing| {
                 let mut bytes = Vec::with_capacity(64);
                 let key = self.pack(packing, &state, &mut bytes);
                 self.make_room(1, bytes.len(), budget)?;
@@ -91,7 +91,7 @@ impl<L: Layout, T> Table<L, T> {
         batch.heap_bytes = 0;
         let layout = self.layout;
         if self.is_packed() {
-            return if_offered(layout.packing(), |_| self.absorb_packed(batch, first_data, absorbed)).unwrap_or(Ok(()));
+            return if_packed(layout.packing(), |_| self.absorb_packed(batch, first_data, absorbed)).unwrap_or(Ok(()));
         }
         if count > 0 {
             self.absorb_values(batch, first_data, absorbed);

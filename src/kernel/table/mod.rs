@@ -13,7 +13,7 @@ use super::hints::prefetch;
 use super::index::{Index, Indexing, Kind, Vacancy, spread};
 use super::layout::Layout;
 use super::{Budget, NodeId};
-use crate::puzzle::{Dense, Packing, if_offered};
+use crate::puzzle::{Dense, Packing, if_packed, in_memory};
 
 /// A batch of this size hides the latency of memory, and still stays in the cache.
 const LARGE_BATCH_BYTES: usize = 12 << 10;
@@ -65,7 +65,7 @@ impl<L: Layout, T> Table<L, T> {
         let own_keys = |count: usize| count.div_ceil(DENSE_RUN as usize * shards).saturating_mul(DENSE_RUN as usize);
         let index = Index::new(layout.dense().map(|dense| own_keys(dense.index_count())), indexing, shards, budget);
         let first = (FIRST_BYTES / size_of::<L::State>().max(size_of::<T>()).max(8)).max(4);
-        let (is_packed, room) = (layout.packing().is_some(), first.min(index.room()));
+        let (is_packed, room) = (in_memory(layout.packing()).is_some(), first.min(index.room()));
         Self {
             layout,
             values: Vec::with_capacity(if is_packed { 0 } else { first }),
@@ -98,12 +98,12 @@ impl<L: Layout, T> Table<L, T> {
 
     #[inline(always)]
     pub fn is_packed(&self) -> bool {
-        self.layout.packing().is_some()
+        in_memory(self.layout.packing()).is_some()
     }
 
     #[inline(always)]
     pub fn state(&self, id: NodeId) -> Cow<'_, L::State> {
-        match self.layout.packing() {
+        match in_memory(self.layout.packing()) {
             Some(packing) => Cow::Owned(packing.unpack(self.arena.get(id.index()))),
             None => Cow::Borrowed(&self.values[id.index()]),
         }
@@ -167,7 +167,7 @@ impl<L: Layout, T> Table<L, T> {
     }
 
     pub fn find(&self, state: &L::State) -> Option<NodeId> {
-        let packed = if_offered(self.layout.packing(), |packing| {
+        let packed = if_packed(self.layout.packing(), |packing| {
             let mut bytes = Vec::with_capacity(64);
             let key = self.pack(packing, state, &mut bytes);
             self.probe_packed(key, 0, &bytes)

@@ -1,0 +1,81 @@
+//! `solve count`.
+
+use serde::Serialize;
+
+use super::catalog::Catalog;
+use super::console::{bytes, counted, grouped, printable_lines, progress_line, seconds};
+use super::figures::histogram;
+use super::record::json_line;
+use super::run::Run;
+use super::spread::is_on_disk;
+use crate::engine::Setup;
+use crate::engines::DiskBfs;
+use crate::plugin::{Exit, Failure};
+
+/// A line of `--json`.
+#[derive(Serialize)]
+struct Line<'a> {
+    puzzle: &'static str,
+    input: Option<&'a str>,
+    instance: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    states: u64,
+    layers: &'a [u64],
+    expanded: u64,
+    generated: u64,
+    seconds: f64,
+    peak_bytes: u64,
+    disk_bytes: u64,
+}
+
+pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<Exit, Failure> {
+    let (console, engine) = (run.console, run.engine("DiskBfs")?);
+    // Both engines on disk have only `threads`, and no other engine has a say.
+    let engine: DiskBfs = if is_on_disk(&engine) { engine.options()? } else { DiskBfs::default() };
+    catalog.each_instance(run, &mut |visit| {
+        let line = progress_line();
+        let setup = Setup { site: run.next_site(visit.checksum), ..console.setup(run.limits, run.seed, &line) };
+        let count = visit.instance.count(engine.clone(), setup)?;
+        line.finish_and_clear();
+        let (effort, states) = (count.effort, count.states());
+        console.count(if count.stopped.is_some() { Exit::Stopped } else { Exit::Success });
+        run.note_stop(count.stopped);
+        console.print(&if json {
+            json_line(&Line {
+                puzzle: visit.puzzle_name,
+                input: visit.input_name.as_deref(),
+                instance: visit.number,
+                title: visit.instance.title(),
+                status: if count.stopped.is_some() { "stopped" } else { "counted" },
+                reason: count.stopped.map(|reason| reason.to_string()),
+                states,
+                layers: &count.layers,
+                expanded: effort.expanded,
+                generated: effort.generated,
+                seconds: effort.elapsed.as_secs_f64(),
+                peak_bytes: effort.peak_bytes,
+                disk_bytes: effort.disk_bytes,
+            })
+        } else {
+            let at_least = if count.stopped.is_some() { "at least " } else { "" };
+            let heading = printable_lines(&visit.heading());
+            format!("{heading}states  {at_least}{}\n\n{}", grouped(states), histogram(&count.layers, None))
+        })?;
+        let outcome = count.stopped.map_or("counted".to_owned(), |reason| format!("stopped ({reason})"));
+        console.tell(&format!(
+            "{outcome}: {} in {} ({} expanded, {}, {}, {} on disk){}",
+            counted(states, "state"),
+            counted(count.layers.len() as u64, "layer"),
+            counted(effort.expanded, "state"),
+            seconds(effort.elapsed.as_secs_f64()),
+            bytes(effort.peak_bytes),
+            bytes(effort.disk_bytes),
+            run.advice_after(count.stopped),
+        ));
+        console.go_on()
+    })
+}

@@ -1,0 +1,12 @@
+//! Stands in for `on_disk` without the feature `disk`.
+
+use crate::Puzzle;
+use crate::engine::{Claim, Context, Halt, Reason};
+
+pub(super) fn chances<P: Puzzle>(_: &P, _: &Context) -> (bool, bool) {
+    (false, false)
+}
+
+pub(super) fn search<P: Puzzle>(_: &P, _: &[P::State], _: &Context) -> Result<Claim<P::State>, Halt> {
+    Err(Reason::Incomplete.into())
+}

@@ -1,0 +1,57 @@
+//! How a search divides its memory.
+
+use crate::engine::{Context, spare_bytes};
+
+/// What the code and the stacks may add to a process.
+const OVERHEAD: usize = 2 << 20;
+/// What a connection to one peer may hold.
+const PEER_BYTES: usize = 5 << 20;
+/// Taken where neither a limit nor the system says.
+const GUESSED_MEMORY: u64 = 2 << 30;
+/// Larger batches sort more slowly, and a sort cannot be interrupted. They are used only to keep down the number of runs.
+const USUAL_BATCH: usize = 64 << 20;
+const LARGEST_BATCH: usize = 512 << 20;
+const USUAL_BLOCK: usize = 32 << 10;
+
+/// Sizes in bytes. Those of batches and blocks are before compression.
+#[derive(Clone, Copy)]
+pub(super) struct Budget {
+    pub threads: usize,
+    /// For each thread, the children that it sorts at once.
+    batch: usize,
+    /// For each thread, the blocks that it merges at once.
+    pub merging: usize,
+    /// The compressed blocks that stay in memory, and the index of all blocks.
+    pub blocks: usize,
+    /// The index may take this much more, once blocks go to disk.
+    pub index: usize,
+    /// A block, while the index is small.
+    pub block: usize,
+}
+
+impl Budget {
+    /// `neighbours` is the number of processes on this machine.
+    pub fn new(context: &Context, threads: usize, peers: usize, neighbours: usize) -> Self {
+        let machine = spare_bytes().map(|spare| spare / 2 / neighbours as u64);
+        let memory = context.memory_left().into_iter().chain(machine).min().unwrap_or(GUESSED_MEMORY);
+        let memory = usize::try_from(memory).unwrap_or(usize::MAX);
+        let memory = memory.saturating_sub(OVERHEAD + peers * PEER_BYTES).max(memory / 4);
+        let threads = threads.min(memory >> 19).max(1);
+        // What is left is for the allocator's slack.
+        let (batches, merging, blocks, index) = (memory / 3, memory / 10, memory / 4, memory / 10);
+        let small = |bytes: usize, factor: usize| bytes.min(context.threshold(usize::MAX).saturating_mul(factor));
+        Self {
+            threads,
+            batch: small(batches / threads, 64),
+            merging: small(merging / threads, 64),
+            blocks: small(blocks, 1 << 10),
+            index: index.max(1),
+            block: small((merging / threads / 64).clamp(512, USUAL_BLOCK), 8).max(1),
+        }
+    }
+
+    /// The size of a batch, for a layer of this many states.
+    pub fn batch(&self, states: u64) -> usize {
+        self.batch.min(states.clamp(USUAL_BATCH as u64, LARGEST_BATCH as u64) as usize)
+    }
+}

@@ -1,0 +1,41 @@
+//! Searches that outgrow one machine's memory: sorted layers on disk, checkpoints, and the cluster.
+//!
+//! The engines are [`DiskBfs`](crate::engines::DiskBfs) and [`DiskAStar`](crate::engines::DiskAStar), and
+//! [`Solver::count`](crate::Solver::count) counts states. They need only a [`Packing`](crate::puzzle::Packing).
+
+// States and where they are kept.
+mod budget;
+mod files;
+mod keys;
+mod packed;
+mod store;
+
+// One step.
+mod batches;
+mod merge;
+mod rules;
+mod team;
+mod workers;
+
+// What a search knows, and its checkpoints.
+mod folder;
+mod identity;
+mod manifest;
+mod position;
+mod seen;
+mod trail;
+
+// A whole search.
+#[cfg(feature = "cluster")]
+mod cluster;
+mod launch;
+mod route;
+mod search;
+mod typed;
+
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
+pub(crate) use folder::has_checkpoint;
+pub(crate) use rules::Method;
+pub use typed::Count;
+pub(crate) use typed::{count, find_route, misfit};

@@ -1,0 +1,90 @@
+//! The way in from a puzzle, and the way back to its states.
+
+use super::launch::launch;
+use super::position::{Phase, Tally};
+use super::rules::{Method, Typed};
+use super::search::Prove;
+use crate::Puzzle;
+use crate::engine::{Context, Effort, Error, Halt, Reason, planner_misfit};
+use crate::heuristics::Estimator;
+use crate::puzzle::{Packing, if_offered, starts_of};
+
+/// What [`Solver::count`](crate::Solver::count) found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Count {
+    /// How many states are at each depth, from 0. Each of these layers is whole.
+    pub layers: Vec<u64>,
+    /// Why deeper layers are missing. `None` if there are none, or if the limit on depth was reached.
+    pub stopped: Option<Reason>,
+    /// What it took, without the work of any earlier run that it went on from.
+    pub effort: Effort,
+}
+
+impl Count {
+    /// The states in all the layers.
+    pub fn states(&self) -> u64 {
+        self.layers.iter().sum()
+    }
+}
+
+const NO_PACKING: &str = "needs a puzzle with a `Packing`, such as `BySerde`";
+
+/// Why `puzzle` cannot go to disk, in words that follow an engine's name.
+pub(crate) fn misfit<P: Puzzle>(puzzle: &P) -> Option<String> {
+    planner_misfit(puzzle).or_else(|| puzzle.packing().is_none().then(|| NO_PACKING.to_owned()))
+}
+
+fn no_packing() -> Halt {
+    Error::BadOption(format!("a search on disk {NO_PACKING}")).into()
+}
+
+#[inline(never)]
+fn search<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    (method, threads): (Method, usize),
+    (context, prove): (&Context, Prove<'_>),
+    tally: &mut Tally,
+) -> Result<(), Halt> {
+    if_offered(puzzle.packing(), |packing| {
+        let rules = Typed { puzzle, packing, starts, method, estimator: Estimator::new(puzzle, context) };
+        launch(&rules, threads, (context, prove), tally)
+    })
+    .unwrap_or_else(|| Err(no_packing()))
+}
+
+/// The states of the best route, or `None` if there is no route. No start may be a goal.
+pub(crate) fn find_route<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    how: (Method, usize),
+    (context, prove): (&Context, Prove<'_>),
+) -> Result<Option<Vec<P::State>>, Halt> {
+    let mut tally = Tally::default();
+    search(puzzle, starts, how, (context, prove), &mut tally)?;
+    let Phase::Solved(route) = tally.phase else { return Ok(None) };
+    Ok(if_offered(puzzle.packing(), |packing| route.iter().rev().map(|state| packing.unpack(state)).collect()))
+}
+
+pub(crate) fn count<P: Puzzle>(puzzle: &P, threads: usize, context: &Context) -> Result<Count, Error> {
+    if puzzle.chance().is_some() {
+        return Err(Error::BadOption("a count needs a puzzle without chance".to_owned()));
+    }
+    let mut tally = Tally::default();
+    let ended = search(puzzle, &starts_of(puzzle), (Method::Count, threads), (context, &|_, _| Ok(())), &mut tally);
+    counted(tally.layers, ended, context)
+}
+
+fn counted(mut layers: Vec<u64>, ended: Result<(), Halt>, context: &Context) -> Result<Count, Error> {
+    let stopped = match ended {
+        Ok(()) => None,
+        Err(Halt::Stopped(reason)) => Some(reason),
+        Err(Halt::Fault(error)) => return Err(*error),
+    };
+    // The folder may have gone deeper.
+    if let Some(depth) = context.limits().depth.filter(|&depth| depth < layers.len() as u64) {
+        layers.truncate(depth as usize + 1);
+    }
+    Ok(Count { layers, stopped, effort: context.effort() })
+}
