@@ -23,10 +23,10 @@ pub(super) fn on_random_graphs(solvers: &Solvers<'_>, promise: Promise) {
     let (mut solvable, mut solved) = (0, 0);
     for seed in 0..GRAPHS {
         let mut dice = Dice::new(seed);
-        let (solve, mut graph) = match seed % 3 {
-            0 => (solvers.narrow, Graph::random(&mut dice, 1e5, f64::floor)),
-            1 => (solvers.wide, Graph::random(&mut dice, 1e12, f64::floor)),
-            _ => (solvers.float, Graph::random(&mut dice, 1e5, |cost| cost)),
+        let (solve, mut graph) = match (seed % 3, solvers.float) {
+            (1, _) => (solvers.wide, Graph::random(&mut dice, 1e12, f64::floor)),
+            (2, Some(float)) => (float, Graph::random(&mut dice, 1e5, |cost| cost)),
+            _ => (solvers.narrow, Graph::random(&mut dice, 1e5, f64::floor)),
         };
         if seed % 4 == 0 {
             graph.add_starts(&mut dice);
@@ -95,8 +95,8 @@ fn keeps(promise: Promise, outcome: &Outcome) -> bool {
 
 pub(super) fn in_edge_cases(solvers: &Solvers<'_>, promise: Promise) {
     let on_chain = |solve: Solve<'_>, costs: &[f64]| solve(&Graph::chain(costs), Offers::default(), Setup::default());
-    let bad_costs = [-1.0, f64::NAN, f64::INFINITY].map(|bad| (solvers.float, [bad, 1.0]));
-    for (solve, costs) in bad_costs.into_iter().chain([(solvers.narrow, [(u32::MAX - 5).into(), 10.0])]) {
+    let bad_costs = [-1.0, f64::NAN, f64::INFINITY].map(|bad| Some((solvers.float?, [bad, 1.0])));
+    for (solve, costs) in bad_costs.into_iter().flatten().chain([(solvers.narrow, [(u32::MAX - 5).into(), 10.0])]) {
         let outcome = on_chain(solve, &costs);
         assert!(matches!(outcome, Err(Error::BadCost(_))), "moves that cost {costs:?} must be an error: {outcome:?}");
     }

@@ -14,10 +14,12 @@ mod model;
 mod plane;
 mod promise;
 
-use model::{Boxed, Solvers, solver};
+use graph::Graph;
+use model::{Boxed, Offers, Solvers, solver};
 pub use promise::Promise;
 
-use crate::Engine;
+use crate::engine::Setup;
+use crate::{Engine, Error};
 
 /// Panics, with the puzzle and the report, unless `engine` keeps its promise and says nothing false. It takes about a
 /// second.
@@ -29,12 +31,16 @@ use crate::Engine;
 /// - **Limits.** On a space with no end, it must stop for nodes, depth, memory, time and cancellation.
 /// - **Edge cases.** Bad costs are errors, a start may be a goal, and a symmetry does not change the cost.
 ///
+/// An engine whose [`misfit`](Engine::misfit) asks for a packing always gets one, and one that refuses floats gets none.
 /// Later releases may add cases that a correct engine passes.
 pub fn assert_conforms(engine: &impl Engine, promise: Promise) {
+    let float = solver::<u64, f64>(engine);
+    let takes_floats =
+        !matches!(float(&Graph::chain(&[]), Offers::default(), Setup::default()), Err(Error::Misfit { .. }));
     let solvers = Solvers {
         narrow: &solver::<u64, u32>(engine),
         wide: &solver::<Boxed, u64>(engine),
-        float: &solver::<u64, f64>(engine),
+        float: takes_floats.then_some(&float),
     };
     answers::on_random_graphs(&solvers, promise);
     answers::in_edge_cases(&solvers, promise);

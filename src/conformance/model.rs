@@ -74,7 +74,8 @@ pub(super) fn solver<S: Node, C: Cost>(
     engine: &impl Engine,
 ) -> impl Fn(&dyn Rules, Offers, Setup) -> Result<Outcome, Error> {
     move |rules, offers, setup| {
-        let model = Model::<S, C> { rules, offers, token: Arc::new(()), most_alive: 0.into(), types: PhantomData };
+        let mut model = Model::<S, C> { rules, offers, token: Arc::new(()), most_alive: 0.into(), types: PhantomData };
+        model.offers.packing |= engine.misfit(&model).is_some();
         let report = Solver::with_setup(engine, setup).solve(&model)?;
         Ok(Outcome {
             status: report.status,
@@ -94,8 +95,8 @@ pub(super) struct Solvers<'a> {
     pub narrow: Solve<'a>,
     /// `u64`, with [`Boxed`] states.
     pub wide: Solve<'a>,
-    /// `f64`.
-    pub float: Solve<'a>,
+    /// `f64`, unless the engine refuses floats.
+    pub float: Option<Solve<'a>>,
 }
 
 pub(super) trait Node: Clone + Eq + Hash + Debug + Send + Sync + 'static {

@@ -97,9 +97,7 @@ impl<'a> Batches<'a> {
         let Some(peers) = peers else { return self.store.extend(run, keys, blocks, &mut self.bytes) };
         let (number, mut shares) = (NEXT_RUN.fetch_add(1, Relaxed), vec![self.store.keys(); size]);
         for stretch in keys.stretches(PARCEL_BLOCKS * self.store.budget.block * size) {
-            for key in stretch.map(|place| keys.get(place)) {
-                shares[key.owner(size)].push(key);
-            }
+            keys.deal(stretch, &mut shares);
             for (owner, share) in shares.iter_mut().enumerate().filter(|(_, share)| share.len() > 0) {
                 if owner == rank {
                     self.store.extend(run, share, blocks, &mut self.bytes)?;

@@ -131,6 +131,9 @@ impl<'a> Merger<'a> {
             gathered.clear();
             self.gather(&mut cursors, end, &mut gathered)?;
             for cursor in &mut known {
+                if gathered.len() == 0 {
+                    break;
+                }
                 sifted.clear();
                 cursor.sift(&gathered, &mut sifted, &mut self.bytes)?;
                 std::mem::swap(&mut gathered, &mut sifted);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 /// Strings of bytes, end to end.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Packed {
+pub struct Packed {
     pub bytes: Vec<u8>,
     pub ends: Vec<u32>,
 }
@@ -29,8 +29,13 @@ impl Packed {
     }
 
     #[inline]
+    pub fn span(&self, place: usize) -> Range<usize> {
+        self.start(place)..self.ends[place] as usize
+    }
+
+    #[inline]
     pub fn get(&self, place: usize) -> &[u8] {
-        &self.bytes[self.start(place)..self.ends[place] as usize]
+        &self.bytes[self.span(place)]
     }
 
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &[u8]> {
@@ -47,13 +52,6 @@ impl Packed {
     pub fn push(&mut self, string: &[u8]) {
         self.bytes.extend_from_slice(string);
         self.close();
-    }
-
-    pub fn append(&mut self, other: &Self, places: Range<usize>) {
-        let (from, to) = (other.start(places.start), other.start(places.end));
-        let shift = (self.bytes.len() as u32).wrapping_sub(from as u32);
-        self.bytes.extend_from_slice(&other.bytes[from..to]);
-        self.ends.extend(other.ends[places].iter().map(|end| end.wrapping_add(shift)));
     }
 
     #[inline]

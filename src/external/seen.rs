@@ -36,10 +36,10 @@ pub(super) struct Seen {
 }
 
 impl Seen {
-    /// The runs whose states are of no use in `bucket`.
+    /// The runs whose states are of no use in `bucket`. The latest, which hold most of the repeats, are first.
     pub fn known_to(&self, bucket: Bucket) -> Vec<&Run> {
         let groups = [None, Some(bucket.estimate())].map(|estimate| self.groups.get(&estimate));
-        let closed = groups.into_iter().flatten().flatten();
+        let closed = groups.into_iter().flatten().flatten().rev();
         closed.filter(|closed| closed.total <= bucket.total).map(|closed| &*closed.run).collect()
     }
 

@@ -108,7 +108,7 @@ impl Store {
     /// A smaller size, for a run of `size` bytes in which single states will be looked up.
     pub fn fine_block_size(&self, size: u64) -> usize {
         let most_blocks = (self.budget.index / BLOCK_ENTRY / 64).clamp(1, 1 << 16);
-        (size / most_blocks as u64).max(512).min(self.block_size() as u64) as usize
+        (size / most_blocks as u64).max(256).min(self.block_size() as u64) as usize
     }
 
     /// Keeps bytes that belong to no run.

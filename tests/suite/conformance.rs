@@ -30,6 +30,10 @@ conformance! {
     wide_beam: Beam::default(), Complete;
     bidirectional: Bidirectional::default(), Cheapest;
     anytime: Anytime::default(), Cheapest;
+    disk_bfs: DiskBfs::default(), FewestMoves;
+    disk_bfs_on_threads: DiskBfs::default().threads(3), FewestMoves;
+    disk_a_star: DiskAStar::default(), Cheapest;
+    disk_a_star_on_threads: DiskAStar::default().threads(3), Cheapest;
     novelty: Novelty::default(), Complete;
     best_first_width: BestFirstWidth::default(), Complete;
     auto: Auto::default(), Cheapest;

@@ -73,17 +73,27 @@ impl Squares for ShortRow {
     /// Two labels to a byte.
     #[inline(always)]
     fn pack(&self, squares: usize, out: &mut Vec<u8>) {
-        let pairs: [u16; 8] = std::array::from_fn(|pair| u16::from_le_bytes([self.0[2 * pair], self.0[2 * pair + 1]]));
+        let squeeze = |labels: u64| {
+            let pairs = (labels | labels >> 4) & 0x00ff_00ff_00ff_00ff;
+            let fours = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
+            u64::from((fours | fours >> 16) as u32)
+        };
+        let labels = u128::from_le_bytes(self.0);
         // Copying a whole word is quicker than copying some of its bytes.
         let end = out.len() + Self::width(squares);
-        out.extend_from_slice(&pairs.map(|pair| (pair | pair >> 4) as u8));
+        out.extend_from_slice(&(squeeze(labels as u64) | squeeze((labels >> 64) as u64) << 32).to_le_bytes());
         out.truncate(end);
     }
 
     #[inline(always)]
     fn unpack(bytes: &[u8]) -> Self {
-        let spread = |byte: u8| (u128::from(byte) | u128::from(byte) << 4) & 0x0f0f;
-        Self(bytes.iter().rfold(0, |labels, &byte| labels << 16 | spread(byte)).to_le_bytes())
+        let spread = |half: u32| {
+            let fours = (u64::from(half) | u64::from(half) << 16) & 0x0000_ffff_0000_ffff;
+            let pairs = (fours | fours << 8) & 0x00ff_00ff_00ff_00ff;
+            u128::from((pairs | pairs << 4) & 0x0f0f_0f0f_0f0f_0f0f)
+        };
+        let word = bytes.iter().rfold(0u64, |word, &byte| word << 8 | u64::from(byte));
+        Self((spread(word as u32) | spread((word >> 32) as u32) << 64).to_le_bytes())
     }
 }
 

@@ -1,40 +1,38 @@
 //! Packed states in a form that can be sorted. Each method takes many states, so nothing that calls one is generic.
 
+mod list;
+mod radix;
 mod strings;
 pub(super) mod varint;
 mod words;
 
 use std::ops::Range;
 
+pub(super) use list::Key;
+use list::List;
+use words::Words;
+
 use super::packed::Packed;
 
-/// One of some [`Keys`]: a word, or a string.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Key<'a>(u64, &'a [u8]);
-
-impl Key<'_> {
-    /// Which of the `processes` owns the state. Folders depend on it, so it must never change.
-    #[inline]
-    pub fn owner(self, processes: usize) -> usize {
-        // The finaliser of SplitMix64.
-        let mix = |word: u64| {
-            let word = (word ^ word >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-            let word = (word ^ word >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-            word ^ word >> 31
-        };
-        let chunks = (0..self.1.len()).step_by(8).map(|at| varint::load(self.1, at));
-        let hash = chunks.fold(mix(self.0), |hash, chunk| mix(hash ^ chunk));
-        (((hash >> 32) * processes as u64) >> 32) as usize
-    }
+/// A list of states. Those that are used together are of one kind, which the packing's width decides.
+#[derive(Clone, Debug)]
+pub(super) enum Keys {
+    Narrow(Words<u64>),
+    Wide(Words<u128>),
+    Strings(Packed),
 }
 
-/// A list of states: words if each has the same few bytes, and otherwise strings.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Keys {
-    /// The bytes of a word, or 0 for strings.
-    width: usize,
-    words: Vec<u64>,
-    strings: Packed,
+/// Evaluates the expression with whichever kind of list these are.
+macro_rules! by_kind {
+    ($($list:ident = $keys:expr),+ => $body:expr) => {
+        match ($($keys,)+) {
+            ($(Keys::Narrow($list),)+) => $body,
+            ($(Keys::Wide($list),)+) => $body,
+            ($(Keys::Strings($list),)+) => $body,
+            #[allow(unreachable_patterns)]
+            _ => unreachable!("lists of one kind"),
+        }
+    };
 }
 
 /// What sorting needs beside the keys.
@@ -48,116 +46,105 @@ pub(super) struct Spare {
 impl Keys {
     /// For the states of a packing with this `width`.
     pub fn new(width: Option<usize>) -> Self {
-        Self { width: width.filter(|&width| width <= 8).unwrap_or(0), ..Self::default() }
+        match width {
+            Some(width @ 1..=8) => Self::Narrow(Words { width, words: Vec::new() }),
+            Some(width @ 9..=16) => Self::Wide(Words { width, words: Vec::new() }),
+            _ => Self::Strings(Packed::default()),
+        }
     }
 
-    /// An empty list for the same kind of state.
+    /// An empty list of the same kind.
     pub fn fresh(&self) -> Self {
-        Self { width: self.width, ..Self::default() }
-    }
-
-    #[inline]
-    fn are_words(&self) -> bool {
-        self.width > 0
+        match *self {
+            Self::Narrow(Words { width, .. }) | Self::Wide(Words { width, .. }) => Self::new(Some(width)),
+            Self::Strings(_) => Self::new(None),
+        }
     }
 
     #[inline]
     pub fn len(&self) -> usize {
-        self.words.len() + self.strings.len()
+        by_kind!(list = self => list.len())
     }
 
     /// The bytes that it takes in memory.
     #[inline]
     pub fn size(&self) -> usize {
-        8 * self.words.len() + self.strings.size()
+        by_kind!(list = self => list.size())
     }
 
     /// The most that these `states` would take while they are sorted.
     pub fn sorting_size(&self, states: &Packed) -> usize {
-        if self.are_words() {
-            16 * states.len()
-        } else {
-            2 * (states.size() + size_of::<strings::Entry>() * states.len())
+        match self {
+            Self::Narrow(_) | Self::Wide(_) => 16 * states.len(),
+            Self::Strings(_) => 2 * states.size() + 3 * size_of::<strings::Entry>() / 2 * states.len(),
         }
     }
 
     pub fn clear(&mut self) {
-        self.words.clear();
-        self.strings.clear();
+        by_kind!(list = self => list.clear());
     }
 
     #[inline]
     pub fn get(&self, place: usize) -> Key<'_> {
-        if self.are_words() { Key(self.words[place], &[]) } else { Key(0, self.strings.get(place)) }
+        by_kind!(list = self => list.key(place))
     }
 
-    #[inline]
     pub fn push(&mut self, key: Key<'_>) {
-        if self.are_words() { self.words.push(key.0) } else { self.strings.push(key.1) }
+        by_kind!(list = self => list.push_key(key));
     }
 
     pub fn append(&mut self, other: &Self, places: Range<usize>) {
-        if self.are_words() {
-            self.words.extend_from_slice(&other.words[places]);
-        } else {
-            self.strings.append(&other.strings, places);
-        }
+        by_kind!(list = self, other = other => list.append(other, places));
     }
 
     /// Appends packed states, which must have the width that this was made for.
     #[inline]
     pub fn read(&mut self, states: &Packed, places: Range<usize>) {
-        if self.are_words() {
-            let (width, mask) = (self.width, u64::MAX >> (64 - 8 * self.width));
-            self.words.extend(places.map(|place| varint::load(&states.bytes, place * width) & mask));
-        } else {
-            self.strings.append(states, places);
-        }
+        by_kind!(list = self => list.read(states, places));
     }
 
     /// The states as the puzzle packed them. They may be put in `spare`.
     pub fn packed<'a>(&'a self, spare: &'a mut Packed) -> &'a Packed {
-        if !self.are_words() {
-            return &self.strings;
-        }
-        spare.clear();
-        for word in &self.words {
-            spare.bytes.extend_from_slice(&word.to_le_bytes());
-            spare.bytes.truncate(spare.bytes.len() - 8 + self.width);
-            spare.close();
-        }
-        spare
+        by_kind!(list = self => list.packed(spare))
     }
 
     /// Sorts, and drops repeats.
     pub fn sort(&mut self, spare: &mut Spare) {
-        words::sort(&mut self.words, &mut spare.words);
-        strings::sort(&mut self.strings, &mut spare.entries, &mut spare.strings);
+        match self {
+            Self::Narrow(list) => radix::sort(&mut list.words, &mut spare.words),
+            Self::Wide(list) => list.words.sort_unstable(),
+            Self::Strings(list) => strings::sort(list, &mut spare.entries, &mut spare.strings),
+        }
+        self.drop_repeated_words();
     }
 
     /// As `sort`, for keys that are a few sorted stretches.
     pub fn merge(&mut self, spare: &mut Spare) {
-        words::merge(&mut self.words, &mut spare.words);
-        strings::sort(&mut self.strings, &mut spare.entries, &mut spare.strings);
+        match self {
+            Self::Narrow(list) => list.words.sort(),
+            Self::Wide(list) => list.words.sort(),
+            Self::Strings(list) => strings::sort(list, &mut spare.entries, &mut spare.strings),
+        }
+        self.drop_repeated_words();
+    }
+
+    fn drop_repeated_words(&mut self) {
+        match self {
+            Self::Narrow(list) => list.drop_repeats(),
+            Self::Wide(list) => list.drop_repeats(),
+            Self::Strings(_) => {}
+        }
     }
 
     /// In sorted keys, the first place from `from` on whose key is not below `key`.
-    pub fn first_from(&self, mut from: usize, key: Key<'_>) -> usize {
-        if self.are_words() {
-            return from + self.words[from..].partition_point(|&word| word < key.0);
-        }
-        let mut to = self.len();
-        while from < to {
-            let middle = from.midpoint(to);
-            (from, to) = if self.strings.get(middle) < key.1 { (middle + 1, to) } else { (from, middle) };
-        }
-        from
+    pub fn first_from(&self, from: usize, key: Key<'_>) -> usize {
+        by_kind!(list = self => list.first_from(from, key))
     }
 
     /// The same for a key that is above `key`.
     pub fn first_above(&self, from: usize, key: Key<'_>) -> usize {
         let place = self.first_from(from, key);
-        place + usize::from(place < self.len() && self.get(place) == key)
+        place + usize::from(place < self.len() && self.get(place).cmp(&key).is_eq())
     }
 
     /// Those of the `few` sorted keys that these sorted keys have.
@@ -171,27 +158,35 @@ impl Keys {
     /// Appends to `out` the keys at `places` that `known` lacks. Both are sorted, and its last is not below any of them.
     pub fn sift(&self, places: Range<usize>, known: &Self, out: &mut Self) {
         let from = known.first_from(0, self.get(places.start));
-        if self.are_words() {
-            let last = known.first_from(from, self.get(places.end - 1));
-            words::sift(&self.words[places], &known.words[from..=last], &mut out.words);
-        } else {
-            strings::sift(&self.strings, places, &known.strings, from, &mut out.strings);
+        let last = if places.len() == 1 { from } else { known.first_from(from, self.get(places.end - 1)) };
+        by_kind!(list = self, known = known, out = out => list.sift(places, known, from..last + 1, out));
+    }
+
+    /// Appends each key at `places` to the share of the process that owns it.
+    pub fn deal(&self, places: Range<usize>, shares: &mut [Self]) {
+        macro_rules! deal_to {
+            ($list:ident, $kind:ident) => {{
+                let lists =
+                    shares.iter_mut().filter_map(|share| if let Self::$kind(list) = share { Some(list) } else { None });
+                $list.deal(places, &mut lists.collect::<Vec<_>>())
+            }};
+        }
+        match self {
+            Self::Narrow(list) => deal_to!(list, Narrow),
+            Self::Wide(list) => deal_to!(list, Wide),
+            Self::Strings(list) => deal_to!(list, Strings),
         }
     }
 
     /// Appends the sorted keys at `places` to `out`, compressed.
     pub fn encode(&self, places: Range<usize>, out: &mut Vec<u8>) {
-        if self.are_words() {
-            words::encode(&self.words[places], out)
-        } else {
-            strings::encode(&self.strings, places, out)
-        }
+        by_kind!(list = self => list.encode(places, out));
     }
 
     /// Replaces the keys with those that `encode` wrote.
     pub fn decode(&mut self, bytes: &[u8]) {
         self.clear();
-        if self.are_words() { words::decode(bytes, &mut self.words) } else { strings::decode(bytes, &mut self.strings) }
+        by_kind!(list = self => list.decode(bytes));
     }
 
     /// Equal stretches of about `size` bytes at most, which cover all the keys.
