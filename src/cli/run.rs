@@ -103,7 +103,7 @@ impl<'a> Run<'a> {
         } else {
             " with a higher limit"
         };
-        format!("\nnote: {} has the last finished layer, and a run{needs_more} goes on from there", folder.display())
+        format!("\nnote: {} has the last checkpoint, and a run{needs_more} goes on from there", folder.display())
     }
 
     /// Makes this one process of a cluster. Only the first prints.

@@ -54,6 +54,13 @@ impl Memory {
         self.ledger.charge(0)
     }
 
+    /// As [`set`](Memory::set) for a table that need not grow, and does so only if `spare` bytes of the limit are then left.
+    #[cfg(feature = "disk")]
+    pub(crate) fn grow_if_roomy(&mut self, bytes: usize, spare: usize) -> bool {
+        let wanted = (bytes as u64).saturating_sub(self.bytes);
+        (wanted == 0 || self.ledger.left().is_none_or(|left| left >= wanted + spare as u64)) && self.set(bytes).is_ok()
+    }
+
     /// The size up to which the table is paid for.
     pub(crate) fn covered(&self) -> usize {
         self.bytes.try_into().unwrap_or(usize::MAX)

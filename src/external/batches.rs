@@ -60,8 +60,15 @@ impl<'a> Batches<'a> {
             self.keys_of(bucket).read(states, place..place + 1);
         }
         self.size += self.store.keys().sorting_size(states);
-        if self.size > self.account.covered() && self.account.set(self.size).is_err() || self.size >= most_bytes {
+        // A batch that is too small would fill the index with runs.
+        let slack = if self.size < most_bytes / 4 { 0 } else { self.store.budget.slack };
+        if self.size >= most_bytes
+            || self.size > self.account.covered() && !self.account.grow_if_roomy(self.size, slack)
+        {
             self.flush()?;
+            if self.team.context.memory_left().is_some_and(|left| left < self.store.budget.slack as u64) {
+                self.team.context.review_memory();
+            }
         }
         Ok(())
     }

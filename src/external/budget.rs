@@ -5,12 +5,12 @@ use crate::engine::{Context, spare_bytes};
 /// What the code and the stacks may add to a process.
 const OVERHEAD: usize = 2 << 20;
 /// What a connection to one peer may hold.
-const PEER_BYTES: usize = 5 << 20;
+const PEER_BYTES: usize = 4 << 20;
 /// Taken where neither a limit nor the system says.
 const GUESSED_MEMORY: u64 = 2 << 30;
 /// Larger batches sort more slowly, and a sort cannot be interrupted. They are used only to keep down the number of runs.
-const USUAL_BATCH: usize = 64 << 20;
-const LARGEST_BATCH: usize = 512 << 20;
+const USUAL_BATCH: usize = 96 << 20;
+const LARGEST_BATCH: usize = 768 << 20;
 const USUAL_BLOCK: usize = 32 << 10;
 
 /// Sizes in bytes. Those of batches and blocks are before compression.
@@ -27,18 +27,22 @@ pub(super) struct Budget {
     pub index: usize,
     /// A block, while the index is small.
     pub block: usize,
+    /// Neither batches nor blocks grow into this last part of the limit, whatever has taken the rest.
+    pub slack: usize,
 }
 
 impl Budget {
     /// `neighbours` is the number of processes on this machine.
     pub fn new(context: &Context, threads: usize, peers: usize, neighbours: usize) -> Self {
+        // The input may hold much of the limit already.
+        context.review_memory();
         let machine = spare_bytes().map(|spare| spare / 2 / neighbours as u64);
         let memory = context.memory_left().into_iter().chain(machine).min().unwrap_or(GUESSED_MEMORY);
         let memory = usize::try_from(memory).unwrap_or(usize::MAX);
-        let memory = memory.saturating_sub(OVERHEAD + peers * PEER_BYTES).max(memory / 4);
-        let threads = threads.min(memory >> 19).max(1);
-        // What is left is for the allocator's slack.
-        let (batches, merging, blocks, index) = (memory / 3, memory / 10, memory / 4, memory / 10);
+        let memory = memory.saturating_sub(OVERHEAD).max(memory / 2);
+        let memory = memory.saturating_sub(peers * PEER_BYTES).max(memory / 3);
+        let threads = threads.min(memory >> 21).max(1);
+        let (batches, merging, blocks, index) = (memory / 3, memory / 8, memory / 4, memory / 10);
         let small = |bytes: usize, factor: usize| bytes.min(context.threshold(usize::MAX).saturating_mul(factor));
         Self {
             threads,
@@ -46,6 +50,7 @@ impl Budget {
             merging: small(merging / threads, 64),
             blocks: small(blocks, 1 << 10),
             index: index.max(1),
+            slack: memory / 4,
             block: small((merging / threads / 64).clamp(512, USUAL_BLOCK), 8).max(1),
         }
     }

@@ -5,8 +5,10 @@ use super::keys::{Key, Keys, Spare};
 use super::store::{Run, Store};
 use crate::engine::Halt;
 
-/// Output is gathered for this many blocks, so that few are short.
-const GATHERED_BLOCKS: usize = 3;
+/// Output waits until it fills this many blocks, so that few are short.
+const KEPT_BLOCKS: usize = 2;
+/// A round gathers at most one in this many shares of the memory for merging, since sorting takes several times as much.
+const GATHERED_SHARES: usize = 16;
 
 /// One merge.
 #[derive(Clone, Copy)]
@@ -63,27 +65,26 @@ impl<'a> Cursor<'a> {
 /// One thread's buffers for merging. A narrow search would otherwise spend its time allocating them.
 pub(super) struct Merger<'a> {
     store: &'a Store,
+    /// For cursors.
     unused: Vec<Keys>,
+    /// The states of one round: as they are gathered, as they are sifted, and the last of them.
+    gathered: Keys,
+    sifted: Keys,
+    end: Keys,
+    /// Those that wait to be written.
+    kept: Keys,
     spare: Spare,
     bytes: Vec<u8>,
 }
 
 impl<'a> Merger<'a> {
     pub fn new(store: &'a Store) -> Self {
-        Self { store, unused: Vec::new(), spare: Spare::default(), bytes: Vec::new() }
-    }
-
-    fn keys(&mut self) -> Keys {
-        self.unused.pop().unwrap_or_else(|| self.store.keys())
+        let [gathered, sifted, end, kept] = [(); 4].map(|()| store.keys());
+        Self { store, unused: Vec::new(), gathered, sifted, end, kept, spare: Spare::default(), bytes: Vec::new() }
     }
 
     fn cursor<'r>(&mut self, run: &'r Run) -> Cursor<'r> {
-        Cursor { run, passed: 0, keys: self.keys(), at: 0 }
-    }
-
-    fn reuse(&mut self, mut keys: Keys) {
-        keys.clear();
-        self.unused.push(keys);
+        Cursor { run, passed: 0, keys: self.unused.pop().unwrap_or_else(|| self.store.keys()), at: 0 }
     }
 
     /// Frees the buffers, which large blocks have made large.
@@ -99,7 +100,7 @@ impl<'a> Merger<'a> {
                 found.push(key);
             }
         }
-        self.reuse(cursor.keys);
+        self.unused.push(cursor.keys);
         Ok(found)
     }
 
@@ -121,49 +122,54 @@ impl<'a> Merger<'a> {
             }
         }
         let mut known: Vec<_> = job.known.iter().map(|run| self.cursor(run)).collect();
-        let (mut gathered, mut sifted, mut kept) = (self.keys(), self.keys(), self.keys());
-        let mut merged = self.store.run();
-
-        // Every state up to the end of the block that ends first is in a block at hand.
-        while let Some(end) = cursors.iter().map(Cursor::last).min() {
+        let (mut merged, blocks) = (self.store.run(), (job.kind, job.block_size));
+        self.kept.clear();
+        while !cursors.is_empty() {
             check()?;
-            let end = up_to.map_or(end, |up_to| end.min(up_to));
-            gathered.clear();
-            self.gather(&mut cursors, end, &mut gathered)?;
+            let is_last = self.gather(&mut cursors, up_to)?;
             for cursor in &mut known {
-                if gathered.len() == 0 {
+                if self.gathered.len() == 0 {
                     break;
                 }
-                sifted.clear();
-                cursor.sift(&gathered, &mut sifted, &mut self.bytes)?;
-                std::mem::swap(&mut gathered, &mut sifted);
+                self.sifted.clear();
+                cursor.sift(&self.gathered, &mut self.sifted, &mut self.bytes)?;
+                std::mem::swap(&mut self.gathered, &mut self.sifted);
             }
-            kept.append(&gathered, 0..gathered.len());
-            if kept.size() >= GATHERED_BLOCKS * job.block_size {
-                self.store.extend(&mut merged, &kept, (job.kind, job.block_size), &mut self.bytes)?;
-                kept.clear();
+            self.kept.append(&self.gathered, 0..self.gathered.len());
+            if self.kept.size() >= KEPT_BLOCKS * job.block_size {
+                self.store.extend(&mut merged, &self.kept, blocks, &mut self.bytes)?;
+                self.kept.clear();
             }
-            if Some(end) == up_to {
+            if is_last {
                 break;
             }
         }
-        self.store.extend(&mut merged, &kept, (job.kind, job.block_size), &mut self.bytes)?;
-        // In this order the next merge gets each buffer for the same use.
-        [kept, sifted, gathered].into_iter().for_each(|keys| self.reuse(keys));
-        known.into_iter().chain(cursors).for_each(|cursor| self.reuse(cursor.keys));
+        self.store.extend(&mut merged, &self.kept, blocks, &mut self.bytes)?;
+        self.unused.extend(known.into_iter().chain(cursors).map(|cursor| cursor.keys));
         Ok(merged)
     }
 
-    /// Takes all the states up to `end`, sorted, and drops the cursors that have no more.
-    fn gather(&mut self, cursors: &mut Vec<Cursor<'_>>, end: Key<'_>, out: &mut Keys) -> Result<(), Halt> {
-        let mut stretches = 0;
+    /// Gathers the next states of all the cursors, sorted, and drops the cursors that have no more. Says whether it has
+    /// reached `up_to`.
+    fn gather(&mut self, cursors: &mut Vec<Cursor<'_>>, up_to: Option<Key<'_>>) -> Result<bool, Halt> {
+        // It ends within the block at hand of every cursor, and takes no more than a share of the memory from any.
+        let share = self.store.budget.merging / GATHERED_SHARES / cursors.len();
+        let ends = cursors.iter().map(|Cursor { keys, at, .. }| match keys.size() {
+            size if size <= share => keys.get(keys.len() - 1),
+            size => keys.get((at + share / size.div_ceil(keys.len())).min(keys.len() - 1)),
+        });
+        self.end.clear();
+        self.end.push(ends.chain(up_to).min().expect("a cursor"));
+        let (end, mut stretches) = (self.end.get(0), 0);
+
+        self.gathered.clear();
         for place in (0..cursors.len()).rev() {
             let cursor = &mut cursors[place];
             if cursor.keys.get(cursor.at) > end {
                 continue;
             }
             let to = cursor.keys.first_above(cursor.at, end);
-            out.append(&cursor.keys, cursor.at..to);
+            self.gathered.append(&cursor.keys, cursor.at..to);
             (cursor.at, stretches) = (to, stretches + 1);
             if to < cursor.keys.len() {
                 continue;
@@ -171,12 +177,12 @@ impl<'a> Merger<'a> {
             if cursor.passed < cursor.run.blocks.len() {
                 cursor.load(cursor.passed, &mut self.bytes)?;
             } else {
-                self.reuse(cursors.swap_remove(place).keys);
+                self.unused.push(cursors.swap_remove(place).keys);
             }
         }
         if stretches > 1 {
-            out.merge(&mut self.spare);
+            self.gathered.merge(&mut self.spare);
         }
-        Ok(())
+        Ok(Some(end) == up_to)
     }
 }

@@ -22,7 +22,7 @@ const CHECKPOINT_STATES: usize = 1 << 16;
 const CHECKPOINT_TIME: Duration = Duration::from_secs(2);
 /// A bucket's short runs are merged once it has this many.
 const MANY_RUNS: usize = 16;
-/// After a layer of this many states, freed memory is given back to the system.
+/// A layer of this many states takes some milliseconds.
 const WIDE_LAYER: u64 = 1 << 16;
 
 /// Hears the frontier's total and the cheapest move, and fails if they rule out a route within the limit on cost.
@@ -178,6 +178,7 @@ impl<'a> Search<'a> {
             return Ok(self.position.tally.goal.is_some() && states >= WIDE_LAYER);
         };
 
+        self.return_memory(states);
         let mut frontier = None;
         let ballots = self.team.agree(guarded(|| {
             runs.append(&mut self.team.peers.map_or(Ok(Vec::new()), |peers| peers.received())?);
@@ -190,10 +191,15 @@ impl<'a> Search<'a> {
         (tally.states, tally.goal) = (ballots.iter().map(|ballot| ballot.states).sum(), goal);
         tally.cheapest_move = cheapest_move;
         self.advance(frontier.expect("a frontier, since this process voted"), runs, depth + 1);
+        self.return_memory(states);
+        Ok(ballots.iter().any(|ballot| ballot.wants_checkpoint))
+    }
+
+    /// The allocator would keep what a wide layer has freed, in pieces that may suit nothing later.
+    fn return_memory(&self, states: u64) {
         if states >= WIDE_LAYER {
             self.team.context.review_memory();
         }
-        Ok(ballots.iter().any(|ballot| ballot.wants_checkpoint))
     }
 
     /// This process's states in `bucket` that are new.

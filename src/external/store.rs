@@ -102,7 +102,7 @@ impl Store {
     pub fn block_size(&self) -> usize {
         let Budget { block, index, merging, .. } = self.budget;
         let doublings = (self.held.index.load(Relaxed) / index.div_ceil(12)).min(12);
-        (block << doublings).min(merging / 12).max(block)
+        (block << doublings).min(merging / 16).max(block)
     }
 
     /// A smaller size, for a run of `size` bytes in which single states will be looked up.
@@ -119,7 +119,8 @@ impl Store {
     fn place(&self, kind: Kind, bytes: &[u8], index_bytes: usize) -> Result<Block, Halt> {
         let total = self.held_bytes() + index_bytes + bytes.len();
         let is_tiny = index_bytes > RUN_ENTRY && bytes.len() < TINY_RUN.min(self.budget.block);
-        if (total <= self.budget.blocks || is_tiny) && lock(&self.account).set(total).is_ok() {
+        let slack = if is_tiny { 0 } else { self.budget.slack };
+        if (total <= self.budget.blocks || is_tiny) && lock(&self.account).grow_if_roomy(total, slack) {
             self.held.blocks.fetch_add(bytes.len(), Relaxed);
             return Ok(self.block(Some(bytes.into()), OnceLock::new(), index_bytes));
         }

@@ -1,6 +1,6 @@
 //! What a [`Solver`] offers for searches on disk.
 
-use std::path::PathBuf;
+use std::path::Path;
 use std::sync::Arc;
 
 use super::Solver;
@@ -16,8 +16,8 @@ impl<E: Engine> Solver<E> {
     /// at once. Limits and threads may differ between runs. The folder of another search is an [`Error::Storage`]. Without
     /// a folder, files are temporary.
     #[must_use]
-    pub fn work_dir(mut self, folder: impl Into<PathBuf>) -> Self {
-        self.site().work_dir = Some(folder.into());
+    pub fn work_dir(mut self, folder: impl AsRef<Path>) -> Self {
+        self.site().work_dir = Some(folder.as_ref().to_owned());
         self
     }
 

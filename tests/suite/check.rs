@@ -22,6 +22,9 @@ impl Puzzle for Walk {
     fn moves(&self, &at: &i32, out: &mut impl Moves<i32, i32>) {
         assert!(self.0 != "panic" || at != 3, "tripped");
         let is_blocked = |to: i32| to.abs() > 6 || (self.0 == "lopsided moves" && at == -3 && to == -2);
+        if self.0 == "shortcut from a goal" && at == 6 {
+            out.add(-6, 0);
+        }
         [1, -1].into_iter().filter(|step| !is_blocked(at + step)).for_each(|step| out.add(step, at + step));
     }
     fn is_goal(&self, &at: &i32) -> bool {
@@ -44,6 +47,9 @@ impl Puzzle for Walk {
     }
     fn heuristic_after(&self, _: &i32, estimate: f64, _: &i32, to: &i32) -> f64 {
         if self.0 == "stale update" { estimate } else { self.heuristic(to) }
+    }
+    fn is_reversible(&self) -> bool {
+        self.0 != "lopsided moves"
     }
     fn packing(&self) -> Option<&impl Packing<i32>> {
         Some(self)
@@ -137,6 +143,7 @@ fn each_broken_contract_is_found_and_no_other() {
         ("collision", &[DenseCollision]),
         ("overflow", &[DenseOverflow]),
         ("lopsided moves", &[BadSymmetry]),
+        ("shortcut from a goal", &[Irreversible]),
         ("lopsided goal", &[BadSymmetry]),
         ("lopsided cost", &[BadSymmetry]),
         ("missing goal", &[BadReverse]),

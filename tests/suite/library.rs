@@ -3,7 +3,9 @@
 mod answers;
 mod auto;
 mod check;
+mod cluster;
 mod conformance;
+mod disk;
 mod docs;
 mod explore;
 mod heuristics;
@@ -17,6 +19,7 @@ mod planners;
 mod players;
 mod quick;
 mod shuffles;
+mod tangle;
 
 /// The workspace's folder.
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");

@@ -3,7 +3,10 @@
 mod answers;
 mod command;
 mod compare;
+mod count;
 mod drawings;
+#[cfg(unix)]
+mod faults;
 mod game2048;
 mod grid;
 mod maze;
@@ -17,7 +20,7 @@ mod tiles;
 mod unix;
 
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 use puzzle_search::plugin::Input;
 use serde_json::Value;
@@ -48,6 +51,10 @@ impl Ran {
 fn command(arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_solve"));
     command.args(arguments).current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."));
+    piped(command)
+}
+
+fn piped(mut command: Command) -> Command {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     command
 }
@@ -56,9 +63,14 @@ fn finish(command: &mut Command, stdin: impl AsRef<[u8]>) -> Ran {
     let mut child = command.spawn().unwrap();
     // It may refuse before it reads.
     let _ = child.stdin.take().unwrap().write_all(stdin.as_ref());
+    outcome_of(child)
+}
+
+/// The status of a child that a signal ended is -1.
+fn outcome_of(child: Child) -> Ran {
     let output = child.wait_with_output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap();
-    Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    Ran { status: output.status.code().unwrap_or(-1), out: text(output.stdout), err: text(output.stderr) }
 }
 
 fn run(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Ran {

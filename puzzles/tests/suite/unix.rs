@@ -11,13 +11,13 @@ use crate::{command, run};
 const HARD_TILES: &str = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3";
 
 /// A child inherits an ignored Ctrl-C, as in a shell's background job, but not a handler.
-fn start(arguments: &[&str]) -> Child {
+pub fn start(arguments: &[&str]) -> Child {
     signal_hook::flag::register_conditional_default(signal_hook::consts::SIGINT, std::sync::Arc::new(true.into()))
         .unwrap();
     command(arguments).spawn().unwrap()
 }
 
-fn signal(child: &Child, name: &str) {
+pub fn signal(child: &Child, name: &str) {
     assert!(Command::new("kill").args([name, &child.id().to_string()]).status().unwrap().success());
 }
 
@@ -25,7 +25,7 @@ fn first_line(stream: Option<&mut impl Read>) -> String {
     BufReader::with_capacity(1, stream.unwrap()).lines().next().unwrap().unwrap()
 }
 
-fn text(path: &Path) -> &str {
+pub fn text(path: &Path) -> &str {
     path.to_str().unwrap()
 }
 

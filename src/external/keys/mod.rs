@@ -72,11 +72,12 @@ impl Keys {
         by_kind!(list = self => list.size())
     }
 
-    /// The most that these `states` would take while they are sorted.
+    /// The most that these `states` would take while they are sorted, with what a growing vector leaves behind.
     pub fn sorting_size(&self, states: &Packed) -> usize {
         match self {
-            Self::Narrow(_) | Self::Wide(_) => 16 * states.len(),
-            Self::Strings(_) => 2 * states.size() + 3 * size_of::<strings::Entry>() / 2 * states.len(),
+            Self::Narrow(_) => 3 * size_of::<u64>() * states.len(),
+            Self::Wide(_) => 2 * size_of::<u128>() * states.len(),
+            Self::Strings(_) => 3 * states.size() + 2 * size_of::<strings::Entry>() * states.len(),
         }
     }
 

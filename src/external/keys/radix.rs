@@ -12,7 +12,10 @@ pub fn sort(words: &mut [u64], spare: &mut Vec<u64>) {
     if words.len() <= FEW {
         return words.sort_unstable();
     }
-    spare.resize(spare.len().max(words.len()), 0);
+    if spare.len() < words.len() {
+        *spare = Vec::new();
+        spare.resize(words.len(), 0);
+    }
     sort_into(words, &mut spare[..words.len()], false);
 }
 

@@ -1,0 +1,121 @@
+//! `solve count`, and the engines on disk, on every shipped puzzle.
+
+use serde_json::{Value, json};
+
+use crate::run;
+
+pub fn pancakes(count: usize) -> String {
+    let words = |numbers: Vec<usize>| numbers.iter().map(usize::to_string).collect::<Vec<_>>().join(" ");
+    let flip = |top: usize| format!("move F{top}: {}\n", words((0..top).rev().chain(top..count).collect()));
+    format!("goal: {}\n{}", words((1..=count).collect()), (2..=count).map(flip).collect::<String>())
+}
+
+/// As the cayleypy project has published.
+pub const PANCAKES_10: [u64; 12] = [1, 9, 72, 575, 3963, 22825, 106461, 377863, 919365, 1309756, 814678, 73232];
+
+fn report(arguments: &[&[&str]], input: &str) -> Value {
+    let ran = run(&[&arguments.concat()[..], &["--json"]].concat(), input);
+    ran.reports().pop().unwrap_or_else(|| panic!("{}", ran.err))
+}
+
+#[test]
+fn published_counts_match() {
+    let count = report(&[&["count", "--puzzle", "Permutation", "--memory", "12MiB"]], &pancakes(10));
+    assert_eq!((&count["status"], &count["states"]), (&json!("counted"), &json!(3_628_800)));
+    assert_eq!(count["layers"], json!(PANCAKES_10));
+    assert!(count["disk_bytes"].as_u64() > Some(0) && count["peak_bytes"].as_u64() <= Some(12 << 20), "{count}");
+
+    // OEIS A089484.
+    let fifteen = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0";
+    let count = report(&[&["count", "--puzzle", "Tiles", "--depth", "14", "--engine", "DiskBfs(threads: 2)"]], fifteen);
+    assert_eq!(count["layers"], json!([1, 2, 4, 10, 24, 54, 107, 212, 446, 946, 1948, 3938, 7808, 15544, 30821]));
+    assert_eq!((&count["status"], &count["disk_bytes"]), (&json!("counted"), &json!(0)));
+}
+
+#[test]
+fn every_puzzle_agrees_with_the_searches_in_memory() {
+    let wide_tiles = "1 2 3 4 5\n6 7 8 9 10\n11 0 12 13 15\n16 17 18 14 19\n21 22 23 24 20";
+    let turn = "goal: a a a a a a a a a a a a a a a a b c d\nmove turn: (0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18)\n\
+                move swap: (0 1)\nstart: d a a a a c a a a a b a a a a a a a a";
+    let lake = "type octile\nheight 3\nwidth 4\nmap\nW...\nWW@.\n....";
+    let ice = "#".repeat(20) + "\n";
+    let large_floe = format!("a{0}b\n{1}c#d*e#f#g#h{2}D\n", "#".repeat(18), ice.repeat(14), "#".repeat(8));
+    for (puzzle, input, depth) in [
+        ("Tiles", "8 6 7\n2 5 4\n3 0 1", "99"),
+        ("Tiles", "0 3\n2 1", "99"),
+        ("Tiles", wide_tiles, "9"),
+        ("Permutation", &(pancakes(7) + "start: 3 7 1 5 2 6 4"), "99"),
+        ("Permutation", turn, "999"),
+        ("Seals", include_str!("../../../configs/seals/iceberg.txt"), "99"),
+        ("Seals", &large_floe, "5"),
+        ("Maze", "#######\n#S..#.#\n#.#...#\n#...#G#\n#######", "99"),
+        ("Grid(start: (0, 0), goal: (3, 2))", lake, "99"),
+    ] {
+        let about = ["--puzzle", puzzle, "--depth", depth];
+        let (count, graph) =
+            (report(&[&["count"], &about], input), report(&[&["graph", "--past-goals"], &about], input));
+        assert_eq!((&count["layers"], &count["states"]), (&graph["layers"], &graph["states"]), "{input}");
+        for (ours, other) in [("DiskBfs", "Bfs"), ("DiskAStar", "AStar")] {
+            if ours == "DiskAStar" && puzzle.starts_with("Grid") {
+                run(&["--puzzle", puzzle, "--engine", ours], input).assert_refused(&["costs are integers"]);
+                continue;
+            }
+            let [ours, other] = [ours, other].map(|engine| report(&[&["--engine", engine], &about], input));
+            let outcome = |report: &Value| (report["status"].clone(), report["moves"].as_array().unwrap().len());
+            assert_eq!(outcome(&ours), outcome(&other), "{input}");
+        }
+        assert_eq!(run(&["check", "--puzzle", puzzle, "--nodes", "3000"], input).status, 0, "{input}");
+    }
+}
+
+#[test]
+fn a_batch_goes_on_in_the_folder_that_a_config_names() {
+    let folder = tempfile::tempdir().unwrap();
+    let config = folder.path().join("run.ron");
+    let text =
+        r#"(puzzle: Tiles, text: "1 2 3\n4 5 6\n7 8 0\n\n1 2 3\n4 5 0", work_dir: "states", limits: (disk: "20kB"))"#;
+    std::fs::write(&config, text).unwrap();
+    let count = |more: &[&str]| run(&[&["count", "--json", "--config", config.to_str().unwrap()], more].concat(), "");
+
+    let stopped = count(&[]);
+    assert_eq!((stopped.status, &stopped.reports()[0]["reason"]), (3, &json!("disk")));
+    assert!(stopped.err.contains("has the last checkpoint") && folder.path().join("states/search-2").is_dir());
+    let reports = count(&["--disk", "1GB"]).reports();
+    assert_eq!([0, 1].map(|place| reports[place]["states"].as_u64()), [Some(181_440), Some(360)]);
+    assert_eq!(reports[1]["expanded"], 0);
+
+    count(&["--instance", "2"]).assert_refused(&["states holds a search of another puzzle"]);
+    let board = folder.path().join("board");
+    std::fs::write(&board, "1 2 3\n4 5 6\n7 0 8").unwrap();
+    count(&["--input", board.to_str().unwrap()]).assert_refused(&["from another start"]);
+}
+
+#[test]
+fn a_change_far_from_the_start_makes_another_puzzle() {
+    let folder = tempfile::tempdir().unwrap();
+    let count = |end: &str| {
+        let maze = format!("{0}\n#S{1}G{end}#\n{0}", "#".repeat(2006), ".".repeat(2000));
+        run(&["count", "--puzzle", "Maze", "--depth", "5", "--work-dir", folder.path().to_str().unwrap()], maze)
+    };
+    assert_eq!(count("..").status, 0);
+    count(".#").assert_refused(&["of another puzzle"]);
+}
+
+#[test]
+fn what_cannot_be_done_is_refused() {
+    for (arguments, part) in [
+        (&["count", "--puzzle", "Game2048"][..], "without chance"),
+        (&["count", "--puzzle", "Tiles", "--work-dir", "Cargo.toml"], "Cargo.toml is a file"),
+        (&["count", "--puzzle", "Tiles", "--processes", "0"], "at least 1"),
+        (&["count", "--puzzle", "Tiles", "--rank", "1"], "--rank needs --hosts"),
+        (&["count", "--puzzle", "Tiles", "--hosts", "Cargo.toml"], "--hosts needs --rank"),
+        (
+            &["count", "--puzzle", "Tiles", "--hosts", "Cargo.toml", "--rank", "0"],
+            "Cargo.toml, line 1: expected one host",
+        ),
+        (&["--puzzle", "Tiles", "--processes", "2"], "only DiskBfs and DiskAStar"),
+        (&["compare", "--puzzle", "Tiles", "--work-dir", "x"], "only for solving"),
+    ] {
+        run(arguments, "1 2\n0 3").assert_refused(&[part]);
+    }
+}
