@@ -81,6 +81,15 @@ impl<'a> Batches<'a> {
         })
     }
 
+    pub fn is_large(&self) -> bool {
+        self.account.covered() > self.store.budget.merging / 4
+    }
+
+    /// Frees the buffers. Nothing may be waiting.
+    pub fn shrink(&mut self) {
+        *self = Self::new(self.store, self.team);
+    }
+
     /// Turns all that is waiting into runs.
     pub fn flush(&mut self) -> Result<(), Halt> {
         let is_alone = self.waiting.len() == 1;

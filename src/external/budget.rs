@@ -19,7 +19,7 @@ pub(super) struct Budget {
     pub threads: usize,
     /// For each thread, the children that it sorts at once.
     batch: usize,
-    /// For each thread, the blocks that it merges at once.
+    /// For each thread, the blocks that it merges at once. A large merge takes the place of the batch.
     pub merging: usize,
     /// The compressed blocks that stay in memory, and the index of all blocks.
     pub blocks: usize,
@@ -42,7 +42,7 @@ impl Budget {
         let memory = memory.saturating_sub(OVERHEAD).max(memory / 2);
         let memory = memory.saturating_sub(peers * PEER_BYTES).max(memory / 3);
         let threads = threads.min(memory >> 21).max(1);
-        let (batches, merging, blocks, index) = (memory / 3, memory / 8, memory / 4, memory / 10);
+        let (batches, merging, blocks, index) = (memory / 3, memory / 4, memory / 4, memory / 10);
         let small = |bytes: usize, factor: usize| bytes.min(context.threshold(usize::MAX).saturating_mul(factor));
         Self {
             threads,

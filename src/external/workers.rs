@@ -197,7 +197,11 @@ impl<'a> Workers<'a> {
     /// Does a merge. If there is no memory for a block of every run, groups of them are merged first.
     pub fn merge(&mut self, job: Job<'_>) -> Result<Run, Halt> {
         let needs = |runs: &[&Run]| runs.iter().map(|run| run.widest).sum::<usize>();
-        let room = self.store.budget.merging / 2;
+        let room = self.store.budget.merging / 3;
+        if needs(job.runs) > room / 8 && self.all.iter().any(|worker| worker.batches.is_large()) {
+            self.all.iter_mut().for_each(|worker| worker.batches.shrink());
+            self.team.context.review_memory();
+        }
         if job.runs.len() <= 2 || needs(job.runs) <= room {
             return self.merge_at_once(job);
         }

@@ -35,14 +35,15 @@ fn every_kind_of_packing_gives_the_true_answers() {
         let tangle = Tangle::new(60_000, seed, width);
         let truth = (tangle.layers(), tangle.fewest_moves(), tangle.least_cost());
         let mut routes = Vec::new();
-        for (limits, threads) in [(tight(), 1), (Limits::default(), 3)] {
+        let little = if width.is_some_and(|width| width <= 16) { tight() } else { tight().memory(2_000_000) };
+        for (limits, threads) in [(little, 1), (Limits::default(), 3)] {
             let by_layers = Solver::new(DiskBfs::default().threads(threads)).limits(limits);
             let (count, shortest) = (by_layers.count(&tangle).unwrap(), by_layers.solve(&tangle).unwrap());
             let cheapest = Solver::new(DiskAStar::default().threads(threads)).limits(limits).solve(&tangle).unwrap();
             assert_eq!((count.layers, shortest.moves.len(), cheapest.route().unwrap().cost), truth, "{width:?}");
             assert_eq!((count.stopped, shortest.proof, cheapest.proof), (None, Proof::FewestMoves, Proof::Cheapest));
             for effort in [count.effort, shortest.effort, cheapest.effort] {
-                assert_eq!(effort.disk_bytes > 0, limits == tight(), "{width:?}");
+                assert_eq!(effort.disk_bytes > 0, limits == little, "{width:?}");
             }
             routes.push((shortest.states, cheapest.states));
         }
