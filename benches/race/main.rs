@@ -4,6 +4,7 @@
 
 mod auto;
 mod derived;
+mod disk;
 mod generate;
 #[path = "../../examples/hanoi.rs"]
 #[expect(dead_code, reason = "only the puzzle races")]
@@ -196,6 +197,7 @@ fn main() {
         race("An Abstraction against the tiles' own patterns, on the same boards", &derived, &ours, "0.77x");
     }
     auto::race_all(&maze, &rooms, is_wanted);
+    disk::race_all(generated.path(), is_wanted);
     if is_wanted("crowded") {
         println!("\n| crowded floe | default engine | BestFirstWidth | Novelty |\n| --- | --- | --- | --- |");
         let mut floes: Vec<_> =

@@ -56,7 +56,8 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
         }
         "permutation" => {
             let definition = Definition::read(&input()).expect("a definition");
-            batch(&(0..).map_while(|start| definition.puzzle::<ShortRow>(start)).collect::<Vec<_>>(), engine)
+            let puzzles: Vec<_> = (0..).map_while(|start| definition.puzzle::<ShortRow>(start)).collect();
+            if engine == "peer bfs_reach" { reach(&puzzles[0]) } else { batch(&puzzles, engine) }
         }
         "rush many" => rush_hour::many(engine) as f64,
         "rush cluster" => rush_hour::cluster(engine) as f64,
@@ -102,6 +103,18 @@ fn ours(puzzle: &impl Puzzle, engine: impl Engine) -> f64 {
     solve(puzzle, engine).expect("a report").cost.expect("a route").to_f64()
 }
 
+/// How many states the peer reaches.
+fn reach<P: Puzzle>(puzzle: &P) -> f64 {
+    pathfinding::prelude::bfs_reach(puzzle.start(), |state| neighbours::<P, 10>(puzzle, state)).count() as f64
+}
+
+#[inline(always)]
+fn neighbours<P: Puzzle, const MOVES: usize>(puzzle: &P, state: &P::State) -> ArrayVec<P::State, MOVES> {
+    let mut list = ArrayVec::new();
+    for_each_move(puzzle, state, |_, next| list.push(next));
+    list
+}
+
 /// The peer's cost type. It gets floats as exact fixed-point integers, which is its quickest setting.
 trait PeerCost: pathfinding::num_traits::Zero + Ord + Copy {
     const SCALE: f64;
@@ -131,11 +144,7 @@ impl PeerCost for u64 {
 
 /// The peer gets its successors on the stack, at most `MOVES` of them, so that it never allocates for them.
 fn cost<P: Puzzle, C: PeerCost, const MOVES: usize>(puzzle: &P, engine: &str) -> f64 {
-    let neighbours = |state: &P::State| {
-        let mut list = ArrayVec::<_, MOVES>::new();
-        for_each_move(puzzle, state, |_, next| list.push(next));
-        list
-    };
+    let neighbours = |state: &P::State| neighbours::<P, MOVES>(puzzle, state);
     let successors = |state: &P::State| {
         let mut list = ArrayVec::<_, MOVES>::new();
         for_each_move(puzzle, state, |mv, next| {

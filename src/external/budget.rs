@@ -11,6 +11,8 @@ const GUESSED_MEMORY: u64 = 2 << 30;
 /// Larger batches sort more slowly, and a sort cannot be interrupted. They are used only to keep down the number of runs.
 const USUAL_BATCH: usize = 96 << 20;
 const LARGEST_BATCH: usize = 768 << 20;
+/// A batch is sorted in a twentieth of the limit on time, at the slowest rate in bytes a second.
+const SLOWEST_SORT: f64 = 600e6;
 const USUAL_BLOCK: usize = 32 << 10;
 
 /// Sizes in bytes. Those of batches and blocks are before compression.
@@ -43,10 +45,12 @@ impl Budget {
         let memory = memory.saturating_sub(peers * PEER_BYTES).max(memory / 3);
         let threads = threads.min(memory >> 21).max(1);
         let (batches, merging, blocks, index) = (memory / 3, memory / 4, memory / 4, memory / 10);
+        let in_time =
+            context.limits().time.map_or(usize::MAX, |time| (time.as_secs_f64() / 20.0 * SLOWEST_SORT) as usize);
         let small = |bytes: usize, factor: usize| bytes.min(context.threshold(usize::MAX).saturating_mul(factor));
         Self {
             threads,
-            batch: small(batches / threads, 64),
+            batch: small(batches / threads, 64).min(in_time),
             merging: small(merging / threads, 64),
             blocks: small(blocks, 1 << 10),
             index: index.max(1),
