@@ -6,6 +6,7 @@ use super::console::{Summary, counted, progress_line};
 use super::files::{ensure_writable, save};
 use super::record::{Record, json_line, mean_and_margin, quoted_title, written};
 use super::run::Run;
+use super::spread::is_on_disk;
 use super::totals::Totals;
 use crate::Status;
 use crate::engine::Setup;
@@ -25,8 +26,8 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         let facts = catalog.describe_engine(&engine)?;
         let line = progress_line();
         let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
-        let setup =
-            Setup { wants_closest: output.closest || run.closest, site: run.next_site(visit.checksum), ..setup };
+        let wants_closest = (output.closest || run.closest) && !is_on_disk(&engine);
+        let setup = Setup { wants_closest, site: run.next_site(visit.checksum), ..setup };
         // An engine may hold others, or pick them.
         let may_use_disk = ["disk", "auto"].iter().any(|name| facts.label.to_ascii_lowercase().contains(name));
         if run.spread.work_dir.is_some() && !may_use_disk && run.sites.get() == 1 {

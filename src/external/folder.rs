@@ -8,6 +8,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
 
 use super::files::{Files, Segment, trouble};
 use super::identity::Identity;
@@ -21,6 +22,8 @@ const LOCK: &str = "puzzle-search.lock";
 const MANIFEST: &str = "puzzle-search.manifest";
 const NEXT: &str = "puzzle-search.next";
 const PARTIAL: &str = "puzzle-search.partial";
+/// A process that was just killed may keep its lock for this long.
+const DYING: Duration = Duration::from_secs(1);
 
 /// Where the process of this rank keeps its files. They differ, in case processes share a disk.
 pub(super) fn folder_of(work_dir: &Path, rank: usize) -> PathBuf {
@@ -88,7 +91,13 @@ impl Folder {
         }
         let open = |()| OpenOptions::new().create(true).truncate(false).write(true).open(path.join(LOCK));
         let lock = fs::create_dir_all(path).and_then(open).map_err(|error| trouble(path, &error))?;
-        match files.lock.get_or_init(|| lock).try_lock() {
+        let (lock, began) = (files.lock.get_or_init(|| lock), Instant::now());
+        let mut taken = lock.try_lock();
+        while matches!(taken, Err(TryLockError::WouldBlock)) && began.elapsed() < DYING {
+            std::thread::sleep(DYING / 100);
+            taken = lock.try_lock();
+        }
+        match taken {
             Ok(()) => Ok(Self { path: path.to_owned(), identity, generation: 0, named: Vec::new(), manifest_len: 0 }),
             Err(TryLockError::WouldBlock) => {
                 Err(Error::Storage(format!("{} is in use by another search; name another folder", path.display()))
