@@ -98,12 +98,12 @@ impl<'a> Run<'a> {
     /// What to add to the summary of a search on disk that was stopped.
     pub fn advice_after(&self, reason: Option<Reason>) -> String {
         let (Some(reason), Some(folder)) = (reason, &self.spread.work_dir) else { return String::new() };
-        let needs_more = if matches!(reason, Reason::Time | Reason::Nodes | Reason::Cancelled) {
-            ""
-        } else {
-            " with a higher limit"
+        let run = match reason {
+            Reason::Time | Reason::Nodes | Reason::Cancelled => "the same command",
+            Reason::Memory | Reason::Disk => "a run with more room",
+            _ => "a run with a higher limit",
         };
-        format!("\nnote: {} has the last checkpoint, and a run{needs_more} goes on from there", folder.display())
+        format!("\nnote: {} has the last checkpoint, and {run} goes on from there", folder.display())
     }
 
     /// Makes this one process of a cluster. Only the first prints.

@@ -1,14 +1,18 @@
 //! What tells one search from another, for a folder and for the processes of a cluster.
 
+use std::collections::BTreeSet;
+
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
 use super::packed::Packed;
 use super::rules::{Children, Method, Rules};
+use super::team::guarded;
 use crate::engine::{Context, Halt};
 
-/// The length of the walk that samples the moves.
-const WALK: usize = 500;
+/// The sample of the moves ends after this many states, or once their children take this many bytes.
+const SAMPLED_STATES: usize = 1000;
+const SAMPLED_BYTES: usize = 1 << 18;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(super) struct Identity {
@@ -20,8 +24,8 @@ pub(super) struct Identity {
     fingerprint: Option<u32>,
     source: Option<u32>,
     starts: u32,
-    /// Of the moves along a walk. It notices most changes to a puzzle's code, and to data that no fingerprint covers.
-    walk: u32,
+    /// Of the moves near the starts. It notices most changes to a puzzle's code, and to data that no fingerprint covers.
+    sample: u32,
 }
 
 /// A checksum of each child, with all that the search knows of it.
@@ -37,21 +41,34 @@ fn checksums(children: &Children) -> impl Iterator<Item = u32> {
     })
 }
 
+/// Goes breadth-first, and not past a goal, so that it seldom asks about a state that the search would not. If the puzzle
+/// fails on one, that is left for the search to find.
+fn sample(rules: &dyn Rules, starts: &Packed, context: &Context) -> Result<u32, Halt> {
+    let mut queue: BTreeSet<_> = starts.iter().map(|start| (0, start.to_vec())).collect();
+    let (mut expanded, mut bytes, mut checksum) = (BTreeSet::new(), 0, 0u32);
+    let (mut expander, mut parent, mut children) = (rules.expander(context), Packed::default(), Children::default());
+    while expanded.len() < SAMPLED_STATES && bytes < SAMPLED_BYTES && children.goals.is_empty() {
+        let Some((depth, state)) = queue.pop_first() else { break };
+        parent.clear();
+        parent.push(&state);
+        if !expanded.insert(state) {
+            continue;
+        }
+        match guarded(|| expander.expand(&parent, (0, 1), 0, &mut children)) {
+            Err(Halt::Fault(_)) => break,
+            ended => ended?,
+        };
+        checksum = crc32fast::hash(&checksums(&children).fold(checksum, u32::wrapping_add).to_le_bytes());
+        queue.extend(children.states.iter().map(|child| (depth + 1, child.to_vec())));
+        bytes += children.states.size() + 32 * children.states.len();
+    }
+    Ok(checksum)
+}
+
 impl Identity {
     /// Nothing in it depends on the order of the moves or of the starts.
     pub fn of(rules: &dyn Rules, processes: usize, context: &Context) -> Result<Self, Halt> {
-        let unlimited = context.without_limit_on_nodes();
-        let (traits, starts, mut expander) = (rules.traits(), rules.starts()?, rules.expander(&unlimited));
-        let (mut walk, mut parent, mut children) = (0u32, Packed::default(), Children::default());
-        for _ in 0..WALK {
-            let choices = if children.states.len() > 0 { &children.states } else { &starts.states };
-            let rank = |state: &&[u8]| (crc32fast::hash(state) ^ walk).wrapping_mul(0x9e37_79b9);
-            let Some(next) = choices.iter().min_by_key(rank) else { break };
-            parent.clear();
-            parent.push(next);
-            expander.expand(&parent, (0, 1), 0, &mut children)?;
-            walk = crc32fast::hash(&checksums(&children).fold(walk, u32::wrapping_add).to_le_bytes());
-        }
+        let (traits, starts) = (rules.traits(), rules.starts()?);
         let fingerprint = rules.fingerprint().map(|fingerprint| crc32fast::hash(&fingerprint.bytes));
         Ok(Self {
             method: traits.method,
@@ -61,7 +78,7 @@ impl Identity {
             fingerprint,
             source: context.site().and_then(|site| site.source).filter(|_| fingerprint.is_none()),
             starts: starts.states.iter().map(crc32fast::hash).fold(0, u32::wrapping_add),
-            walk,
+            sample: sample(rules, &starts.states, &context.without_limit_on_nodes())?,
         })
     }
 
@@ -80,7 +97,7 @@ impl Identity {
             () if puzzle(self) != puzzle(other) => "of another puzzle".to_owned(),
             () if self.starts != other.starts && self.fingerprint.is_some() => "from another start".to_owned(),
             () if self.starts != other.starts => "from another start, or of another puzzle".to_owned(),
-            () if self.walk != other.walk => "of another puzzle, whose moves, goal or heuristic differ".to_owned(),
+            () if self.sample != other.sample => "of another puzzle, whose moves, goal or heuristic differ".to_owned(),
             () if self.source.zip(other.source).is_some_and(|(own, theirs)| own != theirs) => {
                 "of another puzzle, whose input or options differ".to_owned()
             }

@@ -102,18 +102,16 @@ impl<'a> Search<'a> {
         self.checkpoint()
     }
 
-    /// Goes on to the end or to a halt. If it is only stopped, it saves the last finished layer.
+    /// Goes on to the end or to a halt. Unless that is a fault, it then saves the last finished layer, if there is room.
     pub fn run(&mut self, prove: Prove<'_>) -> Result<(), Halt> {
         let ended = self.search(prove).and_then(|()| self.finish());
         self.store.files.roll_all();
-        match ended {
-            Ok(()) => self.checkpoint(),
-            Err(Halt::Stopped(reason)) => match self.checkpoint() {
-                Err(fault @ Halt::Fault(_)) => Err(fault),
-                _ => Err(reason.into()),
-            },
-            fault => fault,
+        if !matches!(ended, Err(Halt::Fault(_)))
+            && let Err(fault @ Halt::Fault(_)) = self.checkpoint()
+        {
+            return Err(fault);
         }
+        ended
     }
 
     fn search(&mut self, prove: Prove<'_>) -> Result<(), Halt> {

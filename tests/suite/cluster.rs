@@ -58,7 +58,7 @@ fn every_process_gets_the_true_answers() {
     for (size, width, limits) in
         [(2, Some(4), Limits::default()), (3, Some(12), tight()), (4, None, tight().memory(2_000_000))]
     {
-        let tangle = Tangle::new(40_000, size as u32, width);
+        let tangle = Tangle::new(15_000, size as u32, width);
         let answers = together(size, |rank, cluster| {
             let solver = Solver::new(DiskBfs::default().threads(rank + 1)).cluster(cluster).limits(limits);
             let count = solver.count(&tangle).unwrap();

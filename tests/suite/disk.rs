@@ -35,7 +35,7 @@ fn every_kind_of_packing_gives_the_true_answers() {
         let tangle = Tangle::new(60_000, seed, width);
         let truth = (tangle.layers(), tangle.fewest_moves(), tangle.least_cost());
         let mut routes = Vec::new();
-        let little = if width.is_some_and(|width| width <= 16) { tight() } else { tight().memory(2_000_000) };
+        let little = if width.is_some_and(|width| width <= 8) { tight() } else { tight().memory(1_500_000) };
         for (limits, threads) in [(little, 1), (Limits::default(), 3)] {
             let by_layers = Solver::new(DiskBfs::default().threads(threads)).limits(limits);
             let (count, shortest) = (by_layers.count(&tangle).unwrap(), by_layers.solve(&tangle).unwrap());
@@ -263,4 +263,13 @@ fn a_missing_or_false_packing_is_an_error() {
     assert!(
         matches!(counter(tight()).count(&with_packing(line(), Liar)), Err(Error::BadPuzzle(why)) if why.contains("width"))
     );
+}
+
+#[test]
+fn a_work_folder_asks_nothing_of_states_that_the_search_never_reaches() {
+    let folder = tempfile::tempdir().unwrap();
+    let steps = |&n: &u8| [n.checked_mul(3).expect("a state beyond the goal")];
+    let puzzle = with_packing(from_fn(&1, steps, |&n| n == 81), ByBytes);
+    assert_eq!(counter(tight()).work_dir(folder.path().join("route")).solve(&puzzle).unwrap().cost, Some(4));
+    assert_eq!(counter(tight().depth(3)).work_dir(folder.path().join("count")).count(&puzzle).unwrap().layers, [1; 4]);
 }

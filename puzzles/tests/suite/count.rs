@@ -1,5 +1,7 @@
 //! `solve count`, and the engines on disk, on every shipped puzzle.
 
+use std::path::Path;
+
 use serde_json::{Value, json};
 
 use crate::run;
@@ -118,4 +120,46 @@ fn what_cannot_be_done_is_refused() {
     ] {
         run(arguments, "1 2\n0 3").assert_refused(&[part]);
     }
+}
+
+/// `tests/folders` says how each was made. They have one kind of block each.
+#[test]
+fn folders_of_format_1_go_on() {
+    let eight = ["--puzzle", "Tiles", "--engine", "DiskAStar"];
+    let wide = "1 2 3 4 5\n6 7 8 9 10\n11 12 13 14 15\n16 17 18 19 20\n21 22 23 24 0";
+    for (name, arguments, input) in [
+        ("narrow", &eight[..], "8 6 7\n2 5 4\n3 0 1"),
+        ("wide", &["count", "--puzzle", "Tiles", "--depth", "10", "--processes", "2"], wide),
+        ("strings", &["count", "--puzzle", "Permutation", "--depth", "3"], &pancakes(17)),
+    ] {
+        let (folder, stored) =
+            (tempfile::tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/folders"));
+        copy_folder(&stored.join(name), folder.path());
+        let [fresh, resumed] =
+            [&[][..], &["--work-dir", folder.path().to_str().unwrap()]].map(|more| report(&[arguments, more], input));
+        assert_eq!((&fresh["layers"], &fresh["moves"]), (&resumed["layers"], &resumed["moves"]), "{name}");
+        assert!(resumed["expanded"].as_u64() < fresh["expanded"].as_u64(), "{name}");
+    }
+}
+
+fn copy_folder(from: &Path, to: &Path) {
+    std::fs::create_dir_all(to).unwrap();
+    for entry in from.read_dir().unwrap().flatten() {
+        if entry.path().is_dir() {
+            copy_folder(&entry.path(), &to.join(entry.file_name()));
+        } else {
+            std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+        }
+    }
+}
+
+#[test]
+fn auto_goes_to_disk_when_memory_runs_out() {
+    let folder = tempfile::tempdir().unwrap();
+    let floe = ["--puzzle", "Seals", "--input", "benches/data/deep-1.txt", "--engine", "Auto", "--memory", "10MiB"];
+    let solved = report(&[&floe, &["--work-dir", folder.path().to_str().unwrap()]], "");
+    assert_eq!(
+        (&solved["chosen"], &solved["cost"], &solved["proof"]),
+        (&json!("DiskAStar"), &json!(13), &json!("cheapest"))
+    );
 }
