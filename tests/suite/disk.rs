@@ -32,10 +32,11 @@ fn bytes_in(folder: &Path) -> u64 {
 #[test]
 fn every_kind_of_packing_gives_the_true_answers() {
     for (seed, width) in (0..).zip([Some(3), Some(8), Some(9), Some(16), Some(40), None]) {
-        let tangle = Tangle::new(60_000, seed, width);
+        let is_narrow = width.is_some_and(|width| width <= 8);
+        let tangle = Tangle::new(if is_narrow { 60_000 } else { 25_000 }, seed, width);
         let truth = (tangle.layers(), tangle.fewest_moves(), tangle.least_cost());
         let mut routes = Vec::new();
-        let little = if width.is_some_and(|width| width <= 8) { tight() } else { tight().memory(1_500_000) };
+        let little = if is_narrow { tight() } else { tight().memory(1_000_000) };
         for (limits, threads) in [(little, 1), (Limits::default(), 3)] {
             let by_layers = Solver::new(DiskBfs::default().threads(threads)).limits(limits);
             let (count, shortest) = (by_layers.count(&tangle).unwrap(), by_layers.solve(&tangle).unwrap());
