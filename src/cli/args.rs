@@ -209,6 +209,9 @@ pub(super) struct TrainOptions {
     /// Go on from the checkpoint, which must exist
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
     pub resume: Option<Option<PathBuf>>,
+    /// Also train on the puzzle with these options changed, as in '(odds: 0.5)'; repeat it for more
+    #[arg(long, value_name = "OPTIONS")]
+    pub mix: Vec<String>,
     /// How many threads play; 0 means every core
     #[arg(long, value_name = "N")]
     pub threads: Option<usize>,

@@ -7,14 +7,12 @@ use super::dot::WriteDot;
 use super::figures::Figures;
 use super::record::{BestSoFar, Partial, Record, cost_number};
 use super::registry::{EngineList, parse_engine};
-use super::run::Run;
-use super::training::{Plan, train_on};
 use super::verdict::Finding;
 use crate::config::Spec;
 use crate::engine::Setup;
 use crate::engines::DiskBfs;
 use crate::external::Count;
-use crate::learn::not_learnable;
+use crate::learn::{SelfPlay, not_learnable};
 use crate::plugin::{Failure, Frame, Notation, replay_text};
 use crate::puzzle::{Arithmetic, Chance, if_offered};
 use crate::{Engine, Error, Solver, Status};
@@ -51,7 +49,7 @@ pub(super) trait Instance {
         games: u64,
         each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure>;
-    fn train(&self, run: &Run<'_>, plan: &Plan) -> Result<(), Failure>;
+    fn self_play(&self) -> Result<&dyn SelfPlay, Error>;
     /// The account of a check, and whether the puzzle is sound.
     fn check(&self, setup: Setup) -> (String, bool);
     fn count(&self, engine: DiskBfs, setup: Setup) -> Result<Count, Error>;
@@ -151,11 +149,9 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         Ok(())
     }
 
-    fn train(&self, run: &Run<'_>, plan: &Plan) -> Result<(), Failure> {
-        let train = |_: &_| train_on(self.0, run, plan);
-        if_offered(self.0.chance(), |chance| if_offered(chance.learnable(), train))
-            .flatten()
-            .ok_or_else(not_learnable)?
+    fn self_play(&self) -> Result<&dyn SelfPlay, Error> {
+        let game = if_offered(self.0.chance(), |chance| if_offered(chance.learnable(), |_| self.0 as &dyn SelfPlay));
+        game.flatten().ok_or_else(not_learnable)
     }
 
     fn check(&self, setup: Setup) -> (String, bool) {

@@ -39,6 +39,7 @@ pub(super) fn resolve<'a>(catalog: &dyn Catalog, console: &'a Console, flags: Ru
         past_goals: config.past_goals,
         route: config.route,
         training: config.training,
+        mix: config.mix,
         spread,
         has_several_engine_flags: flags.engine.len() > 1,
         ..Run::new(console, puzzle)

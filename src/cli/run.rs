@@ -30,6 +30,8 @@ pub(super) struct Run<'a> {
     /// For `verify`.
     pub route: Option<Origin>,
     pub training: Training,
+    /// For `train`: the other games, each a whole puzzle or changes to this one's options.
+    pub mix: Vec<Spec>,
     pub spread: Spread,
     #[cfg(feature = "cluster")]
     pub cluster: Option<Arc<crate::external::Cluster>>,
@@ -57,6 +59,7 @@ impl<'a> Run<'a> {
             past_goals: false,
             route: None,
             training: Training::default(),
+            mix: Vec::new(),
             spread: Spread::default(),
             #[cfg(feature = "cluster")]
             cluster: None,

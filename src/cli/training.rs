@@ -10,9 +10,9 @@ use signal_hook::consts::SIGTERM;
 use super::console::{bytes, counted, grouped};
 use super::files::{save, save_with};
 use super::run::Run;
-use crate::learn::{Trainer, Training};
+use crate::learn::{SelfPlay, Trainer, Training};
 use crate::plugin::{Exit, Failure};
-use crate::{Limits, Puzzle};
+use crate::Limits;
 
 /// What to train for when no amount is given.
 const DEFAULT_GAMES: u64 = 10_000;
@@ -29,11 +29,13 @@ pub(super) struct Plan {
     pub resume_from: Option<PathBuf>,
 }
 
-pub(super) fn train_on<P: Puzzle>(puzzle: &P, run: &Run<'_>, plan: &Plan) -> Result<(), Failure> {
+/// Trains on `first` and the `others` of its mix.
+pub(super) fn train_on(first: &dyn SelfPlay, others: &[&dyn SelfPlay], run: &Run<'_>, plan: &Plan) -> Result<(), Failure> {
     let (console, limits) = (run.console, plan.limits);
     let setup = console.setup(limits, run.seed, &indicatif::ProgressBar::hidden());
     let resumed_bytes = plan.resume_from.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
-    let mut trainer = Trainer::within(puzzle, plan.training.clone(), &setup, resumed_bytes as usize)?;
+    let trainer = Trainer::within(first, plan.training.clone(), &setup, resumed_bytes as usize)?;
+    let mut trainer = others.iter().try_fold(trainer, |trainer, &game| trainer.mix_any(game))?;
     if let Some(path) = &plan.resume_from {
         let unusable =
             |why: &dyn std::fmt::Display| Failure::new(format!("cannot resume from {}: {why}", path.display()));
@@ -47,14 +49,15 @@ pub(super) fn train_on<P: Puzzle>(puzzle: &P, run: &Run<'_>, plan: &Plan) -> Res
         signal_hook::flag::register(SIGTERM, flag).map_err(Failure::fault)?;
     }
     let save_checkpoint =
-        |trainer: &Trainer<'_, P>| save_with(console, &plan.checkpoint, |out| trainer.write_checkpoint(out));
+        |trainer: &Trainer<'_, ()>| save_with(console, &plan.checkpoint, |out| trainer.write_checkpoint(out));
 
     // Games and moves count from the very beginning, so a resumed run ends where an unbroken one would.
     let games =
         run.games.unwrap_or(if limits.time.is_some() || limits.nodes.is_some() { u64::MAX } else { DEFAULT_GAMES });
     let (moves, time) = (limits.nodes.unwrap_or(u64::MAX), limits.time.unwrap_or(Duration::MAX));
     let (started, mut saved) = (Instant::now(), Instant::now());
-    console.tell(&format!("{:>12} {:>16} {:>9} {:>11}", "games", "moves", "seconds", "mean score"));
+    let mixed: String = (1..=others.len()).map(|number| format!(" {:>11}", format!("mix {number}"))).collect();
+    console.tell(&format!("{:>12} {:>16} {:>9} {:>11}{mixed}", "games", "moves", "seconds", "mean score"));
     while trainer.games() < games && trainer.moves() < moves && started.elapsed() < time && !console.is_interrupted() {
         let left = limits.time(time.saturating_sub(started.elapsed())).nodes(moves - trainer.moves());
         let stretch = Limits {
@@ -62,11 +65,13 @@ pub(super) fn train_on<P: Puzzle>(puzzle: &P, run: &Run<'_>, plan: &Plan) -> Res
             nodes: left.nodes.min(Some(moves.div_ceil(POINTS))),
             ..limits
         };
-        let point = trainer.train_stretch(games.div_ceil(POINTS).min(games - trainer.games()), stretch, left)?;
-        if point.games > 0 {
+        let scores = trainer.train_stretch(games.div_ceil(POINTS).min(games - trainer.games()), stretch, left)?;
+        if scores.iter().any(|scores| scores.games > 0) {
             let (games, moves, seconds) =
                 (grouped(trainer.games()), grouped(trainer.moves()), started.elapsed().as_secs_f64());
-            console.tell(&format!("{games:>12} {moves:>16} {seconds:>9.1} {:>11.3}", point.mean_score));
+            let means = scores.iter().map(|own| if own.games > 0 { format!("{:.3}", own.mean()) } else { "-".into() });
+            let means: String = means.map(|mean| format!(" {mean:>11}")).collect();
+            console.tell(&format!("{games:>12} {moves:>16} {seconds:>9.1}{means}"));
         }
         if saved.elapsed() >= CHECKPOINT_EVERY {
             save_checkpoint(&trainer);

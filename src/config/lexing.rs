@@ -1,30 +1,61 @@
 //! The few tokens that are needed outside a whole value. `ron` reads each of them.
 
+use ron::value::RawValue;
 use serde::Deserialize;
-use serde::de::{Deserializer as _, IgnoredAny, Visitor};
+use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
 
 /// `text` from its first token on, past white space, comments and attributes.
 pub(super) fn skip_blank(text: &str) -> &str {
     ron::Deserializer::from_str(text).map_or(text, |lexer| lexer.remainder())
 }
 
+struct Name<'a>(&'a str);
+
+impl<'de> Deserialize<'de> for Name<'de> {
+    fn deserialize<D: Deserializer<'de>>(lexer: D) -> Result<Self, D::Error> {
+        lexer.deserialize_identifier(Name(""))
+    }
+}
+
+impl<'de> Visitor<'de> for Name<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a name")
+    }
+    fn visit_borrowed_str<E>(self, name: &'de str) -> Result<Self, E> {
+        Ok(Self(name))
+    }
+}
+
+/// Each field of a struct, with the text of its value.
+pub(super) struct Fields<'a>(pub Vec<(&'a str, &'a RawValue)>);
+
+impl<'de> Deserialize<'de> for Fields<'de> {
+    fn deserialize<D: Deserializer<'de>>(lexer: D) -> Result<Self, D::Error> {
+        lexer.deserialize_struct("", &[], Fields(Vec::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Fields<'de> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("options such as `(name: value)`")
+    }
+    fn visit_map<M: MapAccess<'de>>(mut self, mut fields: M) -> Result<Self, M::Error> {
+        while let Some((Name(name), value)) = fields.next_entry()? {
+            self.0.push((name, value));
+        }
+        Ok(self)
+    }
+}
+
 /// The identifier that `text` begins with, less any `r#`, and the tokens after it.
 pub(super) fn split_name(text: &str) -> (&str, &str) {
-    struct Name;
-
-    impl<'de> Visitor<'de> for Name {
-        type Value = &'de str;
-
-        fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-            f.write_str("a name")
-        }
-        fn visit_borrowed_str<E>(self, name: &'de str) -> Result<&'de str, E> {
-            Ok(name)
-        }
-    }
     let split = |mut lexer| {
         let lexer: &mut ron::Deserializer<'_> = &mut lexer;
-        Some((lexer.deserialize_identifier(Name).ok()?, skip_blank(lexer.remainder())))
+        Some((Name::deserialize(&mut *lexer).ok()?.0, skip_blank(lexer.remainder())))
     };
     ron::Deserializer::from_str(text).ok().and_then(split).unwrap_or(("", skip_blank(text)))
 }

@@ -14,6 +14,8 @@ pub(super) struct Source {
     pub name: String,
     pub folder: PathBuf,
     pub text: String,
+    /// The bytes at the start of the text that the user wrote elsewhere, and that places do not count.
+    pub lead: usize,
 }
 
 impl Source {
@@ -28,7 +30,7 @@ impl Source {
             }
             text = without_fence(cleaned.text().to_owned());
         }
-        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), text })
+        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), text, lead: 0 })
     }
 
     /// Parses all the text as a struct, which may have any name or none.
@@ -44,7 +46,7 @@ impl Source {
     /// The line and column at which `part`, a slice of this text, begins.
     pub fn place(&self, part: &str) -> (usize, usize) {
         let offset = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-        let before = self.text.get(..offset).unwrap_or_default();
+        let before = self.text.get(self.lead..offset).unwrap_or_default();
         (before.matches('\n').count() + 1, before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1)
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use ron::value::RawValue;
 use serde::Deserialize;
 
-use super::lexing::{compact, skip_blank, split_name};
+use super::lexing::{Fields, compact, skip_blank, split_name};
 use super::source::{Source, unknown};
 use crate::plugin::Failure;
 
@@ -20,7 +20,7 @@ pub struct Spec {
 impl Spec {
     /// A spec that stands alone. `name` is what errors call it, and files that it names are relative to `folder`.
     pub fn new(name: &str, folder: &Path, text: &str) -> Self {
-        let source = Source { name: name.to_owned(), folder: folder.to_owned(), text: text.to_owned() };
+        let source = Source { name: name.to_owned(), folder: folder.to_owned(), text: text.to_owned(), lead: 0 };
         Self { bytes: text.len() - skip_blank(text).len()..text.len(), source: Arc::new(source) }
     }
 
@@ -76,6 +76,26 @@ impl Spec {
             "" => self.source.parse("()").map_err(|_| self.error("options are needed here; `list` shows them")),
             options => self.source.parse(options),
         }
+    }
+
+    /// This spec if it has a name, or else `base` with these options in place of its own. An error in them keeps its place.
+    pub fn applied_to(&self, base: &Self) -> Result<Self, Failure> {
+        if !self.name().is_empty() {
+            return Ok(self.clone());
+        }
+        let (Fields(changed), Fields(mut kept)) = (self.options()?, base.options()?);
+        kept.retain(|(name, _)| changed.iter().all(|(other, _)| name != other));
+        let kept: String = kept.iter().map(|(name, value)| format!("{name}: {}, ", compact(value.get_ron()))).collect();
+        let (before, after) = self.source.text.split_at(self.bytes.start + 1);
+        let blanked: String = before.chars().map(|mark| if mark == '\n' { mark } else { ' ' }).collect();
+        let lead = format!("{}({kept}", base.name());
+        let source = Source {
+            name: self.source.name.clone(),
+            folder: base.folder().to_owned(),
+            text: format!("{lead}{blanked}{}", &after[..self.bytes.len() - 1]),
+            lead: lead.len(),
+        };
+        Ok(Self { bytes: 0..source.text.len(), source: Arc::new(source) })
     }
 
     /// `name`, which has the right letter case, and the options on one line.

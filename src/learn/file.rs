@@ -34,7 +34,7 @@ pub enum FileError {
 
 /// What a table is for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Shape {
+pub(crate) struct Shape {
     pub layout: String,
     pub count: usize,
 }
@@ -45,12 +45,17 @@ impl Shape {
     }
 
     pub fn must_be(&self, wanted: &Self) -> Result<(), FileError> {
-        let describe = |shape: &Self| format!("{:?} ({} weights)", shape.layout, shape.count);
         if self == wanted {
             Ok(())
         } else {
-            Err(FileError::WrongGame { found: describe(self), wanted: describe(wanted) })
+            Err(FileError::WrongGame { found: self.to_string(), wanted: wanted.to_string() })
         }
+    }
+}
+
+impl std::fmt::Display for Shape {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:?} ({} weights)", self.layout, self.count)
     }
 }
 

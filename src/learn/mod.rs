@@ -6,13 +6,16 @@
 //! `examples/dice_game.rs` shows all of it.
 
 mod file;
+mod link;
+mod options;
 mod self_play;
 mod table;
 mod trainer;
 mod weights;
 
 pub use file::FileError;
+pub use options::Training;
 #[cfg(feature = "cli")]
-pub(crate) use trainer::not_learnable;
-pub use trainer::{CurvePoint, Trainer, Training};
+pub(crate) use self_play::{SelfPlay, not_learnable};
+pub use trainer::{CurvePoint, Trainer};
 pub use weights::Weights;

@@ -1,9 +1,12 @@
 //! One thread's games against chance, and what it learns from them.
 
+use super::file::Shape;
+use super::link::Link;
+use super::options::{Phase, Training};
 use super::table::Table;
 use crate::Puzzle;
-use crate::engine::{Error, draw_opening, roll};
-use crate::puzzle::{Chance, Dice, Learnable, for_each_move};
+use crate::engine::{Error, draw_opening, require, roll};
+use crate::puzzle::{Chance, Dice, Learnable, for_each_move, if_offered, openings_of};
 
 /// An episode shorter than this is not worth a restart.
 const SHORTEST_RESTART: usize = 20;
@@ -12,21 +15,62 @@ const MOVES_UNASKED: usize = 256;
 /// How many moves ahead of an update its weights are prefetched.
 const PREFETCH_AHEAD: usize = 3;
 
-/// What all threads share.
-pub(super) struct Lesson<'a, P: Puzzle, C, L> {
-    pub puzzle: &'a P,
-    pub chance: &'a C,
-    pub learnable: &'a L,
-    pub openings: &'a [(f64, P::State)],
-    pub table: &'a Table,
-    pub rate: f32,
-    pub lambda: f32,
-    pub discount: f32,
-    pub restarts: u32,
-    pub detours: u32,
-    pub most_steps: usize,
-    /// The most bytes for one thread's buffers.
-    pub most_bytes: usize,
+/// What all threads and all the games of a mix share.
+pub(crate) struct Course<'a> {
+    pub(super) table: &'a Table,
+    pub(super) training: &'a Training,
+    pub(super) most_steps: usize,
+    /// The most bytes for the buffers of one [`Pupil`].
+    pub(super) most_bytes: usize,
+}
+
+/// Plays one game, its restarts and its detours, and learns from each.
+type Pupil<'a> = Box<dyn FnMut(Phase, Dice, IsOverdue<'_>) -> Result<Outcome, Error> + 'a>;
+
+/// A game without its types, so that a mix can hold any.
+pub(crate) trait SelfPlay: Sync {
+    fn shape(&self) -> Result<Shape, Error>;
+    fn pupil<'a>(&'a self, course: &'a Course<'a>) -> Result<Pupil<'a>, Error>;
+}
+
+impl<P: Puzzle> SelfPlay for P {
+    fn shape(&self) -> Result<Shape, Error> {
+        self.chance().and_then(|chance| chance.learnable()).map(Shape::of).ok_or_else(not_learnable)
+    }
+
+    fn pupil<'a>(&'a self, course: &'a Course<'a>) -> Result<Pupil<'a>, Error> {
+        let pupil = if_offered(self.chance(), |chance| {
+            if_offered(chance.learnable(), |learnable| -> Result<Pupil<'a>, Error> {
+                let discount = course.training.discount.unwrap_or_else(|| learnable.discount());
+                require(discount > 0.0 && discount <= 1.0, "`discount` must be above 0 and at most 1")?;
+                if !Link::of(learnable).is_valid() {
+                    return Err(Error::BadPuzzle("`value_range` must be finite, and wider than one value".to_owned()));
+                }
+                let (openings, mut episode) = (openings_of(self), Episode::default());
+                Ok(Box::new(move |phase, dice, is_overdue| {
+                    let (puzzle, openings, discount) = (self, &openings, discount as f32);
+                    let lesson = Lesson { puzzle, chance, learnable, openings, course, discount, phase };
+                    lesson.game(&mut episode, dice, is_overdue)
+                }))
+            })
+        });
+        pupil.flatten().ok_or_else(not_learnable)?
+    }
+}
+
+pub(crate) fn not_learnable() -> Error {
+    Error::BadOption("this puzzle has nothing to learn: training needs a game with `Chance` and `Learnable`".to_owned())
+}
+
+/// One game of self-play.
+struct Lesson<'a, P: Puzzle, C, L> {
+    puzzle: &'a P,
+    chance: &'a C,
+    learnable: &'a L,
+    openings: &'a [(f64, P::State)],
+    course: &'a Course<'a>,
+    discount: f32,
+    phase: Phase,
 }
 
 /// A move that was made or considered.
@@ -41,7 +85,7 @@ struct Step<A> {
 }
 
 /// One thread's buffers.
-pub(super) struct Episode<A> {
+struct Episode<A> {
     steps: Vec<Step<A>>,
     active: Vec<u32>,
     options: Vec<Step<A>>,
@@ -62,7 +106,7 @@ impl<A> Episode<A> {
 
 /// What came of a game.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(crate) struct Outcome {
     /// `None` if it was abandoned before its first end.
     pub score: Option<f64>,
     /// With those of its restarts and detours.
@@ -70,11 +114,10 @@ pub(super) struct Outcome {
 }
 
 /// Hears the moves of a game so far, and says whether to abandon it.
-pub(super) type IsOverdue<'a> = &'a mut dyn FnMut(u64) -> bool;
+type IsOverdue<'a> = &'a mut dyn FnMut(u64) -> bool;
 
 impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> Lesson<'_, P, C, L> {
-    /// Plays one game, its restarts and its detours, and learns from each.
-    pub fn game(
+    fn game(
         &self,
         episode: &mut Episode<C::After>,
         mut dice: Dice,
@@ -92,9 +135,9 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
             let is_abandoned = replays % 8 == 0 && is_overdue(outcome.moves);
             Ok::<_, Error>(ended.filter(|_| !is_abandoned).map(|(_, is_over)| is_over))
         };
-        let (opening, mut steps_left) = (draw_opening(self.openings, &mut dice), self.most_steps);
+        let (opening, mut steps_left) = (draw_opening(self.openings, &mut dice), self.course.most_steps);
         let mut is_over = play(episode, (opening, false), steps_left, &mut dice)?;
-        for _ in 0..self.restarts {
+        for _ in 0..self.course.training.restarts {
             if is_over != Some(true) || episode.steps.len() < SHORTEST_RESTART {
                 break;
             }
@@ -103,12 +146,12 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
             let state = roll(self.chance, &episode.steps[middle].after, &mut dice)?;
             is_over = play(episode, (state, false), steps_left, &mut dice)?;
         }
-        for _ in 0..self.detours {
+        for _ in 0..self.course.training.detours {
             if is_over.is_none() {
                 break;
             }
             let kept = dice.below(episode.steps.len());
-            steps_left = if kept == 0 { self.most_steps } else { steps_left - kept };
+            steps_left = if kept == 0 { self.course.most_steps } else { steps_left - kept };
             let state = match kept.checked_sub(1) {
                 Some(last) => roll(self.chance, &episode.steps[last].after, &mut dice)?,
                 None => draw_opening(self.openings, &mut dice),
@@ -136,7 +179,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
                 if is_overdue(episode.steps.len() as u64) {
                     return Ok(None);
                 }
-                if episode.bytes() > self.most_bytes {
+                if episode.bytes() > self.course.most_bytes {
                     let steps = episode.steps.len();
                     return Err(Error::BadOption(format!(
                         "a game of {steps} moves does not fit in memory; limit the steps"
@@ -174,12 +217,13 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
             let (after, first) = (self.chance.afterstate(&mv, next), options_active.len());
             self.learnable.active_weights(&after, options_active);
             let reward = self.chance.reward(state, &mv, &after);
-            let gain = (reward + self.learnable.bonus(&after)) as f32;
+            let bonus = if self.phase.bonus > 0.0 { self.phase.bonus * self.learnable.bonus(&after) } else { 0.0 };
+            let gain = (reward + bonus) as f32;
             options.push(Step { after, reward, gain, active: first..options_active.len() });
         });
         let (mut best, mut best_value) = (0, f32::NEG_INFINITY);
         for (place, option) in options.iter().enumerate() {
-            let learnt = || self.table.value(&options_active[option.active.clone()]);
+            let learnt = || Link::of(self.learnable).value(self.course.table.sum(&options_active[option.active.clone()]));
             let value =
                 option.gain + self.learnable.known_value(&option.after).map_or_else(learnt, |known| known as f32);
             if value > best_value {
@@ -192,15 +236,17 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
     /// TD(λ), backwards, so that the end of a game reaches its opening in one pass.
     fn learn(&self, episode: &Episode<C::After>, end: f32) -> Result<(), Error> {
         let active = |step: &Step<C::After>| &episode.active[step.active.clone()];
-        let mut target = end;
+        let (table, link, rate) = (self.course.table, Link::of(self.learnable), self.phase.rate);
+        let (mut target, lambda) = (end, self.course.training.lambda as f32);
         for (place, step) in episode.steps.iter().enumerate().rev() {
             if !target.is_finite() {
                 return Err(Error::BadPuzzle(format!("the value after {:?} is {target}", step.after)));
             }
-            self.table.prefetch_for_update(active(&episode.steps[place.saturating_sub(PREFETCH_AHEAD)]));
+            table.prefetch_for_update(active(&episode.steps[place.saturating_sub(PREFETCH_AHEAD)]), rate);
             target *= self.discount;
-            let value = self.table.update(active(step), target, self.rate);
-            target = step.gain + self.lambda * target + (1.0 - self.lambda) * value;
+            let error = link.error(table.sum(active(step)), target);
+            let value = link.value(table.update(active(step), error, rate));
+            target = step.gain + lambda * target + (1.0 - lambda) * value;
         }
         Ok(())
     }

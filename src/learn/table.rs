@@ -29,6 +29,15 @@ impl Shared {
 /// near 1 while the errors agree, and near 0 once they cancel.
 type Errors = [Shared; 2];
 
+/// The part of an error that an update corrects.
+#[derive(Clone, Copy)]
+pub(super) enum Rate {
+    /// At most this, by each weight's temporal coherence.
+    Coherent(f32),
+    /// The same for every weight. Errors then only say which weights matter, and a sample of them saves cache misses.
+    Shared { rate: f32, notes_errors: bool },
+}
+
 pub(super) struct Table {
     shape: Shape,
     start: f32,
@@ -56,8 +65,12 @@ impl Table {
         Ok(Self { shape, start, weights, errors })
     }
 
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
     #[inline]
-    pub fn value(&self, active: &[u32]) -> f32 {
+    pub fn sum(&self, active: &[u32]) -> f32 {
         let weights = &self.weights[..];
         let (fours, rest) = active.as_chunks::<4>();
         // Four sums, so that one slow load does not hold up the others.
@@ -69,17 +82,39 @@ impl Table {
     }
 
     #[inline]
-    pub fn prefetch_for_update(&self, active: &[u32]) {
+    pub fn prefetch_for_update(&self, active: &[u32], rate: Rate) {
         for &index in active {
             prefetch(&self.weights, index as usize);
-            prefetch(&self.errors, index as usize);
+            if !matches!(rate, Rate::Shared { notes_errors: false, .. }) {
+                prefetch(&self.errors, index as usize);
+            }
         }
     }
 
-    /// Moves the value of the active weights towards `target`, and returns their new value.
+    /// Corrects the active weights' sum by a part of `error`, and returns their new sum.
     #[inline]
-    pub fn update(&self, active: &[u32], target: f32, rate: f32) -> f32 {
-        let error = target - self.value(active);
+    pub fn update(&self, active: &[u32], error: f32, rate: Rate) -> f32 {
+        match rate {
+            Rate::Coherent(rate) => self.update_by_coherence(active, error, rate),
+            Rate::Shared { rate, notes_errors } => {
+                let (step, weights, mut total) = (rate * error / active.len() as f32, &self.weights[..], 0.0);
+                for &index in active {
+                    let new = weights[index as usize].get() + step;
+                    weights[index as usize].set(new);
+                    total += new;
+                }
+                for &index in active.iter().filter(|_| notes_errors) {
+                    let [sum, sizes] = &self.errors[index as usize];
+                    sum.set(sum.get() + error);
+                    sizes.set(sizes.get() + error.abs());
+                }
+                total
+            }
+        }
+    }
+
+    #[inline]
+    fn update_by_coherence(&self, active: &[u32], error: f32, rate: f32) -> f32 {
         let (step, size) = (rate * error / active.len() as f32, error.abs());
         let (weights, errors) = (&self.weights[..], &self.errors[..self.weights.len()]);
         let mut value = 0.0;
@@ -98,14 +133,14 @@ impl Table {
     }
 
     fn touched(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.weights.len()).filter(|&index| self.errors[index][1].get() > 0.0)
+        (0..self.weights.len()).filter(|&index| self.errors[index][1].get() > 0.0 || self.weights[index].get() != self.start)
     }
 
     pub fn quantise(&self, most_bytes: Option<usize>) -> Weights {
-        let trained = |index: usize| Trained {
-            index,
-            change: self.weights[index].get() - self.start,
-            importance: self.errors[index][1].get(),
+        let trained = |index: usize| {
+            let (change, sizes) = (self.weights[index].get() - self.start, self.errors[index][1].get());
+            // A weight that the sample missed had errors at least as large as its change.
+            Trained { index, change, importance: if sizes > 0.0 { sizes } else { change.abs() } }
         };
         Weights::quantise(self.shape.clone(), self.start, self.touched().map(trained), most_bytes)
     }

@@ -1,66 +1,25 @@
 use std::io::{self, Write};
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::file::{FileError, MOST_WEIGHTS, Shape};
-use super::self_play::{Episode, Lesson};
+use super::file::{FileError, MOST_WEIGHTS};
+use super::options::Training;
+use super::self_play::{Course, SelfPlay};
 use super::table::{Experience, Table};
 use super::weights::Weights;
-use crate::engine::require;
 use crate::engine::{Context, Setup, Stopwatch, catch_panic, must_have_clock};
 use crate::kernel::thread_count;
-use crate::puzzle::{Chance, Dice, Learnable, openings_of};
+use crate::puzzle::Dice;
 use crate::{Cancel, Error, Limits, Puzzle};
 
 /// A game of self-play is cut here if no limit on steps is given.
 const DEFAULT_STEPS: u64 = 1_000_000;
 /// How long a game may go on once training should end. One that finishes keeps the run repeatable.
 const GRACE: Duration = Duration::from_millis(100);
-/// Sums of weights and of their errors must stay within an `f32`.
-const LARGEST_START: f64 = 1e24;
 /// What saving takes for each weight beside the table: its level, or the trial files of a limit on their size.
 const SAVING_BYTES: usize = 2;
 const FITTING_BYTES: usize = 7;
-
-/// How to learn: the `train` field of a config.
-#[derive(Clone, Debug, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
-#[non_exhaustive]
-pub struct Training {
-    /// The most that one update may correct of an error, above 0 and up to 1. Each weight slows down by itself as its
-    /// errors begin to cancel.
-    pub rate: f64,
-    /// How far an outcome reaches back: 0 learns from the next move's value alone, 1 from the end of the game alone.
-    pub lambda: f64,
-    /// Overrides the game's [`discount`](Learnable::discount).
-    pub discount: Option<f64>,
-    /// Where every weight starts. A high start makes self-play explore, at the price of slower learning.
-    pub start: f64,
-    /// How many times a game is replayed from the middle of its last try, so that late positions get more practice.
-    pub restarts: u32,
-    /// How many times a game is then replayed from a random point with a random move, so that moves which look bad at
-    /// first get their chance.
-    pub detours: u32,
-    /// 0 means every core. Only one thread repeats exactly from a seed.
-    pub threads: usize,
-    /// The most bytes for the file of weights. Rarely used weights are rounded or dropped to fit.
-    pub file_bytes: Option<usize>,
-}
-
-impl Default for Training {
-    fn default() -> Self {
-        Self {
-            rate: 1.0,
-            lambda: 0.5,
-            discount: None,
-            start: 0.0,
-            restarts: 0,
-            detours: 1,
-            threads: 1,
-            file_bytes: None,
-        }
-    }
-}
 
 /// A point on the learning curve: one call of [`Trainer::train`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,12 +33,30 @@ pub struct CurvePoint {
     pub elapsed: Duration,
 }
 
-/// Learns the weights of a [`Learnable`] game by self-play.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Scores {
+    total: f64,
+    pub games: u64,
+}
+
+impl Scores {
+    fn and(self, other: Self) -> Self {
+        Self { total: self.total + other.total, games: self.games + other.games }
+    }
+
+    pub fn mean(self) -> f64 {
+        self.total / self.games as f64
+    }
+}
+
+/// Learns the weights of a [`Learnable`](crate::puzzle::Learnable) game by self-play.
 ///
 /// On one thread the result depends only on the seed and the number of games, however they are split between calls and
 /// checkpoints.
 pub struct Trainer<'a, P> {
-    puzzle: &'a P,
+    /// The first is the `P`.
+    mix: Vec<&'a dyn SelfPlay>,
+    first: PhantomData<&'a P>,
     training: Training,
     seed: u64,
     cancel: Cancel,
@@ -94,18 +71,18 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
     pub fn new(puzzle: &'a P, training: Training, seed: u64) -> Result<Self, Error> {
         Self::within(puzzle, training, &Setup { seed, ..Setup::default() }, 0)
     }
+}
 
+impl<'a, P> Trainer<'a, P> {
     /// Fails at once unless training and saving fit the memory, also with a checkpoint of `resumed_bytes` to read.
     pub(crate) fn within(
-        puzzle: &'a P,
+        game: &'a dyn SelfPlay,
         training: Training,
         setup: &Setup,
         resumed_bytes: usize,
     ) -> Result<Self, Error> {
-        require(training.rate > 0.0 && training.rate <= 1.0, "`rate` must be above 0 and at most 1")?;
-        require((0.0..=1.0).contains(&training.lambda), "`lambda` must be from 0 to 1")?;
-        require(training.start.abs() <= LARGEST_START, "`start` must be a number from -1e24 to 1e24")?;
-        let shape = puzzle.chance().and_then(|chance| chance.learnable()).map(Shape::of).ok_or_else(not_learnable)?;
+        training.validate()?;
+        let shape = game.shape()?;
         let saving = if training.file_bytes.is_some() { FITTING_BYTES } else { SAVING_BYTES };
         let beside = shape.count.saturating_mul(saving).max(resumed_bytes);
         let bytes = shape.count.saturating_mul(Table::BYTES_EACH).saturating_add(beside);
@@ -122,7 +99,25 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
         let table = Table::new(shape, training.start as f32).map_err(|_| too_large)?;
         let spare_bytes = context.memory_left().map(|left| left.saturating_add(beside as u64));
         let (seed, cancel) = (setup.seed, setup.cancel.clone().unwrap_or_default());
-        Ok(Self { puzzle, training, seed, cancel, table, spare_bytes, experience: Experience::default() })
+        let (mix, experience) = (vec![game], Experience::default());
+        Ok(Self { mix, first: PhantomData, training, seed, cancel, table, spare_bytes, experience })
+    }
+
+    /// Adds a game to train the same weights on, such as the first with other odds. The games take turns, so one that is
+    /// added twice gets twice the practice. It fails unless their layouts and counts of weights agree.
+    pub fn mix(self, game: &'a impl Puzzle) -> Result<Self, Error> {
+        self.mix_any(game)
+    }
+
+    pub(crate) fn mix_any(mut self, game: &'a dyn SelfPlay) -> Result<Self, Error> {
+        let (first, other) = (self.table.shape(), game.shape()?);
+        if *first != other {
+            return Err(Error::BadOption(format!(
+                "the games of a mix must share their weights, but one has {first} and another {other}"
+            )));
+        }
+        self.mix.push(game);
+        Ok(self)
     }
 
     /// Lets another thread stop training, as a limit does.
@@ -136,37 +131,27 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
     /// It starts no game once this call has used `limits.time` or made `limits.nodes` moves. A game that is still under way
     /// a tenth of a second later is cut short, and only then does the result depend on the clock.
     pub fn train(&mut self, games: u64, limits: Limits) -> Result<CurvePoint, Error> {
-        self.train_stretch(games, limits, limits)
+        let started = Stopwatch::start();
+        let all = self.train_stretch(games, limits, limits)?.into_iter().fold(Scores::default(), Scores::and);
+        Ok(CurvePoint { games: all.games, mean_score: all.mean(), elapsed: started.elapsed() })
     }
 
-    /// Starts no game past the limits of the `stretch`, but cuts one short only past `limits`.
-    pub(crate) fn train_stretch(&mut self, games: u64, stretch: Limits, limits: Limits) -> Result<CurvePoint, Error> {
-        let threads = thread_count(self.training.threads);
-        let chance = self.puzzle.chance().ok_or_else(not_learnable)?;
-        let learnable = chance.learnable().ok_or_else(not_learnable)?;
-        let discount = self.training.discount.unwrap_or_else(|| learnable.discount());
-        require(discount > 0.0 && discount <= 1.0, "`discount` must be above 0 and at most 1")?;
+    /// Starts no game past the limits of the `stretch`, but cuts one short only past `limits`. Returns the scores of each
+    /// game of the mix.
+    pub(crate) fn train_stretch(&mut self, games: u64, stretch: Limits, limits: Limits) -> Result<Vec<Scores>, Error> {
         must_have_clock(&limits)?;
-        let lesson = Lesson {
-            puzzle: self.puzzle,
-            chance,
-            learnable,
-            openings: &openings_of(self.puzzle),
+        let threads = thread_count(self.training.threads);
+        let pupil_bytes = self.spare_bytes.map(|bytes| bytes / (threads * self.mix.len()) as u64);
+        let course = Course {
             table: &self.table,
-            rate: self.training.rate as f32,
-            lambda: self.training.lambda as f32,
-            discount: discount as f32,
-            restarts: self.training.restarts,
-            detours: self.training.detours,
+            training: &self.training,
             most_steps: limits.steps.unwrap_or(DEFAULT_STEPS).try_into().unwrap_or(usize::MAX),
-            most_bytes: self
-                .spare_bytes
-                .and_then(|bytes| (bytes / threads as u64).try_into().ok())
-                .unwrap_or(usize::MAX),
+            most_bytes: pupil_bytes.and_then(|bytes| bytes.try_into().ok()).unwrap_or(usize::MAX),
         };
+        let (mix, before, cancel, seed) = (&self.mix, self.experience, &self.cancel, self.seed);
         let (started, claimed, moves) = (Stopwatch::start(), AtomicU64::new(0), AtomicU64::new(0));
         let is_past = |limits: Limits, unbooked: u64| {
-            self.cancel.is_cancelled()
+            cancel.is_cancelled()
                 || limits.time.is_some_and(|limit| started.elapsed() >= limit)
                 || limits.nodes.is_some_and(|limit| moves.load(Relaxed) + unbooked >= limit)
         };
@@ -174,15 +159,17 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
             let is_done = is_past(stretch, 0);
             claimed.fetch_update(Relaxed, Relaxed, |game| (!is_done && game < games).then_some(game + 1)).ok()
         };
-        // The sum of the scores, and their number.
         let work = || {
-            let (mut episode, mut scores, mut late_since) = (Episode::default(), (0.0, 0), None);
+            let mut pupils = mix.iter().map(|game| game.pupil(&course)).collect::<Result<Vec<_>, _>>()?;
+            let (mut scores, mut late_since) = (vec![Scores::default(); mix.len()], None);
             let mut is_overdue =
                 |made| is_past(limits, made) && late_since.get_or_insert_with(Stopwatch::start).elapsed() > GRACE;
             while let Some(game) = next_game() {
-                let seed = Dice::new(self.seed).bits() ^ Dice::new(self.experience.games + game).bits().rotate_left(32);
-                let outcome = lesson.game(&mut episode, Dice::new(seed), &mut is_overdue)?;
-                scores = outcome.score.map_or(scores, |score| (scores.0 + score, scores.1 + 1));
+                let so_far = Experience { games: before.games + game, moves: before.moves + moves.load(Relaxed) };
+                let dice = Dice::new(Dice::new(seed).bits() ^ Dice::new(so_far.games).bits().rotate_left(32));
+                let turn = (so_far.games % mix.len() as u64) as usize;
+                let outcome = pupils[turn](course.training.phase(so_far), dice, &mut is_overdue)?;
+                scores[turn] = outcome.score.map_or(scores[turn], |total| scores[turn].and(Scores { total, games: 1 }));
                 moves.fetch_add(outcome.moves.max(1), Relaxed);
             }
             Ok(scores)
@@ -192,10 +179,11 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
             let own = catch_panic(work).and_then(|scores| scores);
             helpers.into_iter().filter_map(|helper| helper.join().ok()).chain([own]).collect::<Result<Vec<_>, Error>>()
         })?;
-        let (total, games) = scores.into_iter().fold((0.0, 0), |sum, own| (sum.0 + own.0, sum.1 + own.1));
-        self.experience.games += games;
+        let of_game = |turn: usize| scores.iter().map(|own| own[turn]).fold(Scores::default(), Scores::and);
+        let scores: Vec<_> = (0..mix.len()).map(of_game).collect();
+        self.experience.games += scores.iter().map(|scores| scores.games).sum::<u64>();
         self.experience.moves += moves.into_inner();
-        Ok(CurvePoint { games, mean_score: total / games as f64, elapsed: started.elapsed() })
+        Ok(scores)
     }
 
     /// The games played in all, those before a checkpoint included.
@@ -230,8 +218,4 @@ impl<'a, P: Puzzle> Trainer<'a, P> {
         self.experience = self.table.restore(checkpoint)?;
         Ok(self)
     }
-}
-
-pub(crate) fn not_learnable() -> Error {
-    Error::BadOption("this puzzle has nothing to learn: training needs a game with `Chance` and `Learnable`".to_owned())
 }

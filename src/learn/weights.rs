@@ -5,6 +5,7 @@ use miniz_oxide::deflate::core::{TDEFLFlush, compress_to_output};
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::file::{FileError, Reader, Shape, WEIGHTS, Writer};
+use super::link::Link;
 use crate::kernel::prefer_huge_pages;
 use crate::puzzle::Learnable;
 
@@ -71,13 +72,18 @@ impl Weights {
         self.shape.must_be(&Shape::of(game))
     }
 
-    /// The value of an afterstate: its [known value](Learnable::known_value), or the sum of its active weights.
+    /// The value of an afterstate: its [known value](Learnable::known_value), or the sum of its active weights, brought
+    /// into the game's [range](Learnable::value_range) if it has one.
     #[inline]
     pub fn evaluate<S, A>(&self, game: &impl Learnable<S, A>, after: &A) -> f64 {
         game.known_value(after).unwrap_or_else(|| {
             let mut sum = Sum { levels: &self.levels, total: 0, count: 0 };
             game.active_weights(after, &mut sum);
-            f64::from(self.unit) * sum.total as f64 + f64::from(self.start) * f64::from(sum.count)
+            let sum = f64::from(self.unit) * sum.total as f64 + f64::from(self.start) * f64::from(sum.count);
+            match Link::of(game) {
+                Link::Identity => sum,
+                link => link.value(sum as f32).into(),
+            }
         })
     }
 

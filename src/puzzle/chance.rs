@@ -1,6 +1,7 @@
 use std::convert::Infallible;
 use std::fmt::Debug;
 use std::hash::Hash;
+use std::ops::RangeInclusive;
 
 use super::absent::Absent;
 use super::sinks::OutcomeSink;
@@ -106,6 +107,13 @@ pub trait Learnable<S, A>: Sync {
     /// file for another game is refused.
     fn layout(&self) -> String {
         String::new()
+    }
+
+    /// The least and the greatest value, if a value is a chance or lies between bounds for another reason. The sum of the
+    /// weights is then the log-odds of its place in the range, so risks multiply and small ones are told apart. Precision
+    /// is best near 0, so give a risk as `-1.0..=0.0`.
+    fn value_range(&self) -> Option<RangeInclusive<f64>> {
+        None
     }
 
     /// A reward for reaching `after` that only learning sees. With 1 here and 0 as the
