@@ -171,7 +171,7 @@ pub(super) struct SolveOutput {
     /// Print a line of JSON for each instance or game
     #[arg(long)]
     pub json: bool,
-    /// Also draw the route or the game, on standard error
+    /// Also draw the route or the game, on standard error; with --steps 1, say what each move of a game is worth
     #[arg(long)]
     pub show: bool,
     /// Save the drawing as a picture

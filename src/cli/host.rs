@@ -234,6 +234,10 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         self.run.limits.or(self.plugin_limits)
     }
 
+    fn names_engine(&self) -> bool {
+        !self.run.engines.is_empty()
+    }
+
     fn path(&self, name: &Path) -> PathBuf {
         self.run.puzzle.folder().join(name)
     }

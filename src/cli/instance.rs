@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::marker::PhantomData;
 
+use super::console::number;
 use super::dot::WriteDot;
 use super::figures::Figures;
 use super::record::{BestSoFar, Partial, Record, cost_number};
@@ -14,8 +15,8 @@ use crate::engines::DiskBfs;
 use crate::external::Count;
 use crate::learn::{SelfPlay, not_learnable};
 use crate::plugin::{Failure, Frame, Notation, replay_text};
-use crate::puzzle::{Arithmetic, Chance, if_offered};
-use crate::{Engine, Error, Solver, Status};
+use crate::puzzle::{Arithmetic, Chance, if_offered, moves_from};
+use crate::{Engine, Error, Report, Solver, Status};
 
 /// One report, in the forms that the commands print.
 pub(super) struct Answer<'a> {
@@ -25,6 +26,8 @@ pub(super) struct Answer<'a> {
     /// The route or the game from the names of its moves, or else the partial route.
     pub text: &'a dyn Fn(&[String]) -> Option<String>,
     pub frames: &'a dyn Fn() -> Vec<Frame>,
+    /// Each move of a game's first turn and what it is worth, the best first, if advice was asked for.
+    pub advice: Vec<(String, String)>,
 }
 
 pub(super) trait Instance {
@@ -140,6 +143,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
             each(Answer {
                 record: Record { title: puzzle.title(), best_so_far, ..record },
                 status: report.status,
+                advice: advice(puzzle, &report),
                 text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
                 frames: &|| {
                     if states.is_empty() { puzzle.draw(&[puzzle.start()], &[]) } else { puzzle.draw(states, moves) }
@@ -177,4 +181,18 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
             super::dot::write(self.0, &space, out, go_on)
         })
     }
+}
+
+fn advice<P: Notation>(puzzle: &P, report: &Report<P::State, P::Move, P::Cost>) -> Vec<(String, String)> {
+    let Some(state) = report.states.first().filter(|_| !report.advice.is_empty()) else { return Vec::new() };
+    let moves = moves_from(puzzle, state);
+    let line = |&(place, value): &(usize, f64)| {
+        let (mv, next) = moves.get(place)?;
+        let worth = match report.expected_score {
+            Some(_) => format!("perfect play expects {}", number(value)),
+            None => puzzle.write_evaluation(value),
+        };
+        Some((puzzle.name_step(state, mv, next), worth))
+    };
+    report.advice.iter().filter_map(line).collect()
 }

@@ -1,8 +1,10 @@
 //! `solve` with no subcommand.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::args::SolveOutput;
 use super::catalog::Catalog;
-use super::console::{Summary, counted, progress_line};
+use super::console::{Summary, counted, printable, progress_line};
 use super::files::{ensure_writable, save};
 use super::record::{Record, json_line, mean_and_margin, quoted_title, written};
 use super::run::Run;
@@ -27,7 +29,8 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         let line = progress_line();
         let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
         let wants_closest = (output.closest || run.closest) && !is_on_disk(&engine);
-        let setup = Setup { wants_closest, site: run.next_site(visit.checksum), ..setup };
+        let wants_advice = output.show && setup.limits.steps == Some(1);
+        let setup = Setup { wants_closest, wants_advice, site: run.next_site(visit.checksum), ..setup };
         // An engine may hold others, or pick them.
         let may_use_disk = ["disk", "auto"].iter().any(|name| facts.label.to_ascii_lowercase().contains(name));
         if run.spread.work_dir.is_some() && !may_use_disk && run.sites.get() == 1 {
@@ -98,6 +101,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
                 console.print(&text)?;
                 if output.show {
                     console.tell_styled(&super::draw::on_terminal(&frames));
+                    advice_lines(&answer.advice).iter().for_each(|line| console.tell(line));
                 }
                 let (source, title) = (visit.source(), quoted_title(record.title.as_deref()));
                 let in_batch = format!("{source} #{}{title}: {summary}", record.instance);
@@ -136,4 +140,19 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         console.tell(&totals.line(errors));
     }
     Ok(ended)
+}
+
+/// The best move, and then a line for each.
+fn advice_lines(advice: &[(String, String)]) -> Vec<String> {
+    let names: Vec<_> = advice.iter().map(|(name, _)| printable(name)).collect();
+    let widest = names.iter().map(|name| name.width()).max().unwrap_or(0);
+    let line = |(name, (_, worth)): (&String, &(String, String))| {
+        format!("  {name}{}  {}", " ".repeat(widest - name.width()), printable(worth))
+    };
+    names
+        .first()
+        .map(|best| format!("best move: {best}"))
+        .into_iter()
+        .chain(names.iter().zip(advice).map(line))
+        .collect()
 }

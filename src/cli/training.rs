@@ -10,9 +10,9 @@ use signal_hook::consts::SIGTERM;
 use super::console::{bytes, counted, grouped};
 use super::files::{save, save_with};
 use super::run::Run;
+use crate::Limits;
 use crate::learn::{SelfPlay, Trainer, Training};
 use crate::plugin::{Exit, Failure};
-use crate::Limits;
 
 /// What to train for when no amount is given.
 const DEFAULT_GAMES: u64 = 10_000;
@@ -30,7 +30,12 @@ pub(super) struct Plan {
 }
 
 /// Trains on `first` and the `others` of its mix.
-pub(super) fn train_on(first: &dyn SelfPlay, others: &[&dyn SelfPlay], run: &Run<'_>, plan: &Plan) -> Result<(), Failure> {
+pub(super) fn train_on(
+    first: &dyn SelfPlay,
+    others: &[&dyn SelfPlay],
+    run: &Run<'_>,
+    plan: &Plan,
+) -> Result<(), Failure> {
     let (console, limits) = (run.console, plan.limits);
     let setup = console.setup(limits, run.seed, &indicatif::ProgressBar::hidden());
     let resumed_bytes = plan.resume_from.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());

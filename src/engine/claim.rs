@@ -22,5 +22,7 @@ pub struct Played<S> {
     pub(crate) choices: Vec<usize>,
     pub(crate) score: f64,
     pub(crate) expected_score: Option<f64>,
+    /// What [`Player::appraise`](super::Player::appraise) said of the first turn, if it was asked.
+    pub(crate) advice: Vec<(usize, f64)>,
     pub(crate) stopped: Option<Reason>,
 }

@@ -25,6 +25,8 @@ pub(crate) struct Setup {
     /// Hears of each `Route` that is cheaper than the last.
     pub on_route: Option<Arc<dyn Fn(&dyn Any) + Send + Sync>>,
     pub wants_closest: bool,
+    /// Whether a game's first move should be the best for a game that goes on, with the value of each.
+    pub wants_advice: bool,
     pub counted: Counted,
     /// The time used so far, for a caller that counts something other than wall time.
     pub clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,

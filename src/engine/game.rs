@@ -57,7 +57,8 @@ fn play_game<P: Puzzle>(
         expected_score = expected_score.map(|sum| sum + probability * value);
     }
 
-    let mut game = Played { states: vec![start], choices: Vec::new(), score: 0.0, expected_score, stopped: None };
+    let (states, choices, advice) = (vec![start], Vec::new(), Vec::new());
+    let mut game = Played { states, choices, score: 0.0, expected_score, advice, stopped: None };
     let (mut memory, mut bytes, mut moves) = (context.memory(), 0, Vec::new());
     for steps_left in (1..=context.limits().steps.unwrap_or(u64::MAX)).rev() {
         let state = &game.states[game.choices.len()];
@@ -67,7 +68,15 @@ fn play_game<P: Puzzle>(
         }
         bytes += size_of::<(P::State, P::Move, usize)>() + puzzle.heap_bytes(state);
         let turn = Turn { state, moves: &moves, steps_left };
-        let choice = memory.set(bytes).map_err(Halt::from).and_then(|()| ask(player, &turn, context));
+        let choice = memory.set(bytes).map_err(Halt::from).and_then(|()| {
+            if context.wants_advice() && game.choices.is_empty() {
+                game.advice = ask_for_advice(player, &Turn { steps_left: u64::MAX, ..turn }, context)?;
+            }
+            match game.advice.first() {
+                Some(&(best, _)) if game.choices.is_empty() => Ok(Some(best)),
+                _ => ask(player, &turn, context),
+            }
+        });
         let choice = match choice.and_then(|choice| choice.ok_or(Reason::Incomplete.into())) {
             Ok(choice) => choice,
             Err(Halt::Stopped(reason)) => {
@@ -140,12 +149,25 @@ pub(crate) fn ask<P: Puzzle>(
     context: &Context,
 ) -> Result<Option<usize>, Halt> {
     context.check()?;
-    match player.choose(turn, context)? {
-        Some(choice) if choice >= turn.moves.len() => {
-            Err(Error::BadAnswer(format!("the player chose move {choice} of {}", turn.moves.len())).into())
-        }
-        choice => Ok(choice),
+    player.choose(turn, context)?.map(|choice| must_be_move(choice, turn).map(|()| choice)).transpose()
+}
+
+fn ask_for_advice<P: Puzzle>(
+    player: &mut dyn Player<P>,
+    turn: &Turn<'_, P>,
+    context: &Context,
+) -> Result<Vec<(usize, f64)>, Halt> {
+    context.check()?;
+    let advice = player.appraise(turn, context)?;
+    advice.iter().try_for_each(|&(place, _)| must_be_move(place, turn))?;
+    Ok(advice)
+}
+
+fn must_be_move<P: Puzzle>(place: usize, turn: &Turn<'_, P>) -> Result<(), Halt> {
+    if place < turn.moves.len() {
+        return Ok(());
     }
+    Err(Error::BadAnswer(format!("the player chose move {place} of {}", turn.moves.len())).into())
 }
 
 /// One of `openings`, which is never empty, drawn by its probability.

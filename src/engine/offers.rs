@@ -53,6 +53,10 @@ impl Context {
         self.setup.wants_closest
     }
 
+    pub(super) fn wants_advice(&self) -> bool {
+        self.setup.wants_advice
+    }
+
     /// Hands in the states from a start to the state of least [guess](Puzzle::guess) that the search has met.
     pub fn offer_closest<P: Puzzle>(&self, puzzle: &P, states: Vec<P::State>) {
         if let Some(guess) = states.last().map(|last| puzzle.guess(last)) {

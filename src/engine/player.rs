@@ -18,6 +18,14 @@ pub trait Player<P: Puzzle> {
         let _ = (state, context);
         Ok(None)
     }
+
+    /// Advice for a person: the place and the value of each move of a game of chance, the best first, or nothing if this
+    /// player cannot tell. A value is the mean score from here on if the player has an
+    /// [`expected_score`](Player::expected_score), and otherwise on the scale of [`evaluate`](crate::puzzle::Chance::evaluate).
+    fn appraise(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Vec<(usize, f64)>, Halt> {
+        let _ = (turn, context);
+        Ok(Vec::new())
+    }
 }
 
 /// The position in which a [`Player`] must choose.

@@ -32,6 +32,8 @@ pub struct Report<S, M, C> {
     pub score: Option<f64>,
     /// The mean score of perfect play to the end of the game, if the engine worked it out.
     pub expected_score: Option<f64>,
+    /// The place and the value of each move of a game's first turn, the best first, if the command asked for them.
+    pub(crate) advice: Vec<(usize, f64)>,
     /// What [`Auto`](crate::engines::Auto) ran, if it had to run anything.
     pub chosen: Option<Choice>,
     /// What it took.
@@ -98,6 +100,7 @@ impl<S, M, C> Report<S, M, C> {
             closest: None,
             score: None,
             expected_score: None,
+            advice: Vec::new(),
             chosen: None,
             effort: Effort::default(),
         }

@@ -13,6 +13,8 @@ use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome, if_offered};
 const DEEPEST: u32 = 64;
 /// Entries in the transposition table. A larger one misses the cache more than it saves.
 const TABLE_ENTRIES: usize = 1 << 16;
+/// The share of a game's time that advice on one move may take.
+const ADVICE_SHARE: f64 = 0.1;
 
 /// Plays a game of chance by looking ahead: the best move at the player's turns, the mean over what chance may do, and
 /// [`Chance::evaluate`] at the leaves. It proves nothing. This is expectimax (Michie 1966), and on a puzzle without
@@ -123,6 +125,29 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Deepening<'_, P, C> 
     }
 
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt> {
+        Ok(self.rank(turn, context, Wanted::BestMove)?.first().map(|best| best.place))
+    }
+
+    fn appraise(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Vec<(usize, f64)>, Halt> {
+        Ok(self.rank(turn, context, Wanted::EveryValue)?.iter().map(|mv| (mv.place, mv.value)).collect())
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    BestMove,
+    /// All from the same depth, so that they can be compared.
+    EveryValue,
+}
+
+impl<P: Puzzle, C: Chance<P::State, P::Move>> Deepening<'_, P, C> {
+    /// The moves that stayed in the search to its end, the best first.
+    fn rank(
+        &mut self,
+        turn: &Turn<'_, P>,
+        context: &Context,
+        wanted: Wanted,
+    ) -> Result<Vec<Candidate<C::After>>, Halt> {
         let (puzzle, chance) = (self.puzzle, self.chance);
         let mut meter = context.meter();
         meter.expand()?;
@@ -151,6 +176,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Deepening<'_, P, C> 
             table,
             cutoff: self.options.cutoff,
             is_selective: self.options.depth.is_none(),
+            wanted,
             seed: hash_of(&(context.seed(), turn.steps_left)),
             stack: Vec::new(),
             expanded: 0,
@@ -161,10 +187,14 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Deepening<'_, P, C> 
         };
         let farthest = turn.steps_left.min(DEEPEST.into()) as u32;
         match self.options.depth {
-            Some(depth) if candidates.len() > 1 => search.revalue(&mut candidates, depth.min(farthest)),
+            Some(depth) if search.is_open(&candidates) => search.revalue(&mut candidates, depth.min(farthest)),
             Some(_) => {}
             None => {
-                let share = if candidates.len() > 1 { chance.time_share(turn.state, turn.steps_left) } else { 0.0 };
+                let share = match wanted {
+                    Wanted::EveryValue => ADVICE_SHARE,
+                    Wanted::BestMove if candidates.len() > 1 => chance.time_share(turn.state, turn.steps_left),
+                    Wanted::BestMove => 0.0,
+                };
                 search.deepen(&mut candidates, farthest, &mut self.pace, share, turn.steps_left);
             }
         }
@@ -174,7 +204,8 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Deepening<'_, P, C> 
         if candidates.iter().any(|candidate| candidate.value.is_nan()) {
             return Err(Error::BadPuzzle(format!("an evaluation or a reward after {:?} is NaN", turn.state)).into());
         }
-        Ok(candidates.iter().min_by(|a, b| b.value.total_cmp(&a.value)).map(|best| best.place))
+        candidates.sort_by(|a, b| b.value.total_cmp(&a.value));
+        Ok(candidates)
     }
 }
 
@@ -187,6 +218,7 @@ struct Search<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
     cutoff: f64,
     /// Whether to trade exactness for depth: two moves at an inner turn, sampled outcomes, and rare ones a move short.
     is_selective: bool,
+    wanted: Wanted,
     seed: u64,
     /// The moves of the turns on the current line.
     stack: Vec<Candidate<C::After>>,
@@ -200,6 +232,11 @@ struct Search<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
 }
 
 impl<P: Puzzle, C: Chance<P::State, P::Move>> Search<'_, P, C> {
+    /// Whether a deeper search could change the answer.
+    fn is_open(&self, moves: &[Candidate<C::After>]) -> bool {
+        moves.len() > 1 || self.wanted == Wanted::EveryValue
+    }
+
     /// Searches deeper and deeper while the allowance lasts and the choice is in doubt.
     fn deepen(&mut self, moves: &mut Vec<Candidate<C::After>>, farthest: u32, pace: &mut Pace, share: f64, steps: u64) {
         let allowance = pace.begin(self.context, share, steps);
@@ -207,7 +244,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Search<'_, P, C> {
         let (mut last_pass, mut growth) = (moves.len() as f64, 8.0);
         for depth in 2..=farthest {
             let before = self.expanded;
-            if moves.len() < 2 || !allowance.affords(self.context, before, last_pass * growth) {
+            if !self.is_open(moves) || !allowance.affords(self.context, before, last_pass * growth) {
                 break;
             }
             moves.sort_by(|a, b| b.value.total_cmp(&a.value));
@@ -230,7 +267,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Search<'_, P, C> {
             moves.retain(|candidate| {
                 let shift = shifts.next().unwrap_or(0.0);
                 let is_out = best - candidate.value > 2.0 * doubt + 0.5 * shift;
-                !is_out
+                !is_out || self.wanted == Wanted::EveryValue
             });
             last_pass = pass * moves.len() as f64 / searched;
         }

@@ -1,15 +1,10 @@
 //! The options of training, and what they come to as it goes on.
 
-use super::table::{Experience, Rate};
 use crate::Error;
 use crate::engine::require;
 
 /// Sums of weights and of their errors must stay within an `f32`.
 const LARGEST_START: f64 = 1e24;
-/// The part of the rate that annealing leaves.
-const LAST_RATE: f64 = 0.005;
-/// Annealing notes the errors of one game in so many. A prime, so that each game of a mix has its turn.
-const NOTED_ONE_IN: u64 = 11;
 /// After so many half-lives the bonus is not worked out at all.
 const HALF_LIVES: f64 = 16.0;
 
@@ -21,9 +16,9 @@ pub struct Training {
     /// The most that one update may correct of an error, above 0 and up to 1. Each weight slows down by itself as its
     /// errors begin to cancel.
     pub rate: f64,
-    /// Lets all weights slow down together instead: the rate falls evenly to almost nothing over this many moves. That
-    /// ends stronger, but only once all those moves are made.
-    pub anneal: Option<u64>,
+    /// `(floor, moves)`: no weight slows to less than `floor` of the rate, from 0 to 1, and that floor falls evenly to 0
+    /// over `moves`. Without it a long run soon stops learning.
+    pub anneal: Option<(f64, u64)>,
     /// How far an outcome reaches back: 0 learns from the next move's value alone, 1 from the end of the game alone.
     pub lambda: f64,
     /// Overrides the game's [`discount`](crate::puzzle::Learnable::discount).
@@ -63,7 +58,7 @@ impl Default for Training {
 /// How one game of self-play learns.
 #[derive(Clone, Copy)]
 pub(crate) struct Phase {
-    pub(super) rate: Rate,
+    pub(super) least_coherence: f32,
     /// The part of the bonus that is left.
     pub(super) bonus: f64,
 }
@@ -71,19 +66,17 @@ pub(crate) struct Phase {
 impl Training {
     pub(super) fn validate(&self) -> Result<(), Error> {
         require(self.rate > 0.0 && self.rate <= 1.0, "`rate` must be above 0 and at most 1")?;
-        require(self.anneal != Some(0), "`anneal` must be at least 1 move")?;
+        let is_valid = |(floor, moves)| (0.0..=1.0).contains(&floor) && moves > 0;
+        require(self.anneal.is_none_or(is_valid), "`anneal` must be a floor from 0 to 1, and at least 1 move")?;
         require((0.0..=1.0).contains(&self.lambda), "`lambda` must be from 0 to 1")?;
         require(self.bonus_half_life != Some(0), "`bonus_half_life` must be at least 1 move")?;
         require(self.start.abs() <= LARGEST_START, "`start` must be a number from -1e24 to 1e24")
     }
 
-    /// The phase of the game that follows so much self-play.
-    pub(super) fn phase(&self, Experience { games, moves }: Experience) -> Phase {
-        let rate = self.anneal.map_or(Rate::Coherent(self.rate as f32), |length| Rate::Shared {
-            rate: (self.rate * (1.0 - moves as f64 / length as f64).max(LAST_RATE)) as f32,
-            notes_errors: games % NOTED_ONE_IN == 0,
-        });
+    /// The phase of the game that follows so many moves of self-play.
+    pub(super) fn phase(&self, moves: u64) -> Phase {
+        let floor = self.anneal.map_or(0.0, |(floor, length)| floor * (1.0 - moves as f64 / length as f64).max(0.0));
         let half_lives = self.bonus_half_life.map_or(0.0, |half_life| moves as f64 / half_life as f64);
-        Phase { rate, bonus: if half_lives < HALF_LIVES { (-half_lives).exp2() } else { 0.0 } }
+        Phase { least_coherence: floor as f32, bonus: if half_lives < HALF_LIVES { (-half_lives).exp2() } else { 0.0 } }
     }
 }

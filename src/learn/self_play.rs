@@ -223,7 +223,8 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
         });
         let (mut best, mut best_value) = (0, f32::NEG_INFINITY);
         for (place, option) in options.iter().enumerate() {
-            let learnt = || Link::of(self.learnable).value(self.course.table.sum(&options_active[option.active.clone()]));
+            let learnt =
+                || Link::of(self.learnable).value(self.course.table.sum(&options_active[option.active.clone()]));
             let value =
                 option.gain + self.learnable.known_value(&option.after).map_or_else(learnt, |known| known as f32);
             if value > best_value {
@@ -236,16 +237,16 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
     /// TD(λ), backwards, so that the end of a game reaches its opening in one pass.
     fn learn(&self, episode: &Episode<C::After>, end: f32) -> Result<(), Error> {
         let active = |step: &Step<C::After>| &episode.active[step.active.clone()];
-        let (table, link, rate) = (self.course.table, Link::of(self.learnable), self.phase.rate);
+        let (table, link, rate) = (self.course.table, Link::of(self.learnable), self.course.training.rate as f32);
         let (mut target, lambda) = (end, self.course.training.lambda as f32);
         for (place, step) in episode.steps.iter().enumerate().rev() {
             if !target.is_finite() {
                 return Err(Error::BadPuzzle(format!("the value after {:?} is {target}", step.after)));
             }
-            table.prefetch_for_update(active(&episode.steps[place.saturating_sub(PREFETCH_AHEAD)]), rate);
+            table.prefetch_for_update(active(&episode.steps[place.saturating_sub(PREFETCH_AHEAD)]));
             target *= self.discount;
             let error = link.error(table.sum(active(step)), target);
-            let value = link.value(table.update(active(step), error, rate));
+            let value = link.value(table.update(active(step), error, rate, self.phase.least_coherence));
             target = step.gain + lambda * target + (1.0 - lambda) * value;
         }
         Ok(())

@@ -29,15 +29,6 @@ impl Shared {
 /// near 1 while the errors agree, and near 0 once they cancel.
 type Errors = [Shared; 2];
 
-/// The part of an error that an update corrects.
-#[derive(Clone, Copy)]
-pub(super) enum Rate {
-    /// At most this, by each weight's temporal coherence.
-    Coherent(f32),
-    /// The same for every weight. Errors then only say which weights matter, and a sample of them saves cache misses.
-    Shared { rate: f32, notes_errors: bool },
-}
-
 pub(super) struct Table {
     shape: Shape,
     start: f32,
@@ -82,39 +73,16 @@ impl Table {
     }
 
     #[inline]
-    pub fn prefetch_for_update(&self, active: &[u32], rate: Rate) {
+    pub fn prefetch_for_update(&self, active: &[u32]) {
         for &index in active {
             prefetch(&self.weights, index as usize);
-            if !matches!(rate, Rate::Shared { notes_errors: false, .. }) {
-                prefetch(&self.errors, index as usize);
-            }
+            prefetch(&self.errors, index as usize);
         }
     }
 
-    /// Corrects the active weights' sum by a part of `error`, and returns their new sum.
+    /// Corrects the active weights' sum by up to `rate` of the error, and returns their new sum.
     #[inline]
-    pub fn update(&self, active: &[u32], error: f32, rate: Rate) -> f32 {
-        match rate {
-            Rate::Coherent(rate) => self.update_by_coherence(active, error, rate),
-            Rate::Shared { rate, notes_errors } => {
-                let (step, weights, mut total) = (rate * error / active.len() as f32, &self.weights[..], 0.0);
-                for &index in active {
-                    let new = weights[index as usize].get() + step;
-                    weights[index as usize].set(new);
-                    total += new;
-                }
-                for &index in active.iter().filter(|_| notes_errors) {
-                    let [sum, sizes] = &self.errors[index as usize];
-                    sum.set(sum.get() + error);
-                    sizes.set(sizes.get() + error.abs());
-                }
-                total
-            }
-        }
-    }
-
-    #[inline]
-    fn update_by_coherence(&self, active: &[u32], error: f32, rate: f32) -> f32 {
+    pub fn update(&self, active: &[u32], error: f32, rate: f32, least_coherence: f32) -> f32 {
         let (step, size) = (rate * error / active.len() as f32, error.abs());
         let (weights, errors) = (&self.weights[..], &self.errors[..self.weights.len()]);
         let mut value = 0.0;
@@ -122,7 +90,7 @@ impl Table {
             let (weight, [sum, sizes]) = (&weights[index as usize], &errors[index as usize]);
             let (old_sum, old_sizes) = (sum.get(), sizes.get());
             // The tiny term makes the first rate 1 without a branch, and `min` bounds what a race can do.
-            let coherence = ((old_sum.abs() + 1e-30) / (old_sizes + 1e-30)).min(1.0);
+            let coherence = ((old_sum.abs() + 1e-30) / (old_sizes + 1e-30)).min(1.0).max(least_coherence);
             let new = weight.get() + step * coherence;
             weight.set(new);
             sum.set(old_sum + error);
@@ -133,14 +101,15 @@ impl Table {
     }
 
     fn touched(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.weights.len()).filter(|&index| self.errors[index][1].get() > 0.0 || self.weights[index].get() != self.start)
+        (0..self.weights.len())
+            .filter(|&index| self.errors[index][1].get() > 0.0)
     }
 
     pub fn quantise(&self, most_bytes: Option<usize>) -> Weights {
-        let trained = |index: usize| {
-            let (change, sizes) = (self.weights[index].get() - self.start, self.errors[index][1].get());
-            // A weight that the sample missed had errors at least as large as its change.
-            Trained { index, change, importance: if sizes > 0.0 { sizes } else { change.abs() } }
+        let trained = |index: usize| Trained {
+            index,
+            change: self.weights[index].get() - self.start,
+            importance: self.errors[index][1].get(),
         };
         Weights::quantise(self.shape.clone(), self.start, self.touched().map(trained), most_bytes)
     }

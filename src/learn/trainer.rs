@@ -165,10 +165,10 @@ impl<'a, P> Trainer<'a, P> {
             let mut is_overdue =
                 |made| is_past(limits, made) && late_since.get_or_insert_with(Stopwatch::start).elapsed() > GRACE;
             while let Some(game) = next_game() {
-                let so_far = Experience { games: before.games + game, moves: before.moves + moves.load(Relaxed) };
-                let dice = Dice::new(Dice::new(seed).bits() ^ Dice::new(so_far.games).bits().rotate_left(32));
-                let turn = (so_far.games % mix.len() as u64) as usize;
-                let outcome = pupils[turn](course.training.phase(so_far), dice, &mut is_overdue)?;
+                let (number, phase) = (before.games + game, course.training.phase(before.moves + moves.load(Relaxed)));
+                let dice = Dice::new(Dice::new(seed).bits() ^ Dice::new(number).bits().rotate_left(32));
+                let turn = (number % mix.len() as u64) as usize;
+                let outcome = pupils[turn](phase, dice, &mut is_overdue)?;
                 scores[turn] = outcome.score.map_or(scores[turn], |total| scores[turn].and(Scores { total, games: 1 }));
                 moves.fetch_add(outcome.moves.max(1), Relaxed);
             }

@@ -130,6 +130,9 @@ pub trait Host: sealed::Sealed {
     /// The limits that the user gave, and then the plugin's own.
     fn limits(&self) -> Limits;
 
+    /// Whether the user named an engine, so that [`Notation::default_engine`] has no say.
+    fn names_engine(&self) -> bool;
+
     /// Where a file that the options name is: relative to the config, if they come from one.
     fn path(&self, name: &Path) -> PathBuf;
 

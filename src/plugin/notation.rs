@@ -72,6 +72,11 @@ pub trait Notation: Puzzle {
         format!("{state:?}")
     }
 
+    /// What a move of a game is worth, from its value on the scale of [`evaluate`](crate::puzzle::Chance::evaluate).
+    fn write_evaluation(&self, value: f64) -> String {
+        format!("{value:.6}")
+    }
+
     /// A picture of one state.
     fn draw_state(&self, state: &Self::State) -> Frame {
         Frame::from_text(&self.write_state(state))

@@ -84,12 +84,12 @@ fn certify_route<P: Puzzle>(
 }
 
 fn certify_game<P: Puzzle>(puzzle: &P, game: Played<P::State>, made: Vec<P::Move>) -> Result<ReportOf<P>, Halt> {
-    let Played { states, choices, score, expected_score, stopped } = game;
+    let Played { states, choices, score, expected_score, advice, stopped } = game;
     let name = |(state, &choice)| Some(moves_from(puzzle, state).into_iter().nth(choice)?.0);
     let moves = if made.is_empty() { states.iter().zip(&choices).map(name).collect() } else { Some(made) };
     let moves = moves.ok_or_else(|| Error::BadPuzzle("a state's moves differ between calls".to_owned()))?;
     let status = stopped.map_or(Status::Played, Status::Stopped);
-    Ok(Report { states, moves, score: Some(score), expected_score, ..Report::new(status) })
+    Ok(Report { states, moves, score: Some(score), expected_score, advice, ..Report::new(status) })
 }
 
 /// Adds what was offered on the way. An engine may have searched some other puzzle in this context, so what does not

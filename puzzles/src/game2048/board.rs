@@ -35,8 +35,8 @@ pub(super) mod sealed {
         fn place(&self, board: &Self::Board, empty_bit: u32, tile: u8) -> Self::Board;
         /// The least of the board's mirror images and turns.
         fn canonical(&self, board: &Self::Board) -> Self::Board;
-        /// Whether a tile is 16384 or more.
-        fn has_top_tile(&self, board: &Self::Board) -> bool;
+        /// Whether a tile is `least` or more, which is from 1 to 15.
+        fn has_tile_from(&self, board: &Self::Board, least: u8) -> bool;
         /// Four bits a square, if the board is stored so.
         fn nibbles(&self, board: &Self::Board) -> Option<u128>;
     }

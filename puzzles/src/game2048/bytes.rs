@@ -86,8 +86,8 @@ impl Slide for Bytes {
     }
 
     #[inline]
-    fn has_top_tile(&self, board: &Self::Board) -> bool {
-        board.iter().fold(0, |highest, &tile| tile.max(highest)) >= 14
+    fn has_tile_from(&self, board: &Self::Board, least: u8) -> bool {
+        board.iter().fold(0, |highest, &tile| tile.max(highest)) >= least
     }
 
     #[inline]

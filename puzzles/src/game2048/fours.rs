@@ -1,10 +1,17 @@
 //! Learns from a judge's boards how often a new tile is a 4, which its rules leave open.
 
+/// How likely, before any tile is seen, the judge is to use the rate in the options, to toss a coin, or to do neither.
+const PRIOR: [f64; 3] = [0.55, 0.35, 0.1];
+/// The rates that stand for "neither".
+const OTHER_RATES: u32 = 50;
+/// An opening has no more tiles than this. A fuller first board is from a game under way.
+const MOST_OPENING_TILES: usize = 4;
+
 #[derive(Default)]
 pub(super) struct Fours {
     last_sum: Option<u128>,
-    tiles: f64,
-    fours: f64,
+    twos: u32,
+    fours: u32,
 }
 
 pub(super) fn sum_of(exponents: &[u8]) -> u128 {
@@ -15,29 +22,61 @@ impl Fours {
     /// Moves keep the sum of the tiles, so its growth is the new tile.
     pub fn observe(&mut self, exponents: &[u8]) {
         let sum = sum_of(exponents);
-        if let Some(tile @ (2 | 4)) = self.last_sum.replace(sum).map(|last| sum.wrapping_sub(last)) {
-            self.tiles += 1.0;
-            self.fours += f64::from(tile == 4);
+        let count = |exponent: u8| exponents.iter().filter(|&&tile| tile == exponent).count();
+        let (twos, fours) = match self.last_sum.replace(sum).map(|last| sum.wrapping_sub(last)) {
+            Some(2) => (1, 0),
+            Some(4) => (0, 1),
+            None if count(1) + count(2) + count(0) == exponents.len() => (count(1), count(2)),
+            _ => (0, 0),
+        };
+        if twos + fours <= MOST_OPENING_TILES {
+            (self.twos, self.fours) = (self.twos.saturating_add(twos as u32), self.fours.saturating_add(fours as u32));
         }
     }
 
-    /// The observed chance of a 4, if it is more than five standard deviations from `assumed`.
-    pub fn revised(&self, assumed: f64) -> Option<f64> {
-        let deviation = (self.tiles * (assumed * (1.0 - assumed)).max(0.09)).sqrt();
-        (self.tiles >= 40.0 && (self.fours - self.tiles * assumed).abs() > 5.0 * deviation)
-            .then(|| self.fours / self.tiles)
+    pub fn tiles(&self) -> u32 {
+        self.twos.saturating_add(self.fours)
+    }
+
+    /// The posterior mean of the chance of a 4, for a judge that was `assumed` to have one.
+    pub fn estimate(&self, assumed: f64) -> f64 {
+        let other = |step| ((f64::from(step) + 0.5) / f64::from(OTHER_RATES), PRIOR[2] / f64::from(OTHER_RATES));
+        let rates = [(assumed, PRIOR[0]), (0.5, PRIOR[1])].into_iter().chain((0..OTHER_RATES).map(other));
+        let log_odds = |odds: f64, count: u32| if count == 0 { 0.0 } else { odds.ln() * f64::from(count) };
+        let log_likelihood = |rate: f64| log_odds(rate, self.fours) + log_odds(1.0 - rate, self.twos);
+        // Relative to the likeliest rate, so that a long game does not underflow.
+        let most = log_likelihood(f64::from(self.fours) / f64::from(self.tiles().max(1)));
+        let weighed = rates.map(|(rate, prior)| (rate, prior * (log_likelihood(rate) - most).exp()));
+        let (sum, total) =
+            weighed.fold((0.0, 0.0), |(sum, total), (rate, weight)| (sum + rate * weight, total + weight));
+        if total > 0.0 { sum / total } else { f64::from(self.fours) / f64::from(self.tiles()) }
     }
 }
 
 #[test]
-fn only_a_clear_difference_revises_the_chance() {
-    let revised = |one_in: u32| {
-        let (mut fours, mut board) = (Fours::default(), vec![1]);
-        for tile in 0..=200 {
+fn the_estimate_finds_a_likely_rate_soon_and_any_rate_in_time() {
+    let estimate = |one_in: u32, tiles: u32, assumed: f64| {
+        let (mut fours, mut board) = (Fours::default(), vec![]);
+        for tile in 1..=tiles {
             board.push(if tile % one_in == 0 { 2 } else { 1 });
             fours.observe(&board);
         }
-        fours.revised(0.1)
+        fours.estimate(assumed)
     };
-    assert_eq!([10, 7, 2].map(revised), [None, None, Some(0.5)]);
+    for (one_in, tiles, within) in [(10, 20, 0.01), (2, 12, 0.02), (4, 200, 0.02), (1, 40, 0.03), (4, 5000, 0.001)] {
+        for assumed in [0.1, 0.0, 1.0].into_iter().take(if tiles > 20 { 3 } else { 1 }) {
+            let found = estimate(one_in, tiles, assumed);
+            assert!((found - 1.0 / f64::from(one_in)).abs() < within, "{found} for one in {one_in}");
+        }
+    }
+}
+
+#[test]
+fn an_opening_counts_and_a_game_under_way_does_not() {
+    let tiles = |board: &[u8]| {
+        let mut fours = Fours::default();
+        fours.observe(board);
+        (fours.twos, fours.fours)
+    };
+    assert_eq!([tiles(&[2, 0, 1, 2]), tiles(&[2, 0, 3, 0]), tiles(&[1, 2, 1, 2, 1, 0])], [(1, 2), (0, 0), (0, 0)]);
 }

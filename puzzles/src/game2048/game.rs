@@ -1,22 +1,18 @@
 //! The rules of 2048, and what its players need to know.
 
+use std::ops::RangeInclusive;
+
 use puzzle_search::learn::Weights;
 use puzzle_search::puzzle::{Chance, Dice, Learnable, Outcomes, Symmetry};
 use puzzle_search::{Moves, Puzzle};
 
 use super::board::Layout;
 use super::evaluation::{LOST, by_hand};
+use super::network::{Aim, Learner, Network};
 use super::schedule::Schedule;
-use super::tuples::Tuples;
 use crate::Way;
 
-/// The value of 16384, in moves. A discount of 0.999 makes endless life worth 1,000.
-const WON: f64 = 1500.0;
-
 /// One game of 2048 on boards stored by `L`. [`Game2048::game`](super::Game2048::game) makes one.
-///
-/// Trained weights estimate how many more moves the game will last, discounted, which learns far faster than the score itself and
-/// leads to the same play: only a new largest tile makes room to go on.
 #[derive(Debug)]
 pub struct Game<L: Layout> {
     layout: L,
@@ -26,20 +22,50 @@ pub struct Game<L: Layout> {
     is_transposed: bool,
     four: f64,
     start: Option<L::Board>,
-    tuples: Tuples,
-    weights: Option<Weights>,
+    /// What training would learn.
+    trained: Network,
+    /// What evaluates boards, if not the hand-written evaluation.
+    evaluator: Option<(Network, Weights)>,
     schedule: Schedule,
+    /// Whether a judge has yet to show its chance of a 4, so that perfect play should wait.
+    pub(super) is_opening: bool,
 }
 
 impl<L: Layout> Game<L> {
-    pub(super) fn new(size: (usize, usize), four: f64, tuples: Tuples) -> Self {
-        let (rows, cols) = (size.0.min(size.1), size.0.max(size.1));
-        let (layout, schedule) = (L::new(rows, cols), Schedule::new(rows * cols));
-        Self { layout, rows, cols, is_transposed: size.0 > size.1, four, start: None, tuples, weights: None, schedule }
+    /// Any `evaluator` must fit its network.
+    pub(super) fn new(
+        size: (usize, usize),
+        four: f64,
+        trained: Network,
+        evaluator: Option<(Network, Weights)>,
+    ) -> Self {
+        let (rows, cols, is_transposed) = (size.0.min(size.1), size.0.max(size.1), size.0 > size.1);
+        let (layout, schedule) = (L::new(rows, cols), Schedule::new(rows * cols, four));
+        Self { layout, rows, cols, is_transposed, four, start: None, trained, evaluator, schedule, is_opening: false }
     }
 
-    pub(super) fn with_weights(self, weights: Option<Weights>) -> Self {
-        Self { weights, ..self }
+    pub(super) fn four(&self) -> f64 {
+        self.four
+    }
+
+    /// Changes the chance of a 4 for a player, without reading the weights again.
+    pub(super) fn set_four(&mut self, four: f64) {
+        (self.four, self.schedule) = (four, Schedule::new(self.rows * self.cols, four));
+        if let Some((network, weights)) = &mut self.evaluator
+            && let Some(revised) = Network::from_layout(self.rows, self.cols, weights.layout(), four)
+        {
+            *network = revised;
+        }
+    }
+
+    /// What the evaluation means, if it was trained.
+    pub(super) fn aim(&self) -> Option<Aim> {
+        self.evaluator.as_ref().map(|(network, _)| network.aim)
+    }
+
+    #[inline(always)]
+    fn learner(&self) -> Learner<'_, L> {
+        self.trained.on(&self.layout)
     }
 
     /// Begins every game on `board`, not at a random opening.
@@ -85,10 +111,6 @@ impl<L: Layout> Game<L> {
             .filter(|&&tile| tile > 0)
             .map(|&tile| (1u128 << tile.min(127)) as f64)
             .sum()
-    }
-
-    fn by_hand(&self, board: &L::Board) -> f64 {
-        by_hand(&self.layout.unpack(board), self.rows, self.cols)
     }
 }
 
@@ -177,16 +199,18 @@ impl<L: Layout> Chance<L::Board, Way> for Game<L> {
 
     #[inline(always)]
     fn evaluate(&self, after: &L::Board) -> f64 {
-        match &self.weights {
-            Some(weights) => weights.evaluate(self, after),
-            None => self.by_hand(after),
+        match &self.evaluator {
+            Some((network, weights)) => weights.evaluate(&network.on(&self.layout), after),
+            None => by_hand(&self.layout.unpack(after), self.rows, self.cols),
         }
     }
 
     #[inline]
     fn evaluate_end(&self, last: &L::Board) -> f64 {
-        // The payoff is too small to outweigh a move of life, and only chooses between ways to lose.
-        self.payoff(last) / 16.0 + if self.weights.is_some() { 0.0 } else { LOST }
+        match &self.evaluator {
+            Some((network, _)) => network.on(&self.layout).end_value(last, self.payoff(last)),
+            None => LOST + self.payoff(last) / 16.0,
+        }
     }
 
     #[inline]
@@ -199,7 +223,7 @@ impl<L: Layout> Chance<L::Board, Way> for Game<L> {
     #[inline]
     fn enough_samples(&self, after: &L::Board) -> Option<usize> {
         // By hand, a merge must be seen to be valued, and seeing far matters more than where a small tile lands.
-        if self.weights.is_some() && !self.layout.has_top_tile(after) {
+        if self.evaluator.as_ref().is_some_and(|(network, _)| !network.on(&self.layout).is_won(after)) {
             return None;
         }
         match self.layout.empties(after).count_ones() {
@@ -227,49 +251,31 @@ impl<L: Layout> Chance<L::Board, Way> for Game<L> {
 
 impl<L: Layout> Learnable<L::Board, L::Board> for Game<L> {
     fn weight_count(&self) -> usize {
-        self.tuples.weight_count()
+        self.learner().weight_count()
     }
-
     #[inline(always)]
     fn active_weights(&self, after: &L::Board, out: &mut impl Extend<u32>) {
-        if !self.layout.nibbles(after).is_some_and(|nibbles| self.tuples.active_in_nibbles(nibbles, out)) {
-            self.tuples.active(&self.layout.unpack(after), out);
-        }
+        self.learner().active_weights(after, out);
     }
-
     fn layout(&self) -> String {
-        self.tuples.layout().to_owned()
+        self.learner().layout()
     }
-
-    /// A move counts half unless a largest tile is in a corner. Left alone, self-play settles for good on keeping it in
-    /// the middle, which is easier at first and never gets as far.
+    #[inline(always)]
+    fn value_range(&self) -> Option<RangeInclusive<f64>> {
+        self.learner().value_range()
+    }
     #[inline(always)]
     fn bonus(&self, after: &L::Board) -> f64 {
-        let (tiles, squares) = (self.layout.unpack(after), self.rows * self.cols);
-        let in_corner = [0, self.cols - 1, squares - self.cols, squares - 1]
-            .map(|corner| tiles[corner])
-            .into_iter()
-            .fold(0, u8::max);
-        let highest = tiles[..L::MOST_SQUARES].iter().fold(0, |highest, &tile| tile.max(highest));
-        0.5 + 0.5 * f64::from(in_corner == highest)
+        self.learner().bonus(after)
     }
-
-    /// 16384 is the best that 10,000 moves can reach, so it is worth more than any discounted life. The hand-written
-    /// evaluation breaks ties, and plays on from there.
     #[inline(always)]
     fn known_value(&self, after: &L::Board) -> Option<f64> {
-        #[cold]
-        fn won<L: Layout>(game: &Game<L>, after: &L::Board) -> f64 {
-            WON + game.by_hand(after) * 1e-3
-        }
-        self.layout.has_top_tile(after).then(|| won(self, after))
+        self.learner().known_value(after)
     }
-
     fn discount(&self) -> f64 {
-        0.999
+        self.learner().discount()
     }
-
-    fn final_value(&self, _: &L::Board) -> Option<f64> {
-        Some(0.0)
+    fn final_value(&self, last: &L::Board) -> Option<f64> {
+        self.learner().final_value(last)
     }
 }

@@ -14,7 +14,11 @@ mod bytes;
 mod evaluation;
 mod fours;
 mod game;
+mod judge;
+mod life;
+mod network;
 mod nibbles;
+mod pattern;
 mod read;
 mod schedule;
 mod shipped;
@@ -28,18 +32,19 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use board::Layout;
-use board::{MOST_SOLVED_SQUARES, SIDES};
+use board::SIDES;
+use board::sealed::Slide;
 pub use bytes::Bytes;
-use fours::{Fours, sum_of};
+use fours::sum_of;
 pub use game::Game;
+use network::Network;
 pub use nibbles::Nibbles;
+pub use pattern::Pattern;
 use puzzle_search::Limits;
 use puzzle_search::learn::Weights;
 use puzzle_search::plugin::{Failure, Host, Plugin};
 use read::read_boards;
 use serde::{Deserialize, Serialize};
-use text::{hear_board, hear_size};
-use tuples::Tuples;
 
 const USUAL_SIDE: usize = 4;
 /// A file of weights may not be larger than this.
@@ -58,14 +63,17 @@ pub struct Game2048 {
     pub four: f64,
     /// A file from `solve train`, in place of the built-in weights.
     pub weights: Option<PathBuf>,
-    /// The squares of each tuple to train, numbered row by row with the board's long side across. This turns the
-    /// built-in weights off, so without `weights` the hand-written evaluation plays.
+    /// Trains these patterns to tell the risk of losing, as the built-in weights do. This turns those off, so without
+    /// `weights` the hand-written evaluation plays.
+    pub patterns: Option<Vec<Pattern>>,
+    /// As `patterns`, but these tuples learn how long the game will last, which plays less well. Their squares are
+    /// numbered row by row with the board's long side across.
     pub tuples: Option<Vec<Vec<usize>>>,
 }
 
 impl Default for Game2048 {
     fn default() -> Self {
-        Self { rows: None, cols: None, four: 0.1, weights: None, tuples: None }
+        Self { rows: None, cols: None, four: 0.1, weights: None, patterns: None, tuples: None }
     }
 }
 
@@ -88,26 +96,32 @@ impl Game2048 {
         if rows * cols > L::MOST_SQUARES {
             return Err(Failure::new(format!("this layout holds {} squares, not {}", L::MOST_SQUARES, rows * cols)));
         }
-        let own_tuples = self.tuples.as_ref().map(|tuples| Tuples::new(rows, cols, tuples));
-        let own_tuples = own_tuples.transpose().map_err(Failure::new)?;
+        let own = match (&self.patterns, &self.tuples) {
+            (Some(patterns), _) => Some(Network::of_risk(rows, cols, patterns, self.four)),
+            (None, tuples) => tuples.as_ref().map(|tuples| Network::of_life(rows, cols, tuples)),
+        };
+        let own = own.transpose().map_err(Failure::new)?;
 
         let name = self.weights.as_ref().map_or("the built-in weights".to_owned(), |path| path.display().to_string());
         let unusable = |why: &dyn std::fmt::Display| Failure::new(format!("cannot use {name} as weights: {why}"));
         let weights = match &self.weights {
             Some(path) => Some(Weights::from_bytes(&read_weights(path).map_err(|why| unusable(&why))?)),
-            None => shipped::weights(rows, cols).filter(|_| own_tuples.is_none()).map(Weights::from_bytes),
+            None => shipped::weights(rows, cols).filter(|_| own.is_none()).map(Weights::from_bytes),
         };
-        let weights = weights.transpose().map_err(|why| unusable(&why))?;
-        let tuples = match (own_tuples, &weights) {
-            (Some(tuples), _) => tuples,
-            (None, Some(weights)) => Tuples::from_layout(rows, cols, weights.layout()).ok_or_else(|| {
-                unusable(&format!("it was trained for {:?}, but this board is {}x{}", weights.layout(), size.0, size.1))
-            })?,
-            (None, None) => Tuples::new(rows, cols, &Tuples::usual(rows, cols)).map_err(Failure::new)?,
-        };
-        let game = Game::new(size, self.four, tuples);
-        weights.iter().try_for_each(|weights| weights.must_fit(&game)).map_err(|why| unusable(&why))?;
-        Ok(game.with_weights(weights))
+        let evaluator = weights.transpose().map_err(|why| unusable(&why))?.map(|weights| {
+            let layout = weights.layout();
+            let network =
+                own.clone().or_else(|| Network::from_layout(rows, cols, layout, self.four)).ok_or_else(|| {
+                    unusable(&format!("it was trained for {layout:?}, but this board is {}x{}", size.0, size.1))
+                })?;
+            weights.must_fit(&network.on(&Bytes::new(rows, cols))).map_err(|why| unusable(&why))?;
+            Ok::<_, Failure>((network, weights))
+        });
+        let evaluator = evaluator.transpose()?;
+
+        let of_users_file = evaluator.as_ref().filter(|_| self.weights.is_some()).map(|(network, _)| network.clone());
+        let trained = own.or(of_users_file).map_or_else(|| Network::of_life(rows, cols, &life::usual(rows, cols)), Ok);
+        Ok(Game::new(size, self.four, trained.map_err(Failure::new)?, evaluator))
     }
 
     /// These options for a board of `size`, with the path of the weights resolved.
@@ -135,29 +149,6 @@ impl Game2048 {
             None => host.instance(&game),
         }
     }
-
-    /// Answers `waiting` and the boards after it. A board that calls for another game is left in `waiting`: one that `L`
-    /// cannot hold, or one that shows `four` to be wrong.
-    fn answer<L: Layout>(
-        &self,
-        waiting: &mut Option<Vec<u8>>,
-        fours: &mut Fours,
-        host: &mut impl Host,
-    ) -> Result<(), Failure> {
-        let (game, squares) = (self.game::<L>()?, self.size().0 * self.size().1);
-        host.play(&game, |judge| {
-            if waiting.is_none() {
-                *waiting = hear_board(judge, squares)?;
-                // Perfect play has no time to be worked out twice.
-                waiting.iter().filter(|_| squares > MOST_SOLVED_SQUARES).for_each(|board| fours.observe(board));
-            }
-            // A search looks up to 64 moves ahead.
-            let fits = |board: &mut Vec<u8>| L::HIGHEST_TILE > 15 || stays_in_nibbles(board, 64);
-            Ok(waiting
-                .take_if(|board| fits(board) && fours.revised(self.four).is_none())
-                .and_then(|board| game.board(&board)))
-        })
-    }
 }
 
 fn read_weights(path: &std::path::Path) -> std::io::Result<Vec<u8>> {
@@ -177,13 +168,17 @@ fn stays_in_nibbles(exponents: &[u8], steps: u64) -> bool {
 impl Plugin for Game2048 {
     const NAME: &'static str = "Game2048";
     const ABOUT: &'static str = "2048 on `rows` by `cols` squares (2 to 10, and 4 unless set), from a random opening or \
-        given boards. `four` is the chance of a 4. `weights` names a file from `train`, and `tuples` what to train.";
+        given boards. `four` is the chance of a 4. `weights` names a file from `train`, and `patterns` or `tuples` \
+        what to train.";
 
     fn validate(&self) -> Result<(), String> {
         for (name, side) in [("rows", self.rows), ("cols", self.cols)] {
             if let Some(side) = side.filter(|side| !SIDES.contains(side)) {
                 return Err(format!("`{name}` must be from 2 to 10, not {side}"));
             }
+        }
+        if self.patterns.is_some() && self.tuples.is_some() {
+            return Err("both `patterns` and `tuples` are given; keep one".to_owned());
         }
         if (0.0..=1.0).contains(&self.four) {
             Ok(())
@@ -208,20 +203,6 @@ impl Plugin for Game2048 {
     }
 
     fn play(&self, host: &mut impl Host) -> Result<(), Failure> {
-        let Some(size) = hear_size(host.dialogue())? else { return Ok(()) };
-        let (mut options, mut waiting, mut fours) = (self.on(size, host), None, Fours::default());
-        let mut has_large_tiles = false;
-        loop {
-            match size.0 * size.1 {
-                ..=16 if !has_large_tiles => options.answer::<Nibbles<u64>>(&mut waiting, &mut fours, host)?,
-                ..=32 if !has_large_tiles => options.answer::<Nibbles<u128>>(&mut waiting, &mut fours, host)?,
-                _ => options.answer::<Bytes>(&mut waiting, &mut fours, host)?,
-            }
-            match fours.revised(options.four) {
-                _ if waiting.is_none() => return Ok(()),
-                Some(four) => options.four = four,
-                None => has_large_tiles = true,
-            }
-        }
+        judge::play(self, host)
     }
 }

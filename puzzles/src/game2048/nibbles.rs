@@ -212,10 +212,13 @@ impl<W: Word> Slide for Nibbles<W> {
     }
 
     #[inline]
-    fn has_top_tile(&self, board: &W) -> bool {
+    fn has_tile_from(&self, board: &W, least: u8) -> bool {
+        // With a byte to each tile, adding `16 - least` carries into the byte's upper half.
+        const BYTES: u64 = u64::MAX / 255;
+        let carries = |tiles: u64| (tiles & (15 * BYTES)) + u64::from(16 - least) * BYTES;
         let board: u128 = (*board).into();
-        let [low, high] = [board as u64, (board >> 64) as u64].map(|half| half >> 1 & half >> 2 & half >> 3);
-        (low | high) & ONES != 0
+        let [low, high] = [board as u64, (board >> 64) as u64].map(|half| carries(half) | carries(half >> 4));
+        (low | high) & (16 * BYTES) != 0
     }
 
     #[inline]

@@ -2,8 +2,6 @@
 
 /// The sum of the tiles in one entry of the schedule.
 const STRIDE: f64 = 16.0;
-/// The mean new tile.
-const GROWTH: f64 = 2.2;
 /// Each more large tile that the board must hold raises a move's claim by this factor.
 const CROWDING: f64 = 1.45;
 
@@ -12,23 +10,25 @@ const CROWDING: f64 = 1.45;
 #[derive(Debug)]
 pub(super) struct Schedule {
     squares: usize,
+    /// The mean new tile.
+    growth: f64,
     /// The claims of all the moves before each sum, up to the largest tile that this board often reaches.
     claims_before: Vec<f64>,
 }
 
 impl Schedule {
-    pub fn new(squares: usize) -> Self {
+    pub fn new(squares: usize, four: f64) -> Self {
         let top = match squares {
             14 => 13,
             _ => squares.min(14),
         };
-        let mut total = 0.0;
+        let (growth, mut total) = (2.0 + 2.0 * four, 0.0);
         let claims_before = (0..=((1 << top) / STRIDE as usize + 4)).map(|entry| {
             let before = total;
-            total += claim(entry as f64 * STRIDE) * STRIDE / GROWTH;
+            total += claim(entry as f64 * STRIDE) * STRIDE / growth;
             before
         });
-        Self { squares, claims_before: claims_before.collect() }
+        Self { squares, growth, claims_before: claims_before.collect() }
     }
 
     pub fn share(&self, sum: f64, score: f64, empties: u32, steps_left: u64) -> f64 {
@@ -40,10 +40,10 @@ impl Schedule {
         let overdue = sum >= next_tile;
         let own = claim(if overdue { next_tile - STRIDE } else { sum });
         let entry = |sum: f64| ((sum / STRIDE) as usize).min(self.claims_before.len() - 1);
-        let planned = self.claims_before[entry(sum + GROWTH * steps)] - self.claims_before[entry(sum)];
+        let planned = self.claims_before[entry(sum + self.growth * steps)] - self.claims_before[entry(sum)];
         let is_on_schedule = entry(next_tile) + 1 < self.claims_before.len();
         // Past the schedule, or near its end, keep enough for a game that goes on.
-        let unplanned = if is_on_schedule { 60.0 } else { ((next_tile - sum) / GROWTH).max(100.0) };
+        let unplanned = if is_on_schedule { 60.0 } else { ((next_tile - sum) / self.growth).max(100.0) };
         let tightness = match empties as usize * 16 / self.squares {
             0..=1 => 1.6,
             2..=3 => 1.2,

@@ -105,6 +105,10 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Chooser<'_, P, C> {
         self.ask(turn.state, context, &|player, context| player.choose(turn, context))
     }
 
+    fn appraise(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Vec<(usize, f64)>, Halt> {
+        self.ask(turn.state, context, &|player, context| player.appraise(turn, context))
+    }
+
     fn new_game(&mut self) {
         if let Way::Perfect(player) | Way::Lookahead(player, _) = &mut self.way {
             player.new_game();

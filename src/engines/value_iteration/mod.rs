@@ -62,9 +62,17 @@ struct Perfect<'a, P: Puzzle, C: Chance<P::State, P::Move>> {
     ranks: Ranks,
 }
 
+/// What perfect play makes of one state.
+struct Solved {
+    value: f64,
+    /// The places of the moves that it may make.
+    choices: Vec<usize>,
+    /// The value of each move.
+    moves: Vec<f64>,
+}
+
 impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
-    /// The value of `state`, and the places of the moves that perfect play may make there.
-    fn solve(&mut self, state: &P::State, context: &Context) -> Result<(f64, Vec<usize>), Halt> {
+    fn solve(&mut self, state: &P::State, context: &Context) -> Result<Solved, Halt> {
         // A halt leaves values half done, so they are put back only on success.
         let values = self.values.take().unwrap_or_else(|| Table::new(Values::new(), Indexing::Ids, &context));
         let mut ranks = std::mem::take(&mut self.ranks);
@@ -87,19 +95,28 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Perfect<'_, P, C> {
         solver.cycles.solve(solver.values.data_mut(), &mut ranks, &mut solver.meter)?;
         let value = back_up(&solver.edges, solver.values.data());
         let choices = ranks.choices(&solver.edges, solver.values.data());
+        let moves = solver.edges.iter().map(|edge| edge.value(solver.values.data())).collect();
         (self.values, self.ranks) = (Some(solver.values), ranks);
-        if value == ENDLESS { Err(Reason::Incomplete.into()) } else { Ok((value, choices)) }
+        if value == ENDLESS { Err(Reason::Incomplete.into()) } else { Ok(Solved { value, choices, moves }) }
     }
 }
 
 impl<P: Puzzle, C: Chance<P::State, P::Move>> Player<P> for Perfect<'_, P, C> {
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt> {
-        let choices = self.solve(turn.state, context)?.1;
+        let choices = self.solve(turn.state, context)?.choices;
         Ok(choices.get(Dice::new(hash_of(&(context.seed(), turn.steps_left))).below(choices.len())).copied())
     }
 
     fn expected_score(&mut self, state: &P::State, context: &Context) -> Result<Option<f64>, Halt> {
-        Ok(Some(self.solve(state, context)?.0))
+        Ok(Some(self.solve(state, context)?.value))
+    }
+
+    fn appraise(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Vec<(usize, f64)>, Halt> {
+        let Solved { choices, moves, .. } = self.solve(turn.state, context)?;
+        let mut ranked: Vec<_> = moves.into_iter().enumerate().collect();
+        // Of equal moves, some may never end the game.
+        ranked.sort_by(|a, b| choices.contains(&b.0).cmp(&choices.contains(&a.0)).then(b.1.total_cmp(&a.1)));
+        Ok(ranked)
     }
 }
 
