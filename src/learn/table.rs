@@ -101,8 +101,7 @@ impl Table {
     }
 
     fn touched(&self) -> impl Iterator<Item = usize> + Clone {
-        (0..self.weights.len())
-            .filter(|&index| self.errors[index][1].get() > 0.0)
+        (0..self.weights.len()).filter(|&index| self.errors[index][1].get() > 0.0)
     }
 
     pub fn quantise(&self, most_bytes: Option<usize>) -> Weights {

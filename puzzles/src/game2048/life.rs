@@ -13,7 +13,13 @@ pub(super) fn tuple(rows: usize, cols: usize, squares: &[usize]) -> Result<Tuple
         return Err(format!("the tuple {squares:?} must have 1 to {LONGEST} squares, each from 0 to {last}"));
     }
     // A board of n squares all but never gets past the tile 2^n, and learning ends at 2^14.
-    Ok(Tuple { squares: squares.to_vec(), lowest: 0, highest: (rows * cols + 1).min(13) as u8, is_by_rate: false })
+    Ok(Tuple {
+        squares: squares.to_vec(),
+        lowest: 0,
+        highest: (rows * cols + 1).min(13) as u8,
+        is_by_rate: false,
+        is_folded: false,
+    })
 }
 
 pub(super) fn write(tuples: &[Vec<usize>]) -> String {

@@ -46,7 +46,7 @@ impl Pattern {
         };
         match (exponent(self.tiles.0), exponent(self.tiles.1)) {
             (Some(lowest), Some(highest)) if lowest < highest => {
-                Ok(Tuple { squares, lowest, highest, is_by_rate: self.by_rate })
+                Ok(Tuple { squares, lowest, highest, is_by_rate: self.by_rate, is_folded: true })
             }
             _ => Err(format!("`tiles` must be two rising tiles from 0 to {HIGHEST_TILE}, not {:?}", self.tiles)),
         }

@@ -6,11 +6,14 @@ use std::mem::transmute;
 
 use super::view::{MOST_DIGITS, View};
 
-/// Eight views, one in each 32-bit lane.
+/// For each four digits, byte shuffles that fetch them from the even squares and from the odd ones.
+type Reading = [[__m256i; 2]; MOST_DIGITS / 4];
+
+/// Up to eight views, one in each 32-bit lane.
 #[derive(Clone, Debug)]
 struct Group {
-    /// For each four digits, byte shuffles that fetch them from the even squares and from the odd ones.
-    fetch: [[__m256i; 2]; MOST_DIGITS / 4],
+    views: usize,
+    readings: Vec<Reading>,
     /// Whether a view has more than eight digits.
     is_long: bool,
     /// In every byte of the lane.
@@ -28,16 +31,19 @@ impl Group {
             // SAFETY: the sizes agree, and any bits are a valid vector of integers.
             unsafe { transmute::<[u32; 8], __m256i>(lanes) }
         };
-        let fetch = |first_digit: usize, parity: usize| {
+        let fetch = |reading: usize, first_digit: usize, parity: usize| {
             lanes(&|view| {
-                let square = |digit| view.squares.get(first_digit + digit).filter(|&square| square % 2 == parity);
+                let squares = &view.readings[reading % view.readings.len()];
+                let square = |digit| squares.get(first_digit + digit).filter(|&square| square % 2 == parity);
                 // A shuffle writes 0 where its control byte has the top bit set.
                 u32::from_le_bytes([0, 1, 2, 3].map(|digit| square(digit).map_or(0x80, |square| (square / 2) as u8)))
             })
         };
+        let reading = |reading| std::array::from_fn(|four| [0, 1].map(|parity| fetch(reading, 4 * four, parity)));
         Self {
-            fetch: std::array::from_fn(|four| [0, 1].map(|parity| fetch(4 * four, parity))),
-            is_long: views.iter().any(|view| view.squares.len() > 8),
+            views: views.len(),
+            readings: (0..views.iter().map(|view| view.readings.len()).fold(0, usize::max)).map(reading).collect(),
+            is_long: views.iter().any(|view| view.readings[0].len() > 8),
             lowest: lanes(&|view| u32::from_le_bytes([view.lowest; 4])),
             highest: lanes(&|view| u32::from_le_bytes([view.highest; 4])),
             factors: [
@@ -48,22 +54,35 @@ impl Group {
             first_weights: lanes(&|view| view.first_weight),
         }
     }
+
+    /// `even` and `odd` have the tiles of those squares, a byte each, in both halves.
+    #[inline]
+    #[target_feature(enable = "avx2")]
+    fn indices(&self, even: __m256i, odd: __m256i) -> [u32; 8] {
+        let [two, four, eight] = self.factors;
+        let four_digits = |[from_even, from_odd]: [__m256i; 2]| {
+            let tiles = _mm256_or_si256(_mm256_shuffle_epi8(even, from_even), _mm256_shuffle_epi8(odd, from_odd));
+            let digits = _mm256_subs_epu8(_mm256_min_epu8(tiles, self.highest), self.lowest);
+            _mm256_madd_epi16(_mm256_maddubs_epi16(digits, two), four)
+        };
+        let join = |low, high| _mm256_add_epi32(low, _mm256_mullo_epi32(high, eight));
+        let mut least = _mm256_set1_epi32(-1);
+        for &[low, middle, high] in &self.readings {
+            let above = if self.is_long { join(four_digits(middle), four_digits(high)) } else { four_digits(middle) };
+            least = _mm256_min_epu32(least, join(four_digits(low), above));
+        }
+        // SAFETY: the sizes agree, and any bits are valid integers.
+        unsafe { transmute::<__m256i, [u32; 8]>(_mm256_add_epi32(least, self.first_weights)) }
+    }
 }
 
 /// A value of this type proves that the processor has AVX2.
 #[derive(Clone, Debug)]
-pub(super) struct Shuffles {
-    groups: Vec<Group>,
-    /// Views come in fours, so the last group may be half empty.
-    ends_with_half: bool,
-}
+pub(super) struct Shuffles(Vec<Group>);
 
 impl Shuffles {
     pub fn new(views: &[View]) -> Option<Self> {
-        is_x86_feature_detected!("avx2").then(|| Self {
-            groups: views.chunks(8).map(Group::new).collect(),
-            ends_with_half: !views.len().is_multiple_of(8),
-        })
+        is_x86_feature_detected!("avx2").then(|| Self(views.chunks(8).map(Group::new).collect()))
     }
 
     #[inline(always)]
@@ -77,28 +96,9 @@ impl Shuffles {
         let bytes = _mm256_broadcastsi128_si256(_mm_set_epi64x((board >> 64) as i64, board as i64));
         let tiles = |bytes| _mm256_and_si256(bytes, _mm256_set1_epi8(15));
         let (even, odd) = (tiles(bytes), tiles(_mm256_srli_epi16(bytes, 4)));
-        let indices =
-            |&Group { ref fetch, is_long, lowest, highest, factors: [two, four, eight], first_weights }: &Group| {
-                let four_digits = |[from_even, from_odd]: [__m256i; 2]| {
-                    let tiles =
-                        _mm256_or_si256(_mm256_shuffle_epi8(even, from_even), _mm256_shuffle_epi8(odd, from_odd));
-                    let digits = _mm256_subs_epu8(_mm256_min_epu8(tiles, highest), lowest);
-                    _mm256_madd_epi16(_mm256_maddubs_epi16(digits, two), four)
-                };
-                let join = |low, high| _mm256_add_epi32(low, _mm256_mullo_epi32(high, eight));
-                let middle = four_digits(fetch[1]);
-                let high = if is_long { join(middle, four_digits(fetch[2])) } else { middle };
-                let indices = _mm256_add_epi32(join(four_digits(fetch[0]), high), first_weights);
-                // SAFETY: the sizes agree, and any bits are valid integers.
-                unsafe { transmute::<__m256i, [u32; 8]>(indices) }
-            };
-        let (whole, half) = self.groups.split_at(self.groups.len() - usize::from(self.ends_with_half));
-        for group in whole {
-            out.extend(indices(group));
-        }
-        for group in half {
-            let [a, b, c, d, ..] = indices(group);
-            out.extend([a, b, c, d]);
+        for group in &self.0 {
+            let indices = group.indices(even, odd);
+            if group.views == 8 { out.extend(indices) } else { out.extend(indices[..group.views].iter().copied()) }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! The indices of an n-tuple network: a weight for each content of a few squares, shared between mirror images.
 
+use std::cmp::Reverse;
+
 use super::board::images;
 #[cfg(target_arch = "x86_64")]
 use super::shuffles::Shuffles;
@@ -15,6 +17,31 @@ pub(super) struct Tuple {
     pub highest: u8,
     /// Whether a second table follows the first, for games in which 4s are common.
     pub is_by_rate: bool,
+    /// Whether images that cover the same squares share one lookup. Their weights would be equal, so this saves both
+    /// time and bytes.
+    pub is_folded: bool,
+}
+
+impl Tuple {
+    fn views(&self, rows: usize, cols: usize, first_weight: u32) -> Vec<View> {
+        let turned: Vec<Vec<_>> = self.squares.iter().map(|&square| images(rows, cols, square).collect()).collect();
+        let mut views: Vec<View> = Vec::new();
+        for image in 0..turned[0].len() {
+            let reading: Vec<_> = turned.iter().rev().map(|square| square[image]).collect();
+            let is_same_place = |view: &&mut View| reading.iter().all(|square| view.readings[0].contains(square));
+            match views.iter_mut().find(is_same_place).filter(|_| self.is_folded) {
+                Some(view) if view.readings.contains(&reading) => {}
+                Some(view) => view.readings.push(reading),
+                None => views.push(View {
+                    first_weight,
+                    readings: vec![reading],
+                    lowest: self.lowest,
+                    highest: self.highest,
+                }),
+            }
+        }
+        views
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -29,18 +56,14 @@ impl Tuples {
     /// Fails with the reason if the tables would be too large.
     pub fn new(rows: usize, cols: usize, tuples: &[Tuple], has_common_fours: bool) -> Result<Self, String> {
         let (mut views, mut weight_count) = (Vec::new(), 0);
-        for &Tuple { ref squares, lowest, highest, is_by_rate } in tuples {
-            let size = u64::from(highest - lowest + 1).pow(squares.len() as u32);
-            let first_weight = (weight_count + size * u64::from(is_by_rate && has_common_fours)) as u32;
-            let turned: Vec<Vec<_>> = squares.iter().map(|&square| images(rows, cols, square).collect()).collect();
-            views.extend((0..turned[0].len()).map(|image| View {
-                first_weight,
-                squares: turned.iter().rev().map(|square| square[image]).collect(),
-                lowest,
-                highest,
-            }));
-            weight_count += size << u8::from(is_by_rate);
+        for tuple in tuples {
+            let size = u64::from(tuple.highest - tuple.lowest + 1).pow(tuple.squares.len() as u32);
+            let first_weight = weight_count + size * u64::from(tuple.is_by_rate && has_common_fours);
+            views.extend(tuple.views(rows, cols, first_weight as u32));
+            weight_count += size << u8::from(tuple.is_by_rate);
         }
+        // Views are worked out in groups, and a group is as slow as its slowest.
+        views.sort_by_key(|view| Reverse(view.readings.len()));
         if weight_count > MOST_WEIGHTS {
             return Err(format!("these tuples need {weight_count} weights, and the limit is {MOST_WEIGHTS}"));
         }
@@ -71,7 +94,9 @@ impl Tuples {
     pub fn active(&self, tiles: &[u8], out: &mut impl Extend<u32>) {
         out.extend(self.views.iter().map(|view| {
             let digit = |square: usize| u32::from(tiles[square].min(view.highest).saturating_sub(view.lowest));
-            view.first_weight + view.squares.iter().rev().fold(0, |index, &square| index * view.radix() + digit(square))
+            let index =
+                |squares: &Vec<usize>| squares.iter().rev().fold(0, |index, &at| index * view.radix() + digit(at));
+            view.first_weight + view.readings.iter().map(index).fold(u32::MAX, u32::min)
         }));
     }
 }
