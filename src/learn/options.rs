@@ -29,6 +29,9 @@ pub struct Training {
     pub start: f64,
     /// How many times a game is replayed from the middle of its last try, so that late positions get more practice.
     pub restarts: u32,
+    /// Makes a restart take back about this many moves instead, and now and then far more. With many restarts, self-play
+    /// then reaches the late positions that only a search would live to see.
+    pub rewind: Option<u32>,
     /// How many times a game is then replayed from a random point with a random move, so that moves which look bad at
     /// first get their chance.
     pub detours: u32,
@@ -48,6 +51,7 @@ impl Default for Training {
             bonus_half_life: None,
             start: 0.0,
             restarts: 0,
+            rewind: None,
             detours: 1,
             threads: 1,
             file_bytes: None,
@@ -70,6 +74,7 @@ impl Training {
         require(self.anneal.is_none_or(is_valid), "`anneal` must be a floor from 0 to 1, and at least 1 move")?;
         require((0.0..=1.0).contains(&self.lambda), "`lambda` must be from 0 to 1")?;
         require(self.bonus_half_life != Some(0), "`bonus_half_life` must be at least 1 move")?;
+        require(self.rewind != Some(0), "`rewind` must be at least 1 move")?;
         require(self.start.abs() <= LARGEST_START, "`start` must be a number from -1e24 to 1e24")
     }
 

@@ -86,6 +86,8 @@ struct Step<A> {
 
 /// One thread's buffers.
 struct Episode<A> {
+    /// The afterstates from the opening to where a restart began.
+    line: Vec<A>,
     steps: Vec<Step<A>>,
     active: Vec<u32>,
     options: Vec<Step<A>>,
@@ -94,13 +96,31 @@ struct Episode<A> {
 
 impl<A> Default for Episode<A> {
     fn default() -> Self {
-        Self { steps: Vec::new(), active: Vec::new(), options: Vec::new(), options_active: Vec::new() }
+        let (steps, options) = (Vec::new(), Vec::new());
+        Self { line: Vec::new(), steps, active: Vec::new(), options, options_active: Vec::new() }
     }
 }
 
-impl<A> Episode<A> {
+impl<A: Clone> Episode<A> {
     fn bytes(&self) -> usize {
-        size_of_val(&self.steps[..]) + size_of_val(&self.active[..])
+        size_of_val(&self.line[..]) + size_of_val(&self.steps[..]) + size_of_val(&self.active[..])
+    }
+
+    /// Makes the line lead to where the next restart begins, and returns its end, unless there is too little to replay.
+    fn take_back(&mut self, rewind: Option<u32>, dice: &mut Dice) -> Option<&A> {
+        let (before, played) = (self.line.len(), self.steps.len());
+        let kept = match rewind {
+            None if played < SHORTEST_RESTART => return None,
+            None => before + played / 2 + 1,
+            // The median is `moves`. The long tail leads out of positions that were lost long ago.
+            Some(moves) => {
+                let taken_back = (f64::from(moves) / 2.0 / dice.fraction()).ceil() as usize;
+                (before + played).checked_sub(taken_back).filter(|&kept| kept > 0)?
+            }
+        };
+        self.line.truncate(kept);
+        self.line.extend(self.steps[..kept.saturating_sub(before)].iter().map(|step| step.after.clone()));
+        self.line.last()
     }
 }
 
@@ -136,14 +156,15 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>, L: Learnable<P::State, C::After>> 
             Ok::<_, Error>(ended.filter(|_| !is_abandoned).map(|(_, is_over)| is_over))
         };
         let (opening, mut steps_left) = (draw_opening(self.openings, &mut dice), self.course.most_steps);
+        episode.line.clear();
         let mut is_over = play(episode, (opening, false), steps_left, &mut dice)?;
         for _ in 0..self.course.training.restarts {
-            if is_over != Some(true) || episode.steps.len() < SHORTEST_RESTART {
+            if is_over != Some(true) {
                 break;
             }
-            let middle = episode.steps.len() / 2;
-            steps_left -= middle + 1;
-            let state = roll(self.chance, &episode.steps[middle].after, &mut dice)?;
+            let Some(last) = episode.take_back(self.course.training.rewind, &mut dice) else { break };
+            let state = roll(self.chance, last, &mut dice)?;
+            steps_left = self.course.most_steps - episode.line.len();
             is_over = play(episode, (state, false), steps_left, &mut dice)?;
         }
         for _ in 0..self.course.training.detours {
