@@ -8,6 +8,8 @@ use crate::engine::Context;
 const PLANNED: f64 = 0.92;
 /// What a move may expand when the game has no limit on time or nodes.
 const UNLIMITED_MOVE_NODES: f64 = 5_000.0;
+/// A move that overruns four times over must still stay within a limit on nodes.
+const LARGEST_NODE_SHARE: f64 = 0.2;
 
 /// What a player has learnt about its own speed in this game.
 #[derive(Default)]
@@ -27,6 +29,7 @@ pub(super) struct Pace {
 }
 
 /// What one move may use.
+#[derive(Clone, Copy)]
 pub(super) struct Allowance {
     began: f64,
     /// The move's plain share of the time.
@@ -36,6 +39,7 @@ pub(super) struct Allowance {
     /// All the time that the game can spare.
     spare: f64,
     nodes: f64,
+    spare_nodes: f64,
     seconds_per_node: f64,
 }
 
@@ -56,8 +60,10 @@ impl Pace {
             // Most games end long before their last step, so a short limit is not all set aside.
             left - (self.overhead * moves_to_come * 1.2).min(left * (1.0 - share * moves_to_come / 1e3).clamp(0.5, 1.0))
         });
+        let nodes_left = |limit: u64| limit.saturating_sub(context.effort().expanded) as f64 - moves_to_come;
+        let spare_nodes = limits.nodes.map_or(f64::INFINITY, nodes_left);
         let nodes = match limits.nodes {
-            Some(limit) => (limit.saturating_sub(context.effort().expanded) as f64 - moves_to_come) * share.min(0.2),
+            Some(_) => spare_nodes * share.min(LARGEST_NODE_SHARE),
             None if limits.time.is_none() && share > 0.0 => UNLIMITED_MOVE_NODES,
             None => f64::INFINITY,
         };
@@ -65,7 +71,15 @@ impl Pace {
         let boost =
             if self.spent > 0.0 && self.due.is_finite() { (self.due / self.spent).clamp(0.5, 8.0) } else { 1.0 };
         let seconds_per_node = self.thought / self.expanded.max(1.0);
-        Allowance { began: now, due, seconds: (due * boost).min(spare / 4.0), spare, nodes, seconds_per_node }
+        Allowance {
+            began: now,
+            due,
+            seconds: (due * boost).min(spare / 4.0),
+            spare,
+            nodes,
+            spare_nodes,
+            seconds_per_node,
+        }
     }
 
     /// Books a move that expanded this many states.
@@ -90,6 +104,12 @@ impl Pace {
 }
 
 impl Allowance {
+    /// The allowance of a move that turns out to matter so many times more than usual.
+    pub fn times(self, stakes: f64) -> Self {
+        let seconds = (self.seconds * stakes).min(self.spare / 4.0);
+        Self { seconds, nodes: (self.nodes * stakes).min(self.spare_nodes * LARGEST_NODE_SHARE), ..self }
+    }
+
     /// Whether a move that has expanded `used` states can expand about `more`.
     pub fn affords(&self, context: &Context, used: u64, more: f64) -> bool {
         let seconds = context.elapsed().as_secs_f64() - self.began + more * self.seconds_per_node;

@@ -72,6 +72,14 @@ pub trait Chance<S, M>: Sync {
         None
     }
 
+    /// Whether [`evaluate`](Chance::evaluate) forecasts the rest of the game from `state` on without bias, as trained weights
+    /// do. A paced search then compares values from different depths: it follows likely lines further, and skips moves
+    /// that are far behind.
+    fn is_calibrated(&self, state: &S) -> bool {
+        let _ = state;
+        false
+    }
+
     /// The one afterstate that stands for all with the same future, such as mirror images.
     fn canonical_after(&self, after: Self::After) -> Self::After {
         after
