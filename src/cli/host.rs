@@ -198,7 +198,14 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
     }
 
     fn optional_input(&mut self) -> Result<Option<Input>, Failure> {
-        self.origin.is_some().then(|| self.input()).transpose()
+        if self.origin.is_some() {
+            return self.input().map(Some);
+        }
+        // Advice on a random opening would look like advice on a position that was piped in.
+        let piped = (self.run.wants_advice && !std::io::stdin().is_terminal()).then(|| self.input()).transpose()?;
+        let piped = piped.filter(|input| !input.text().trim().is_empty());
+        self.origin.take_if(|_| piped.is_none());
+        Ok(piped)
     }
 
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure> {

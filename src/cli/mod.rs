@@ -160,7 +160,8 @@ fn dispatch(
     match arguments.command {
         None => {
             let (run, _peers) = spread_run(arguments.run, Task::Solve)?;
-            solve::solve(catalog, &run, &arguments.output)
+            let wants_advice = arguments.output.show && run.limits.steps == Some(1);
+            solve::solve(catalog, &run::Run { wants_advice, ..run }, &arguments.output)
         }
         Some(Command::Count { json, run: options }) => {
             let (run, _peers) = spread_run(options, Task::Count)?;

@@ -27,6 +27,8 @@ pub(super) struct Run<'a> {
     pub games: Option<u64>,
     pub closest: bool,
     pub past_goals: bool,
+    /// Whether the user asks what each move of a game's position is worth.
+    pub wants_advice: bool,
     /// For `verify`.
     pub route: Option<Origin>,
     pub training: Training,
@@ -57,6 +59,7 @@ impl<'a> Run<'a> {
             games: None,
             closest: false,
             past_goals: false,
+            wants_advice: false,
             route: None,
             training: Training::default(),
             mix: Vec::new(),

@@ -114,7 +114,8 @@ pub trait Host: sealed::Sealed {
     /// The input, cleaned. If none was named, this reads standard input.
     fn input(&mut self) -> Result<Input, Failure>;
 
-    /// The input if one was named, for a puzzle that can do without.
+    /// The input if one was named, for a puzzle that can do without. Under `--steps 1 --show`, which asks for advice, it is
+    /// also whatever is piped in.
     fn optional_input(&mut self) -> Result<Option<Input>, Failure>;
 
     /// Runs the command on one puzzle. Pass a failure on with `?`.
