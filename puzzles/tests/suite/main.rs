@@ -16,6 +16,7 @@ mod released;
 mod seals;
 mod tables;
 mod tiles;
+mod train;
 #[cfg(unix)]
 mod unix;
 
