@@ -58,9 +58,23 @@ impl<L: Layout> Game<L> {
         }
     }
 
-    /// What the evaluation means, if it was trained.
-    pub(super) fn aim(&self) -> Option<Aim> {
-        self.evaluator.as_ref().map(|(network, _)| network.aim)
+    /// What a value of a move from the start means, for a person.
+    pub(super) fn evaluation_in_words(&self, value: f64) -> String {
+        let by_hand = |value: f64| format!("{value:.1} by the hand-written evaluation");
+        let Some((network, _)) = &self.evaluator else { return by_hand(value) };
+        match network.aim {
+            aim if network.on(&self.layout).is_won(&self.start()) => {
+                let (win, scale) = aim.win();
+                by_hand((value - win) / scale)
+            }
+            Aim::Life => format!("{value:.1} moves of life"),
+            Aim::Risk => {
+                let percent = if value < 0.0 { -100.0 * value } else { 0.0 };
+                // Three digits that count.
+                let places = (2.0 - percent.max(1e-4).log10().floor()) as usize;
+                format!("{percent:.places$}% risk of losing soon")
+            }
+        }
     }
 
     #[inline(always)]
@@ -232,6 +246,11 @@ impl<L: Layout> Chance<L::Board, Way> for Game<L> {
             8..=13 => Some(2),
             _ => Some(1),
         }
+    }
+
+    fn is_calibrated(&self, board: &L::Board) -> bool {
+        let judges_risk = |network: &Network| network.aim == Aim::Risk && !network.on(&self.layout).is_won(board);
+        self.evaluator.as_ref().is_some_and(|(network, _)| judges_risk(network))
     }
 
     #[inline(always)]

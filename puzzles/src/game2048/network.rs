@@ -13,8 +13,10 @@ use super::tuples::{Tuple, Tuples};
 const RISK_HEADING: &str = "2048 with patterns ";
 /// From this chance of a 4, a pattern's second table serves. The tables are meant for 0.1 and 0.5.
 pub(super) const COMMON_FOURS: f64 = 0.27;
-/// Risk is learnt about 140 moves ahead. With a farther horizon, self-play settles on worse ways to play.
+/// Risk is learnt about 140 moves ahead. On a small board, self-play with a farther horizon settles on worse ways to play.
 const RISK_DISCOUNT: f64 = 0.993;
+/// From this size, a board can hold large tiles that ought to merge for thousands of moves.
+const ROOMY_SQUARES: usize = 18;
 
 /// What a network's value means.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,6 +25,18 @@ pub(super) enum Aim {
     Life,
     /// Minus the chance of losing, discounted.
     Risk,
+}
+
+impl Aim {
+    /// What a win is worth, and the factor by which the hand-written evaluation adds to that.
+    pub fn win(self) -> (f64, f64) {
+        match self {
+            // Endless life is worth 1,000.
+            Self::Life => (1500.0, 1e-3),
+            // Barely above no risk, or a search would gamble to win within its sight.
+            Self::Risk => (2e-4, 1e-9),
+        }
+    }
 }
 
 /// A network on one board, which has no more rows than columns, and at one chance of a 4.
@@ -85,6 +99,13 @@ fn listed(option: &str, tuples: impl ExactSizeIterator<Item = Result<Tuple, Stri
     tuples.collect()
 }
 
+/// How many tiles of 128 or more are not the first of their kind.
+#[inline(always)]
+fn unmerged(tiles: &[u8]) -> u32 {
+    let large = || tiles.iter().filter(|&&tile| tile >= 7);
+    large().count() as u32 - large().fold(0u32, |kinds, &tile| kinds | 1 << tile.min(31)).count_ones()
+}
+
 pub(super) struct Learner<'a, L> {
     network: &'a Network,
     layout: &'a L,
@@ -138,6 +159,10 @@ impl<L: Layout> Learnable<L::Board, L::Board> for Learner<'_, L> {
         let is_astray = f64::from(highest(&in_corner) < highest(&tiles[..L::MOST_SQUARES]));
         match aim {
             Aim::Life => 1.0 - 0.5 * is_astray,
+            // With room to spare, a loss is too rare and too far off to teach good order. This is meant not to fade.
+            Aim::Risk if rows * cols >= ROOMY_SQUARES => {
+                -2e-4 * is_astray - 5e-4 * f64::from(unmerged(&tiles[..L::MOST_SQUARES]))
+            }
             // To stay out of the corner for ever is as bad as to lose.
             Aim::Risk => (RISK_DISCOUNT - 1.0) * is_astray,
         }
@@ -148,13 +173,8 @@ impl<L: Layout> Learnable<L::Board, L::Board> for Learner<'_, L> {
     fn known_value(&self, after: &L::Board) -> Option<f64> {
         #[cold]
         fn won<L: Layout>(Learner { network, layout }: &Learner<'_, L>, after: &L::Board) -> f64 {
-            let by_hand = by_hand(&layout.unpack(after), network.rows, network.cols);
-            match network.aim {
-                // Endless life is worth 1,000.
-                Aim::Life => 1500.0 + by_hand * 1e-3,
-                // Barely above no risk, or a search would gamble to win within its sight.
-                Aim::Risk => 2e-4 + by_hand * 1e-9,
-            }
+            let (win, scale) = network.aim.win();
+            win + scale * by_hand(&layout.unpack(after), network.rows, network.cols)
         }
         self.is_won(after).then(|| won(self, after))
     }

@@ -4,12 +4,28 @@
 /// hand-written evaluation is enough.
 pub(super) fn weights(rows: usize, cols: usize) -> Option<&'static [u8]> {
     macro_rules! embedded {
-        ($($rows:literal x $cols:literal),*) => {
+        ($($name:literal: $boards:pat,)*) => {
             match (rows, cols) {
-                $(($rows, $cols) => Some(include_bytes!(concat!("../../weights/", $rows, "x", $cols, ".weights"))),)*
+                $($boards => Some(include_bytes!(concat!("../../weights/", $name, ".weights"))),)*
                 _ => None,
             }
         };
     }
-    embedded!(2 x 5, 2 x 6, 2 x 7, 2 x 8, 2 x 9, 2 x 10, 3 x 3, 3 x 4, 3 x 5, 3 x 6, 3 x 7, 4 x 4, 4 x 5)
+    embedded! {
+        "2x5": (2, 5),
+        "2x6": (2, 6),
+        "2x7": (2, 7),
+        "2x8": (2, 8),
+        "2x9": (2, 9..),
+        "3x3": (3, 3),
+        "3x4": (3, 4),
+        "3x5": (3, 5),
+        "3x6": (3, 6),
+        "3x7": (3, 7 | 8),
+        "3x9": (3, 9..),
+        "4x4": (4, 4),
+        "4x5": (4, 5),
+        "4x6": (4, 6..=8) | (5, 6),
+        "5x5": (5, 5),
+    }
 }

@@ -4,7 +4,6 @@ use puzzle_search::plugin::{Dialogue, Failure, Frame, Ink, Notation};
 
 use super::Game;
 use super::board::{Layout, MOST_SOLVED_SQUARES, SIDES};
-use super::network::Aim;
 use super::read::exponent;
 use crate::Way;
 
@@ -51,16 +50,7 @@ impl<L: Layout> Notation for Game<L> {
     }
 
     fn write_evaluation(&self, value: f64) -> String {
-        match self.aim() {
-            Some(Aim::Risk) => {
-                let percent = (-100.0 * value).clamp(0.0, 100.0) + 0.0;
-                // Three digits that count.
-                let places = (2.0 - percent.max(1e-4).log10().floor()) as usize;
-                format!("{percent:.places$}% risk of losing soon")
-            }
-            Some(Aim::Life) => format!("{value:.1} moves of life"),
-            None => format!("{value:.1} by the hand-written evaluation"),
-        }
+        self.evaluation_in_words(value)
     }
 
     fn write_state(&self, board: &L::Board) -> String {
