@@ -4,7 +4,6 @@ use crate::puzzle::Learnable;
 
 /// Keeps the error of a value that is all but certain from growing without bound.
 const LEAST_VARIANCE: f32 = 1e-3;
-const LARGEST_ERROR: f32 = 8.0;
 
 #[derive(Clone, Copy)]
 pub(super) enum Link {
@@ -46,8 +45,8 @@ impl Link {
         let Self::Logistic { highest, width } = self else { return target - sum };
         let (own, wanted) = (shortfall(sum), ((highest - target) / width).clamp(0.0, 1.0));
         // In standard deviations, so that small risks are learnt too. Newton's step, by the variance, is too noisy.
-        let deviation = (own * (1.0 - own) + LEAST_VARIANCE).sqrt();
-        (2.0 * (own - wanted) / deviation).clamp(-LARGEST_ERROR, LARGEST_ERROR)
+        // A cap on the error would play down rare, sudden losses.
+        2.0 * (own - wanted) / (own * (1.0 - own) + LEAST_VARIANCE).sqrt()
     }
 }
 
