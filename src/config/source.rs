@@ -16,9 +16,15 @@ pub(super) struct Source {
     pub text: String,
     /// The bytes at the start of the text that the user wrote elsewhere, and that places do not count.
     pub lead: usize,
+    /// The line and column at which the rest begins.
+    pub origin: (usize, usize),
 }
 
 impl Source {
+    pub fn new(name: &str, folder: &Path, text: String) -> Self {
+        Self { name: name.to_owned(), folder: folder.to_owned(), text, lead: 0, origin: (1, 1) }
+    }
+
     /// A config file. Its strings stay as they are, unless only the cleaning that a puzzle's input gets makes it RON, as
     /// when a web page has indented it with no-break spaces.
     pub fn config(name: &str, folder: &Path, decoded: String) -> Result<Self, Failure> {
@@ -30,7 +36,7 @@ impl Source {
             }
             text = without_fence(cleaned.text().to_owned());
         }
-        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), text, lead: 0 })
+        Ok(Self::new(name, folder, text))
     }
 
     /// Parses all the text as a struct, which may have any name or none.
@@ -47,7 +53,8 @@ impl Source {
     pub fn place(&self, part: &str) -> (usize, usize) {
         let offset = part.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
         let before = self.text.get(self.lead..offset).unwrap_or_default();
-        (before.matches('\n').count() + 1, before.rsplit('\n').next().map_or(0, |line| line.chars().count()) + 1)
+        let (column, last_line) = before.rsplit_once('\n').map_or((self.origin.1, before), |(_, line)| (1, line));
+        (self.origin.0 + before.matches('\n').count(), column + last_line.chars().count())
     }
 
     pub fn error(&self, part: &str, message: impl Display) -> Failure {

@@ -20,7 +20,7 @@ pub struct Spec {
 impl Spec {
     /// A spec that stands alone. `name` is what errors call it, and files that it names are relative to `folder`.
     pub fn new(name: &str, folder: &Path, text: &str) -> Self {
-        let source = Source { name: name.to_owned(), folder: folder.to_owned(), text: text.to_owned(), lead: 0 };
+        let source = Source::new(name, folder, text.to_owned());
         Self { bytes: text.len() - skip_blank(text).len()..text.len(), source: Arc::new(source) }
     }
 
@@ -86,14 +86,12 @@ impl Spec {
         let (Fields(changed), Fields(mut kept)) = (self.options()?, base.options()?);
         kept.retain(|(name, _)| changed.iter().all(|(other, _)| name != other));
         let kept: String = kept.iter().map(|(name, value)| format!("{name}: {}, ", compact(value.get_ron()))).collect();
-        let (before, after) = self.source.text.split_at(self.bytes.start + 1);
-        let blanked: String = before.chars().map(|mark| if mark == '\n' { mark } else { ' ' }).collect();
-        let lead = format!("{}({kept}", base.name());
+        let (lead, own) = (format!("{}({kept}", base.name()), self.text());
         let source = Source {
-            name: self.source.name.clone(),
-            folder: base.folder().to_owned(),
-            text: format!("{lead}{blanked}{}", &after[..self.bytes.len() - 1]),
             lead: lead.len(),
+            origin: self.source.place(own),
+            // A space stands in for the opening bracket.
+            ..Source::new(&self.source.name, base.folder(), format!("{lead} {}", &own[1..]))
         };
         Ok(Self { bytes: 0..source.text.len(), source: Arc::new(source) })
     }
