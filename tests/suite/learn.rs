@@ -59,51 +59,53 @@ fn any_cut_or_changed_byte_is_refused_and_so_is_another_game() {
     assert!(matches!(trained(&other, 1, 1, 0).resume(&checkpoint), Err(FileError::WrongGame { .. })));
 }
 
-/// One bet, which is lost at these odds.
-struct Bet(f64);
+/// A run of so many bets, each of which is lost at these odds. To lose one ends the game with a score of -1.
+struct Bets(u32, f64);
 
-impl Puzzle for Bet {
-    /// The score, once the bet is made.
-    type State = Option<i8>;
+impl Puzzle for Bets {
+    /// The bets that were won, until one is lost.
+    type State = Option<u32>;
     type Move = ();
     type Cost = u32;
 
-    fn start(&self) -> Option<i8> {
-        None
+    fn start(&self) -> Option<u32> {
+        Some(0)
     }
-    fn moves(&self, state: &Option<i8>, out: &mut impl Moves<(), Option<i8>>) {
+    fn moves(&self, state: &Option<u32>, out: &mut impl Moves<(), Option<u32>>) {
         out.add((), *state);
     }
-    fn is_goal(&self, state: &Option<i8>) -> bool {
-        state.is_some()
+    fn is_goal(&self, state: &Option<u32>) -> bool {
+        state.is_none_or(|won| won == self.0)
     }
-    fn chance(&self) -> Option<&impl Chance<Option<i8>, ()>> {
+    fn chance(&self) -> Option<&impl Chance<Option<u32>, ()>> {
         Some(self)
     }
 }
 
-impl Chance<Option<i8>, ()> for Bet {
-    type After = ();
+impl Chance<Option<u32>, ()> for Bets {
+    type After = u32;
 
-    fn afterstate(&self, (): &(), _: Option<i8>) {}
-    fn outcomes(&self, (): &(), out: &mut impl Outcomes<Option<i8>>) {
-        out.add(self.0, Some(-1));
-        out.add(1.0 - self.0, Some(0));
+    fn afterstate(&self, (): &(), won: Option<u32>) -> u32 {
+        won.unwrap()
     }
-    fn payoff(&self, state: &Option<i8>) -> f64 {
-        state.map_or(0.0, f64::from)
+    fn outcomes(&self, won: &u32, out: &mut impl Outcomes<Option<u32>>) {
+        out.add(self.1, None);
+        out.add(1.0 - self.1, Some(won + 1));
     }
-    fn learnable(&self) -> Option<&impl Learnable<Option<i8>, ()>> {
+    fn payoff(&self, state: &Option<u32>) -> f64 {
+        -f64::from(state.is_none())
+    }
+    fn learnable(&self) -> Option<&impl Learnable<Option<u32>, u32>> {
         Some(self)
     }
 }
 
-impl Learnable<Option<i8>, ()> for Bet {
+impl Learnable<Option<u32>, u32> for Bets {
     fn weight_count(&self) -> usize {
-        1
+        self.0 as usize
     }
-    fn active_weights(&self, (): &(), out: &mut impl Extend<u32>) {
-        out.extend([0]);
+    fn active_weights(&self, won: &u32, out: &mut impl Extend<u32>) {
+        out.extend([*won]);
     }
     fn value_range(&self) -> Option<RangeInclusive<f64>> {
         Some(-1.0..=0.0)
@@ -111,36 +113,36 @@ impl Learnable<Option<i8>, ()> for Bet {
 }
 
 /// The risk that training on a mix of bets comes to.
-fn learnt_risk(bets: &[Bet], training: Training) -> f64 {
+fn learnt_risk(bets: &[Bets], training: Training) -> f64 {
     let trainer = Trainer::new(&bets[0], training, 1).unwrap();
     let mut trainer = bets[1..].iter().try_fold(trainer, Trainer::mix).unwrap();
     trainer.train(60_000, Limits::default()).unwrap();
-    -Weights::from_bytes(&trainer.weights().to_bytes()).unwrap().evaluate(&bets[0], &())
+    -Weights::from_bytes(&trainer.weights().to_bytes()).unwrap().evaluate(&bets[0], &0)
 }
 
 #[test]
 fn a_value_between_bounds_is_learnt_to_its_own_scale() {
     for odds in [0.02, 0.3, 0.9] {
-        let risk = learnt_risk(&[Bet(odds)], Training::default());
+        let risk = learnt_risk(&[Bets(1, odds)], Training::default());
         assert!((risk / odds - 1.0).abs() < 0.25, "{risk} for {odds}");
     }
-    assert!((0.0..0.001).contains(&learnt_risk(&[Bet(0.0)], Training::default())));
+    assert!((0.0..0.001).contains(&learnt_risk(&[Bets(1, 0.0)], Training::default())));
 }
 
 #[test]
 fn the_games_of_a_mix_count_as_often_as_they_are_listed_and_must_share_their_weights() {
-    for (bets, mean) in [(&[Bet(0.1), Bet(0.7)][..], 0.4), (&[Bet(0.1), Bet(0.7), Bet(0.7)], 0.5)] {
+    for (bets, mean) in [(&[Bets(1, 0.1), Bets(1, 0.7)][..], 0.4), (&[Bets(1, 0.1), Bets(1, 0.7), Bets(1, 0.7)], 0.5)] {
         let risk = learnt_risk(bets, Training::default());
         assert!((risk - mean).abs() < 0.04, "{risk} for {mean}");
     }
-    let (casino, bet) = (Casino::random(4, true), Bet(0.5));
+    let (casino, bet) = (Casino::random(4, true), Bets(1, 0.5));
     let refusal = trained(&casino, 1, 1, 0).mix(&bet).err().unwrap().to_string();
     assert!(refusal.contains("must share their weights"), "{refusal}");
 }
 
 #[test]
 fn annealing_lets_a_weight_that_has_settled_move_again() {
-    let (safe, risky) = (Bet(0.2), Bet(0.8));
+    let (safe, risky) = (Bets(1, 0.2), Bets(1, 0.8));
     let mut settled = Trainer::new(&safe, Training::default(), 1).unwrap();
     settled.train(50_000, Limits::default()).unwrap();
     let risk_soon_after = |anneal| {
@@ -148,9 +150,24 @@ fn annealing_lets_a_weight_that_has_settled_move_again() {
         (training.anneal, training.rate) = (anneal, 0.05);
         let mut trainer = Trainer::new(&risky, training, 1).unwrap().resume(&settled.checkpoint()).unwrap();
         trainer.train(50, Limits::default()).unwrap();
-        -trainer.weights().evaluate(&risky, &())
+        -trainer.weights().evaluate(&risky, &0)
     };
     // The second floor has fallen to 0 by now.
     let risks = [None, Some((1.0, 1000)), Some((1.0, 100_000_000))].map(risk_soon_after);
     assert!(risks[0] < 0.3 && risks[1] == risks[0] && risks[2] > 0.6, "{risks:?}");
+}
+
+#[test]
+fn restarts_that_rewind_reach_an_end_that_a_game_all_but_never_sees() {
+    // One game in 10^13 comes to the last bet.
+    let bets = Bets(300, 0.1);
+    let last_risk = |rewind| {
+        let mut training = Training::default();
+        (training.restarts, training.rewind) = (200, rewind);
+        let mut trainer = Trainer::new(&bets, training, 1).unwrap();
+        trainer.train(3000, Limits::default()).unwrap();
+        -trainer.weights().evaluate(&bets, &299)
+    };
+    let [untrained, trained] = [None, Some(2)].map(last_risk);
+    assert!(untrained == 0.5 && (0.04..0.2).contains(&trained), "{untrained} and {trained}");
 }

@@ -1,8 +1,8 @@
 //! Games of chance, against plain sweeps over their tables.
 
 use puzzle_search::engines::{Expectimax, Mcts, ValueIteration};
-use puzzle_search::puzzle::from_fn_with_heuristic;
-use puzzle_search::{Cancel, Engine, Limits, Reason, Solver, Status, solve};
+use puzzle_search::puzzle::{Chance, Outcomes, from_fn_with_heuristic};
+use puzzle_search::{Cancel, Engine, Limits, Moves, Puzzle, Reason, Solver, Status, solve};
 
 use crate::models::{Casino, Choice};
 
@@ -86,6 +86,72 @@ fn a_deep_expectimax_plays_perfectly() {
             "{seed}"
         );
     }
+}
+
+/// A casino whose evaluation is the true value of each choice, give or take up to 2.
+struct Forecast {
+    casino: Casino,
+    values: Vec<Vec<f64>>,
+}
+
+impl Puzzle for Forecast {
+    type State = usize;
+    type Move = usize;
+    type Cost = u32;
+
+    fn start(&self) -> usize {
+        self.casino.start()
+    }
+    fn moves(&self, state: &usize, out: &mut impl Moves<usize, usize>) {
+        self.casino.moves(state, out);
+    }
+    fn is_goal(&self, _: &usize) -> bool {
+        false
+    }
+    fn chance(&self) -> Option<&impl Chance<usize, usize>> {
+        Some(self)
+    }
+}
+
+impl Chance<usize, usize> for Forecast {
+    type After = (usize, usize);
+
+    fn afterstate(&self, &choice: &usize, state: usize) -> (usize, usize) {
+        (state, choice)
+    }
+    fn outcomes(&self, after: &(usize, usize), out: &mut impl Outcomes<usize>) {
+        self.casino.outcomes(after, out);
+    }
+    fn reward(&self, state: &usize, choice: &usize, after: &(usize, usize)) -> f64 {
+        self.casino.reward(state, choice, after)
+    }
+    fn payoff(&self, state: &usize) -> f64 {
+        self.casino.payoff(state)
+    }
+    fn evaluate(&self, &(state, choice): &(usize, usize)) -> f64 {
+        let value = self.values[state][choice] - self.casino.choices[state][choice].0;
+        value + 2.0 * (value * 1e4).sin()
+    }
+    fn is_calibrated(&self, _: &usize) -> bool {
+        true
+    }
+}
+
+#[test]
+fn a_calibrated_search_mends_most_mistakes_of_a_noisy_evaluation() {
+    let regret = |engine: Expectimax| {
+        let of_game = |seed| {
+            let casino = Casino::random(seed, seed % 2 == 0);
+            let game = Forecast { values: casino.plain_values(), casino };
+            let solver = Solver::new(&engine).limits(Limits::default().nodes(100_000).steps(20));
+            let report = solver.solve(&game).unwrap();
+            assert_eq!(report.status, Status::Played);
+            game.values[0].iter().fold(f64::MIN, |best, &value| best.max(value)) - game.values[0][report.moves[0]]
+        };
+        (0..200).map(of_game).sum::<f64>()
+    };
+    let (greedy, searched) = (regret(Expectimax::default().depth(1)), regret(Expectimax::default()));
+    assert!(searched < greedy / 5.0, "{searched} against {greedy}");
 }
 
 #[test]

@@ -1,12 +1,13 @@
-use std::io::{BufRead, BufReader, Write};
+use std::collections::HashMap;
+use std::io::{BufRead, BufReader, Lines, Write};
 
 use puzzle_search::check::check;
 use puzzle_search::engines::{Expectimax, ValueIteration};
 use puzzle_search::puzzle::{Chance, Dice, Learnable, Symmetry, for_each_outcome, moves_from};
-use puzzle_search::{Limits, Solver, solve};
+use puzzle_search::{Limits, Puzzle, Solver, solve};
 use puzzle_solve::game2048::{Bytes, Game2048, Layout, Nibbles};
 
-use crate::{command, run};
+use crate::{Ran, command, run};
 
 /// The rules, tile by tile, on exponents.
 fn plain_slide(tiles: &[u8], cols: usize, way: char) -> Vec<u8> {
@@ -26,8 +27,8 @@ fn plain_slide(tiles: &[u8], cols: usize, way: char) -> Vec<u8> {
     slid
 }
 
-/// Holds a layout to the plain rules on random boards, and returns the active weights of each.
-fn follows_the_rules<L: Layout>(rows: usize, cols: usize) -> Vec<Vec<u32>> {
+/// Holds a layout to the plain rules on random boards, and returns the active weights and the evaluation of each.
+fn follows_the_rules<L: Layout>(rows: usize, cols: usize) -> Vec<(Vec<u32>, f64)> {
     let (game, mut dice) = (Game2048::sized(rows, cols).game::<L>().unwrap(), Dice::new(1));
     let trial = |_| {
         let (lowest, kinds, gaps) = (1 + dice.below(11), 1 + dice.below(4), dice.below(4));
@@ -50,7 +51,7 @@ fn follows_the_rules<L: Layout>(rows: usize, cols: usize) -> Vec<Vec<u32>> {
         assert_eq!(game.evaluate(&board), game.evaluate(&mirrored));
         let mut active = Vec::new();
         game.active_weights(&board, &mut active);
-        active
+        (active, game.evaluate(&board))
     };
     (0..100).map(trial).collect()
 }
@@ -101,7 +102,122 @@ fn the_shipped_weights_play_well_and_a_seed_repeats() {
     assert_eq!(games[0].moves, solver.solve(&game).unwrap().moves);
 
     let files = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/weights")).unwrap();
-    assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() <= 8_000_000);
+    assert!(files.map(|file| file.unwrap().metadata().unwrap().len()).sum::<u64>() <= 9_700_000);
+}
+
+#[test]
+fn the_shipped_weights_know_both_rates() {
+    let mean_score = |believed: f64| {
+        let game = |four| {
+            let mut options = Game2048::sized(3, 4);
+            options.four = four;
+            options.game::<Nibbles<u64>>().unwrap()
+        };
+        let (real, player, mut dice) = (game(0.5), game(believed), Dice::new(1));
+        let play = |_| {
+            let mut board = real.start();
+            let greedy = |board: &_| {
+                let slid = moves_from(&real, board).into_iter().map(|(_, slid)| slid);
+                slid.max_by(|a, b| player.evaluate(a).total_cmp(&player.evaluate(b)))
+            };
+            while let Some(slid) = greedy(&board) {
+                board = real.sample(&slid, &mut dice).unwrap();
+            }
+            real.payoff(&board)
+        };
+        (0..300).map(play).sum::<f64>() / 300.0
+    };
+    let (knowing, mistaken) = (mean_score(0.5), mean_score(0.1));
+    assert!(knowing > 9.3 && knowing > mistaken + 0.3, "{knowing} against {mistaken}");
+}
+
+/// The mean score of perfect play on two columns after a slide, by plain recursion.
+fn plain_value(slid: &[u8], four: f64, known: &mut HashMap<Vec<u8>, f64>) -> f64 {
+    if let Some(&value) = known.get(slid) {
+        return value;
+    }
+    let empties: Vec<_> = (0..slid.len()).filter(|&square| slid[square] == 0).collect();
+    let mut value = 0.0;
+    for (square, (tile, odds)) in empties.iter().flat_map(|&at| [(at, (1, 1.0 - four)), (at, (2, four))]) {
+        let mut tiles = slid.to_vec();
+        tiles[square] = tile;
+        let best = plain_values(&tiles, four, known).first().map(|&(_, value)| value);
+        value += odds / empties.len() as f64 * best.unwrap_or(f64::from(*tiles.iter().max().unwrap()));
+    }
+    known.insert(slid.to_vec(), value);
+    value
+}
+
+/// Each move and its value, the best first.
+fn plain_values(tiles: &[u8], four: f64, known: &mut HashMap<Vec<u8>, f64>) -> Vec<(char, f64)> {
+    let slides = "LRUD".chars().map(|way| (way.to_ascii_lowercase(), plain_slide(tiles, 2, way)));
+    let legal = slides.filter(|(_, slid)| slid != tiles);
+    let mut values: Vec<_> = legal.map(|(way, slid)| (way, plain_value(&slid, four, known))).collect();
+    values.sort_by(|a, b| b.1.total_cmp(&a.1));
+    values
+}
+
+/// The move and the number on each line of the advice.
+fn advice(ran: &Ran) -> Vec<(char, f64)> {
+    let lines = ran.err.lines().skip_while(|line| !line.starts_with("best move: ")).skip(1);
+    let number = |line: &str| line.split([' ', '%']).find_map(|word| word.parse().ok());
+    let moves = lines.take_while(|line| line.starts_with(' '));
+    moves.map(|line| (line.trim().chars().next().unwrap(), number(line).unwrap())).collect()
+}
+
+#[test]
+fn advice_gives_the_value_of_each_move_of_a_board_that_is_named_or_piped_in() {
+    let ask =
+        |more: &[&str], board: &str| run(&[&["--puzzle", "Game2048", "--steps", "1", "--show"], more].concat(), board);
+    let plain = plain_values(&[4, 3, 1, 0, 2, 1], 0.1, &mut HashMap::new());
+    for more in [&[][..], &["--input", "-"], &["--engine", "Auto"]] {
+        let ran = ask(more, "16 8\n2 0\n4 2\n");
+        assert!(ran.err.contains(&format!("best move: {}", plain[0].0)), "{}", ran.err);
+        assert_eq!(advice(&ran).len(), plain.len());
+        for (ours, plain) in advice(&ran).iter().zip(&plain) {
+            assert!(ours.0 == plain.0 && (ours.1 - plain.1).abs() < 1e-3, "{plain:?} in {}", ran.err);
+        }
+    }
+    // After `r` the board is full, and neither new tile can merge.
+    let risks = advice(&ask(&["--nodes", "20000"], "8 16 32 0\n64 128 256 512\n8 16 32 64\n2 4 2 4\n"));
+    assert!(risks.len() == 2 && risks[1] == ('r', 100.0) && risks[0].1 < 100.0, "{risks:?}");
+    assert!(advice(&ask(&["--nodes", "20000"], "")).len() >= 2, "a random opening");
+    ask(&[], "2 3\n4 5\n").assert_refused(&["line"]);
+}
+
+#[test]
+fn perfect_play_adopts_the_judges_rate() {
+    let (mut rare, mut common) = (HashMap::new(), HashMap::new());
+    let mut disputed = 0;
+    for seed in 0..12 {
+        let mut player = command(&["play", "--config", "configs/2048-judge.ron"]).spawn().unwrap();
+        let (mut to, mut from) = (player.stdin.take().unwrap(), BufReader::new(player.stdout.take().unwrap()).lines());
+        let (mut tiles, mut dice) = (vec![0u8; 6], Dice::new(seed));
+        writeln!(to, "3 2").unwrap();
+        for turn in 0.. {
+            let empties: Vec<_> = (0..6).filter(|&square| tiles[square] == 0).collect();
+            tiles[empties[dice.below(empties.len())]] = 2 - turn % 2;
+            let values = plain_values(&tiles, 0.5, &mut common);
+            let Some(&(_, best)) = values.first() else { break };
+            let way = answer(&tiles, &mut to, &mut from);
+            let regret = |way: char| best - values.iter().find(|mv| mv.0 == way).unwrap().1;
+            if turn >= 8 {
+                assert!(regret(way) < 0.01, "{way} on {tiles:?}");
+                disputed += u32::from(regret(plain_values(&tiles, 0.1, &mut rare)[0].0) > 0.01);
+            }
+            tiles = plain_slide(&tiles, 2, way.to_ascii_uppercase());
+        }
+        drop(to);
+        assert!(player.wait().unwrap().success());
+    }
+    assert!(disputed >= 3, "the two rates called for other moves {disputed} times");
+}
+
+/// Sends a board, and returns the player's move.
+fn answer(tiles: &[u8], to: &mut impl Write, from: &mut Lines<impl BufRead>) -> char {
+    tiles.iter().for_each(|&tile| write!(to, "{} ", (1u32 << tile) & !1).unwrap());
+    writeln!(to).unwrap();
+    from.next().unwrap().unwrap().parse().unwrap()
 }
 
 #[test]
@@ -117,10 +233,7 @@ fn the_judge_gets_a_legal_answer_to_each_board_even_when_time_has_run_out() {
             if "LRUD".chars().all(|way| plain_slide(&tiles, cols, way) == tiles) {
                 break;
             }
-            tiles.iter().for_each(|&tile| write!(to, "{} ", (1u32 << tile) & !1).unwrap());
-            writeln!(to).unwrap();
-            let way = from.next().unwrap().unwrap().to_uppercase().parse().unwrap();
-            let slid = plain_slide(&tiles, cols, way);
+            let slid = plain_slide(&tiles, cols, answer(&tiles, &mut to, &mut from).to_ascii_uppercase());
             assert_ne!(std::mem::replace(&mut tiles, slid), tiles);
         }
         writeln!(to, "-1").unwrap();

@@ -1,5 +1,8 @@
 //! `solve train`, on 2048.
 
+use puzzle_search::puzzle::Learnable;
+use puzzle_solve::game2048::{Bytes, Game2048};
+
 use crate::run;
 
 #[test]
@@ -95,7 +98,8 @@ fn a_bad_mix_or_pattern_is_refused_with_its_place() {
         run(&["train", "--config", &path("bad.ron"), "--out", &path("out"), "--games", "1"], "")
     };
     train("", "mix: [(fours: 0.5)]").assert_refused(&["bad.ron", "line 2, column 8", "`four`"]);
-    train("", "mix: [(four: 2)]").assert_refused(&["bad.ron", "line 2", "probability"]);
+    train("", "mix: [(four: 2)]").assert_refused(&["bad.ron", "line 2, column 7", "probability"]);
+    train("", "mix: [(), (rows: 2,\n  fours: 0.5)]").assert_refused(&["line 3, column 3"]);
     train("", "mix: [(cols: 4)]").assert_refused(&["must share their weights", "2x3", "2x4"]);
     train("", &format!("mix: [{}]", "(), ".repeat(101))).assert_refused(&["100 entries"]);
     train("", "train: (anneal: (2, 5))").assert_refused(&["`anneal`"]);
@@ -111,4 +115,11 @@ fn a_bad_mix_or_pattern_is_refused_with_its_place() {
     }
     train("patterns: [], tuples: []", "").assert_refused(&["keep one"]);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1, "nothing was saved");
+}
+
+#[test]
+fn without_patterns_it_trains_the_tuples_that_released_checkpoints_have() {
+    let game = Game2048::sized(4, 3).game::<Bytes>().unwrap();
+    let released = "2048 on 3x4 with tuples 0 1 2 4 5 6, 0 1 4 5 8 9, 1 2 5 6 9 10, 0 1 2 3 4 5, 4 5 6 7 1";
+    assert_eq!(game.layout(), released);
 }
