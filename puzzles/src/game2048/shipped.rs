@@ -12,6 +12,8 @@ pub(super) fn weights(rows: usize, cols: usize) -> Option<&'static [u8]> {
         };
     }
     embedded! {
+        // For the moves before it is solved.
+        "2x4": (2, 4),
         "2x5": (2, 5),
         "2x6": (2, 6),
         "2x7": (2, 7),
