@@ -123,7 +123,10 @@ fn learnt_risk(bets: &[Bets], training: Training) -> f64 {
 #[test]
 fn a_value_between_bounds_is_learnt_to_its_own_scale() {
     for odds in [0.02, 0.3, 0.9] {
-        let risk = learnt_risk(&[Bets(1, odds)], Training::default());
+        // At the full rate, a lone weight would show the luck of the last few games.
+        let mut training = Training::default();
+        training.rate = 0.05;
+        let risk = learnt_risk(&[Bets(1, odds)], training);
         assert!((risk / odds - 1.0).abs() < 0.25, "{risk} for {odds}");
     }
     assert!((0.0..0.001).contains(&learnt_risk(&[Bets(1, 0.0)], Training::default())));
