@@ -3,9 +3,11 @@
 use puzzle_search::plugin::{Failure, Host};
 
 use super::board::{Layout, MOST_SOLVED_SQUARES};
+use super::bytes::Bytes;
 use super::fours::Fours;
+use super::nibbles::{Nibbles, stays_in_nibbles};
+use super::options::Game2048;
 use super::text::{hear_board, hear_size};
-use super::{Bytes, Game2048, Nibbles, stays_in_nibbles};
 
 /// How far the estimate of the chance of a 4 must move before the player starts afresh with it.
 const WORTH_REVISING: f64 = 0.04;

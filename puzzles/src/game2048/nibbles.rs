@@ -5,6 +5,7 @@ use std::hash::Hash;
 use std::ops::{BitOr, Shl, Shr};
 
 use super::board::{Layout, MOST_SQUARES, images, sealed::Slide};
+use super::fours::sum_of;
 
 /// The lowest bit of every nibble.
 const ONES: u64 = u64::MAX / 15;
@@ -225,4 +226,11 @@ impl<W: Word> Slide for Nibbles<W> {
     fn nibbles(&self, board: &W) -> Option<u128> {
         Some((*board).into())
     }
+}
+
+/// Whether no tile can pass 32768 within `steps` moves of a board.
+pub(super) fn stays_in_nibbles(exponents: &[u8], steps: u64) -> bool {
+    // From small tiles, n squares can build at most 2^(n + 1).
+    sum_of(exponents) + 4 * u128::from(steps) < 1 << 16
+        || (exponents.len() <= 14 && exponents.iter().all(|&tile| tile <= 2))
 }
