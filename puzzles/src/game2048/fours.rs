@@ -12,6 +12,8 @@ pub(super) struct Fours {
     last_sum: Option<u128>,
     twos: u32,
     fours: u32,
+    /// Whether a board has come that was neither an opening nor one move on from the last.
+    pub has_gap: bool,
 }
 
 pub(super) fn sum_of(exponents: &[u8]) -> u128 {
@@ -29,8 +31,10 @@ impl Fours {
             None if count(1) + count(2) + count(0) == exponents.len() => (count(1), count(2)),
             _ => (0, 0),
         };
-        if twos + fours <= MOST_OPENING_TILES {
+        if (1..=MOST_OPENING_TILES).contains(&(twos + fours)) {
             (self.twos, self.fours) = (self.twos.saturating_add(twos as u32), self.fours.saturating_add(fours as u32));
+        } else {
+            self.has_gap = true;
         }
     }
 
@@ -38,14 +42,17 @@ impl Fours {
         self.twos.saturating_add(self.fours)
     }
 
-    /// The posterior mean of the chance of a 4, for a judge that was `assumed` to have one.
+    /// The posterior mean of the chance of a 4, for a judge that was `assumed` to have one. Until a tile is seen, that stands.
     pub fn estimate(&self, assumed: f64) -> f64 {
+        if self.tiles() == 0 {
+            return assumed;
+        }
         let other = |step| ((f64::from(step) + 0.5) / f64::from(OTHER_RATES), PRIOR[2] / f64::from(OTHER_RATES));
         let rates = [(assumed, PRIOR[0]), (0.5, PRIOR[1])].into_iter().chain((0..OTHER_RATES).map(other));
         let log_odds = |odds: f64, count: u32| if count == 0 { 0.0 } else { odds.ln() * f64::from(count) };
         let log_likelihood = |rate: f64| log_odds(rate, self.fours) + log_odds(1.0 - rate, self.twos);
         // Relative to the likeliest rate, so that a long game does not underflow.
-        let most = log_likelihood(f64::from(self.fours) / f64::from(self.tiles().max(1)));
+        let most = log_likelihood(f64::from(self.fours) / f64::from(self.tiles()));
         let weighed = rates.map(|(rate, prior)| (rate, prior * (log_likelihood(rate) - most).exp()));
         let (sum, total) =
             weighed.fold((0.0, 0.0), |(sum, total), (rate, weight)| (sum + rate * weight, total + weight));
@@ -76,7 +83,8 @@ fn an_opening_counts_and_a_game_under_way_does_not() {
     let tiles = |board: &[u8]| {
         let mut fours = Fours::default();
         fours.observe(board);
-        (fours.twos, fours.fours)
+        (fours.twos, fours.fours, fours.has_gap, fours.estimate(0.1) == 0.1)
     };
-    assert_eq!([tiles(&[2, 0, 1, 2]), tiles(&[2, 0, 3, 0]), tiles(&[1, 2, 1, 2, 1, 0])], [(1, 2), (0, 0), (0, 0)]);
+    assert_eq!(tiles(&[2, 0, 1, 2]), (1, 2, false, false));
+    assert_eq!([tiles(&[2, 0, 3, 0]), tiles(&[1, 2, 1, 2, 1, 0])], [(0, 0, true, true); 2]);
 }

@@ -38,6 +38,11 @@ fn fits_nibbles(board: &[u8]) -> bool {
     stays_in_nibbles(board, 64)
 }
 
+/// Boards that are not a game from its opening may never show the rate, and may be past the easy moves.
+fn is_worth_waiting(fours: &Fours) -> bool {
+    fours.tiles() < TILES_BEFORE_SOLVING && !fours.has_gap
+}
+
 struct Match {
     options: Game2048,
     squares: usize,
@@ -53,12 +58,12 @@ impl Match {
         let fits = |board: &[u8]| L::HIGHEST_TILE > 15 || fits_nibbles(board);
         let (mut game, has_own_engine) = (self.options.game::<L>()?, host.names_engine());
         loop {
-            game.is_opening = is_slow_to_solve && !has_own_engine && self.fours.tiles() < TILES_BEFORE_SOLVING;
+            game.is_opening = is_slow_to_solve && !has_own_engine && is_worth_waiting(&self.fours);
             let calls_for_change = |fours: &Fours| {
                 let tiles = fours.tiles();
                 let is_off_by = |gap: f64| (fours.estimate(assumed) - game.four()).abs() > gap;
                 match is_slow_to_solve {
-                    true if game.is_opening => tiles >= TILES_BEFORE_SOLVING || is_off_by(WORTH_REVISING),
+                    true if game.is_opening => !is_worth_waiting(fours) || is_off_by(WORTH_REVISING),
                     true => has_own_engine && tiles == TILES_BEFORE_SOLVING && is_off_by(WORTH_SOLVING_AGAIN),
                     // The estimate soon moves slowly, and takes as long as a hasty move.
                     false => (tiles < 64 || tiles.is_multiple_of(32)) && is_off_by(WORTH_REVISING),

@@ -78,7 +78,7 @@ fn training_saves_on_sigterm_even_within_a_game() {
 #[test]
 fn a_stall_longer_than_the_limit_leaves_the_perfect_player_playing() {
     let boards = "2 4\n2 0 0 0\n0 0 0 2\n4 2 0 0\n8 2 2 0\n16 8 4 2\n2 0 0 2\n32 2 4 0\n4 2 0 0\n2 64 4 2\n4 8 2 2\n";
-    let arguments = |time| ["play", "--puzzle", "Game2048(four: 0)", "--time", time];
+    let arguments = |time| ["play", "--puzzle", "Game2048(four: 0)", "--engine", "ValueIteration", "--time", time];
     let began = Instant::now();
     let perfect = run(&arguments("60s"), boards).out;
     // Ample for the work, however slow the machine is.
