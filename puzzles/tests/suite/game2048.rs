@@ -213,6 +213,17 @@ fn perfect_play_adopts_the_judges_rate() {
     assert!(disputed >= 3, "the two rates called for other moves {disputed} times");
 }
 
+#[test]
+fn boards_from_a_game_under_way_on_2x4_get_perfect_play_at_once() {
+    let mut dice = Dice::new(1);
+    let mut row = |last: u32| format!("{} {} {} {last}\n", 8 << dice.below(4), 4 << dice.below(4), 2 << dice.below(3));
+    let boards = (0..20).fold("2 4\n".to_owned(), |text, _| text + &row(0) + &row(2));
+    let moves = |more: &[&str]| run(&[&["play", "--puzzle", "Game2048", "--time", "600s"], more].concat(), &boards).out;
+    let perfect = moves(&["--engine", "ValueIteration"]);
+    assert_eq!(moves(&[]), perfect);
+    assert_ne!(moves(&["--engine", "Expectimax(depth: 3)"]), perfect);
+}
+
 /// Sends a board, and returns the player's move.
 fn answer(tiles: &[u8], to: &mut impl Write, from: &mut Lines<impl BufRead>) -> char {
     tiles.iter().for_each(|&tile| write!(to, "{} ", (1u32 << tile) & !1).unwrap());
