@@ -1,4 +1,4 @@
-//! The hand-written evaluation, for boards without trained weights and for tiles beyond them.
+//! The fixed heuristic, for boards without trained weights and for tiles beyond them.
 
 use super::board::MOST_SQUARES;
 
@@ -11,7 +11,7 @@ pub(super) const LOST: f64 = -1e7;
 /// with empty squares at height 0, so a large tile is cheapest in a corner and beside its like. Each tile also has
 /// a cost of its own, which makes every merge a gain.
 #[inline]
-pub(super) fn by_hand(tiles: &[u8; MOST_SQUARES], rows: usize, cols: usize) -> f64 {
+pub(super) fn fixed_heuristic(tiles: &[u8; MOST_SQUARES], rows: usize, cols: usize) -> f64 {
     let mut heights = [0i16; MOST_SQUARES];
     let mut costs = 0;
     for (height, &tile) in heights.iter_mut().zip(&tiles[..rows * cols]) {

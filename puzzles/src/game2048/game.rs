@@ -7,7 +7,7 @@ use puzzle_search::puzzle::{Chance, Dice, Learnable, Outcomes, Symmetry};
 use puzzle_search::{Moves, Puzzle};
 
 use super::board::Layout;
-use super::evaluation::{LOST, by_hand};
+use super::evaluation::{LOST, fixed_heuristic};
 use super::network::{Aim, Learner, Network};
 use super::schedule::Schedule;
 use crate::Way;
@@ -24,7 +24,7 @@ pub struct Game<L: Layout> {
     start: Option<L::Board>,
     /// What training would learn.
     trained: Network,
-    /// What evaluates boards, if not the hand-written evaluation.
+    /// What evaluates boards, if not the fixed heuristic.
     evaluator: Option<(Network, Weights)>,
     schedule: Schedule,
     /// Whether a judge has yet to show its chance of a 4, so that perfect play should wait.
@@ -60,12 +60,12 @@ impl<L: Layout> Game<L> {
 
     /// What a value of a move from the start means, for a person.
     pub(super) fn evaluation_in_words(&self, value: f64) -> String {
-        let by_hand = |value: f64| format!("{value:.1} by the hand-written evaluation");
-        let Some((network, _)) = &self.evaluator else { return by_hand(value) };
+        let fixed_heuristic = |value: f64| format!("{value:.1} by the fixed heuristic");
+        let Some((network, _)) = &self.evaluator else { return fixed_heuristic(value) };
         match network.aim {
             aim if network.on(&self.layout).is_won(&self.start()) => {
                 let (win, scale) = aim.win();
-                by_hand((value - win) / scale)
+                fixed_heuristic((value - win) / scale)
             }
             Aim::Life => format!("{value:.1} moves of life"),
             Aim::Risk => {
@@ -215,7 +215,7 @@ impl<L: Layout> Chance<L::Board, Way> for Game<L> {
     fn evaluate(&self, after: &L::Board) -> f64 {
         match &self.evaluator {
             Some((network, weights)) => weights.evaluate(&network.on(&self.layout), after),
-            None => by_hand(&self.layout.unpack(after), self.rows, self.cols),
+            None => fixed_heuristic(&self.layout.unpack(after), self.rows, self.cols),
         }
     }
 
@@ -236,7 +236,7 @@ impl<L: Layout> Chance<L::Board, Way> for Game<L> {
 
     #[inline]
     fn enough_samples(&self, after: &L::Board) -> Option<usize> {
-        // By hand, a merge must be seen to be valued, and seeing far matters more than where a small tile lands.
+        // The heuristic values only a merge that it sees, so seeing far matters more than where a small tile lands.
         if self.evaluator.as_ref().is_some_and(|(network, _)| !network.on(&self.layout).is_won(after)) {
             return None;
         }

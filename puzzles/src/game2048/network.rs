@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use puzzle_search::puzzle::Learnable;
 
 use super::board::Layout;
-use super::evaluation::by_hand;
+use super::evaluation::fixed_heuristic;
 use super::life::{self, MOST_TUPLES};
 use super::pattern::Pattern;
 use super::tuples::{Tuple, Tuples};
@@ -28,7 +28,7 @@ pub(super) enum Aim {
 }
 
 impl Aim {
-    /// What a win is worth, and the factor by which the hand-written evaluation adds to that.
+    /// What a win is worth, and the factor by which the fixed heuristic adds to that.
     pub fn win(self) -> (f64, f64) {
         match self {
             // Endless life is worth 1,000.
@@ -168,13 +168,13 @@ impl<L: Layout> Learnable<L::Board, L::Board> for Learner<'_, L> {
         }
     }
 
-    /// A win is worth more than any board short of it. The hand-written evaluation breaks ties, and plays on from there.
+    /// A win is worth more than any board short of it. The fixed heuristic breaks ties, and plays on from there.
     #[inline(always)]
     fn known_value(&self, after: &L::Board) -> Option<f64> {
         #[cold]
         fn won<L: Layout>(Learner { network, layout }: &Learner<'_, L>, after: &L::Board) -> f64 {
             let (win, scale) = network.aim.win();
-            win + scale * by_hand(&layout.unpack(after), network.rows, network.cols)
+            win + scale * fixed_heuristic(&layout.unpack(after), network.rows, network.cols)
         }
         self.is_won(after).then(|| won(self, after))
     }

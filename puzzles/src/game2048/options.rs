@@ -32,7 +32,7 @@ pub struct Game2048 {
     /// A file from `solve train`, in place of the built-in weights.
     pub weights: Option<PathBuf>,
     /// Trains these patterns to tell the risk of losing, as the built-in weights do. This turns those off, so without
-    /// `weights` the hand-written evaluation plays.
+    /// `weights` the fixed heuristic plays.
     pub patterns: Option<Vec<Pattern>>,
     /// As `patterns`, but these tuples learn how long the game will last, which plays less well. Their squares are
     /// numbered row by row with the board's long side across.

@@ -1,7 +1,7 @@
 //! The trained weights inside the program. `configs/train/` has the recipe of each.
 
 /// The file for a board with no more rows than columns. Smaller boards are solved exactly, and on larger ones the
-/// hand-written evaluation is enough.
+/// fixed heuristic is enough.
 pub(super) fn weights(rows: usize, cols: usize) -> Option<&'static [u8]> {
     macro_rules! embedded {
         ($($name:literal: $boards:pat,)*) => {
