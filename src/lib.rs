@@ -93,6 +93,7 @@ pub mod verify;
 mod cli;
 #[cfg(feature = "cli")]
 mod config;
+mod contracts;
 mod runner;
 
 #[cfg(feature = "cli")]

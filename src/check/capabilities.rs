@@ -1,16 +1,24 @@
 //! Tests the contracts of the capabilities in one state.
 
 use super::survey::Survey;
-use super::{Fault, pruning};
 use crate::Puzzle;
-use crate::heuristics::{Breach, breach};
+use crate::contracts::reverse::Matching;
+use crate::contracts::{Fault, Step, dense, packing, patterns, pruning, reverse, symmetry};
 use crate::kernel::NodeId;
 use crate::puzzle::{
-    Arithmetic, Chance, Dense, Features, Learnable, Reverse, Symmetry, for_each_outcome, for_each_predecessor,
-    if_offered, moves_from,
+    Chance, Dense, Features, Learnable, for_each_outcome, for_each_predecessor, if_offered, moves_from,
 };
 
+/// A test of the pruning is a small search, so beyond the first states only one in this many gets it.
+const PRUNING_EVERY: u64 = 1024;
+const PRUNING_FIRST: u64 = 32;
+const PRUNING_WIDTH: usize = 1000;
+
 type Moves<P> = [(<P as Puzzle>::Move, <P as Puzzle>::State)];
+
+fn steps<'a, P: Puzzle>(from: &'a P::State, moves: &'a Moves<P>) -> impl Iterator<Item = Step<'a, P>> {
+    moves.iter().map(move |(mv, to)| Step { from, mv, to })
+}
 
 pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P::State, moves: &Moves<P>) {
     let puzzle = survey.puzzle;
@@ -18,10 +26,9 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
         let (index, count) = (dense.index(state), dense.index_count());
         let owner = *survey.indexed.entry(index).or_insert(id);
         if index >= count {
-            survey.report(Fault::DenseOverflow, id, format_args!("its index is {index}, and `index_count` is {count}"));
+            survey.note(id, Err(dense::overflow(index, count)));
         } else if owner != id {
-            let other = survey.state(owner);
-            survey.report(Fault::DenseCollision, id, format_args!("it shares the index {index} with {other:?}"));
+            survey.note(id, Err(dense::collision(index, &survey.state(owner))));
         }
     });
     if_offered(puzzle.features(), |features| {
@@ -29,36 +36,30 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
         features.facts(state, &mut facts);
         test_range(survey, id, &facts, "fact_count", features.fact_count());
     });
-    if let Some(detail) =
-        if_offered(puzzle.symmetry(), |symmetry| symmetry_fault(puzzle, symmetry, state, moves)).flatten()
-    {
-        survey.report(Fault::BadSymmetry, id, format_args!("{detail}"));
-    }
-    if_offered(puzzle.reverse(), |reverse| {
-        if puzzle.is_goal(state) && !survey.listed_goals.contains(state) {
-            survey.report(Fault::BadReverse, id, format_args!("this is a goal, but `goals` does not list it"));
-        }
-        if let Some(detail) = reverse_fault(puzzle, reverse, state, moves) {
-            survey.report(Fault::BadReverse, id, format_args!("{detail}"));
-        }
-    });
-    if_offered(puzzle.reverse(), |_| {
-        let (fault, detail) = match breach(puzzle, state, moves, &mut survey.dice) {
-            None => return,
-            Some(Breach::Projection(detail)) => (Fault::BadProjection, detail),
-            Some(Breach::Share(detail)) => (Fault::BadShare, detail),
-            Some(Breach::Labels(detail)) => (Fault::BadLabels, detail),
-        };
-        survey.report(fault, id, format_args!("{detail}"));
+    if_offered(puzzle.symmetry(), |own| survey.note(id, symmetry::test(puzzle, own, state)));
+    if_offered(puzzle.packing(), |own| survey.note(id, packing::test(own, state)));
+    if_offered(puzzle.reverse(), |own| {
+        survey.note(id, reverse::test_goal(puzzle.is_goal(state), survey.listed_goals.contains(state)));
+        let mut tested =
+            steps(state, moves).try_for_each(|step| reverse::test_move(puzzle, own, &step, Matching::ByName));
+        for_each_predecessor(own, state, |mv, from| {
+            if tested.is_ok() {
+                tested = reverse::test_predecessor(puzzle, &Step { from: &from, mv: &mv, to: state }, Matching::ByName);
+            }
+        });
+        survey.note(id, tested);
+        let tested = steps(state, moves).try_for_each(|step| patterns::test(puzzle, &step, &mut survey.dice));
+        survey.note(id, tested);
     });
     // `moves` is empty at a goal, but a count goes on from there.
     if puzzle.is_reversible() {
-        let leads_back = |next: &P::State| moves_from(puzzle, next).iter().any(|(_, back)| back == state);
-        if let Some((mv, next)) = moves_from(puzzle, state).iter().find(|(_, next)| !leads_back(next)) {
-            survey.report(Fault::Irreversible, id, format_args!("{mv:?} leads to {next:?}, which has no move back"));
-        }
+        let moves = moves_from(puzzle, state);
+        survey.note(id, steps(state, &moves).try_for_each(|step| reverse::test_undoing(puzzle, &step)));
     }
-    if_offered(puzzle.pruning(), |own| pruning::test(survey, id, state, own));
+    let is_pruning_due = survey.tested <= PRUNING_FIRST || survey.tested.is_multiple_of(PRUNING_EVERY);
+    if_offered(puzzle.pruning().filter(|_| is_pruning_due), |own| {
+        survey.note(id, pruning::test(puzzle, own, state, PRUNING_WIDTH, &|| survey.context.check().is_err()));
+    });
     if_offered(puzzle.chance().filter(|_| moves.is_empty()), |chance| {
         test_scores(survey, id, [("payoff", chance.payoff(state)), ("evaluate_end", chance.evaluate_end(state))]);
     });
@@ -74,64 +75,6 @@ fn test_scores<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, scores: [(&str
     if let Some((name, score)) = scores.into_iter().find(|(_, score)| !score.is_finite()) {
         survey.report(Fault::BadScore, id, format_args!("`{name}` gives {score}"));
     }
-}
-
-fn symmetry_fault<P: Puzzle>(
-    puzzle: &P,
-    symmetry: &impl Symmetry<P::State>,
-    state: &P::State,
-    moves: &Moves<P>,
-) -> Option<String> {
-    let form = symmetry.canonical(state);
-    if symmetry.canonical(&form) != form {
-        return Some(format!("its canonical form is {form:?}, whose own form is another"));
-    }
-    if puzzle.is_goal(&form) != puzzle.is_goal(state) {
-        return Some(format!("only one of it and its canonical form, {form:?}, is a goal"));
-    }
-    if puzzle.chance().is_some_and(|chance| chance.payoff(&form) != chance.payoff(state)) {
-        return Some(format!("its canonical form, {form:?}, has another payoff"));
-    }
-    if form == *state || puzzle.is_goal(state) {
-        return None;
-    }
-    let steps = |from: &P::State, moves: &Moves<P>| {
-        moves.iter().map(|(mv, next)| (symmetry.canonical(next), puzzle.cost(from, mv, next))).collect::<Vec<_>>()
-    };
-    let (own, theirs) = (steps(state, moves), steps(&form, &moves_from(puzzle, &form)));
-    [(&own, &theirs), (&theirs, &own)].into_iter().find_map(|(these, those)| {
-        let is_matched = |(to, cost): &&(P::State, P::Cost)| {
-            those.iter().any(|(other, price)| other == to && (price == cost || !cost.beats(*price)))
-        };
-        let (to, cost) = these.iter().find(|step| !is_matched(step))?;
-        Some(format!(
-            "only one of it and its canonical form, {form:?}, has a move of cost {cost} to a state like {to:?}"
-        ))
-    })
-}
-
-fn reverse_fault<P: Puzzle>(
-    puzzle: &P,
-    reverse: &impl Reverse<P::State, P::Move>,
-    state: &P::State,
-    moves: &Moves<P>,
-) -> Option<String> {
-    let mut fault = None;
-    for (mv, next) in moves {
-        let mut is_listed = false;
-        for_each_predecessor(reverse, next, |back, previous| is_listed |= back == *mv && previous == *state);
-        if !is_listed {
-            return Some(format!("{mv:?} leads to {next:?}, whose predecessors lack this state with that move"));
-        }
-    }
-    for_each_predecessor(reverse, state, |mv, previous| {
-        if fault.is_none() && !moves_from(puzzle, &previous).iter().any(|(own, next)| *own == mv && next == state) {
-            fault = Some(format!(
-                "its predecessors include {mv:?} from {previous:?}, but that state has no such move to it"
-            ));
-        }
-    });
-    fault
 }
 
 pub(super) fn test_odds<P: Puzzle>(

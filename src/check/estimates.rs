@@ -3,16 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Fault;
 use super::survey::Survey;
+use crate::contracts::estimates::{exceeds, test_update};
+use crate::contracts::{Fault, Step};
 use crate::kernel::NodeId;
 use crate::puzzle::Arithmetic;
 use crate::{Cost, Puzzle};
-
-/// Whether `estimate` exceeds `cost` by more than the rounding of a long sum.
-fn exceeds<C: Cost>(estimate: C, cost: C) -> bool {
-    estimate > cost && (C::IS_INTEGER || estimate.to_f64() > cost.to_f64() * (1.0 + C::DRIFT) + C::TOLERANCE)
-}
 
 /// Tests how the heuristic changes over one move.
 pub(super) fn test_move<P: Puzzle>(
@@ -21,15 +17,8 @@ pub(super) fn test_move<P: Puzzle>(
     (state, before): (&P::State, P::Cost),
     (mv, cost, next): (&P::Move, P::Cost, &P::State),
 ) {
+    survey.note(id, test_update(survey.puzzle, &Step { from: state, mv, to: next }));
     let after = survey.puzzle.heuristic(next);
-    // No search goes on from a dead end.
-    if before < P::Cost::INFINITE && after >= P::Cost::ZERO {
-        let updated = survey.puzzle.heuristic_after(state, before, mv, next);
-        if exceeds(updated, after) || exceeds(after, updated) || updated.partial_cmp(&after).is_none() {
-            let detail = format_args!("over {mv:?} it gives {updated}, but `heuristic` gives {after}");
-            survey.report(Fault::BadUpdate, id, detail);
-        }
-    }
     if cost.plus(after).is_some_and(|sum| exceeds(before, sum)) {
         survey.report(
             Fault::Inconsistent,

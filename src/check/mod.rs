@@ -1,6 +1,6 @@
 //! Tests a puzzle against the contracts of its traits.
 //!
-//! Engines trust those contracts, so a broken one can give wrong answers and no error. Put this in a test:
+//! A search only samples the contracts that it rests on. This tests them all, in every state that it meets. Put it in a test:
 //!
 //! ```
 //! use puzzle_search::{Limits, check::{Fault, check}, puzzle::from_fn_with_heuristic};
@@ -15,17 +15,16 @@
 mod capabilities;
 mod estimates;
 mod finding;
-mod packing;
-mod pruning;
 mod route;
 mod survey;
 mod walk;
 
 use std::time::Duration;
 
-pub use finding::{Checked, Fault, Finding};
+pub use finding::{Checked, Finding};
 use survey::Survey;
 
+pub use crate::contracts::Fault;
 use crate::engine::{Context, Setup, catch_panic};
 use crate::{Limits, Puzzle};
 
@@ -46,7 +45,7 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
     let context = Context::for_puzzle(puzzle, setup.clone());
     let mut survey = Survey::new(puzzle, &context);
     let stopped = catch_panic(|| {
-        let stopped = survey.explore(|| route::find(puzzle, &setup, &context)).err();
+        let stopped = survey.explore(|| route::find(puzzle, &setup, &context)).err().map(|halt| halt.reason());
         estimates::judge(&mut survey);
         stopped
     });

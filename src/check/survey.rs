@@ -2,7 +2,8 @@
 
 use std::fmt::Arguments;
 
-use super::{Checked, Fault, Finding};
+use super::{Checked, Finding};
+use crate::contracts::{Breach, Fault};
 use crate::engine::Context;
 use crate::kernel::{HashMap, HashSet, Indexing, NodeId, Table, Values};
 use crate::puzzle::Dice;
@@ -78,6 +79,13 @@ impl<'a, P: Puzzle> Survey<'a, P> {
     /// Counts a fault at a state. Only the first of its kind is written out.
     pub fn report(&mut self, fault: Fault, id: NodeId, detail: Arguments<'_>) {
         self.report_at(fault, Some(id), detail);
+    }
+
+    /// Counts the breach that a test of a state has found, if any.
+    pub fn note(&mut self, id: NodeId, tested: Result<(), Breach>) {
+        if let Err(Breach { fault, detail }) = tested {
+            self.report(fault, id, format_args!("{detail}"));
+        }
     }
 
     #[cold]

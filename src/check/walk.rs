@@ -4,8 +4,9 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::survey::{Survey, Visit};
-use super::{Fault, capabilities, estimates, packing};
-use crate::engine::{Meter, RouteOf};
+use super::{capabilities, estimates};
+use crate::contracts::{Fault, packing, reverse};
+use crate::engine::{Halt, Meter, RouteOf};
 use crate::kernel::{NodeId, hash_of};
 use crate::puzzle::{Reverse, for_each_predecessor, if_offered, moves_from, openings_of};
 use crate::{Cost, Puzzle, Reason};
@@ -19,7 +20,7 @@ const OUTCOMES_IN_A_DIVE: usize = 2;
 
 impl<P: Puzzle> Survey<'_, P> {
     /// `find_route` is called if the space proves large before it shows a goal.
-    pub fn explore(&mut self, find_route: impl FnOnce() -> Option<RouteOf<P>>) -> Result<(), Reason> {
+    pub fn explore(&mut self, find_route: impl FnOnce() -> Option<RouteOf<P>>) -> Result<(), Halt> {
         let (puzzle, mut meter) = (self.puzzle, self.context.meter());
         let (mut forward, mut backward) = (VecDeque::new(), VecDeque::new());
         let root = |is_backward| Visit {
@@ -52,13 +53,7 @@ impl<P: Puzzle> Survey<'_, P> {
             }
             for goal in goals.take_if(|_| is_large || forward.is_empty()).into_iter().flatten() {
                 let id = self.meet(goal, root(true), &mut backward)?;
-                if !puzzle.is_goal(&self.seen.state(id)) {
-                    self.report(
-                        Fault::BadReverse,
-                        id,
-                        format_args!("`goals` lists this state, but `is_goal` denies it"),
-                    );
-                }
+                self.note(id, reverse::test_goal(puzzle.is_goal(&self.seen.state(id)), true));
             }
             let is_backward = !forward.is_empty() && !backward.is_empty() && self.tested.is_multiple_of(4);
             let next = match (is_backward, is_large) {
@@ -87,7 +82,7 @@ impl<P: Puzzle> Survey<'_, P> {
                 }
             }
         }
-        if is_cut { Err(Reason::Depth) } else { Ok(()) }
+        if is_cut { Err(Reason::Depth.into()) } else { Ok(()) }
     }
 
     /// Whether a slow puzzle has used a quarter of the time.
@@ -102,7 +97,7 @@ impl<P: Puzzle> Survey<'_, P> {
         more: u64,
         queue: &mut VecDeque<NodeId>,
         meter: &mut Meter<'_>,
-    ) -> Result<(), Reason> {
+    ) -> Result<(), Halt> {
         let (mut parent, mut near) = (NodeId::at(0), VecDeque::new());
         for (mv, state) in route.moves.into_iter().zip(route.states.into_iter().skip(1)) {
             let Visit { cost, depth, .. } = *self.visit(parent);
@@ -127,10 +122,12 @@ impl<P: Puzzle> Survey<'_, P> {
     }
 
     /// The id of a state. A new one joins `queue`.
-    fn meet(&mut self, state: P::State, visit: Visit<P>, queue: &mut VecDeque<NodeId>) -> Result<NodeId, Reason> {
+    fn meet(&mut self, state: P::State, visit: Visit<P>, queue: &mut VecDeque<NodeId>) -> Result<NodeId, Halt> {
         let (parent, is_backward) = (visit.parent, visit.is_backward);
         if let Some(id) = self.seen.find(&state) {
-            if_offered(self.puzzle.packing(), |packing| packing::test_twins(self, id, &state, packing));
+            if_offered(self.puzzle.packing(), |own| {
+                self.note(id, packing::test_twin(own, &packing::bytes_of(own, &self.seen.state(id)), &state));
+            });
             // Met backwards first, and now known to be reachable: its moves must still be followed.
             if self.visit(id).is_backward && !is_backward {
                 self.seen.data_mut()[id.index()] = visit;
@@ -168,7 +165,7 @@ impl<P: Puzzle> Survey<'_, P> {
         Ok(id)
     }
 
-    fn test(&mut self, id: NodeId, is_diving: bool, queue: &mut VecDeque<NodeId>) -> Result<(), Reason> {
+    fn test(&mut self, id: NodeId, is_diving: bool, queue: &mut VecDeque<NodeId>) -> Result<(), Halt> {
         let (puzzle, state) = (self.puzzle, self.state(id));
         let visit = &mut self.seen.data_mut()[id.index()];
         visit.is_tested = true;
@@ -192,7 +189,6 @@ impl<P: Puzzle> Survey<'_, P> {
             self.report(Fault::UnstableMoves, id, format_args!("move {place} was {first:?}, and then {second:?}"));
         }
         capabilities::test(self, id, &state, &moves);
-        if_offered(puzzle.packing(), |packing| packing::test(self, id, &state, packing));
 
         for (mv, next) in moves {
             self.moves += 1;
@@ -201,6 +197,9 @@ impl<P: Puzzle> Survey<'_, P> {
                 self.report(Fault::BadCost, id, format_args!("{mv:?} costs {step}, after {so_far} so far"));
                 so_far
             });
+            if let Some(dearest) = puzzle.dearest_move().filter(|&dearest| dearest < step) {
+                self.report(Fault::BadCost, id, format_args!("{mv:?} costs {step}, and `dearest_move` is {dearest}"));
+            }
             let visit = || Visit {
                 parent: Some(id),
                 mv: Some(mv.clone()),

@@ -2,38 +2,38 @@
 
 use super::Promise;
 use super::graph::Graph;
-use super::model::{Offers, Outcome, Solve, Solvers};
+use super::model::{Outcome, Solve, Solvers};
 use super::plane::Plane;
+use super::rules::{Offers, Solved, Truth};
+use super::shuffle::Shuffle;
 use crate::engine::Setup;
 use crate::puzzle::Dice;
 use crate::{Error, Limits, Proof, Reason, Status};
 
 const GRAPHS: u64 = 750;
+const SHUFFLES: u64 = 450;
 /// Ends the walk of an engine that plays move by move.
 const STEPS: u64 = 300;
 
-/// The least cost and the fewest moves of a route. Infinite if there is none.
-#[derive(Clone, Copy, Debug)]
-struct Truth {
-    cost: f64,
-    moves: f64,
-}
-
 pub(super) fn on_random_graphs(solvers: &Solvers<'_>, promise: Promise) {
     let (mut solvable, mut solved) = (0, 0);
-    for seed in 0..GRAPHS {
+    for seed in 0..GRAPHS + SHUFFLES {
         let mut dice = Dice::new(seed);
-        let (solve, mut graph) = match (seed % 3, solvers.float) {
-            (1, _) => (solvers.wide, Graph::random(&mut dice, 1e12, f64::floor)),
-            (2, Some(float)) => (float, Graph::random(&mut dice, 1e5, |cost| cost)),
-            _ => (solvers.narrow, Graph::random(&mut dice, 1e5, f64::floor)),
+        let (solve, dearest, round): (_, _, fn(f64) -> f64) = match (seed % 3, solvers.float) {
+            (1, _) => (solvers.wide, 1e12, f64::floor),
+            (2, Some(float)) => (float, 1e5, |cost| cost),
+            _ => (solvers.narrow, 1e5, f64::floor),
         };
-        if seed % 4 == 0 {
-            graph.add_starts(&mut dice);
-        }
-        let truth = Truth { cost: graph.least_from_starts(|edge| edge.cost), moves: graph.least_from_starts(|_| 1.0) };
-        let [is_dense, packing, lending] = [(); 3].map(|()| dice.below(2) == 0);
-        let offers = Offers { dense_count: is_dense.then_some(graph.node_count()), packing, lending, symmetry: false };
+        let graph: Box<dyn Solved> = if seed < GRAPHS {
+            let mut graph = Graph::random(&mut dice, dearest, round);
+            if seed % 4 == 0 {
+                graph.add_starts(&mut dice);
+            }
+            Box::new(graph)
+        } else {
+            Box::new(Shuffle::random(&mut dice))
+        };
+        let (truth, offers) = (graph.truth(), graph.offers().some(&mut dice));
         let highest_threshold = [None, Some(0), Some(4)][dice.below(3)];
 
         let free = Limits::default();
@@ -42,7 +42,7 @@ pub(super) fn on_random_graphs(solvers: &Solvers<'_>, promise: Promise) {
         {
             let (limits_and_steps, wants_closest) = (limits.steps(STEPS), seed % 2 == 0);
             let setup = Setup { limits: limits_and_steps, seed, highest_threshold, wants_closest, ..Setup::default() };
-            let outcome = solve(&graph, offers, setup);
+            let outcome = solve(&*graph, offers, setup);
             let fault = match &outcome {
                 Ok(outcome) => falsehood(outcome, truth, limits).or_else(|| {
                     let is_due = limits == free

@@ -1,6 +1,6 @@
 //! Small explicit graphs, and the truth about them.
 
-use super::model::{Edge, Rules};
+use super::rules::{Edge, Offers, Rules, Solved, Truth};
 use crate::puzzle::Dice;
 
 /// It starts at node 0, and perhaps at others.
@@ -14,10 +14,15 @@ pub(super) struct Graph {
 }
 
 impl Graph {
+    /// With no heuristic.
+    pub fn new(nodes: usize, edges: Vec<Edge>, goals: Vec<u64>) -> Self {
+        Self { edges, other_starts: Vec::new(), goals, estimates: vec![0.0; nodes] }
+    }
+
     /// One move of each cost, and then the goal.
     pub fn chain(costs: &[f64]) -> Self {
-        let edges = costs.iter().zip(0..).map(|(&cost, from)| Edge { from, to: from + 1, cost }).collect();
-        Self { edges, other_starts: Vec::new(), goals: vec![costs.len() as u64], estimates: vec![0.0; costs.len() + 1] }
+        let edges = costs.iter().zip(0..).map(|(&cost, from)| Edge { from, to: from + 1, cost, kind: 0 }).collect();
+        Self::new(costs.len() + 1, edges, vec![costs.len() as u64])
     }
 
     /// Has loops, parallel and free edges, and a heuristic that is admissible but seldom consistent. `round` makes a
@@ -28,11 +33,11 @@ impl Graph {
         let dearest = [1.5, 10.0, dearest][dice.below(3)];
         let edge = |dice: &mut Dice| {
             let cost = round((dice.fraction() * 1.1 - 0.1).max(0.0) * dearest);
-            Edge { from: dice.below(nodes) as u64, to: dice.below(nodes) as u64, cost }
+            Edge { from: dice.below(nodes) as u64, to: dice.below(nodes) as u64, cost, kind: 0 }
         };
         let edges = (0..dice.below(4 * nodes)).map(|_| edge(dice)).collect();
         let goals = (0..1 + dice.below(2)).map(|_| dice.below(nodes) as u64).collect();
-        let mut graph = Self { edges, other_starts: Vec::new(), goals, estimates: vec![0.0; nodes] };
+        let mut graph = Self::new(nodes, edges, goals);
         let estimate = |truth: f64| match dice.below(3) {
             0 => 0.0,
             1 => round(truth * 0.999),
@@ -48,17 +53,17 @@ impl Graph {
         self.other_starts = (0..1 + dice.below(2)).map(|_| dice.below(self.node_count()) as u64).collect();
     }
 
-    pub fn least_from_starts(&self, length: fn(&Edge) -> f64) -> f64 {
+    fn least_from_starts(&self, length: fn(&Edge) -> f64) -> f64 {
         let distances = self.distances(length);
         self.other_starts.iter().map(|&start| distances[start as usize]).fold(distances[0], f64::min)
     }
 
-    pub fn node_count(&self) -> usize {
+    fn node_count(&self) -> usize {
         self.estimates.len()
     }
 
     /// From each node to its nearest goal, by Bellman and Ford's method, which shares nothing with any engine.
-    fn distances(&self, length: fn(&Edge) -> f64) -> Vec<f64> {
+    pub fn distances(&self, length: fn(&Edge) -> f64) -> Vec<f64> {
         let mut distances = vec![f64::INFINITY; self.node_count()];
         self.goals.iter().for_each(|&goal| distances[goal as usize] = 0.0);
         let mut has_changed = true;
@@ -92,5 +97,15 @@ impl Rules for Graph {
     }
     fn estimate(&self, node: u64) -> f64 {
         self.estimates[node as usize]
+    }
+}
+
+impl Solved for Graph {
+    fn truth(&self) -> Truth {
+        Truth { cost: self.least_from_starts(|edge| edge.cost), moves: self.least_from_starts(|_| 1.0) }
+    }
+    fn offers(&self) -> Offers {
+        let dearest_move = self.edges.iter().map(|edge| edge.cost).reduce(f64::max);
+        Offers { dense_count: Some(self.node_count()), dearest_move, ..Offers::default() }
     }
 }

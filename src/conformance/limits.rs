@@ -3,8 +3,9 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::model::{BOXED_BYTES, Offers, Solve};
+use super::model::{BOXED_BYTES, Solve};
 use super::plane::Plane;
+use super::rules::Offers;
 use crate::engine::Setup;
 use crate::kernel::thread_count;
 use crate::{Cancel, Limits, Reason, Status};

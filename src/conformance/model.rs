@@ -6,53 +6,13 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
+use super::rules::{Edge, Offers, Rules};
 use crate::engine::Setup;
-use crate::puzzle::{ByBytes, Dense, Features, Packing, Reverse, Symmetry};
+use crate::puzzle::{Abstraction, ByBytes, Dense, Features, Labels, Packing, Pruning, Reverse, Symmetry};
 use crate::{Cost, Engine, Error, Moves, Proof, Puzzle, Solver, Status};
 
 /// What a [`Boxed`] state says that it owns.
 pub(super) const BOXED_BYTES: usize = 1000;
-
-/// A move between numbered nodes.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Edge {
-    pub from: u64,
-    pub to: u64,
-    pub cost: f64,
-}
-
-impl PartialEq for Edge {
-    fn eq(&self, other: &Self) -> bool {
-        (self.from, self.to, self.cost.to_bits()) == (other.from, other.to, other.cost.to_bits())
-    }
-}
-
-impl Eq for Edge {}
-
-pub(super) trait Rules: Sync {
-    fn start(&self) -> u64;
-    fn goals(&self) -> &[u64];
-    fn edges_from(&self, node: u64) -> Vec<Edge>;
-    fn edges_into(&self, node: u64) -> Vec<Edge>;
-    fn estimate(&self, node: u64) -> f64;
-
-    fn other_starts(&self) -> &[u64] {
-        &[]
-    }
-
-    fn canonical(&self, node: u64) -> u64 {
-        node
-    }
-}
-
-/// The capabilities that a model offers.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Offers {
-    pub dense_count: Option<usize>,
-    pub packing: bool,
-    pub lending: bool,
-    pub symmetry: bool,
-}
 
 /// A report, whatever its types.
 #[derive(Debug)]
@@ -75,7 +35,10 @@ pub(super) fn solver<S: Node, C: Cost>(
 ) -> impl Fn(&dyn Rules, Offers, Setup) -> Result<Outcome, Error> {
     move |rules, offers, setup| {
         let mut model = Model::<S, C> { rules, offers, token: Arc::new(()), most_alive: 0.into(), types: PhantomData };
-        model.offers.packing |= engine.misfit(&model).is_some();
+        if engine.misfit(&model).is_some() {
+            (model.offers.lacks_reverse, model.offers.lacks_features) = (false, false);
+            model.offers.packing |= engine.misfit(&model).is_some();
+        }
         let report = Solver::with_setup(engine, setup).solve(&model)?;
         Ok(Outcome {
             status: report.status,
@@ -99,30 +62,42 @@ pub(super) struct Solvers<'a> {
     pub float: Option<Solve<'a>>,
 }
 
-pub(super) trait Node: Clone + Eq + Hash + Debug + Send + Sync + 'static {
+/// The bytes of a node's number, from the lowest.
+pub(super) type Plain = [u8; 8];
+
+pub(super) trait Node: Clone + Eq + Hash + Debug + Send + Sync + AsRef<[u8]> + AsMut<[u8]> + 'static {
     fn new(number: u64, token: &Arc<()>) -> Self;
-    fn number(&self) -> u64;
+
+    fn number(&self) -> u64 {
+        ByBytes.unpack(self.as_ref())
+    }
 }
 
-impl Node for u64 {
+impl Node for Plain {
     fn new(number: u64, _: &Arc<()>) -> Self {
-        number
-    }
-    fn number(&self) -> u64 {
-        *self
+        number.to_le_bytes()
     }
 }
 
 /// A state that owns something, which the kernel treats differently. Its token counts how many exist.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Boxed(u64, Arc<()>);
+pub(super) struct Boxed(Plain, Arc<()>);
 
 impl Node for Boxed {
     fn new(number: u64, token: &Arc<()>) -> Self {
-        Self(number, Arc::clone(token))
+        Self(number.to_le_bytes(), Arc::clone(token))
     }
-    fn number(&self) -> u64 {
-        self.0
+}
+
+impl AsRef<[u8]> for Boxed {
+    fn as_ref(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+impl AsMut<[u8]> for Boxed {
+    fn as_mut(&mut self) -> &mut [u8] {
+        &mut self.0
     }
 }
 
@@ -170,6 +145,16 @@ impl<S: Node, C: Cost> Puzzle for Model<'_, S, C> {
     fn heuristic(&self, state: &S) -> C {
         C::from_f64(self.rules.estimate(state.number()))
     }
+    /// Depends on the parent's estimate, so that a wrong one shows.
+    fn heuristic_after(&self, from: &S, estimate: C, _: &Edge, to: &S) -> C {
+        C::from_f64(self.heuristic(to).to_f64() + (estimate.to_f64() - self.heuristic(from).to_f64()))
+    }
+    fn dearest_move(&self) -> Option<C> {
+        self.offers.dearest_move.map(C::from_f64)
+    }
+    fn is_reversible(&self) -> bool {
+        self.offers.is_reversible
+    }
     fn heap_bytes(&self, _: &S) -> usize {
         if std::mem::needs_drop::<S>() { BOXED_BYTES } else { 0 }
     }
@@ -183,10 +168,19 @@ impl<S: Node, C: Cost> Puzzle for Model<'_, S, C> {
         self.offers.symmetry.then_some(self)
     }
     fn reverse(&self) -> Option<&impl Reverse<S, Edge>> {
-        Some(self)
+        (!self.offers.lacks_reverse).then_some(self)
     }
     fn features(&self) -> Option<&impl Features<S>> {
-        Some(self)
+        (!self.offers.lacks_features).then_some(self)
+    }
+    fn labels(&self) -> Option<&impl Labels<S>> {
+        self.offers.labels.map(|_| self)
+    }
+    fn abstraction(&self) -> Option<&impl Abstraction<S, Edge, C>> {
+        self.offers.patterns.then_some(self)
+    }
+    fn pruning(&self) -> Option<&impl Pruning<Edge>> {
+        self.offers.pruning.then_some(self)
     }
 }
 
@@ -195,7 +189,7 @@ impl<S: Node, C: Cost> Dense<S> for Model<'_, S, C> {
         self.offers.dense_count.unwrap_or(0)
     }
     fn index(&self, state: &S) -> usize {
-        state.number() as usize
+        self.rules.index(state.number())
     }
 }
 
@@ -231,5 +225,38 @@ impl<S: Node, C: Cost> Features<S> for Model<'_, S, C> {
     }
     fn facts(&self, state: &S, out: &mut Vec<u32>) {
         out.extend([state.number() % 2, 2 + state.number() % 3].map(|fact| fact as u32));
+    }
+}
+
+impl<S: Node, C: Cost> Labels<S> for Model<'_, S, C> {
+    fn labels<'s>(&self, state: &'s S) -> &'s [u8] {
+        &state.as_ref()[..self.offers.labels.unwrap_or(0)]
+    }
+    fn labels_mut<'s>(&self, state: &'s mut S) -> &'s mut [u8] {
+        &mut state.as_mut()[..self.offers.labels.unwrap_or(0)]
+    }
+    fn is_special(&self, label: u8) -> bool {
+        self.rules.is_special(label)
+    }
+}
+
+impl<S: Node, C: Cost> Abstraction<S, Edge, C> for Model<'_, S, C> {
+    fn pattern_count(&self) -> usize {
+        2
+    }
+    fn project(&self, pattern: usize, state: &S) -> S {
+        self.state(self.rules.project(pattern, state.number()))
+    }
+    fn share(&self, pattern: usize, _: &S, edge: &Edge, _: &S) -> Option<C> {
+        self.offers.shares.then(|| if self.rules.pays(pattern, edge) { C::from_f64(edge.cost) } else { C::ZERO })
+    }
+}
+
+/// The history is the kind of the last move, plus 1.
+impl<S: Node, C: Cost> Pruning<Edge> for Model<'_, S, C> {
+    fn after(&self, history: u32, edge: &Edge) -> Option<u32> {
+        let is_needless =
+            history.checked_sub(1).is_some_and(|last| self.rules.is_needless_after(last as usize, edge.kind));
+        (!is_needless).then_some(edge.kind as u32 + 1)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::model::{Edge, Rules};
+use super::rules::{Edge, Rules};
 
 pub(super) struct Plane {
     start: u64,
@@ -35,7 +35,7 @@ impl Plane {
         }
         let edge = |(from, to)| {
             let (x, y) = point(to);
-            Edge { from, to, cost: (1 + (x ^ y).wrapping_mul(x + y) % 3).into() }
+            Edge { from, to, cost: (1 + (x ^ y).wrapping_mul(x + y) % 3).into(), kind: 0 }
         };
         ends.into_iter().flatten().map(edge).collect()
     }

@@ -8,7 +8,7 @@ use std::time::Duration;
 use super::bound::Bound;
 use super::findings::Findings;
 use super::memory::{Counted, LONGEST_AUDIT, Ledger, SHORTEST_AUDIT};
-use super::{Cancel, Effort, Limits, Memory, Progress, Reason, Shelf, Stopwatch};
+use super::{Cancel, Effort, Limits, Memory, Progress, Reason, Schedule, Shelf, Stopwatch};
 use crate::{Cost, Puzzle};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -63,6 +63,10 @@ pub struct Context {
     /// False in a side search, whose bounds say nothing about the puzzle.
     pub(super) is_proving: bool,
     pub(super) rests_on_heuristic: AtomicBool,
+    /// Whether some estimates came from `heuristic_after`.
+    pub(super) rests_on_updates: AtomicBool,
+    /// One for each set of contracts that engines may rest on side by side.
+    pub(crate) schedules: [Schedule; 5],
     pub(super) next_audit_micros: AtomicU64,
     pub(super) next_progress_micros: AtomicU64,
 }
@@ -108,6 +112,8 @@ impl Context {
             lower_bound: Bound::default(),
             is_proving: true,
             rests_on_heuristic: AtomicBool::new(true),
+            rests_on_updates: AtomicBool::new(false),
+            schedules: Default::default(),
             next_audit_micros: AtomicU64::new(first_audit.as_micros() as u64),
             next_progress_micros: AtomicU64::new(PROGRESS_EVERY.as_micros() as u64),
         }
@@ -299,6 +305,16 @@ impl Context {
     #[inline]
     pub(crate) fn rests_on_heuristic(&self) -> bool {
         self.rests_on_heuristic.load(Relaxed)
+    }
+
+    /// Has the runner test `heuristic_after` along the route too.
+    pub(crate) fn rely_on_updates(&self) {
+        self.rests_on_updates.store(true, Relaxed);
+    }
+
+    #[inline]
+    pub(crate) fn rests_on_updates(&self) -> bool {
+        self.rests_on_updates.load(Relaxed)
     }
 
     /// The size from which some way of working pays, which is `usual` except in tests.

@@ -61,6 +61,13 @@ pub enum Halt {
     Fault(Box<Error>),
 }
 
+impl Halt {
+    /// For a caller that can only stop.
+    pub(crate) fn reason(&self) -> Reason {
+        if let Self::Stopped(reason) = self { *reason } else { Reason::Incomplete }
+    }
+}
+
 impl From<Reason> for Halt {
     fn from(reason: Reason) -> Self {
         Self::Stopped(reason)

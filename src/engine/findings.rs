@@ -1,6 +1,7 @@
 //! What a search has found before its end. A context does not know the puzzle's types, so they are erased.
 
 use std::any::Any;
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Choice;
@@ -17,6 +18,8 @@ pub(super) struct Findings {
     /// The derived tables that are in use.
     pub guide: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
     pub gauge: Arc<Gauge>,
+    /// The packed bytes of the first states that were sampled, by their hashes.
+    pub packed: Mutex<HashMap<u64, Vec<u8>>>,
 }
 
 /// Keeps the value that came with the least number.

@@ -3,6 +3,7 @@
 //! A *poll* reads the precise clock, hands in the counts and tests every limit. Its stride follows the puzzle's speed.
 //! A puzzle may turn slow at once, though, so between polls a cheap *glance* sees whether the coarse clock has ticked.
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 use super::{Context, Reason};
@@ -80,6 +81,17 @@ impl Meter<'_> {
         }
         self.checks_left -= 1;
         Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn context(&self) -> &Context {
+        self.context
+    }
+
+    /// The expansions of the whole search, as far as this thread knows.
+    #[inline]
+    pub(crate) fn expanded_in_all(&self) -> u64 {
+        self.context.expanded.load(Relaxed) + self.expanded()
     }
 
     /// Tests the limits if the coarse clock has ticked.

@@ -19,6 +19,7 @@ mod player;
 mod reason;
 mod replay;
 mod report;
+mod schedule;
 mod shelf;
 #[cfg(feature = "disk")]
 mod site;
@@ -47,8 +48,9 @@ pub use meter::Meter;
 pub use player::{Player, Turn};
 pub use reason::Reason;
 pub use replay::{Route, replay};
-pub(crate) use replay::{RouteOf, follow, overestimate, replay_from_any, without_loops};
+pub(crate) use replay::{RouteOf, first_excess, follow, overestimate, replay_from_any, without_loops};
 pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, Report, Status};
+pub(crate) use schedule::{Sample, Schedule, blame, breached};
 pub(crate) use shelf::Shelf;
 #[cfg(feature = "disk")]
 pub(crate) use {gauge::Gauge, site::Site};

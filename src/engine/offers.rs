@@ -85,6 +85,11 @@ impl Context {
         std::mem::replace(&mut *self.findings().guide.lock().ok()?, new)
     }
 
+    /// Notes the bytes of a state with this hash, and gives those of the last one.
+    pub(crate) fn swap_packed(&self, hash: u64, bytes: Vec<u8>) -> Option<Vec<u8>> {
+        self.findings().packed.lock().ok()?.insert(hash, bytes)
+    }
+
     #[inline]
     pub(crate) fn offered_route<P: Puzzle>(&self) -> Option<RouteOf<P>> {
         self.findings.get()?.route.get()

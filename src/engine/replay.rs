@@ -107,8 +107,21 @@ fn bad_answer(why: std::fmt::Arguments<'_>) -> Halt {
     Error::BadAnswer(why.to_string()).into()
 }
 
-/// Says where the heuristic claims more than the rest of `route` costs, if it does.
-pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &Route<P::State, P::Move, P::Cost>) -> Option<String> {
+/// Says where the puzzle's heuristic claims more than the rest of `route` costs, if it does.
+#[inline]
+pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &RouteOf<P>) -> Option<String> {
+    let (step, estimate, rest) = first_excess(puzzle, route, |state| puzzle.heuristic(state))?;
+    let place = if step == 0 { "at the start".to_owned() } else { format!("after move {step}") };
+    Some(format!("the heuristic overestimates: it gives {estimate} {place}, but the route from there costs {rest}"))
+}
+
+/// The place of the first state whose `estimate` exceeds what the rest of `route` costs, with those two numbers.
+#[inline]
+pub(crate) fn first_excess<P: Puzzle>(
+    puzzle: &P,
+    route: &RouteOf<P>,
+    estimate: impl Fn(&P::State) -> P::Cost,
+) -> Option<(usize, P::Cost, P::Cost)> {
     // Of the whole cost, since an estimate at the goal may round to a hair above 0.
     let slack =
         if P::Cost::IS_INTEGER { P::Cost::ZERO } else { P::Cost::from_f64(route.cost.to_f64() * P::Cost::DRIFT) };
@@ -119,15 +132,12 @@ pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &Route<P::State, P::Mov
         }
         // Engines ask about the form that they store.
         let form = puzzle.symmetry().map(|symmetry| symmetry.canonical(state));
-        let estimate = puzzle.heuristic(form.as_ref().unwrap_or(state));
+        let estimate = estimate(form.as_ref().unwrap_or(state));
         if rest.plus(slack).is_some_and(|most| estimate > most) {
             first = Some((step, estimate, rest));
         }
     }
-    first.map(|(step, estimate, rest)| {
-        let place = if step == 0 { "at the start".to_owned() } else { format!("after move {step}") };
-        format!("the heuristic overestimates: it gives {estimate} {place}, but the route from there costs {rest}")
-    })
+    first
 }
 
 /// The states less every stretch that comes back to where it began.

@@ -135,6 +135,7 @@ impl Context {
         if *scope == Scope::Whole {
             self.lower_bound.raise_to(&context.lower_bound);
         }
+        self.rests_on_updates.fetch_or(*scope != Scope::Other && context.rests_on_updates(), Relaxed);
         self.small_peak.fetch_max(context.small_peak.load(Relaxed), Relaxed);
         self.next_audit_micros.fetch_max(context.next_audit_micros.load(Relaxed), Relaxed);
         self.next_progress_micros.fetch_max(context.next_progress_micros.load(Relaxed), Relaxed);

@@ -2,7 +2,7 @@
 
 use super::held::Held;
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit, search_from_one};
-use crate::kernel::{Arrival, Backwards, Batch, Closest, Expander, NodeId, Paths, Queue};
+use crate::kernel::{Arrival, Backwards, Batch, Closest, Expander, NodeId, Paths, Queue, Role, Sampler};
 use crate::puzzle::{Arithmetic, Reverse, canonical, if_offered};
 use crate::{Cost, Puzzle};
 
@@ -40,7 +40,7 @@ impl Engine for Bidirectional {
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
         let search = |reverse| {
-            let mut search = BothEnds::new(puzzle, starts, reverse, context);
+            let mut search = BothEnds::new(puzzle, starts, reverse, context)?;
             let ended = search.take_turn(usize::MAX);
             search.finish(ended.map(drop))
         };
@@ -107,7 +107,8 @@ pub(super) struct BothEnds<'a, P: Puzzle> {
 
 impl<P: Puzzle> Held<P::State> for BothEnds<'_, P> {
     fn take_turn(&mut self, mut nodes: usize) -> Result<bool, Halt> {
-        let (context, expander) = (self.context, &mut Expander::new(self.puzzle, self.context));
+        let (context, expander) =
+            (self.context, &mut Expander::in_role(self.puzzle, self.context, Role::Meeting, true));
         if !std::mem::replace(&mut self.has_begun, true) {
             self.absorb(expander, Direction::Forward)?;
             self.absorb(expander, Direction::Backward)?;
@@ -166,18 +167,20 @@ impl<'a, P: Puzzle> BothEnds<'a, P> {
         starts: &'a [P::State],
         reverse: &impl Reverse<P::State, P::Move>,
         context: &'a Context,
-    ) -> Self {
-        Self {
+    ) -> Result<Self, Halt> {
+        let goals = reverse.goals();
+        Sampler::visit_starts(puzzle, &goals, Role::Backward, true)?;
+        Ok(Self {
             puzzle,
             starts,
             context,
             forward: Side::new(puzzle, context, starts.iter().cloned()),
-            backward: Side::new(puzzle, context, reverse.goals()),
+            backward: Side::new(puzzle, context, goals),
             has_begun: false,
             unmet: P::Cost::ZERO,
             best: None,
             closest: Closest::new(context),
-        }
+        })
     }
 
     fn finish_forward(&mut self) -> Result<(), Halt> {

@@ -78,7 +78,9 @@ impl<E: Engine> Engine for Derived<E> {
         if const { P::ALWAYS_HAS_CHANCE } {
             return Err(broken_promise_of_chance());
         }
-        let _guidance = Supply::new(puzzle, context).ok_or(Reason::Incomplete)?.guide(self.states)?;
-        search_from(&self.engine, puzzle, starts, context)
+        let guidance = Supply::new(puzzle, context).ok_or(Reason::Incomplete)?.guide(self.states, starts)?;
+        let claim = search_from(&self.engine, puzzle, starts, context);
+        guidance.certify(puzzle, starts, claim.as_ref().ok())?;
+        claim
     }
 }

@@ -9,9 +9,9 @@ use pathfinding::NodeRefs;
 use pathfinding::num_traits::Zero;
 use pathfinding::prelude::{astar, bfs, dijkstra, fringe};
 
-use crate::engine::{Claim, Context, Halt, Memory, Meter};
+use crate::engine::{Claim, Context, Halt, Memory};
 use crate::heuristics::Estimator;
-use crate::puzzle::{Symmetry, for_each_move};
+use crate::kernel::Expander;
 use crate::{Cost, Engine, Error, Proof, Puzzle, Reason};
 
 /// Runs the [`pathfinding`] crate on a puzzle, so that `solve compare` shows what the other engines gain over it.
@@ -83,16 +83,15 @@ impl Engine for Reference {
         if !is_informed {
             context.ignore_heuristic();
         }
-        let canonical =
-            |start: &P::State| puzzle.symmetry().map_or_else(|| start.clone(), |symmetry| symmetry.canonical(start));
-        let mut starts: Vec<_> = starts.iter().map(canonical).collect();
+        let expander = Expander::new(puzzle, context);
+        let mut starts: Vec<_> = starts.iter().map(|start| expander.canonical(start)).collect();
         let has_limit = context.limits().depth.is_some() || !context.allows_cost(P::Cost::INFINITE);
         let mut watch = Watch {
             puzzle,
             estimator: Estimator::new(puzzle, context),
             context,
             is_informed,
-            meter: context.meter(),
+            expander,
             memory: context.memory(),
             stored_before: STORED.get(),
             ways: has_limit.then(|| starts.iter().map(|start| (start.clone(), (0, P::Cost::ZERO))).collect()),
@@ -166,7 +165,7 @@ struct Watch<'a, P: Puzzle> {
     estimator: Estimator<'a, P>,
     context: &'a Context,
     is_informed: bool,
-    meter: Meter<'a>,
+    expander: Expander<'a, P>,
     memory: Memory,
     stored_before: usize,
     /// Under a limit on depth or cost, the fewest moves and the least cost that are known for each state.
@@ -181,7 +180,7 @@ struct Watch<'a, P: Puzzle> {
 
 impl<P: Puzzle> Watch<'_, P> {
     fn estimate(&mut self, state: &P::State) -> P::Cost {
-        if let Err(reason) = self.meter.check() {
+        if let Err(reason) = self.expander.check() {
             self.halt.get_or_insert(reason.into());
         }
         let estimate =
@@ -203,19 +202,12 @@ impl<P: Puzzle> Watch<'_, P> {
         // An entry of the crate's map, its index while that doubles, and a share of its queue.
         let copies = if way.is_some() { 2 } else { 1 };
         let each = copies * (size_of::<P::State>() + self.puzzle.heap_bytes(state) + 56);
-        if let Err(reason) =
-            self.meter.expand().and_then(|()| self.memory.set((STORED.get() - self.stored_before) * each))
-        {
+        if let Err(reason) = self.memory.set((STORED.get() - self.stored_before) * each) {
             self.halt.get_or_insert(reason.into());
             return;
         }
-        let puzzle = self.puzzle;
-        for_each_move(puzzle, state, |mv, next| {
-            let cost = puzzle.cost(state, &mv, &next);
-            if P::Cost::ZERO.plus(cost).is_none() {
-                return self.halt = Some(Error::BadCost(format!("{mv:?} from {state:?} costs {cost}")).into());
-            }
-            let next = puzzle.symmetry().map(|symmetry| symmetry.canonical(&next)).unwrap_or(next);
+        let expanded = self.expander.expand(state, P::Cost::ZERO, |_, next, cost| {
+            let next = next.into_owned();
             if let (Some(ways), Some((moves, so_far))) = (&mut self.ways, way) {
                 let total = Total(so_far) + Total(cost);
                 if !self.context.allows_cost(total.0) {
@@ -227,7 +219,9 @@ impl<P: Puzzle> Watch<'_, P> {
             }
             self.successors.push_back((Counted::new(next), Total(cost)));
         });
-        self.meter.generate(self.successors.len());
+        if let Err(halt) = expanded {
+            self.halt.get_or_insert(halt);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 use super::flood::context_for;
 use crate::engine::{Context, Halt, Route, RouteOf, add_cost, checked_estimate, overestimate};
 use crate::engines::{Informed, Yen};
-use crate::kernel::{Expander, Space};
+use crate::kernel::{Expander, Role, Sampler, Space};
 use crate::puzzle::{moves_from, starts_of};
 use crate::{Cost, Error, Limits, Puzzle};
 
@@ -27,21 +27,19 @@ pub fn routes_by_cost<P: Puzzle>(
         let context = context_for(puzzle, Limits { depth: None, ..limits })?;
         let mut starts = starts_of(puzzle);
         starts.retain(|start| !puzzle.is_unsolvable(start));
-        let yen = Yen::new(puzzle, &mut Expander::without_symmetry(puzzle, &context), starts, true)?;
+        Sampler::visit_starts(puzzle, &starts, Role::Forward, false)?;
+        let yen = Yen::new(puzzle, &mut Expander::without_symmetry(puzzle, &context), starts, true, limits.depth)?;
         Ok((yen, context))
     };
     let mut search = Some(begin());
-    let routes = std::iter::from_fn(move || {
+    std::iter::from_fn(move || {
         let next = search.take()?.and_then(|(mut yen, context)| {
             let route = next_route(puzzle, &mut yen, &context)?;
             search = route.is_some().then_some(Ok((yen, context)));
             Ok(route)
         });
         next.transpose()
-    });
-    routes.filter(
-        move |route| !matches!((route, limits.depth), (Ok(route), Some(most)) if route.moves.len() as u64 > most),
-    )
+    })
 }
 
 fn next_route<P: Puzzle>(

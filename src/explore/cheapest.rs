@@ -27,7 +27,7 @@ pub fn cheapest_routes<P: Puzzle>(
     let context = context_for(puzzle, Limits { depth: None, ..limits })?;
     let mut starts = starts_of(puzzle);
     starts.retain(|start| !puzzle.is_unsolvable(start));
-    let (mut search, mut batch) = begin(puzzle, starts.iter().cloned(), Order::Estimate, &context);
+    let (mut search, mut batch) = begin(puzzle, starts.clone(), Order::Estimate, &context)?;
     let mut expander = Expander::without_symmetry(puzzle, &context);
     let is_dearer = |priority, cost: P::Cost| cost.beats(P::Cost::from_key(priority));
     let goals = cheapest_goals(&mut search, (&mut expander, &mut batch), false, is_dearer)?;

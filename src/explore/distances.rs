@@ -2,10 +2,11 @@
 
 use super::flood::{begin, context_for};
 use super::turned::turn;
-use crate::engine::{Context, Halt, Route, follow};
+use crate::contracts::reverse::test_goal;
+use crate::engine::{Context, Halt, Route, blame, follow};
 use crate::engines::Order;
-use crate::kernel::{Backwards, Expander, Goalless, Indexing, Node, NodeId, Space, Table};
-use crate::puzzle::{Arithmetic, Reverse, if_offered, key_above};
+use crate::kernel::{Backwards, Expander, Goalless, Indexing, Node, NodeId, Space, Table, backward};
+use crate::puzzle::{Arithmetic, Reverse, if_offered, key_above, starts_of};
 use crate::{Cost, Error, Limits, Puzzle, Reason};
 
 /// The least cost between each state and its nearest source, with a route of that cost.
@@ -59,8 +60,13 @@ pub fn distances_from<P: Puzzle>(
 pub fn distances_to_goals<P: Puzzle>(puzzle: &P, limits: Limits) -> Result<Distances<'_, P>, Error> {
     let context = context_for(puzzle, limits)?;
     let by_reverse = if_offered(puzzle.reverse(), |reverse| {
-        let mut expander = Expander::without_symmetry(puzzle, &context);
-        Distances::search(puzzle, reverse.goals(), &mut Backwards(&mut expander), &context)
+        let (mut expander, goals) = (Expander::without_symmetry(puzzle, &context), reverse.goals());
+        goals.iter().try_for_each(|goal| blame(goal, test_goal(puzzle.is_goal(goal), true)))?;
+        // A limit is for the search to report.
+        if let Err(fault @ Halt::Fault(_)) = backward::test_near(puzzle, starts_of(puzzle).iter(), false, &context) {
+            return Err(fault);
+        }
+        Distances::search(puzzle, goals, &mut Backwards(&mut expander), &context)
     });
     Ok(Distances { is_backward: true, ..by_reverse.unwrap_or_else(|| by_turning(puzzle, &context))? })
 }
@@ -96,7 +102,7 @@ impl<'a, P: Puzzle> Distances<'a, P> {
         space: &mut impl Space<State = P::State, Cost = P::Cost>,
         context: &Context,
     ) -> Result<Self, Halt> {
-        let (mut search, mut batch) = begin(puzzle, sources, Order::Cost, context);
+        let (mut search, mut batch) = begin(puzzle, sources.into_iter().collect(), Order::Cost, context)?;
         let stopped = loop {
             match search.step(&mut Goalless::<_>(space), &mut batch, usize::MAX) {
                 // A way through a state that was cut might be cheaper than any that is left.

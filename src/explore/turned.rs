@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::engine::{Context, Halt, Memory};
-use crate::kernel::{Expander, Node, NodeId, Outbox, Table, reserve};
+use crate::kernel::{Expander, Node, NodeId, Outbox, Role, Sampler, Table, reserve};
 use crate::puzzle::{Dense, starts_of};
 use crate::{Cost, Moves, Puzzle};
 
@@ -24,7 +24,9 @@ pub(super) fn turn<P: Puzzle>(
     context: &Context,
 ) -> Result<Turned<P::Cost>, Halt> {
     let (mut expander, mut batch) = (Expander::without_symmetry(puzzle, context), table.batch());
-    for start in starts_of(puzzle) {
+    let starts = starts_of(puzzle);
+    Sampler::visit_starts(puzzle, &starts, Role::Forward, false)?;
+    for start in starts {
         batch.send(table, Cow::Owned(start), Node { parent: None, cost: P::Cost::ZERO }, |_| true);
     }
     // Each move's target, source and cost.

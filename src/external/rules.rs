@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::packed::Packed;
 use crate::engine::{Context, Error, Halt};
 use crate::heuristics::Estimator;
-use crate::kernel::Expander;
+use crate::kernel::{Expander, Role};
 use crate::puzzle::{Arithmetic, Fingerprint, Packing, canonical, for_each_predecessor, if_offered};
 use crate::{Cost, Puzzle};
 
@@ -167,8 +167,7 @@ impl<P: Puzzle, K: Packing<P::State>> Rules for Typed<'_, P, K> {
     }
 
     fn expander<'a>(&'a self, context: &'a Context) -> Box<dyn Expand + 'a> {
-        let new = if self.method == Method::Count { Expander::without_symmetry } else { Expander::new };
-        Box::new((self, new(self.puzzle, context)))
+        Box::new((self, Expander::in_role(self.puzzle, context, Role::OnDisk, self.method != Method::Count)))
     }
 }
 

@@ -7,6 +7,7 @@ use super::search::Prove;
 use crate::Puzzle;
 use crate::engine::{Context, Effort, Error, Halt, Reason, planner_misfit};
 use crate::heuristics::Estimator;
+use crate::kernel::{Role, Sampler};
 use crate::puzzle::{Packing, if_offered, starts_of};
 
 /// What [`Solver::count`](crate::Solver::count) found.
@@ -48,6 +49,7 @@ fn search<P: Puzzle>(
     tally: &mut Tally,
 ) -> Result<(), Halt> {
     if_offered(puzzle.packing(), |packing| {
+        Sampler::visit_starts(puzzle, starts, Role::OnDisk, method != Method::Count)?;
         let rules = Typed { puzzle, packing, starts, method, estimator: Estimator::new(puzzle, context) };
         launch(&rules, threads, (context, prove), tally)
     })

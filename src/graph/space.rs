@@ -9,8 +9,8 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::engine::{Context, Setup, catch_panic, must_have_clock};
-use crate::kernel::Store;
+use crate::engine::{Context, Halt, Setup, catch_panic, must_have_clock};
+use crate::kernel::{Role, Sampler, Store};
 use crate::puzzle::{for_each_move, starts_of};
 use crate::{Error, Limits, Puzzle, Reason};
 
@@ -87,12 +87,15 @@ pub(crate) fn state_space_with<P: Puzzle>(
             stopped: None,
         };
         let mut expanded = 0;
-        space.stopped =
-            explore(puzzle, &Context::for_puzzle(puzzle, setup.clone()), passes_goals, &mut space, &mut expanded).err();
+        match explore(puzzle, &Context::for_puzzle(puzzle, setup.clone()), passes_goals, &mut space, &mut expanded) {
+            Ok(()) => {}
+            Err(Halt::Stopped(reason)) => space.stopped = Some(reason),
+            Err(Halt::Fault(error)) => return Err(*error),
+        }
         space.search_backwards(expanded);
         space.find_shortest_routes();
-        space
-    })
+        Ok(space)
+    })?
 }
 
 fn explore<P: Puzzle>(
@@ -101,7 +104,7 @@ fn explore<P: Puzzle>(
     passes_goals: bool,
     space: &mut StateSpace<P::State, P::Move>,
     expanded: &mut usize,
-) -> Result<(), Reason> {
+) -> Result<(), Halt> {
     let (mut seen, mut meter, mut children) = (Store::new(puzzle, context), context.meter(), Vec::new());
     let add_node = |space: &mut StateSpace<_, _>, state: P::State| {
         // The graph's copy of the state, the node's links, and its share of the work afterwards.
@@ -112,10 +115,12 @@ fn explore<P: Puzzle>(
         bytes
     };
     let (mut memory, mut graph_bytes) = (context.memory(), 0);
-    for start in starts_of(puzzle) {
+    let (starts, mut sampler) = (starts_of(puzzle), Sampler::new(puzzle, Role::Forward, false, context));
+    Sampler::visit_starts(puzzle, &starts, Role::Forward, false)?;
+    for start in starts {
         // The graph has a start whatever the limits.
         let inserted = seen.insert(Cow::Borrowed(&start), 0);
-        if inserted.map_or(space.layers[0] == 0, |(_, is_new)| is_new) {
+        if inserted.as_ref().map_or(space.layers[0] == 0, |&(_, is_new)| is_new) {
             graph_bytes += add_node(space, start);
             space.layers[0] += 1;
         }
@@ -126,16 +131,17 @@ fn explore<P: Puzzle>(
         let (state, depth) = (&space.graph[NodeIndex::new(*expanded)], *seen.data(node) as usize);
         if passes_goals || !puzzle.is_goal(state) {
             if !context.allows_depth(depth + 1) {
-                return Err(Reason::Depth);
+                return Err(Reason::Depth.into());
             }
             meter.expand()?;
+            sampler.visit(puzzle, state, &meter)?;
             // Costs play no part here, so this needs no `Expander`.
             for_each_move(puzzle, state, |mv, next| children.push((mv, next)));
             meter.generate(children.len());
             graph_bytes += children.len() * size_of::<petgraph::graph::Edge<P::Move>>();
             memory.set(graph_bytes)?;
             if space.graph.edge_count() + children.len() >= u32::MAX as usize {
-                return Err(Reason::Memory);
+                return Err(Reason::Memory.into());
             }
         }
         for (mv, next) in children.drain(..) {

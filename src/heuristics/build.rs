@@ -1,14 +1,14 @@
 //! Decides which tables a puzzle gets and how large, and builds them.
 
-use super::contracts::{Breach, breach};
 use super::flood::flood;
 use super::groups::Alphabet;
 use super::placements::{MOST_TABLES, Placements, Places, Predecessors, Scheme};
-use super::projection::Projection;
 use super::signatures::BYTES_A_STATE;
 use super::tables::{Database, Kind, Tables};
+use crate::contracts::Projection;
 use crate::engine::{Context, Error, Halt, Setup, catch_panic, must_have_clock, spare_bytes};
-use crate::puzzle::{Abstraction, Dice, Labels, MoveSink, Reverse, for_each_predecessor, if_offered, moves_from};
+use crate::kernel::{Role, Sampler, backward};
+use crate::puzzle::{Abstraction, Dice, Labels, MoveSink, Reverse, for_each_predecessor, if_offered};
 use crate::{Cost, Limits, Puzzle};
 
 /// The most states in a table unless the user says otherwise, which takes some seconds to build.
@@ -117,7 +117,8 @@ impl<'a, P: Puzzle> Builder<'a, P> {
     }
 
     pub fn build(&self, plan: &Plan, context: &Context) -> Result<Built, Halt> {
-        self.spot_check(context)?;
+        Sampler::visit_starts(self.puzzle, &self.goals, Role::Backward, true)?;
+        backward::test_states(self.puzzle, self.sample(), true, context)?;
         let placed = if_offered(self.puzzle.labels(), |labels| {
             plan.scheme.clone().map(|scheme| self.place(labels, scheme, context)).transpose()
         });
@@ -141,23 +142,6 @@ impl<'a, P: Puzzle> Builder<'a, P> {
             databases.push(Database { projection, distances: flooded.distances, is_additive: flooded.is_additive });
         }
         Ok((Tables(Kind::Hashed(databases)), is_cut))
-    }
-
-    /// A broken contract would give wrong proofs and no other sign, so a few states are always tested.
-    fn spot_check(&self, context: &Context) -> Result<(), Halt> {
-        let (puzzle, mut dice) = (self.puzzle, Dice::new(1));
-        let has_patterns = self.pattern_count() > 0 || self.alphabet.is_some();
-        for state in if has_patterns { self.sample() } else { Vec::new() } {
-            context.check()?;
-            let moves = if puzzle.is_goal(&state) { Vec::new() } else { moves_from(puzzle, &state) };
-            let (what, detail) = match breach(puzzle, &state, &moves, &mut dice) {
-                None => continue,
-                Some(Breach::Projection(detail) | Breach::Share(detail)) => ("abstraction", detail),
-                Some(Breach::Labels(detail)) => ("labels", detail),
-            };
-            return Err(Error::BadPuzzle(format!("`{what}` breaks its contract at {state:?}: {detail}")).into());
-        }
-        Ok(())
     }
 
     /// How many labels a table of `states` can keep. Labels that are tied to each other, as a cube's stickers are, have far

@@ -10,9 +10,9 @@ use crc32fast::Hasher;
 
 use super::build::{Built, Plan};
 use super::placements::Placements;
-use super::projection::Projection;
 use super::signatures::Signatures;
 use super::tables::{Database, Kind, Tables};
+use crate::contracts::Projection;
 use crate::engine::{Context, Halt, Memory, Stopwatch};
 use crate::kernel::prefer_huge_pages;
 use crate::puzzle::Fingerprint;

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::Tables;
-use crate::engine::{Context, Halt, Memory, add_cost};
-use crate::puzzle::if_offered;
+use crate::contracts::Step;
+use crate::engine::{Claim, Context, Error, Halt, Memory, add_cost, first_excess, replay_from_any};
+use crate::kernel::backward;
+use crate::puzzle::{Dice, if_offered};
 use crate::{Cost, Puzzle};
 
 /// A puzzle's estimates, raised by the tables that [`Derived`](crate::engines::Derived) or
@@ -41,6 +43,34 @@ impl<'a> Guidance<'a> {
         memory.adopt(tables.bytes())?;
         let guide = Guide { tables: Arc::clone(&tables), owner: identity(puzzle), _memory: memory };
         Ok(Self { context, tables, outer: context.replace_guide(Some(Arc::new(guide))) })
+    }
+
+    /// Fails if the tables overestimate along the route that is claimed, or along one that was offered.
+    pub fn certify<P: Puzzle>(
+        &self,
+        puzzle: &P,
+        starts: &[P::State],
+        claim: Option<&Claim<P::State>>,
+    ) -> Result<(), Halt> {
+        let claimed = match claim {
+            Some(Claim::Route(states, _)) => Some(replay_from_any(puzzle, starts, states.clone())?),
+            _ => None,
+        };
+        for route in claimed.into_iter().chain(self.context.offered_route::<P>()) {
+            if let Some((step, estimate, rest)) =
+                first_excess(puzzle, &route, |state| self.tables.estimate(puzzle, state))
+            {
+                let mut dice = Dice::new(1);
+                Step::<P>::along(&route.states, &route.moves)
+                    .try_for_each(|step| backward::test_step(puzzle, &step, true, &mut dice))?;
+                let causes =
+                    "`reverse`, `abstraction` or `labels` breaks its contract, or `fingerprint` leaves out a rule";
+                let why =
+                    format!("they give {estimate} at {:?}, but a route from there costs {rest}", route.states[step]);
+                return Err(Error::BadPuzzle(format!("the derived tables overestimate: {why}; {causes}")).into());
+            }
+        }
+        Ok(())
     }
 }
 

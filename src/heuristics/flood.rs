@@ -8,8 +8,8 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
-use super::projection::Projection;
 use super::signatures::{BYTES_A_STATE, Signatures};
+use crate::contracts::Projection;
 use crate::engine::{Context, Halt, add_cost};
 use crate::kernel::{
     Expander, Indexing, Mailbox, NodeId, Outbox, Post, Shard, Table, Values, hash_of, in_rounds, shard_count,
@@ -64,7 +64,7 @@ pub(super) fn flood<P: Puzzle>(
         search: Part {
             table: Table::shard(Values::new(), Indexing::Ids, count, &context),
             open: BTreeMap::new(),
-            expander: Expander::without_symmetry(puzzle, context),
+            expander: Expander::of_projections(puzzle, context),
             orders,
             least_sent: f64::INFINITY,
             least_dropped: f64::INFINITY,

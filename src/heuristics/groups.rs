@@ -2,7 +2,7 @@
 //! other's way the most.
 
 use super::placements::{Digit, MOST_TABLES, Scheme};
-use super::projection::Projection;
+use crate::contracts::Projection;
 
 /// An array may have this many entries for each state that it holds. The rest put two labels on one square.
 const SPARSEST: f64 = 12.0;
@@ -37,11 +37,12 @@ impl Alphabet {
         let labels = labels.filter(|&label| !std::mem::replace(&mut is_met[usize::from(label)], true));
         let (special, mut ordinary): (Vec<_>, Vec<_>) = labels.partition(|&label| is_special(label));
 
-        // Without special labels every state has the same moves, and distinct labels show what those do.
+        // Without special labels every state has the same moves, and distinct labels show what those do. A label's
+        // orbit takes in its square in every goal.
         let mut orbits = vec![0; goal.len()];
         if is_uniform && ordinary.len() == goal.len() {
             orbits = (0..goal.len()).collect();
-            for (square, label) in moved.iter().flat_map(|labels| labels.iter().enumerate()) {
+            for (square, label) in moved.iter().chain(goals).flat_map(|labels| labels.iter().enumerate()) {
                 let home = goal.iter().position(|own| own == label).unwrap_or(square);
                 let (least, most) = (orbits[square].min(orbits[home]), orbits[square].max(orbits[home]));
                 orbits.iter_mut().filter(|orbit| **orbit == most).for_each(|orbit| *orbit = least);

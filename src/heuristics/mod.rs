@@ -14,18 +14,15 @@
 mod build;
 #[cfg(feature = "cache")]
 mod cache;
-mod contracts;
 mod estimator;
 mod flood;
 mod groups;
 mod placements;
-mod projection;
 mod signatures;
 mod supply;
 mod tables;
 
 pub(crate) use build::DEFAULT_STATES;
-pub(crate) use contracts::{Breach, breach};
 pub use estimator::Estimator;
 pub(crate) use estimator::Guidance;
 pub(crate) use placements::Places;

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use super::build::{Builder, Plan};
 use super::estimator::Guidance;
-use super::projection::Projection;
 use super::tables::Tables;
+use crate::contracts::Projection;
 use crate::engine::{Context, Halt};
+use crate::kernel::backward;
 use crate::puzzle::{Fingerprint, if_offered};
 use crate::{Cost, Puzzle};
 
@@ -71,8 +72,8 @@ impl<'a, P: Puzzle> Supply<'a, P> {
         }
     }
 
-    /// Gives the search tables of at most `states` each.
-    pub fn guide(&self, states: u64) -> Result<Guidance<'a>, Halt> {
+    /// Gives the search from the `starts` tables of at most `states` each.
+    pub fn guide(&self, states: u64, starts: &[P::State]) -> Result<Guidance<'a>, Halt> {
         // Those on the shelf count against the limit on memory already, and would make a new plan smaller.
         let kept = self.on_shelf(|kept| kept.tables.take()).flatten();
         let tables = match kept {
@@ -84,6 +85,9 @@ impl<'a, P: Puzzle> Supply<'a, P> {
             }
         };
         self.on_shelf(|kept| kept.tables = Some((states, Arc::clone(&tables))));
+        // A search samples the states that it expands, but it expands none that the tables call dead ends.
+        let is_written_off = |start: &&P::State| tables.estimate(self.builder.puzzle, start) == P::Cost::INFINITE;
+        backward::test_near(self.builder.puzzle, starts.iter().filter(is_written_off), true, self.context)?;
         Guidance::new(self.builder.puzzle, tables, self.context)
     }
 

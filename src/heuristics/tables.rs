@@ -3,8 +3,8 @@
 use std::fmt;
 
 use super::placements::{Placements, Places};
-use super::projection::Projection;
 use super::signatures::Signatures;
+use crate::contracts::Projection;
 use crate::kernel::hash_of;
 use crate::puzzle::{Labels, if_offered};
 use crate::{Cost, Puzzle};

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::Space;
+use super::{Role, Sampler, Space};
 use crate::engine::{Context, Halt, Meter, bad_cost};
 use crate::puzzle::{Arithmetic, MoveSink, Receiver, Reverse, Symmetry};
 use crate::{Cost, Puzzle, Reason};
@@ -10,24 +10,39 @@ use crate::{Cost, Puzzle, Reason};
 /// A state with this many children has the limits tested among them, this often.
 const CHILDREN_A_CHECK: usize = 32;
 
-/// Lists the children of states for one thread, and counts that work against the limits.
+/// Lists the children of states for one thread, and counts that work against the limits. In a sample of the states it
+/// also tests the contracts of the puzzle's packing and symmetry, of any derived tables, and of a `Reverse` that it uses.
 pub struct Expander<'a, P> {
     puzzle: &'a P,
     context: &'a Context,
     meter: Meter<'a>,
     uses_symmetry: bool,
+    /// For moves, and for predecessors.
+    samplers: [Sampler; 2],
 }
 
 impl<'a, P: Puzzle> Expander<'a, P> {
     /// An expander with a [`Meter`] of its own.
     #[inline]
     pub fn new(puzzle: &'a P, context: &'a Context) -> Self {
-        Self { puzzle, context, meter: context.meter(), uses_symmetry: true }
+        Self::in_role(puzzle, context, Role::Forward, true)
     }
 
     /// One that gives each child as it is.
     pub(crate) fn without_symmetry(puzzle: &'a P, context: &'a Context) -> Self {
-        Self { uses_symmetry: false, ..Self::new(puzzle, context) }
+        Self::in_role(puzzle, context, Role::Forward, false)
+    }
+
+    /// The same for projections, which keep none of the contracts of real states.
+    pub(crate) fn of_projections(puzzle: &'a P, context: &'a Context) -> Self {
+        Self { samplers: [Sampler::idle(), Sampler::idle()], ..Self::without_symmetry(puzzle, context) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn in_role(puzzle: &'a P, context: &'a Context, role: Role, uses_symmetry: bool) -> Self {
+        let sampler = |role| Sampler::new(puzzle, role, uses_symmetry, context);
+        let samplers = [sampler(role), sampler(Role::Backward)];
+        Self { puzzle, context, meter: context.meter(), uses_symmetry, samplers }
     }
 
     #[inline(always)]
@@ -45,7 +60,8 @@ impl<'a, P: Puzzle> Expander<'a, P> {
     /// Calls `visit` with each move from `state`, the child in [canonical](Expander::canonical) form, and `so_far` plus
     /// the move's cost. A child that the puzzle [lends](crate::Moves::lend) is borrowed.
     ///
-    /// It fails if a limit is reached, or if a cost is negative or overflows. Some children may have been visited by then.
+    /// It fails if a limit is reached, if a cost is negative or overflows, or if a contract is broken. Some
+    /// children may have been visited by then.
     #[inline(always)]
     pub fn expand(
         &mut self,
@@ -81,6 +97,7 @@ impl<'a, P: Puzzle> Expander<'a, P> {
         visit: impl FnMut(P::Move, Cow<'_, P::State>, P::Cost),
     ) -> Result<(), Halt> {
         self.meter.expand()?;
+        self.samplers[usize::from(BACKWARDS)].visit(self.puzzle, state, &self.meter)?;
         let mut sink = MoveSink(Expansion::<P, _, BACKWARDS> {
             puzzle: self.puzzle,
             uses_symmetry: self.uses_symmetry,

@@ -58,6 +58,8 @@ pub(super) struct Index {
     /// Whether a rebuild was cut short.
     is_broken: bool,
     plan: Option<DensePlan>,
+    /// The first state that came to a place in the array that another had.
+    collision: Option<NodeId>,
 }
 
 /// Where a new state's id goes.
@@ -107,6 +109,7 @@ impl Index {
             is_large,
             is_broken: false,
             plan,
+            collision: None,
         }
     }
 
@@ -194,7 +197,10 @@ impl Index {
                 self.fill_hashed(keys, ids, stored.has_dense_keys);
             } else {
                 for (&key, id) in keys.iter().zip(ids) {
-                    self.probe_dense(key).err().into_iter().for_each(|vacancy| self.occupy(vacancy, id));
+                    match self.probe_dense(key, |_| false) {
+                        Ok(_) => self.collide(id),
+                        Err(vacancy) => self.occupy(vacancy, id),
+                    }
                 }
             }
         }
@@ -238,12 +244,14 @@ impl Index {
         }
     }
 
-    /// The same in a dense array. One of bits calls every known state the first.
+    /// The same in a dense array. One of bits takes any state with this key for the first.
     #[inline(always)]
-    pub fn probe_dense(&self, key: u64) -> Result<NodeId, Vacancy> {
+    pub fn probe_dense(&self, key: u64, is_it: impl Fn(usize) -> bool) -> Result<NodeId, Vacancy> {
         let key = key as usize;
         if self.kind == Kind::DenseIds {
-            return NodeId::from_number(self.slots[key]).ok_or(Vacancy { at: key, tag: 0 });
+            return NodeId::from_number(self.slots[key])
+                .filter(|id| is_it(id.index()))
+                .ok_or(Vacancy { at: key, tag: 0 });
         }
         let (at, bit) = (key / 32, 1 << (key % 32));
         if self.slots[at] & bit == 0 { Err(Vacancy { at, tag: bit }) } else { Ok(NodeId::at(0)) }
@@ -260,9 +268,20 @@ impl Index {
     pub fn occupy(&mut self, Vacancy { at, tag }: Vacancy, id: NodeId) {
         if self.kind == Kind::DenseBits {
             self.slots[at] |= tag;
-        } else {
-            self.slots[at] = tag | id.number();
+        } else if std::mem::replace(&mut self.slots[at], tag | id.number()) != 0 {
+            self.collide(id);
         }
+    }
+
+    #[cold]
+    fn collide(&mut self, id: NodeId) {
+        self.collision.get_or_insert(id);
+    }
+
+    /// A state whose dense key an earlier one has too.
+    #[inline(always)]
+    pub fn collision(&self) -> Option<NodeId> {
+        self.collision
     }
 
     /// With its first slot in the low bits and its tag above. The slot comes from the top bits, which are the best mixed.

@@ -4,6 +4,8 @@ use std::hash::Hash;
 use std::marker::PhantomData;
 
 use crate::Puzzle;
+use crate::contracts::dense;
+use crate::engine::{Halt, breached};
 use crate::puzzle::{Absent, Dense, Packing};
 
 /// The capabilities that a table uses. It is a small handle, so a table can keep one while a search changes its space.
@@ -30,8 +32,20 @@ pub(crate) trait Layout: Copy {
     fn dense_key(&self, state: &Self::State) -> Option<u64> {
         let dense = self.dense()?;
         let index = dense.index(state);
-        assert!(index < dense.index_count(), "a dense index is not below `index_count`; `check` shows the state");
+        if index >= dense.index_count() {
+            self.overflow(state, index, dense.index_count());
+        }
         Some(index as u64)
+    }
+
+    /// Panics for a dense index that is out of range.
+    fn overflow(&self, _state: &Self::State, index: usize, count: usize) -> ! {
+        unreachable!("the library's own index {index} is not below {count}")
+    }
+
+    /// The error for two states with one dense index.
+    fn collision(&self, _state: &Self::State, _other: &Self::State) -> Halt {
+        unreachable!("the library's own indices never collide")
     }
 }
 
@@ -51,6 +65,15 @@ impl<P: Puzzle> Layout for &P {
     #[inline(always)]
     fn heap_bytes(&self, state: &P::State) -> usize {
         P::heap_bytes(self, state)
+    }
+
+    #[cold]
+    fn overflow(&self, state: &P::State, index: usize, count: usize) -> ! {
+        panic!("{}", dense::overflow(index, count).explain(state))
+    }
+
+    fn collision(&self, state: &P::State, other: &P::State) -> Halt {
+        breached(&dense::collision(self.dense_key(state).unwrap_or(0) as usize, other), state)
     }
 }
 

@@ -1,7 +1,8 @@
 //! What every search shares: expansion, the state store, open lists and workers.
 //!
 //! The built-in planners are made of these parts, and so can yours be. They use the puzzle's dense index, packing and
-//! symmetry, obey the limits of their [`Context`](crate::engine::Context), and count their own memory.
+//! symmetry, sample the contracts of those, obey the limits of their [`Context`](crate::engine::Context), and count
+//! their own memory.
 //!
 //! | to | use |
 //! | --- | --- |
@@ -36,6 +37,7 @@
 // The private parts ask less of a state than `Puzzle` does: see `space`. `Store` is the public face of `Table`, and
 // `Tree` is that of `Paths`.
 mod arena;
+pub(crate) mod backward;
 mod batch;
 mod budget;
 mod closest;
@@ -49,6 +51,7 @@ mod node;
 mod open;
 mod outbox;
 mod paths;
+mod sampler;
 mod sharing;
 mod space;
 mod store;
@@ -72,6 +75,7 @@ pub use open::OpenList;
 pub(crate) use open::{Queue, Quickheap};
 pub(crate) use outbox::{Access, Outbox};
 pub(crate) use paths::{Arrival, Node, Paths, Reached};
+pub(crate) use sampler::{Role, Sampler};
 pub(crate) use space::{Goalless, Space};
 pub use store::Store;
 pub(crate) use table::Table;

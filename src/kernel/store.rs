@@ -1,8 +1,8 @@
 use std::borrow::Cow;
 
 use super::{Indexing, NodeId, Table};
-use crate::engine::Context;
-use crate::{Puzzle, Reason};
+use crate::Puzzle;
+use crate::engine::{Context, Halt};
 
 /// Each state once, with a `T` of the engine's own.
 ///
@@ -33,9 +33,10 @@ impl<'a, P: Puzzle, T> Store<'a, P, T> {
     /// The state's node, and whether it is new. A known state keeps its data, and a borrowed one is cloned only if it
     /// must be kept.
     ///
-    /// It fails at a limit. The nodes then still give their states and data, but the store must not be searched again.
+    /// It fails at a limit, or if two states have one dense index. The nodes then still give their states and data, but the
+    /// store must not be searched again.
     #[inline]
-    pub fn insert(&mut self, state: Cow<'_, P::State>, data: T) -> Result<(NodeId, bool), Reason> {
+    pub fn insert(&mut self, state: Cow<'_, P::State>, data: T) -> Result<(NodeId, bool), Halt> {
         self.table.insert(state, data, &self.context)
     }
 

@@ -2,12 +2,13 @@
 
 use std::borrow::Cow;
 
-use super::{Fingerprint, MoveSink, Moves, Packing, Puzzle, Reverse, Wrapped, Wrapper};
+use super::{Fingerprint, MoveSink, Moves, Packing, Puzzle, Reverse, Rules, Wrapped, Wrapper};
 
 /// The items of a wrapper whose first field is a puzzle `P`, and whose rules and heuristic are that puzzle's.
 macro_rules! same_heuristic {
     () => {
         type Inner = P;
+        const RULES: $crate::puzzle::Rules = $crate::puzzle::Rules::Same;
 
         fn inner(&self) -> &P {
             &self.0
@@ -16,14 +17,6 @@ macro_rules! same_heuristic {
         #[inline(always)]
         fn heuristic_after(&self, from: &P::State, estimate: P::Cost, mv: &P::Move, to: &P::State) -> P::Cost {
             self.0.heuristic_after(from, estimate, mv, to)
-        }
-
-        fn is_reversible(&self) -> bool {
-            self.0.is_reversible()
-        }
-
-        fn fingerprint(&self) -> Option<$crate::puzzle::Fingerprint> {
-            self.0.fingerprint()
         }
     };
 }
@@ -195,6 +188,7 @@ pub fn with_heuristic<P: Puzzle>(
 
     impl<P: Puzzle, H: Fn(&P::State) -> P::Cost + Sync> Wrapper for WithHeuristic<P, H> {
         type Inner = P;
+        const RULES: Rules = Rules::Same;
 
         fn inner(&self) -> &P {
             &self.0
@@ -205,13 +199,33 @@ pub fn with_heuristic<P: Puzzle>(
         fn guess(&self, state: &P::State) -> P::Cost {
             (self.1)(state)
         }
-        fn is_reversible(&self) -> bool {
-            self.0.is_reversible()
-        }
-        fn fingerprint(&self) -> Option<Fingerprint> {
-            self.0.fingerprint()
-        }
     }
 
     Wrapped(WithHeuristic(puzzle, heuristic))
+}
+
+/// The puzzle with this [`Fingerprint`], which lets it use a work folder and share its derived tables.
+///
+/// ```
+/// use puzzle_search::Puzzle;
+/// use puzzle_search::puzzle::{Fingerprint, from_fn, with_fingerprint};
+///
+/// let reach = |goal: u32| with_fingerprint(from_fn(&1, |&n| [n * 2, n + 1], move |&n| n == goal), Fingerprint::of(goal));
+/// assert_ne!(reach(10).fingerprint(), reach(11).fingerprint());
+/// ```
+pub fn with_fingerprint<P: Puzzle>(
+    puzzle: P,
+    fingerprint: Fingerprint,
+) -> impl Puzzle<State = P::State, Move = P::Move, Cost = P::Cost> {
+    struct WithFingerprint<P>(P, Fingerprint);
+
+    impl<P: Puzzle> Wrapper for WithFingerprint<P> {
+        same_heuristic!();
+
+        fn fingerprint(&self) -> Option<Fingerprint> {
+            Some(self.1.clone())
+        }
+    }
+
+    Wrapped(WithFingerprint(puzzle, fingerprint))
 }

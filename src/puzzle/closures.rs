@@ -26,7 +26,8 @@ where
     S: Clone + Eq + Hash + Debug + Send + Sync + 'static,
     I: IntoIterator<Item = S>,
 {
-    from_moves(start, move |state| successors(state).into_iter().enumerate(), |_| 1, is_goal)
+    let moves = move |state: &S| successors(state).into_iter().enumerate();
+    Closures { start: start.clone(), moves, heuristic: |_: &S| 0, is_goal, cost: |_: &usize| 1, dearest_move: Some(1) }
 }
 
 /// A puzzle from the arguments of `pathfinding`'s `dijkstra`.
@@ -70,7 +71,7 @@ where
 {
     let name = |(place, (next, cost))| (Successor { place, cost }, next);
     let moves = move |state: &S| successors(state).into_iter().enumerate().map(name);
-    Closures { start: start.clone(), moves, heuristic, is_goal, cost: |mv: &Successor<C>| mv.cost }
+    Closures { start: start.clone(), moves, heuristic, is_goal, cost: |mv: &Successor<C>| mv.cost, dearest_move: None }
 }
 
 /// A puzzle whose moves have names. `moves` gives each name with the state that it leads to, and `cost` prices a name.
@@ -97,7 +98,7 @@ where
     C: Cost,
     I: IntoIterator<Item = (M, S)>,
 {
-    Closures { start: start.clone(), moves, heuristic: |_: &S| C::ZERO, is_goal, cost }
+    Closures { start: start.clone(), moves, heuristic: |_: &S| C::ZERO, is_goal, cost, dearest_move: None }
 }
 
 /// A move in a puzzle made of closures with costs.
@@ -118,15 +119,16 @@ impl<C> PartialEq for Successor<C> {
 
 impl<C> Eq for Successor<C> {}
 
-struct Closures<S, MovesFrom, Heuristic, IsGoal, CostOf> {
+struct Closures<S, C, MovesFrom, Heuristic, IsGoal, CostOf> {
     start: S,
     moves: MovesFrom,
     heuristic: Heuristic,
     is_goal: IsGoal,
     cost: CostOf,
+    dearest_move: Option<C>,
 }
 
-impl<S, M, C, I, MovesFrom, Heuristic, IsGoal, CostOf> Puzzle for Closures<S, MovesFrom, Heuristic, IsGoal, CostOf>
+impl<S, M, C, I, MovesFrom, Heuristic, IsGoal, CostOf> Puzzle for Closures<S, C, MovesFrom, Heuristic, IsGoal, CostOf>
 where
     S: Clone + Eq + Hash + Debug + Send + Sync + 'static,
     M: Clone + Eq + Debug + Send + Sync + 'static,
@@ -155,6 +157,9 @@ where
     }
     fn cost(&self, _: &S, mv: &M, _: &S) -> C {
         (self.cost)(mv)
+    }
+    fn dearest_move(&self) -> Option<C> {
+        self.dearest_move
     }
     fn heuristic(&self, state: &S) -> C {
         (self.heuristic)(state)

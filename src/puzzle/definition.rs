@@ -11,7 +11,8 @@ use super::{
 /// A state space: where it starts, how it moves on, and when it is solved.
 ///
 /// Three methods make a puzzle. The others have defaults, and each one that you override makes some engines faster or
-/// lets more of them run. [`check`](crate::check::check) tests an implementation against the contracts stated here.
+/// lets more of them run. Every search samples the contracts that its claim rests on, and [`check`](crate::check::check) tests
+/// them all.
 ///
 /// ```
 /// use puzzle_search::{Moves, Puzzle, engines::Bfs, solve};
@@ -75,6 +76,12 @@ pub trait Puzzle: Sync {
     fn cost(&self, from: &Self::State, mv: &Self::Move, to: &Self::State) -> Self::Cost {
         let _ = (from, mv, to);
         Cost::ONE
+    }
+
+    /// Promises that no move costs more than this. Under a limit on depth, [`Auto`](crate::engines::Auto) can then stop
+    /// once its lower bound rules out every route that is short enough.
+    fn dearest_move(&self) -> Option<Self::Cost> {
+        None
     }
 
     /// Never more than the true cost from here to a goal. [`Cost::INFINITE`] says that no goal can be reached.
@@ -169,8 +176,8 @@ pub trait Puzzle: Sync {
         None::<&Absent>
     }
 
-    /// Lets puzzles with the same rules share their derived tables, and lets those be cached. It also tells one puzzle's
-    /// work folder from another's.
+    /// Lets puzzles with the same rules share their derived tables, and lets those be cached. A search in a work folder needs
+    /// it, to tell its own states from another puzzle's.
     fn fingerprint(&self) -> Option<Fingerprint> {
         None
     }

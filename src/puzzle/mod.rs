@@ -19,7 +19,9 @@ pub(crate) use absent::{Absent, if_offered};
 pub use abstraction::{Abstraction, ByLabels, ByLabelsWithBlank, Labels};
 #[cfg(feature = "cli")]
 pub(crate) use adapters::same_heuristic;
-pub use adapters::{by_ref, with_heuristic, with_other_starts, with_packing, with_predecessors, with_start};
+pub use adapters::{
+    by_ref, with_fingerprint, with_heuristic, with_other_starts, with_packing, with_predecessors, with_start,
+};
 pub use capabilities::{Dense, Features, Pruning, Reverse, Symmetry};
 pub use chance::{Chance, Learnable, for_each_outcome};
 pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristic, from_moves};
@@ -38,4 +40,4 @@ pub(crate) use sinks::{MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
 pub use visit::{for_each_move, for_each_predecessor, moves_from};
 pub(crate) use visit::{openings_of, starts_of};
-pub use wrapper::{Wrapped, Wrapper};
+pub use wrapper::{Rules, Wrapped, Wrapper};

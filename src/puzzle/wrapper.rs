@@ -1,4 +1,4 @@
-//! A puzzle made from another, which keeps whatever it does not change.
+//! A puzzle made from another, which keeps whatever stays true.
 
 use super::{
     Abstraction, Chance, Dense, Features, Fingerprint, Labels, Moves, Packing, Pruning, Puzzle, Reverse, Symmetry,
@@ -8,14 +8,31 @@ type State<W> = <<W as Wrapper>::Inner as Puzzle>::State;
 type Move<W> = <<W as Wrapper>::Inner as Puzzle>::Move;
 type Cost<W> = <<W as Wrapper>::Inner as Puzzle>::Cost;
 
+/// How a [`Wrapper`]'s moves, costs and goals compare with those of the puzzle that it wraps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Rules {
+    /// They may differ in any way.
+    Changed,
+    /// It only takes moves or goals away, or raises costs. The heuristic, `is_unsolvable` and the dense index stay true.
+    Harder,
+    /// They are the same, so every capability stays true.
+    Same,
+}
+
 /// A change to another puzzle. [`Wrapped`] makes it a [`Puzzle`].
 ///
-/// Each method is that of `Puzzle`, and by default asks the inner puzzle. So its capabilities carry over, as will those
-/// of later releases. They must stay true: if you change the moves, the goal or the costs, override what that makes
-/// false, such as the heuristic or `reverse`. [`check`](crate::check::check) finds any that you missed.
+/// Each method is that of `Puzzle`, and by default asks the inner puzzle, if the answer is sure to stay true.
+/// [`RULES`](Wrapper::RULES) decides that. To keep any other capability, override its method.
+///
+/// | `RULES` | what carries over |
+/// | --- | --- |
+/// | `Changed`, the default | the starts, moves, goals and costs that you do not override; `guess`, `heap_bytes`, `chance`, `packing` and `features` |
+/// | `Harder` | also `heuristic`, `is_unsolvable` and `dense` |
+/// | `Same` | everything |
 ///
 /// ```
-/// use puzzle_search::puzzle::{Wrapped, Wrapper, from_fn};
+/// use puzzle_search::puzzle::{Rules, Wrapped, Wrapper, from_fn};
 /// use puzzle_search::{Puzzle, engines::Dijkstra, solve};
 ///
 /// /// The same puzzle with a toll on each odd state.
@@ -23,6 +40,7 @@ type Cost<W> = <<W as Wrapper>::Inner as Puzzle>::Cost;
 ///
 /// impl<P: Puzzle<State = u32, Cost = u32>> Wrapper for Tolls<P> {
 ///     type Inner = P;
+///     const RULES: Rules = Rules::Harder;
 ///
 ///     fn inner(&self) -> &P {
 ///         &self.0
@@ -39,6 +57,9 @@ type Cost<W> = <<W as Wrapper>::Inner as Puzzle>::Cost;
 pub trait Wrapper: Sync {
     /// The puzzle that is wrapped.
     type Inner: Puzzle;
+
+    /// What this wrapper does to the moves, the costs and the goals.
+    const RULES: Rules = Rules::Changed;
 
     /// That puzzle.
     fn inner(&self) -> &Self::Inner;
@@ -69,9 +90,14 @@ pub trait Wrapper: Sync {
         self.inner().cost(from, mv, to)
     }
 
+    /// See [`Puzzle::dearest_move`].
+    fn dearest_move(&self) -> Option<Cost<Self>> {
+        self.inner().dearest_move().filter(|_| Self::RULES == Rules::Same)
+    }
+
     /// See [`Puzzle::heuristic`].
     fn heuristic(&self, state: &State<Self>) -> Cost<Self> {
-        self.inner().heuristic(state)
+        if Self::RULES == Rules::Changed { super::Cost::ZERO } else { self.inner().heuristic(state) }
     }
 
     /// See [`Puzzle::heuristic_after`]. The default is this wrapper's own `heuristic`, which is right whether or not
@@ -94,12 +120,12 @@ pub trait Wrapper: Sync {
 
     /// See [`Puzzle::is_unsolvable`].
     fn is_unsolvable(&self, state: &State<Self>) -> bool {
-        self.inner().is_unsolvable(state)
+        Self::RULES != Rules::Changed && self.inner().is_unsolvable(state)
     }
 
-    /// See [`Puzzle::is_reversible`]. The default is `false`, since a wrapper may have changed the moves.
+    /// See [`Puzzle::is_reversible`].
     fn is_reversible(&self) -> bool {
-        false
+        Self::RULES == Rules::Same && self.inner().is_reversible()
     }
 
     /// See [`Puzzle::heap_bytes`].
@@ -114,7 +140,7 @@ pub trait Wrapper: Sync {
 
     /// See [`Puzzle::dense`].
     fn dense(&self) -> Option<&impl Dense<State<Self>>> {
-        self.inner().dense()
+        self.inner().dense().filter(|_| Self::RULES != Rules::Changed)
     }
 
     /// See [`Puzzle::packing`].
@@ -124,12 +150,12 @@ pub trait Wrapper: Sync {
 
     /// See [`Puzzle::symmetry`].
     fn symmetry(&self) -> Option<&impl Symmetry<State<Self>>> {
-        self.inner().symmetry()
+        self.inner().symmetry().filter(|_| Self::RULES == Rules::Same)
     }
 
     /// See [`Puzzle::reverse`].
     fn reverse(&self) -> Option<&impl Reverse<State<Self>, Move<Self>>> {
-        self.inner().reverse()
+        self.inner().reverse().filter(|_| Self::RULES == Rules::Same)
     }
 
     /// See [`Puzzle::features`].
@@ -139,22 +165,22 @@ pub trait Wrapper: Sync {
 
     /// See [`Puzzle::abstraction`].
     fn abstraction(&self) -> Option<&impl Abstraction<State<Self>, Move<Self>, Cost<Self>>> {
-        self.inner().abstraction()
+        self.inner().abstraction().filter(|_| Self::RULES == Rules::Same)
     }
 
     /// See [`Puzzle::labels`].
     fn labels(&self) -> Option<&impl Labels<State<Self>>> {
-        self.inner().labels()
+        self.inner().labels().filter(|_| Self::RULES == Rules::Same)
     }
 
     /// See [`Puzzle::pruning`].
     fn pruning(&self) -> Option<&impl Pruning<Move<Self>>> {
-        self.inner().pruning()
+        self.inner().pruning().filter(|_| Self::RULES == Rules::Same)
     }
 
-    /// See [`Puzzle::fingerprint`]. The default is `None`, since a wrapper may have changed the rules.
+    /// See [`Puzzle::fingerprint`].
     fn fingerprint(&self) -> Option<Fingerprint> {
-        None
+        self.inner().fingerprint().filter(|_| Self::RULES == Rules::Same)
     }
 }
 
@@ -185,6 +211,7 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
         fn moves(state: &State<W>, out: &mut impl Moves<Move<W>, State<W>>);
         fn is_goal(state: &State<W>) -> bool;
         fn cost(from: &State<W>, mv: &Move<W>, to: &State<W>) -> Cost<W>;
+        fn dearest_move() -> Option<Cost<W>>;
         fn heuristic(state: &State<W>) -> Cost<W>;
         fn heuristic_after(from: &State<W>, estimate: Cost<W>, mv: &Move<W>, to: &State<W>) -> Cost<W>;
         fn guess(state: &State<W>) -> Cost<W>;

@@ -107,7 +107,7 @@ where
         return Vec::from_iter(dijkstra(start, successors, success));
     }
     let mut space = Priced::new(successors, success);
-    let mut search = unhalted(Yen::new(Values::new(), &mut space, vec![start.clone()], false));
+    let mut search = unhalted(Yen::new(Values::new(), &mut space, vec![start.clone()], false, None));
     let found = std::iter::from_fn(|| unhalted(search.next(&mut space)));
     let mut routes: Vec<_> = found.take(k).map(|(states, _, cost)| (states, cost)).collect();
     routes.sort_by_key(|(states, cost)| (*cost, states.len()));

@@ -2,9 +2,10 @@
 
 use std::borrow::Cow;
 
+use crate::contracts::{Step, estimates};
 use crate::engine::{
-    Claim, Context, Error, Halt, PartialRoute, Played, Proof, Report, Route, RouteOf, Status, follow, overestimate,
-    replay_from_any,
+    Claim, Context, Error, Halt, PartialRoute, Played, Proof, Report, Route, RouteOf, Status, blame, follow,
+    overestimate, replay_from_any,
 };
 use crate::puzzle::{Arithmetic, moves_from};
 use crate::{Cost, Puzzle};
@@ -57,6 +58,10 @@ fn certify_route<P: Puzzle>(
 ) -> Result<ReportOf<P>, Halt> {
     let bound = if proof == Proof::Unproved { context.lower_bound::<P::Cost>() } else { None };
     let needs_test = (proof == Proof::Cheapest || bound.is_some()) && context.rests_on_heuristic();
+    if needs_test && context.rests_on_updates() {
+        Step::<P>::along(&route.states, &route.moves)
+            .try_for_each(|step| blame(step.from, estimates::test_update(puzzle, &step)))?;
+    }
     let overestimate = needs_test.then(|| overestimate(puzzle, &route)).flatten();
     if let Some(reason) = context.refusal(&route) {
         if proof == Proof::Cheapest && overestimate.is_none() {

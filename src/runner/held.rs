@@ -17,7 +17,7 @@ use crate::engine::{
     must_have_clock,
 };
 use crate::engines::{AStar, BestFirstAlone, Bfs, BfsAlone, Dijkstra, Greedy, Order};
-use crate::kernel::Expander;
+use crate::kernel::{Expander, Role, Sampler};
 use crate::puzzle::starts_of;
 
 /// An engine whose search can be [held](HeldSearch): `Bfs`, `Dijkstra`, `AStar` or `Greedy`. Sealed.
@@ -174,6 +174,7 @@ enum Search<'a, P: Puzzle> {
 
 async fn search<P: Puzzle>(puzzle: P, order: Option<Order>, shared: Arc<Shared>) -> Result<ReportOf<P>, Error> {
     let (puzzle, context, all_starts) = (&puzzle, &shared.context, starts_of(&puzzle));
+    Sampler::visit_starts(puzzle, &all_starts, Role::Forward, true)?;
     let hopeful = hopeful(puzzle, &all_starts);
     let starts = if hopeful.is_empty() && context.wants_closest() { &all_starts } else { &*hopeful };
     let mut search = match order {

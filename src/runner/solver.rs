@@ -11,6 +11,7 @@ use crate::engine::{
     draw_opening, must_have_clock, play_with, search_from,
 };
 use crate::engines::fitting;
+use crate::kernel::{Role, Sampler};
 use crate::puzzle::{Dice, openings_of};
 
 /// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
@@ -218,6 +219,7 @@ impl<E: Engine> Solver<E> {
         player: &mut Option<Box<dyn Player<P> + 'a>>,
         context: &Context,
     ) -> Result<ReportOf<P>, Error> {
+        Sampler::visit_starts(puzzle, starts, Role::Forward, true)?;
         let mut search = |starts: &[P::State], context: &Context| match (starts, self.player(puzzle, player)) {
             ([start], Some(player)) => play_with(player, puzzle, &[(1.0, start.clone())], context, &mut Vec::new()),
             _ => search_from(&self.engine, puzzle, starts, context),

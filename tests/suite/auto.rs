@@ -1,10 +1,10 @@
 //! What `Auto` chooses. The conformance kit tests its answers on small graphs.
 
 use puzzle_search::engines::*;
-use puzzle_search::puzzle::{from_fn, from_fn_with_heuristic};
+use puzzle_search::puzzle::{from_fn, from_fn_with_heuristic, with_heuristic};
 use puzzle_search::{Limits, Proof, Reason, Solver, Status, solve};
 
-use crate::models::{Casino, Plane};
+use crate::models::{Casino, Plane, Web};
 use crate::shuffles::{Offer, Shuffles};
 
 #[test]
@@ -61,8 +61,24 @@ fn a_small_game_gets_perfect_play() {
 
 #[test]
 fn a_limit_on_depth_ends_it_once_the_bound_has_passed_that() {
-    let far = |&n: &u64| 40u32.saturating_sub(n.ilog2());
-    let tree = from_fn_with_heuristic(&1u64, |&n| [(2 * n, 1), (2 * n + 1, 1)], far, |&n| n >> 40 > 0);
+    let tree = from_fn(&1u64, |&n| [2 * n, 2 * n + 1], |&n| n >> 40 > 0);
+    let tree = with_heuristic(tree, |&n| 40u32.saturating_sub(n.ilog2()));
     let report = Solver::new(Auto::default()).limits(Limits::default().depth(35)).solve(&tree).unwrap();
     assert_eq!(report.status, Status::Stopped(Reason::Depth));
+}
+
+#[test]
+fn under_a_limit_on_depth_it_finds_a_route_that_is_short_but_dear() {
+    let within = |depth| Solver::new(Auto::default()).limits(Limits::default().depth(depth));
+    // One leaf of a large tree has the only move to the goal.
+    let leap = |n| (n == 40_000).then_some((0, 1000));
+    let steps = |&n: &u64| [(2 * n, 1), (2 * n + 1, 1)].into_iter().filter(|&(n, _)| n < 1 << 16).chain(leap(n));
+    let tree = from_fn_with_heuristic(&1, steps, |&n| if n == 0 { 0 } else { 1000 }, |&n| n == 0);
+    assert_eq!(within(16).solve(&tree).unwrap().cost, Some(1015));
+
+    for seed in 0..300 {
+        let web = Web::random(seed, |cost| cost as u32);
+        let Some(fewest) = web.cheapest_from(0, |_| 1.0) else { continue };
+        assert_eq!(within(fewest as u64).solve(&web).unwrap().status, Status::Solved, "{seed}");
+    }
 }

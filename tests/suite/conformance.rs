@@ -38,6 +38,7 @@ conformance! {
     best_first_width: BestFirstWidth::default(), Complete;
     auto: Auto::default(), Cheapest;
     derived: Derived::new(AStar::default()).states(7), Cheapest;
+    derived_ida_star: Derived::new(IdaStar::default()).states(30), Cheapest;
     portfolio: Portfolio::new((AStar::default(), Greedy::default())).budget(6), Complete;
     reference_bfs: Reference::default().algorithm(Algorithm::Bfs), FewestMoves;
     reference_dijkstra: Reference::default().algorithm(Algorithm::Dijkstra), Cheapest;

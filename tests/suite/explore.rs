@@ -6,7 +6,7 @@ use std::time::Duration;
 use puzzle_search::engines::Dijkstra;
 use puzzle_search::explore::{cheapest_routes, distances_from, distances_to_goals, reachable, routes_by_cost};
 use puzzle_search::graph::{from_graph, state_space, state_space_past_goals};
-use puzzle_search::puzzle::{Reverse, Wrapped, Wrapper, from_fn, with_other_starts};
+use puzzle_search::puzzle::{Reverse, Rules, Wrapped, Wrapper, from_fn, with_other_starts};
 use puzzle_search::{Cost, Error, Limits, Puzzle, Reason, solve};
 
 use crate::models::Web;
@@ -132,6 +132,7 @@ struct Hiding(Web<u32>, bool);
 
 impl Wrapper for Hiding {
     type Inner = Web<u32>;
+    const RULES: Rules = Rules::Same;
 
     fn inner(&self) -> &Web<u32> {
         &self.0
@@ -196,4 +197,11 @@ fn a_table_that_was_stopped_while_it_grew_still_finds_its_states() {
         assert_eq!(table.stopped(), Some(Reason::Time));
         assert!(table.iter().step_by(97).all(|(n, cost)| table.get(&n) == Some(cost) && cost == n.ilog2()));
     }
+}
+
+#[test]
+fn a_limit_on_depth_ends_the_routes_of_an_endless_space() {
+    let plane = from_fn(&(0, 0), |&(x, y)| [(x + 1, y), (x, y + 1), (x - 1, y), (x, y - 1)], |&at| at == (3, 3));
+    let routes: Result<Vec<_>, _> = routes_by_cost(&plane, Limits::default().depth(6).nodes(1000)).collect();
+    assert_eq!(routes.unwrap().len(), 20);
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 /// A path such as `crate::kernel::Tree`, or a module such as `kernel::tree`.
 type Segments = Vec<String>;
 
-const LAYERS: [&[&str]; 10] = [
+const LAYERS: [&[&str]; 11] = [
     &["puzzle"],
+    &["contracts"],
     &["engine"],
     &["kernel"],
     &["heuristics"],

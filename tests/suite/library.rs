@@ -5,6 +5,7 @@ mod auto;
 mod check;
 mod cluster;
 mod conformance;
+mod contracts;
 mod disk;
 mod docs;
 mod explore;

@@ -5,14 +5,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use puzzle_search::engines::*;
-use puzzle_search::puzzle::{Dense, Dice, Reverse};
+use puzzle_search::puzzle::{Dense, Reverse};
 use puzzle_search::{Engine, Limits, Moves, Puzzle, Reason, Solver, Status};
 
 /// Its token counts the states that exist.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Egg(u64, Vec<u8>, Arc<()>);
 
-/// An endless tree.
+/// Nearly a tree, and as good as endless.
 #[derive(Default)]
 struct Brood {
     children: u64,
@@ -27,6 +27,9 @@ struct Brood {
 }
 
 const EGGS: u64 = 1 << 29;
+/// Their product is 1, modulo half of the eggs.
+const FACTOR: u64 = 1_000_003;
+const INVERSE: u64 = 142_711_403;
 
 impl Brood {
     fn egg(&self, number: u64) -> Egg {
@@ -40,10 +43,10 @@ impl Brood {
     }
 
     /// The goal and what leads to it are odd, and all that the start leads to is even.
-    fn lay(&self, egg: &Egg, out: &mut impl Moves<u64, Egg>) {
+    fn lay(&self, egg: &Egg, out: &mut impl Moves<u64, Egg>, step: fn(u64, u64) -> u64) {
         self.call(0);
-        let first = Dice::new(egg.0).bits() / 2;
-        (0..self.children).for_each(|child| out.add(child, self.egg((first + child) % (EGGS / 2) * 2 + egg.0 % 2)));
+        (0..self.children)
+            .for_each(|child| out.add(child, self.egg(step(egg.0 / 2, child) % (EGGS / 2) * 2 + egg.0 % 2)));
         self.most_alive.fetch_max(Arc::strong_count(&self.token), Relaxed);
     }
 
@@ -69,7 +72,7 @@ impl Puzzle for Brood {
         self.egg(0)
     }
     fn moves(&self, egg: &Egg, out: &mut impl Moves<u64, Egg>) {
-        self.lay(egg, out);
+        self.lay(egg, out, |number, child| number * FACTOR + child + 1);
     }
     fn is_goal(&self, egg: &Egg) -> bool {
         egg.0 == 1
@@ -103,7 +106,7 @@ impl Reverse<Egg, u64> for Brood {
         vec![self.egg(1)]
     }
     fn predecessors(&self, egg: &Egg, out: &mut impl Moves<u64, Egg>) {
-        self.lay(egg, out);
+        self.lay(egg, out, |number, child| (number + EGGS - child - 1) * INVERSE);
     }
 }
 

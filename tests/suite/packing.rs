@@ -74,17 +74,17 @@ impl Puzzle for Swaps {
 }
 
 #[test]
-fn a_packing_keeps_the_route_halves_the_memory_and_clones_no_lent_child() {
+fn a_packing_keeps_the_route_halves_the_memory_and_clones_only_a_sample_of_lent_children() {
     fn gains(engine: impl Engine) {
         let [(plain, plain_clones), (packed, packed_clones)] =
             [false, true].map(|is_packed| (solve(&Swaps { is_packed }, &engine).unwrap(), CLONES.take()));
         assert_eq!((plain.cost, packed.cost), (Some(21), Some(21)));
-        assert!(plain_clones >= 5039 && packed_clones < 50, "{plain_clones} and {packed_clones} clones");
+        assert!(plain_clones >= 5039 && packed_clones < 500, "{plain_clones} and {packed_clones} clones");
         assert!(2 * packed.effort.peak_bytes < plain.effort.peak_bytes, "{:?} and {:?}", plain.effort, packed.effort);
     }
     gains(Bfs::default());
     gains(Dijkstra::default());
-    assert_eq!((reachable(&Swaps { is_packed: true }).count(), CLONES.take()), (5040, 0));
+    assert!(reachable(&Swaps { is_packed: true }).count() == 5040 && CLONES.take() < 500);
 }
 
 #[test]

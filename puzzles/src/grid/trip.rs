@@ -88,6 +88,10 @@ impl Puzzle for Trip<'_> {
         COSTS[heading as usize % 2]
     }
 
+    fn dearest_move(&self) -> Option<f64> {
+        Some(SQRT_2)
+    }
+
     /// The cost on an empty map.
     #[inline(always)]
     fn heuristic(&self, &square: &u32) -> f64 {

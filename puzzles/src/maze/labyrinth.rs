@@ -123,6 +123,10 @@ impl Puzzle for Labyrinth {
         true
     }
 
+    fn dearest_move(&self) -> Option<u32> {
+        Some(1)
+    }
+
     fn packing(&self) -> Option<&impl Packing<u32>> {
         Some(&BySquare)
     }

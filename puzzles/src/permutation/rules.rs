@@ -69,6 +69,10 @@ impl<R: Row> Puzzle for Scramble<'_, R> {
         self.definition.is_reversible
     }
 
+    fn dearest_move(&self) -> Option<u32> {
+        Some(1)
+    }
+
     fn packing(&self) -> Option<&impl Packing<R>> {
         Some(self)
     }

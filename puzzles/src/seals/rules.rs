@@ -192,6 +192,10 @@ impl<H: Herd> Puzzle for Rescue<'_, H> {
         Some(self)
     }
 
+    fn dearest_move(&self) -> Option<u32> {
+        Some(1)
+    }
+
     fn packing(&self) -> Option<&impl Packing<H>> {
         Some(self)
     }

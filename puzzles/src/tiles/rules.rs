@@ -166,6 +166,10 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
         true
     }
 
+    fn dearest_move(&self) -> Option<u32> {
+        Some(1)
+    }
+
     fn packing(&self) -> Option<&impl Packing<P>> {
         Some(self)
     }

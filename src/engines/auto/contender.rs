@@ -1,6 +1,6 @@
 //! One engine in the race: the work that it has had, and how its lower bound rose with that.
 
-use crate::engine::Halt;
+use crate::engine::{Halt, Reason};
 
 /// Less work than this says little about an engine.
 const LEAST_TELLING_WORK: u64 = 10_000;
@@ -33,6 +33,17 @@ pub(super) enum End {
     /// It has offered a route that it did not prove, or that is beyond a limit.
     Route,
     Halt(Halt),
+}
+
+impl End {
+    /// How the race ends if this search was its last.
+    pub fn as_last(&self) -> Result<(), Halt> {
+        match self {
+            Self::Proof => Ok(()),
+            Self::Route => Err(Reason::Depth.into()),
+            Self::Halt(halt) => Err(halt.clone()),
+        }
+    }
 }
 
 /// A held search, whatever its types.

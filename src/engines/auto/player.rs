@@ -12,7 +12,7 @@ use crate::puzzle::{Chance, Dice, moves_from};
 const SAMPLED_MOVES: usize = 12_000;
 const LONGEST_SAMPLE: usize = 400;
 /// Perfect play is tried if random games seem to pass through no more positions than this. Good play meets many more.
-const MOST_POSITIONS: usize = 400_000;
+const MOST_POSITIONS: u64 = 400_000;
 /// What perfect play may generate, which takes some seconds.
 const BUDGET: u64 = 150_000_000;
 
@@ -60,7 +60,8 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Chooser<'_, P, C> {
             seen.extend(late);
             own.clear();
         }
-        Ok(draws * draws <= 2 * (draws - seen.len()) * MOST_POSITIONS)
+        let (draws, repeats) = (draws as u64, (draws - seen.len()) as u64);
+        Ok(draws * draws <= 2 * repeats * MOST_POSITIONS)
     }
 
     /// Puts a question to the player that suits the game.

@@ -39,6 +39,8 @@ pub(super) struct Traits {
     pub has_patterns: bool,
     pub has_features: bool,
     pub owns_heap: bool,
+    /// The most that a move costs, if the puzzle says.
+    pub dearest_move: Option<f64>,
     /// The size of its dense index, or `u64::MAX`.
     pub most_states: u64,
     /// Whether it fits `DiskAStar` and has a work folder, and whether a search has begun there.
@@ -64,8 +66,6 @@ pub(super) trait Searches<'a> {
     fn search_on_disk(&self) -> End;
     /// The cost of the best route so far, and whether the lower bound has reached it.
     fn best(&self) -> Option<(f64, bool)>;
-    /// The most that a move costs, along a random walk.
-    fn dearest_move(&self) -> f64;
     /// The size of the tables that an earlier search of the batch has left.
     fn kept_size(&self) -> Option<u64>;
     /// Adds to the batch's work, and returns the sum.
@@ -168,8 +168,9 @@ impl<'a, 's> Race<'a, 's> {
     }
 
     fn take_turns(&mut self, opening: u64) -> Result<(), Halt> {
-        // No engine knows what a limit on depth means for the cost, so each would try every route that is short enough.
-        let deepest = self.context.limits().depth.map(|depth| depth as f64 * self.searches.dearest_move());
+        // What a route within the limit on depth costs at most. The margin is for the rounding of floats.
+        let deepest = self.context.limits().depth.zip(self.traits.dearest_move);
+        let deepest = deepest.map(|(depth, dearest)| depth as f64 * dearest * (1.0 + 1e-4));
         loop {
             if deepest.is_some_and(|cost| self.contenders[0].bound() > cost) {
                 return Err(Reason::Depth.into());
@@ -259,11 +260,38 @@ impl<'a, 's> Race<'a, 's> {
             // A blind search meets sums, and routes beyond the limit on depth, that the others would not.
             End::Route if others_go_on => {}
             End::Halt(Halt::Fault(error)) if others_go_on && matches!(*error, Error::BadCost(_)) => {}
+            End::Route | End::Halt(Halt::Stopped(Reason::Depth))
+                if method != Method::Bfs && self.may_miss_short_route() =>
+            {
+                return self.settle_depth();
+            }
             End::Route if !method.is_informed() => self.enter(Method::AStar)?,
             End::Route => return Err(if limits.depth.is_some() { Reason::Depth } else { Reason::Cost }.into()),
             End::Halt(halt) => return Err(halt),
         }
         Ok(false)
+    }
+
+    /// The other engines keep only the cheapest way to each state, which may be too long where a dearer one is not.
+    fn may_miss_short_route(&self) -> bool {
+        self.context.limits().depth.is_some() && self.searches.best().is_none()
+    }
+
+    /// Ends the race, and lets `Bfs` say whether any route is within the limit on depth.
+    fn settle_depth(&mut self) -> Result<bool, Halt> {
+        while let Some(place) = self.contenders.iter().position(|contender| contender.method != Method::Bfs) {
+            self.retire(place)?;
+        }
+        self.context.review_memory();
+        if self.contenders.is_empty() {
+            self.enter(Method::Bfs)?;
+        }
+        let mut bfs = self.contenders.remove(0).runner;
+        let ended = bfs.take_turn(usize::MAX).map(drop);
+        let end = bfs.finish(ended);
+        self.note_route(self.config(Method::Bfs));
+        self.tell(Method::Bfs, "is the one that finds every route within the limit on depth");
+        end.as_last().map(|()| true)
     }
 
     /// Once a quarter of the memory is used, only one contender may go on storing states.
@@ -296,11 +324,7 @@ impl<'a, 's> Race<'a, 's> {
         }
         self.context.review_memory();
         self.context.offer_choice(Choice { engine: "DiskAStar".to_owned(), reason: why.to_owned() });
-        match self.searches.search_on_disk() {
-            End::Proof => Ok(()),
-            End::Route => Err(Reason::Depth.into()),
-            End::Halt(halt) => Err(halt),
-        }
+        self.searches.search_on_disk().as_last()
     }
 
     /// After `method` has run out of memory.

@@ -13,16 +13,22 @@ use crate::engines::held::Held;
 use crate::engines::ida_star::Deepening;
 use crate::engines::{Anytime, BestFirstWidth, Portfolio};
 use crate::heuristics::{Guidance, Supply};
-use crate::puzzle::{Abstraction, Arithmetic, Dense, Dice, if_offered, moves_from};
+use crate::puzzle::{Abstraction, Arithmetic, Dense, if_offered};
 use crate::{Cost, Puzzle};
-
-/// The moves of the walk that samples their costs.
-const WALK: usize = 200;
 
 pub(super) fn plan<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt> {
     let judge = Judge { puzzle, starts, context, proved: RefCell::new(None) };
     let searches = Typed { judge: &judge, supply: OnceCell::new(), guidance: RefCell::new(None) };
-    Race::run(&searches, context)?;
+    let ended = Race::run(&searches, context);
+    if_offered(puzzle.reverse(), |_| {
+        searches
+            .guidance
+            .borrow()
+            .iter()
+            .try_for_each(|used| used.certify(puzzle, starts, judge.proved.borrow().as_ref()))
+    })
+    .transpose()?;
+    ended?;
     if let Some(claim) = judge.proved.take() {
         return Ok(claim);
     }
@@ -113,6 +119,7 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
             has_patterns: puzzle.reverse().is_some() && (has_own_patterns || puzzle.labels().is_some()),
             has_features: puzzle.features().is_some(),
             owns_heap: std::mem::needs_drop::<P::State>(),
+            dearest_move: puzzle.dearest_move().map(Cost::to_f64),
             most_states: puzzle.dense().map_or(u64::MAX, |dense| dense.index_count() as u64),
         }
     }
@@ -123,10 +130,12 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
             Method::AStar => Box::new(BestFirstAlone::new(puzzle, starts, context, Order::Estimate)),
             Method::IdaStar => Box::new(Deepening::new(puzzle, starts, context, (1, cache_shares))?),
             Method::Bfs => Box::new(BfsAlone::new(puzzle, starts, context)),
-            Method::Bidirectional => if_offered(puzzle.reverse(), |reverse| -> Box<dyn Held<P::State> + 'a> {
-                Box::new(BothEnds::new(puzzle, starts, reverse, context))
-            })
-            .ok_or(Reason::Incomplete)?,
+            Method::Bidirectional => {
+                if_offered(puzzle.reverse(), |reverse| -> Result<Box<dyn Held<P::State> + 'a>, Halt> {
+                    Ok(Box::new(BothEnds::new(puzzle, starts, reverse, context)?))
+                })
+                .ok_or(Reason::Incomplete)??
+            }
         };
         Ok(Box::new(Judged { search, judge: self.judge, is_informed: method.is_informed() }))
     }
@@ -154,20 +163,6 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
         Some((cost.to_f64(), context.lower_bound::<P::Cost>().is_some_and(|bound| !bound.beats(cost))))
     }
 
-    fn dearest_move(&self) -> f64 {
-        let Judge { puzzle, starts, context, .. } = *self.judge;
-        let (mut dice, mut dearest, mut last) = (Dice::new(1), 0f64, None);
-        for _ in (0..WALK).take_while(|_| context.check().is_ok()) {
-            let onwards = last.take().filter(|state| !puzzle.is_goal(state));
-            let Some(state) = onwards.or_else(|| starts.get(dice.below(starts.len())).cloned()) else { break };
-            let moves = moves_from(puzzle, &state);
-            dearest = moves.iter().map(|(mv, next)| puzzle.cost(&state, mv, next).to_f64()).fold(dearest, f64::max);
-            let drawn = dice.below(moves.len());
-            last = moves.into_iter().nth(drawn).map(|(_, next)| next);
-        }
-        dearest
-    }
-
     fn kept_size(&self) -> Option<u64> {
         self.with_supply(Supply::kept_size)?
     }
@@ -183,7 +178,8 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
 
     fn derive(&self, states: u64) -> Result<(String, bool), Halt> {
         self.guidance.take();
-        let guidance = self.with_supply(|supply| supply.guide(states)).ok_or(Reason::Incomplete)??;
+        let guidance =
+            self.with_supply(|supply| supply.guide(states, self.judge.starts)).ok_or(Reason::Incomplete)??;
         let told = (guidance.tables.to_string(), guidance.tables.is_whole());
         self.guidance.replace(Some(guidance));
         Ok(told)

@@ -50,7 +50,7 @@ impl<'a, P: Puzzle> Pass<'a, P> {
             context,
             width,
             ceiling: context.cost_ceiling::<P::Cost>(),
-            kept: Table::new(puzzle, Indexing::Membership, &context),
+            kept: Table::new(puzzle, Indexing::CompactIds, &context),
             depth: 0,
             candidates,
             batch,
@@ -94,7 +94,7 @@ impl<'a, P: Puzzle> Pass<'a, P> {
         self.closest.offer(&self.kept, self.context, |id| self.kept.route_to(id, |node| node.parent));
     }
 
-    fn absorb_candidates(&mut self) -> Result<(), Reason> {
+    fn absorb_candidates(&mut self) -> Result<(), Halt> {
         let take_if_cheaper = |table: &mut States<'a, P>, (id, _): (NodeId, bool), way: Node<P::Cost>| {
             let known = &mut table.data_mut()[id.index()];
             if way.cost < known.cost {
@@ -133,7 +133,7 @@ impl<'a, P: Puzzle> Pass<'a, P> {
     }
 
     /// Keeps the best candidates that were never kept before. Only those are looked up among the earlier layers.
-    fn keep_the_best(&mut self, expander: &mut Expander<'_, P>) -> Result<(), Reason> {
+    fn keep_the_best(&mut self, expander: &mut Expander<'_, P>) -> Result<(), Halt> {
         let (full, ranks) = (self.kept.len().saturating_add(self.width), &mut self.ranks[..]);
         let (mut next, mut sorted_end) = (0, 0);
         while self.kept.len() < full && next < ranks.len() {

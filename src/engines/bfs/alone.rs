@@ -4,7 +4,7 @@ use super::bound::{is_too_dear, least_cost, prove_bound};
 use super::search::{BreadthFirst, Parent};
 use crate::engine::{Claim, Context, Halt, Proof, replay};
 use crate::engines::held::Held;
-use crate::kernel::{Batch, Closest, Expander};
+use crate::kernel::{Batch, Closest, Expander, Table};
 use crate::puzzle::{Arithmetic, canonical};
 use crate::{Cost, Puzzle, Reason};
 
@@ -62,6 +62,9 @@ impl<'a, P: Puzzle> BfsAlone<'a, P> {
     #[inline(always)]
     pub fn claim(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
         let search = &self.search;
+        if !matches!(ended, Err(Halt::Fault(_))) {
+            Table::audit(&[(search.table(), search.expanded())])?;
+        }
         if search.goal().is_none() || self.context.limits().cost.is_some() {
             // The search has its own reason to end.
             let _ = self.prove_bound();

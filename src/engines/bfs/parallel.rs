@@ -11,7 +11,7 @@ use super::bound::{is_too_dear, prove_bound};
 use super::search::{BreadthFirst, Parent};
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Halt, Proof};
-use crate::kernel::{Closest, Expander, Mailbox, Outbox, Post, Shard, in_rounds, route_across};
+use crate::kernel::{Closest, Expander, Mailbox, Outbox, Post, Shard, Table, in_rounds, route_across};
 use crate::puzzle::{Arithmetic, canonical};
 
 struct Part<'a, P: Puzzle> {
@@ -69,6 +69,10 @@ pub(super) fn search<P: Puzzle>(
         },
     );
 
+    if !matches!(ended, Err(Halt::Fault(_))) {
+        let searches = shards.iter().map(|shard| &shard.search.search);
+        Table::audit(&searches.map(|search| (search.table(), search.expanded())).collect::<Vec<_>>())?;
+    }
     let goal = shards.iter().find_map(|shard| Some(shard.mailbox.name(shard.search.search.goal()?)));
     let (tables, closests): (Vec<_>, Vec<_>) = shards
         .iter_mut()
@@ -78,7 +82,11 @@ pub(super) fn search<P: Puzzle>(
     for (table, (closest, mailbox)) in tables.iter().zip(closests) {
         closest.offer(table, context, |id| route_to(mailbox.name(id)));
     }
-    goal.map_or(ended.map(|()| Claim::Unsolvable), |goal| Ok(Claim::Route(route_to(goal), Proof::FewestMoves)))
+    match (goal, ended) {
+        (_, Err(fault @ Halt::Fault(_))) => Err(fault),
+        (Some(goal), _) => Ok(Claim::Route(route_to(goal), Proof::FewestMoves)),
+        (None, ended) => ended.map(|()| Claim::Unsolvable),
+    }
 }
 
 fn work<P: Puzzle>(

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::iteration::{Iteration, Node, PuzzleWalker, Worker};
+use super::iteration::{Iteration, Node, PuzzleWalker, Worker, updates};
 use super::walker::{Tally, Waiting, Walker};
 use crate::engine::{Claim, Context, Halt, Proof, Reason};
 use crate::engines::held::Held;
@@ -50,6 +50,9 @@ impl<'a, P: Puzzle> Deepening<'a, P> {
             if let Some(estimate) = estimator.total(&state, P::Cost::ZERO)? {
                 roots.push(Waiting { state, cost: P::Cost::ZERO, estimate, depth: 0, history: 0 });
             }
+        }
+        if updates(puzzle, &estimator) {
+            context.rely_on_updates();
         }
         let helpers = if threads > 1 { threads } else { 0 };
         let cache_bytes = context.memory_left().map_or(u64::MAX, |left| left / shares / (threads as u64 + 1));

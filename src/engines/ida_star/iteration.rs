@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::walker::{Descent, Waiting, Walker};
 use crate::engine::{Context, Halt, bad_cost};
 use crate::heuristics::{Estimator, Places};
-use crate::kernel::{Budget, Expander};
+use crate::kernel::{Budget, Expander, Role};
 use crate::puzzle::{Arithmetic, Pruning, if_offered};
 use crate::{Cost, Puzzle};
 
@@ -51,7 +51,7 @@ impl<'a, P: Puzzle> Worker<'a, P> {
             puzzle,
             context,
             iteration,
-            expander: Expander::new(puzzle, context),
+            expander: Expander::in_role(puzzle, context, Role::DepthFirst, true),
             estimator: Estimator::new(puzzle, context),
             pending: Vec::new(),
             nodes_left: usize::MAX,
@@ -84,6 +84,12 @@ impl<'a, P: Puzzle> Worker<'a, P> {
             self.offer_closest(path);
         }
     }
+}
+
+/// Whether estimates come from `heuristic_after`. Neither a canonical form nor a derived estimate is what that expects.
+#[inline(always)]
+pub(super) fn updates<P: Puzzle>(puzzle: &P, estimator: &Estimator<'_, P>) -> bool {
+    puzzle.symmetry().is_none() && estimator.tables().is_none()
 }
 
 /// A canonical form gives the moves other meanings.
@@ -134,8 +140,7 @@ impl<P: Puzzle> Descent for Worker<'_, P> {
     ) -> Result<(), Halt> {
         let (puzzle, estimator, mut refused) = (self.puzzle, &self.estimator, None);
         let placed = if_offered(puzzle.labels(), |_| estimator.tables().filter(|tables| tables.has_places())).flatten();
-        // Neither a canonical form nor a derived estimate is what `heuristic_after` expects.
-        let updates = puzzle.symmetry().is_none() && estimator.tables().is_none();
+        let updates = updates(puzzle, estimator);
         let mut offer = std::convert::identity(
             #[inline(always)]
             |child: Cow<'_, P::State>, cost: P::Cost, estimate: P::Cost, history| match cost.plus(estimate) {

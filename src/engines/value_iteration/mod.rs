@@ -162,7 +162,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
     }
 
     #[inline(always)]
-    fn find_targets(&mut self) -> Result<(), Reason> {
+    fn find_targets(&mut self) -> Result<(), Halt> {
         self.values.absorb(
             &mut self.targets,
             (0, &self.context),

@@ -12,7 +12,7 @@ use std::cell::RefCell;
 
 pub(crate) use graph::Informed;
 use graph::{Graph, Stop};
-use within::{Numbered, Within};
+use within::{Numbered, Visit, Within};
 
 use super::best_first::{BestFirst, Compared};
 use crate::engine::Halt;
@@ -37,6 +37,7 @@ pub(crate) struct Yen<L: Layout, C> {
     starts: Vec<NodeId>,
     /// Whether two moves between the same states make two routes. Otherwise only the cheaper counts.
     tells_moves_apart: bool,
+    most_moves: Option<u32>,
     given: Vec<Vec<Stop<C>>>,
     /// Each node's place in the given route with the index `placed`, or the greatest number if it is not there.
     places: Vec<u32>,
@@ -51,12 +52,13 @@ pub(crate) struct Yen<L: Layout, C> {
 }
 
 impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
-    /// The space must have no limit on depth, under which a branch's cheapest route could be missed.
+    /// A limit on depth must come as `most_moves`, and not from the space, whose searches would miss short but dear routes.
     pub fn new<Sp: Informed<State = L::State, Cost = C>>(
         layout: L,
         space: &mut Sp,
         starts: Vec<L::State>,
         tells_moves_apart: bool,
+        most_moves: Option<u64>,
     ) -> Result<Self, Halt> {
         let mut graph = Graph::new(layout, &space.budget());
         let starts = starts.into_iter().map(|start| graph.add(space, start)).collect::<Result<_, _>>()?;
@@ -64,6 +66,7 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
             graph: RefCell::new(graph),
             starts,
             tells_moves_apart,
+            most_moves: most_moves.and_then(|most| most.try_into().ok()),
             given: Vec::new(),
             places: Vec::new(),
             placed: None,
@@ -175,20 +178,24 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         self.place(branch.trunk.map(|(route, _)| route));
         let (rival, graph, places) = (self.queue.least(), &self.graph, &self.places[..]);
         let spur = branch.trunk.map(|(route, spur)| self.given[route][spur]);
-        let rank = |&node: &NodeId, cost| {
+        let rank = |&Visit { node, .. }: &Visit, cost| {
             let estimate = graph.borrow().known(node).estimate;
             estimate.map(|estimate| Ok((Sp::sum(cost, estimate)?, cost))).transpose()
         };
-        let mut search = BestFirst::new(Numbered(places.len()), &space.budget(), Compared::new(rank), true, 1);
+        let (layout, moves) = match self.most_moves {
+            None => (Numbered(Some(places.len())), 0),
+            Some(_) => (Numbered(None), branch.trunk.map_or(0, |(_, spur)| spur as u32)),
+        };
+        let mut search = BestFirst::new(layout, &space.budget(), Compared::new(rank), true, 1);
         let mut batch = search.paths.table().batch();
         match spur {
-            Some(spur) => search.paths.add_root(spur.node, spur.cost, &mut batch),
+            Some(spur) => search.paths.add_root(Visit { node: spur.node, moves }, spur.cost, &mut batch),
             None => {
                 let starts = self.starts.iter().filter(|start| !branch.barred.contains(&start.index()));
-                starts.for_each(|&start| search.paths.add_root(start, Sp::zero(), &mut batch));
+                starts.for_each(|&node| search.paths.add_root(Visit { node, moves }, Sp::zero(), &mut batch));
             }
         }
-        let mut within = Within::new(space, graph, places, spur.map(|spur| spur.node), &branch.barred);
+        let mut within = Within::new(space, graph, places, spur.map(|spur| spur.node), &branch.barred, self.most_moves);
         while !search.step(&mut within, &mut batch, usize::MAX)? {
             let Some(least) = search.least.filter(|&least| within.space.allows(least)) else { return Ok(None) };
             if within.is_outgrown {
@@ -202,9 +209,9 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         let Some((_, goal)) = search.goal.filter(|&(_, goal)| within.space.allows(search.paths.cost(goal))) else {
             return Ok(None);
         };
-        let nodes = search.paths.route_to(goal);
-        let mut tail = vec![spur.unwrap_or(Stop { node: nodes[0], cost: Sp::zero(), edge: 0 })];
-        for &node in &nodes[1..] {
+        let visits = search.paths.route_to(goal);
+        let mut tail = vec![spur.unwrap_or(Stop { node: visits[0].node, cost: Sp::zero(), edge: 0 })];
+        for &Visit { node, .. } in &visits[1..] {
             tail.push(within.cheapest_step(tail[tail.len() - 1], node)?);
         }
         let cost = tail[tail.len() - 1].cost;

@@ -5,6 +5,7 @@ use std::hint::select_unpredictable;
 
 use super::Table;
 use crate::Reason;
+use crate::engine::Halt;
 use crate::kernel::batch::{Batch, Entry};
 use crate::kernel::hints::{prefetch, prefetch_owned};
 use crate::kernel::index::{Kind, Vacancy};
@@ -17,7 +18,13 @@ const GROUP: usize = 128;
 impl<L: Layout, T> Table<L, T> {
     /// The state's id, and whether it is new. A known state keeps its data.
     #[inline]
-    pub fn insert(
+    pub fn insert(&mut self, state: Cow<'_, L::State>, data: T, budget: &impl Budget) -> Result<(NodeId, bool), Halt> {
+        let inserted = self.make_room_and_insert(state, data, budget)?;
+        self.must_not_collide().map(|()| inserted)
+    }
+
+    #[inline(always)]
+    fn make_room_and_insert(
         &mut self,
         state: Cow<'_, L::State>,
         data: T,
@@ -80,9 +87,9 @@ impl<L: Layout, T> Table<L, T> {
         (other_bytes, budget): (usize, &impl Budget),
         first_data: impl Fn(D) -> T,
         absorbed: impl FnMut(&mut Self, (NodeId, bool), D),
-    ) -> Result<(), Reason> {
+    ) -> Result<(), Halt> {
         if batch.is_empty() && other_bytes < self.other_room {
-            return Ok(());
+            return self.must_not_collide();
         }
         let count = if self.is_packed() { batch.packed.len() } else { batch.values.len() };
         let coming_bytes = batch.heap_bytes + batch.bytes.len() + batch.capacity();
@@ -91,12 +98,11 @@ impl<L: Layout, T> Table<L, T> {
         batch.heap_bytes = 0;
         let layout = self.layout;
         if self.is_packed() {
-            return if_packed(layout.packing(), |_| self.absorb_packed(batch, first_data, absorbed)).unwrap_or(Ok(()));
-        }
-        if count > 0 {
+            if_packed(layout.packing(), |_| self.absorb_packed(batch, first_data, absorbed)).transpose()?;
+        } else if count > 0 {
             self.absorb_values(batch, first_data, absorbed);
         }
-        Ok(())
+        self.must_not_collide()
     }
 
     #[inline(never)]

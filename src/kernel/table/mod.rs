@@ -1,5 +1,6 @@
 //! Each state once, in the order of arrival, with an index to find it.
 
+mod collisions;
 mod grow;
 mod insert;
 
@@ -254,11 +255,8 @@ impl<L: Layout, T> Table<L, T> {
 
     #[inline(always)]
     pub(super) fn probe_value(&self, key: u64, skip: u8, state: &L::State) -> Result<NodeId, Vacancy> {
-        if self.is_dense() {
-            return self.index.probe_dense(key);
-        }
-        self.index.probe(
-            self.spread(key),
+        self.probe(
+            key,
             skip,
             #[inline(always)]
             |index| self.values.get(index).is_some_and(|known| known == state),
@@ -267,10 +265,16 @@ impl<L: Layout, T> Table<L, T> {
 
     #[inline(always)]
     fn probe_packed(&self, key: u64, skip: u8, bytes: &[u8]) -> Result<NodeId, Vacancy> {
+        self.probe(key, skip, |index| self.arena.holds_at(index, bytes))
+    }
+
+    #[inline(always)]
+    fn probe(&self, key: u64, skip: u8, is_it: impl Fn(usize) -> bool) -> Result<NodeId, Vacancy> {
         if self.is_dense() {
-            return self.index.probe_dense(key);
+            self.index.probe_dense(key, is_it)
+        } else {
+            self.index.probe(self.spread(key), skip, is_it)
         }
-        self.index.probe(self.spread(key), skip, |index| self.arena.holds_at(index, bytes))
     }
 
     #[inline(always)]

@@ -4,10 +4,10 @@ use crate::Puzzle;
 use crate::puzzle::{Abstraction, Labels, canonical, if_offered};
 
 /// The new name of each label.
-pub(super) type Renaming = [u8; 256];
+type Renaming = [u8; 256];
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) enum Projection {
+pub(crate) enum Projection {
     /// The whole state, in its canonical form.
     Whole,
     /// One of the puzzle's own patterns.
