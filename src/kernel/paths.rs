@@ -242,7 +242,9 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
             |table, found, way| arrivals.note::<Sp>(table.data_mut(), found, way),
         )?;
         let mut new = std::mem::replace(&mut arrivals.first_new, table.len())..table.len();
-        while let Some(id) = arrivals.improved.pop().or_else(|| new.next().map(NodeId::at)) {
+        // Open lists give the newest of equals first. Of a large batch, that must be a child of the node that led it.
+        let mut next_new = || if table.is_large() { new.next_back() } else { new.next() }.map(NodeId::at);
+        while let Some(id) = arrivals.improved.pop().or_else(&mut next_new) {
             open.set(id.index());
             space.check()?;
             opened(Reached { table, id, cost: table.data()[id.index()].cost })?;
@@ -251,7 +253,7 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
     }
 }
 
-/// A set of indices that are added in order, though not for the first time only. The first few need no allocation.
+/// A set of indices. The first few need no allocation.
 #[derive(Clone, Default)]
 struct Bits {
     first: [u64; 4],
@@ -262,8 +264,8 @@ impl Bits {
     #[inline(always)]
     fn word(&mut self, index: usize) -> &mut u64 {
         let Some(later) = (index / 64).checked_sub(self.first.len()) else { return &mut self.first[index / 64] };
-        if later == self.rest.len() {
-            self.rest.push(0);
+        if later >= self.rest.len() {
+            self.rest.resize(later + 1, 0);
         }
         &mut self.rest[later]
     }

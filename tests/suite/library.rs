@@ -21,6 +21,7 @@ mod players;
 mod quick;
 mod shuffles;
 mod tangle;
+mod ties;
 
 /// The workspace's folder.
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");

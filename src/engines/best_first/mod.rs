@@ -2,6 +2,7 @@
 
 mod alone;
 mod compared;
+mod dive;
 mod order;
 mod parallel;
 mod search;
@@ -18,7 +19,7 @@ use crate::kernel::shard_count;
 /// Finds a cheapest route, guided by [`Puzzle::heuristic`], or proves that there is none.
 ///
 /// This is A* (Hart, Nilsson and Raphael 1968), with Pohl's weight (1970), and on several threads HDA* (Kishimoto,
-/// Fukunaga and Botea 2009). Ties are broken as in an [`OpenList`](crate::kernel::OpenList): towards the goal.
+/// Fukunaga and Botea 2009). On one thread, the deepest of equal nodes goes first.
 ///
 /// The heuristic must never overestimate. It need not be consistent: a state is expanded again when a cheaper way to it
 /// turns up. With a weight above 1 the search is quicker and proves nothing, though its route costs at most that many

@@ -163,6 +163,13 @@ impl<'a, P: Puzzle> Frontier<&'a P, P::Cost> for Ordered<'a, P> {
         self.queue.upcoming()
     }
 
+    #[cold]
+    fn sort_ties(&mut self, cost: &dyn Fn(NodeId) -> P::Cost) {
+        if matches!(self.order, Order::Estimate | Order::Weighted(_)) {
+            self.queue.sort_ties(&|id| cost(id).key());
+        }
+    }
+
     #[inline(always)]
     fn size(&self) -> usize {
         self.queue.size()

@@ -104,5 +104,5 @@ fn work<P: Puzzle>(
     let nodes = 1 + search.frontier.len() / SHARE_OF_OPEN;
     context.check()?;
     let Some(bytes) = mailbox.round_size() else { return Ok(()) };
-    search.expand(expander, mailbox, Quota { ceiling: *ceiling, nodes, bytes })
+    search.expand(expander, mailbox, Quota { ceiling: *ceiling, nodes, bytes }).map(drop)
 }

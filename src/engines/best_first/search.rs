@@ -3,6 +3,7 @@
 //! A goal is tested when it is taken, not when it is met, since a cheaper way to it may still be open. A closed node is
 //! opened again when a cheaper way to it turns up, so a heuristic need not be consistent.
 
+use super::dive::Dive;
 use crate::engine::Halt;
 use crate::kernel::{Arrival, Batch, Budget, Layout, NodeId, Outbox, Paths, Reached, Space};
 
@@ -23,6 +24,9 @@ pub(crate) trait Frontier<L: Layout, C> {
     fn upcoming(&self) -> Option<NodeId> {
         None
     }
+
+    /// Puts the nodes of the least priority in order of `cost`, the greatest first, unless it keeps them so by itself.
+    fn sort_ties(&mut self, _cost: &dyn Fn(NodeId) -> C) {}
 
     /// The bytes that it holds.
     #[inline(always)]
@@ -53,6 +57,7 @@ pub(crate) struct BestFirst<L: Layout, C, F: Frontier<L, C>> {
     pub least: Option<F::Priority>,
     /// How many nodes [`expand`](BestFirst::expand) has taken.
     pub taken: usize,
+    dive: Dive<F::Priority, C>,
 }
 
 impl<L: Layout, C: Copy + PartialOrd, F: Frontier<L, C>> BestFirst<L, C, F> {
@@ -60,14 +65,14 @@ impl<L: Layout, C: Copy + PartialOrd, F: Frontier<L, C>> BestFirst<L, C, F> {
     #[inline(always)]
     pub fn new(layout: L, budget: &impl Budget, frontier: F, reopens: bool, shards: usize) -> Self {
         let paths = Paths::new(layout, budget, shards, reopens);
-        Self { frontier, paths, goal: None, cut: None, least: None, taken: 0 }
+        Self { frontier, paths, goal: None, cut: None, least: None, taken: 0, dive: Dive::new() }
     }
 
     /// On one thread: absorbs the last step's children and expands up to `nodes` of the best nodes. Says whether the
     /// search is over.
     ///
-    /// A small search takes one node a step. A large one takes a batch of them, all of the least priority, which a search
-    /// that took them one by one could have taken too.
+    /// A small search takes one node a step. A large one takes a batch of them, all of the least priority, unless it
+    /// is [diving](Dive).
     #[inline(always)]
     pub fn step(
         &mut self,
@@ -78,7 +83,14 @@ impl<L: Layout, C: Copy + PartialOrd, F: Frontier<L, C>> BestFirst<L, C, F> {
         self.absorb(space, batch)?;
         self.least = self.frontier.least();
         let Some(ceiling) = self.least else { return Ok(true) };
-        self.expand(space, batch, Quota { ceiling, nodes, bytes: self.paths.table().batch_size() })?;
+        if self.dive.is_stuck_at(ceiling, self.taken) {
+            self.frontier.sort_ties(&|id| self.paths.cost(id));
+        }
+        let (before, bytes) = (self.taken, self.paths.table().batch_size());
+        let nodes = if bytes > 0 { nodes.min(self.dive.batch_size(before)) } else { nodes };
+        if let Some(first) = self.expand(space, batch, Quota { ceiling, nodes, bytes })?.filter(|_| bytes > 0) {
+            self.dive.note((ceiling, self.paths.cost(first)), self.taken - before, self.taken);
+        }
         Ok(self.goal.is_some())
     }
 
@@ -119,16 +131,18 @@ impl<L: Layout, C: Copy + PartialOrd, F: Frontier<L, C>> BestFirst<L, C, F> {
         )
     }
 
-    /// Takes open nodes in order and sends their children, until it takes a goal or has used its quota.
+    /// Takes open nodes in order and sends their children, until it takes a goal or has used its quota. Returns the first.
     #[inline(always)]
     pub fn expand(
         &mut self,
         space: &mut impl Space<State = L::State, Cost = C>,
         outbox: &mut impl Outbox<L::State, Arrival<C>>,
         quota: Quota<F::Priority>,
-    ) -> Result<(), Halt> {
+    ) -> Result<Option<NodeId>, Halt> {
+        let mut first = None;
         for _ in 0..quota.nodes {
             let Some((priority, id)) = self.take_best(quota.ceiling) else { break };
+            first = first.or(Some(id));
             self.taken += 1;
             let (is_cut, mut is_goal) = (self.paths.is_at_depth_limit(id), false);
             self.paths.expand_if(space, id, outbox, |space, state| {
@@ -146,7 +160,7 @@ impl<L: Layout, C: Copy + PartialOrd, F: Frontier<L, C>> BestFirst<L, C, F> {
                 break;
             }
         }
-        Ok(())
+        Ok(first)
     }
 
     /// Closes and returns the best open node, if its priority is at most `ceiling`.

@@ -86,6 +86,13 @@ impl Buckets {
         layer.stacks[layer.filled.ilog2() as usize].iter().nth_back(pops).copied()
     }
 
+    /// Orders the stack that the large estimates of the least priority share, with the greatest `rank` on top.
+    pub fn sort_ties(&mut self, rank: &dyn Fn(NodeId) -> u64) {
+        if let Some(shared) = self.layers.front_mut().and_then(|layer| layer.stacks.first_mut()) {
+            shared.sort_by_key(|&id| rank(id));
+        }
+    }
+
     /// Every node with its priority.
     pub fn drain(&mut self) -> impl Iterator<Item = (u64, NodeId)> {
         let layers = self.layers.drain(..).zip(self.least..=u64::MAX);

@@ -150,6 +150,16 @@ impl Ladder {
         self.run.pop_if(|best| best.0.0 == least).or_else(|| self.near.pop()).map(|entry| entry.1)
     }
 
+    /// Orders the entries of the least priority, so that the greatest `rank` comes first.
+    pub fn sort_ties(&mut self, rank: &dyn Fn(NodeId) -> u64) {
+        let least = Reverse(self.least());
+        let first_tie = self.run.partition_point(|entry| entry.0 < least);
+        while self.near.peek().is_some_and(|entry| entry.0 == least) {
+            self.run.extend(self.near.pop());
+        }
+        self.run[first_tie..].sort_by_key(|entry| rank(entry.1));
+    }
+
     #[inline(always)]
     pub fn upcoming(&self, pops: usize) -> Option<NodeId> {
         self.run.iter().nth_back(pops).map(|entry| entry.1)

@@ -1,5 +1,6 @@
 //! A priority queue that changes its form as it grows: a sorted vector, then buckets or a ladder.
 
+use std::cmp::Reverse;
 use std::marker::PhantomData;
 
 use super::buckets::{Buckets, LARGEST_ESTIMATE};
@@ -130,6 +131,15 @@ impl<C: Cost> Queue<C> {
         }
         self.len = self.len.checked_sub(1)?;
         if C::IS_INTEGER && self.form == Form::Buckets { self.buckets.pop() } else { self.ladder.as_mut()?.pop() }
+    }
+
+    /// Orders the nodes of the least priority that their estimates did not, so that the greatest `rank` comes first.
+    pub fn sort_ties(&mut self, rank: &dyn Fn(NodeId) -> u64) {
+        let Some(least) = self.least() else { return };
+        let first_tie = self.sorted.partition_point(|entry| entry.key > least);
+        self.sorted[first_tie..].sort_by_key(|entry| (Reverse(entry.estimate), rank(entry.id)));
+        self.buckets.sort_ties(rank);
+        self.ladder.iter_mut().for_each(|ladder| ladder.sort_ties(rank));
     }
 
     /// A node that is likely to be popped soon, so that its state can be loaded early.
