@@ -19,7 +19,7 @@ use crate::engine::CostLimit;
   {solve} --puzzle NAME --input level.txt --engine 'AStar(weight: 2)' --time 10s --show
 
 Exit status: 0 solved or played, 1 proved unsolvable, 2 bad usage or input, 3 stopped with no answer,
-4 a fault in a plugin or an engine, 130 interrupted.")]
+4 a fault in a plugin or an engine, 130 interrupted, 143 terminated.")]
 pub(super) struct Arguments {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -206,9 +206,12 @@ pub(super) struct TrainOptions {
     /// Where to save checkpoints; if the file exists, training goes on from it [default: a new OUT.checkpoint]
     #[arg(long, value_name = "FILE")]
     pub checkpoint: Option<PathBuf>,
-    /// Go on from the checkpoint, which must exist
+    /// Go on from the checkpoint, which must exist, with the mix and the options that it was trained with
     #[arg(long, value_name = "FILE", num_args = 0..=1)]
     pub resume: Option<Option<PathBuf>>,
+    /// Replace weights or a checkpoint that exist
+    #[arg(long)]
+    pub overwrite: bool,
     /// Also train on the puzzle with these options changed, as in '(odds: 0.5)'; repeat it for more
     #[arg(long, value_name = "OPTIONS")]
     pub mix: Vec<String>,

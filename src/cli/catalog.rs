@@ -6,6 +6,7 @@ use super::registry::Entries;
 use super::run::Run;
 use crate::Limits;
 use crate::config::{Origin, Spec};
+use crate::engine::Source;
 use crate::plugin::{Exit, Failure};
 
 /// The puzzles and engines of an `App`.
@@ -59,8 +60,8 @@ pub(super) struct Visit<'a> {
     pub puzzle_name: &'static str,
     pub input_name: Option<String>,
     pub plugin_limits: Limits,
-    /// Of the puzzle's options, its input and its number, if the run needs to tell searches apart.
-    pub checksum: Option<u32>,
+    /// If the run needs to tell searches apart.
+    pub source: Option<Source>,
 }
 
 impl Visit<'_> {

@@ -3,13 +3,12 @@
 use std::cell::{Cell, RefCell};
 use std::io::{ErrorKind, Write};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::time::{Duration, Instant};
 
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::{Counted, Setup, Shelf, resident_bytes};
+use super::signals::Signals;
+use crate::engine::{Cache, Counted, Setup, Shelf, resident_bytes};
 use crate::plugin::{Exit, Failure};
 use crate::{Cancel, Limits, Progress};
 
@@ -23,8 +22,7 @@ pub(super) struct Summary {
 
 pub(super) struct Console {
     pub cancel: Cancel,
-    /// Whether something is polling `cancel`. If not, Ctrl-C has nothing to report and ends the process.
-    is_listening: Arc<AtomicBool>,
+    pub signals: Arc<Signals>,
     /// What the process held before it read anything.
     pub baseline: u64,
     /// The worst result so far, which outlives an early return such as for a closed pipe.
@@ -43,10 +41,10 @@ pub(super) struct Console {
 
 impl Console {
     pub fn new() -> Self {
-        let (cancel, is_listening) = (Cancel::default(), Arc::new(AtomicBool::new(false)));
-        let console = Self {
-            cancel: cancel.clone(),
-            is_listening: Arc::clone(&is_listening),
+        let cancel = Cancel::default();
+        Self {
+            signals: Signals::catch(cancel.clone()),
+            cancel,
             baseline: resident_bytes(),
             worst: Cell::new(Exit::Success),
             has_files: Cell::new(false),
@@ -54,31 +52,20 @@ impl Console {
             is_quiet: Cell::new(false),
             errors: Cell::new(0),
             held: RefCell::new(None),
-            shelf: Arc::new(Shelf::with_folder(dirs::cache_dir().map(|cache| cache.join("puzzle-search")))),
-        };
-        let mut first_signal = None;
-        // This fails if the program has its own handler, or if its parent ignores Ctrl-C. Either then stays so.
-        let _ = ctrlc::try_set_handler(move || {
-            // `timeout` and some shells send one Ctrl-C twice.
-            let is_repeat = first_signal.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(300);
-            if is_repeat || !is_listening.load(SeqCst) {
-                std::process::exit(Exit::Interrupted.status().into());
-            }
-            cancel.cancel();
-        });
-        console
+            shelf: Arc::new(Shelf::with_cache(Cache::of_user())),
+        }
     }
 
-    /// From now on the first Ctrl-C only sets `cancel`, or, with `false`, ends the process again.
+    /// From now on the first Ctrl-C or SIGTERM only sets `cancel`, or, with `false`, ends the process again.
     pub fn listen(&self, is_listening: bool) {
-        self.is_listening.store(is_listening, SeqCst);
+        self.signals.listen(is_listening);
     }
 
     pub fn is_interrupted(&self) -> bool {
         self.cancel.is_cancelled()
     }
 
-    /// Fails after Ctrl-C.
+    /// Fails after Ctrl-C or SIGTERM.
     pub fn go_on(&self) -> Result<(), Failure> {
         if self.is_interrupted() { Err(Failure::quiet(Exit::Interrupted)) } else { Ok(()) }
     }

@@ -11,6 +11,7 @@ use super::judge::answer_judge;
 use super::message::Message;
 use super::registry::{EngineList, Entries, Entry, PuzzleList, WithPlugin, engine_entries, parse_engine};
 use super::run::Run;
+use super::sources::Sources;
 use crate::config::{Origin, Spec};
 use crate::plugin::{Dialogue, Exit, Failure, Host, Input, Notation, Plugin, no_judge, sealed};
 use crate::{Engine, Limits};
@@ -81,8 +82,7 @@ struct Loader<'a, 'job, E> {
     puzzle_name: &'static str,
     plugin_limits: Limits,
     has_read_input: bool,
-    /// Of the input, if the run needs it.
-    checksum: u32,
+    sources: Sources,
     given: usize,
     visited: usize,
     /// Of a survey, which fails only if no instance can be run.
@@ -118,7 +118,7 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
             puzzle_name: "",
             plugin_limits: Limits::default(),
             has_read_input: false,
-            checksum: 0,
+            sources: Sources::default(),
             given: 0,
             visited: 0,
             first_refusal: None,
@@ -162,9 +162,8 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
         };
         let input_name = self.origin.as_ref().map(Origin::name);
         let Self { puzzle_name, plugin_limits, given: number, .. } = *self;
-        let source = || format!("{} {} {number}", self.run.puzzle.label(puzzle_name), self.checksum);
-        let checksum = self.run.needs_sites().then(|| crc32fast::hash(source().as_bytes()));
-        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, checksum }) {
+        let source = self.run.needs_sites().then(|| self.sources.of(&self.run.puzzle.label(puzzle_name), number));
+        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, source }) {
             visited if self.run.is_child || self.run.is_cluster_broken() => visited,
             Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() => {
                 self.run.console.fail(&fault);
@@ -192,7 +191,7 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         }
         let input = origin.read()?;
         if self.run.needs_sites() {
-            self.checksum = crc32fast::hash(input.text().trim_end().as_bytes());
+            self.sources.add_input(input.text());
         }
         Ok(input)
     }
@@ -246,7 +245,15 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
     }
 
     fn path(&self, name: &Path) -> PathBuf {
-        self.run.puzzle.folder().join(name)
+        let path = self.run.puzzle.folder().join(name);
+        if self.run.needs_sites() {
+            self.sources.add_file(&path);
+        }
+        path
+    }
+
+    fn trained_layout(&self) -> Option<&str> {
+        self.run.trained_layout.as_deref()
     }
 
     fn progress(&self, label: &str) -> impl FnMut(f64) -> Result<(), Failure> {

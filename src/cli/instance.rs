@@ -36,6 +36,7 @@ pub(super) trait Instance {
     fn describe(&self) -> Option<String>;
     fn explain_unsolvable(&self) -> Option<String>;
     fn default_engine(&self) -> &str;
+    fn default_training(&self) -> &str;
     /// The registered engines that fit with their default options.
     fn fitting(&self) -> Vec<&'static str>;
     /// Fails if the engine does not fit, naming those that do.
@@ -86,6 +87,10 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
 
     fn default_engine(&self) -> &str {
         self.0.default_engine()
+    }
+
+    fn default_training(&self) -> &str {
+        self.0.default_training()
     }
 
     fn fitting(&self) -> Vec<&'static str> {

@@ -8,6 +8,7 @@ mod figures;
 mod files;
 mod message;
 mod record;
+mod signals;
 mod svg;
 mod totals;
 mod verdict;
@@ -18,9 +19,11 @@ mod catalog;
 mod host;
 mod instance;
 mod judge;
+mod recipe;
 mod registry;
 mod resolve;
 mod run;
+mod sources;
 mod spawn;
 mod spread;
 mod training;
@@ -135,7 +138,7 @@ fn main(catalog: &dyn Catalog, version: &'static str) -> ExitCode {
         Err(failure) => console.fail(&failure),
     }
     if console.is_interrupted() {
-        console.count(Exit::Interrupted);
+        console.count(console.signals.exit());
     }
     ExitCode::from(console.worst().status())
 }
@@ -175,7 +178,7 @@ fn dispatch(
             verify::verify(catalog, &run, route, json)
         }
         Some(Command::Play(options)) => play::play(catalog, &run(options)?),
-        Some(Command::Train { run: options, files }) => train::train(catalog, &run(options)?, &files),
+        Some(Command::Train { run: options, files }) => train::train(catalog, run(options)?, &files),
         Some(Command::List) => list::list(catalog, console),
         Some(Command::Completions { shell }) => {
             console.print(&args::completions(shell, version)).map(|()| Exit::Success)

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::console::Console;
 use super::spread::Spread;
 use crate::config::{Origin, Picks, Spec};
-use crate::engine::Site;
+use crate::engine::{Site, Source};
 use crate::learn::Training;
 use crate::plugin::Failure;
 use crate::{Limits, Reason};
@@ -31,7 +31,9 @@ pub(super) struct Run<'a> {
     pub wants_advice: bool,
     /// For `verify`.
     pub route: Option<Origin>,
-    pub training: Training,
+    pub training: Option<Training>,
+    /// For `train`: the layout of the weights, if a checkpoint or the first game of a mix has settled it.
+    pub trained_layout: Option<String>,
     /// For `train`: the other games, each a whole puzzle or changes to this one's options.
     pub mix: Vec<Spec>,
     pub spread: Spread,
@@ -61,7 +63,8 @@ impl<'a> Run<'a> {
             past_goals: false,
             wants_advice: false,
             route: None,
-            training: Training::default(),
+            training: None,
+            trained_layout: None,
             mix: Vec::new(),
             spread: Spread::default(),
             #[cfg(feature = "cluster")]
@@ -78,7 +81,7 @@ impl<'a> Run<'a> {
     }
 
     /// Where the next search runs. The first of a batch has the work folder itself, and later ones a folder within it.
-    pub fn next_site(&self, source: Option<u32>) -> Option<Arc<Site>> {
+    pub fn next_site(&self, source: Option<Source>) -> Option<Arc<Site>> {
         self.sites.update(|sites| sites + 1);
         let own_folder = |folder: &Path| match self.sites.get() {
             1 => folder.to_owned(),

@@ -29,7 +29,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         let line = progress_line();
         let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
         let wants_closest = (output.closest || run.closest) && !is_on_disk(&engine);
-        let (wants_advice, site) = (run.wants_advice, run.next_site(visit.checksum));
+        let (wants_advice, site) = (run.wants_advice, run.next_site(visit.source));
         let setup = Setup { wants_closest, wants_advice, site, ..setup };
         // An engine may hold others, or pick them.
         let may_use_disk = ["disk", "auto"].iter().any(|name| facts.label.to_ascii_lowercase().contains(name));

@@ -1,18 +1,15 @@
 //! A run of training, with its learning curve, checkpoints and weights.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::path::Path;
 use std::time::{Duration, Instant};
-
-use signal_hook::consts::SIGTERM;
 
 use super::console::{bytes, counted, grouped};
 use super::files::{save, save_with};
+use super::recipe::Recipe;
 use super::run::Run;
 use crate::Limits;
 use crate::learn::{SelfPlay, Trainer, Training};
-use crate::plugin::{Exit, Failure};
+use crate::plugin::Failure;
 
 /// What to train for when no amount is given.
 const DEFAULT_GAMES: u64 = 10_000;
@@ -21,12 +18,14 @@ const POINTS: u64 = 20;
 const LONGEST_POINT: Duration = Duration::from_secs(20);
 const CHECKPOINT_EVERY: Duration = Duration::from_secs(30);
 
-pub(super) struct Plan {
+pub(super) struct Plan<'a> {
+    pub recipe: Recipe,
+    /// The recipe's, with the threads of this run.
     pub training: Training,
     pub limits: Limits,
-    pub out: PathBuf,
-    pub checkpoint: PathBuf,
-    pub resume_from: Option<PathBuf>,
+    pub out: &'a Path,
+    pub checkpoint: &'a Path,
+    pub resume_from: Option<&'a Path>,
 }
 
 /// Trains on `first` and the `others` of its mix.
@@ -34,27 +33,26 @@ pub(super) fn train_on(
     first: &dyn SelfPlay,
     others: &[&dyn SelfPlay],
     run: &Run<'_>,
-    plan: &Plan,
+    plan: &Plan<'_>,
 ) -> Result<(), Failure> {
     let (console, limits) = (run.console, plan.limits);
     let setup = console.setup(limits, run.seed, &indicatif::ProgressBar::hidden());
-    let resumed_bytes = plan.resume_from.as_ref().and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
+    let resumed_bytes = plan.resume_from.and_then(|path| path.metadata().ok()).map_or(0, |file| file.len());
     let trainer = Trainer::within(first, plan.training.clone(), &setup, resumed_bytes as usize)?;
     let mut trainer = others.iter().try_fold(trainer, |trainer, &game| trainer.mix_any(game))?;
-    if let Some(path) = &plan.resume_from {
+    if let Some(path) = plan.resume_from {
         let unusable =
             |why: &dyn std::fmt::Display| Failure::new(format!("cannot resume from {}: {why}", path.display()));
         trainer = trainer.resume(&std::fs::read(path).map_err(|why| unusable(&why))?).map_err(|why| unusable(&why))?;
         console.tell(&format!("resuming from {} after {}", path.display(), counted(trainer.games(), "game")));
     }
 
-    // A scheduler or `timeout` ends a run with SIGTERM, which then acts as Ctrl-C does.
-    let is_terminated = Arc::new(AtomicBool::new(false));
-    for flag in [Arc::clone(&is_terminated), console.cancel.flag()] {
-        signal_hook::flag::register(SIGTERM, flag).map_err(Failure::fault)?;
+    for (number, entry) in (1..).zip(&plan.recipe.mix) {
+        console.tell(&format!("mix {number} is {}", entry.label(entry.name())));
     }
+    let note = plan.recipe.note();
     let save_checkpoint =
-        |trainer: &Trainer<'_, ()>| save_with(console, &plan.checkpoint, |out| trainer.write_checkpoint(out));
+        |trainer: &Trainer<'_, ()>| save_with(console, plan.checkpoint, |out| trainer.write_checkpoint(&note, out));
 
     // Games and moves count from the very beginning, so a resumed run ends where an unbroken one would.
     let games =
@@ -87,12 +85,9 @@ pub(super) fn train_on(
     drop(trainer);
     let file = weights.to_bytes();
     let saved = [
-        save(console, &plan.out, &file).then(|| format!("saved {} ({})", plan.out.display(), bytes(file.len() as u64))),
+        save(console, plan.out, &file).then(|| format!("saved {} ({})", plan.out.display(), bytes(file.len() as u64))),
         can_resume.then(|| format!("--resume goes on from {}", plan.checkpoint.display())),
     ];
     console.tell(&saved.into_iter().flatten().collect::<Vec<_>>().join("; "));
-    if is_terminated.load(Relaxed) {
-        console.count(Exit::Terminated);
-    }
     Ok(())
 }

@@ -127,7 +127,7 @@ pub(crate) struct Config {
     pub closest: bool,
     pub past_goals: bool,
     pub route: Option<Origin>,
-    pub training: Training,
+    pub training: Option<Training>,
     pub mix: Vec<Spec>,
     pub work_dir: Option<PathBuf>,
     pub processes: Option<usize>,
@@ -153,7 +153,7 @@ struct Fields<'a> {
     closest: bool,
     past_goals: bool,
     route: Option<PathBuf>,
-    train: Training,
+    train: Option<Training>,
     mix: Vec<&'a RawValue>,
     work_dir: Option<PathBuf>,
     processes: Option<usize>,
@@ -167,7 +167,7 @@ impl Config {
         Self::parse(&path.display().to_string(), path.parent().unwrap_or(Path::new("")), decode_file(path)?)
     }
 
-    fn parse(name: &str, folder: &Path, text: String) -> Result<Self, Failure> {
+    pub fn parse(name: &str, folder: &Path, text: String) -> Result<Self, Failure> {
         let source = Arc::new(Source::config(name, folder, text)?);
         let fields: Fields<'_> = source.parse_whole()?;
         let spec = |raw: &RawValue| Spec::within(&source, raw);

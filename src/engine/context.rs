@@ -269,6 +269,20 @@ impl Context {
         self.setup.site.as_deref()
     }
 
+    /// The folder of the next search on disk. The first has the work folder itself, and each later stage one within it.
+    #[cfg(feature = "disk")]
+    pub(crate) fn next_work_dir(&self) -> Option<std::path::PathBuf> {
+        let folder = self.site()?.work_dir.as_ref()?;
+        let earlier = self.findings().work_dirs.load(Relaxed);
+        Some(if earlier == 0 { folder.clone() } else { folder.join(format!("stage-{}", earlier + 1)) })
+    }
+
+    /// Gives that folder to the caller alone.
+    #[cfg(feature = "disk")]
+    pub(crate) fn take_work_dir(&self) -> Option<std::path::PathBuf> {
+        self.next_work_dir().inspect(|_| _ = self.findings().work_dirs.fetch_add(1, Relaxed))
+    }
+
     #[cfg(feature = "disk")]
     pub(crate) fn gauge(&self) -> &Arc<super::Gauge> {
         &self.findings().gauge

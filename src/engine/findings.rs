@@ -18,6 +18,9 @@ pub(super) struct Findings {
     /// The derived tables that are in use.
     pub guide: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
     pub gauge: Arc<Gauge>,
+    /// How many parts of the work folder have been handed out.
+    #[cfg(feature = "disk")]
+    pub work_dirs: std::sync::atomic::AtomicU32,
     /// The packed bytes of the first states that were sampled, by their hashes.
     pub packed: Mutex<HashMap<u64, Vec<u8>>>,
 }

@@ -1,6 +1,8 @@
 //! What an engine is, and what it runs under. This layer does not know which engines exist.
 
 mod bound;
+#[cfg(feature = "cache")]
+mod cache;
 mod claim;
 mod clock;
 mod context;
@@ -26,6 +28,8 @@ mod site;
 mod stage;
 mod starts;
 
+#[cfg(feature = "cache")]
+pub use cache::Cache;
 pub use claim::{Claim, Played};
 pub(crate) use clock::{Stopwatch, must_have_clock};
 pub use context::Context;
@@ -41,6 +45,8 @@ pub(crate) use game::{draw_opening, play_with, roll};
 #[cfg(feature = "cli")]
 pub(crate) use limits::CostLimit;
 pub use limits::{Cancel, Limits};
+#[cfg(any(feature = "cache", feature = "disk"))]
+pub(crate) use machine::storage;
 pub(crate) use machine::{spare_bytes, thread_clock};
 pub(crate) use memory::Counted;
 pub use memory::Memory;
@@ -53,6 +59,6 @@ pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, R
 pub(crate) use schedule::{Sample, Schedule, blame, breached};
 pub(crate) use shelf::Shelf;
 #[cfg(feature = "disk")]
-pub(crate) use {gauge::Gauge, site::Site};
+pub(crate) use {gauge::Gauge, site::Site, site::Source};
 #[cfg(feature = "cli")]
 pub(crate) use {machine::resident_bytes, memory::fills_machine};

@@ -6,16 +6,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 /// What the searches of one solver, or of one command, share.
 #[derive(Default)]
 pub(crate) struct Shelf {
-    /// The cache on disk.
     #[cfg(feature = "cache")]
-    pub folder: Option<std::path::PathBuf>,
+    pub cache: Option<super::Cache>,
     kept: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 impl Shelf {
     #[cfg(feature = "cache")]
-    pub fn with_folder(folder: Option<std::path::PathBuf>) -> Self {
-        Self { folder, kept: Mutex::default() }
+    pub fn with_cache(cache: Option<super::Cache>) -> Self {
+        Self { cache, kept: Mutex::default() }
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Option<Box<dyn Any + Send>>> {

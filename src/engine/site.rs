@@ -7,11 +7,19 @@ use std::path::PathBuf;
 pub(crate) struct Site {
     /// Without one, files are temporary.
     pub work_dir: Option<PathBuf>,
-    /// A checksum of what the puzzle was read from, which stands in for a missing fingerprint.
-    pub source: Option<u32>,
+    /// Stands in for a missing fingerprint.
+    pub source: Option<Source>,
     /// The `Cluster`, whose type belongs to a later layer.
     #[cfg(feature = "cluster")]
     pub cluster: Option<std::sync::Arc<dyn std::any::Any + Send + Sync>>,
+}
+
+/// What a command read its puzzle from: the options, the input and the instance's number.
+#[derive(Clone, Copy)]
+pub(crate) struct Source {
+    pub hash: u128,
+    /// As work folders of format 1 have it.
+    pub checksum: u32,
 }
 
 impl Site {

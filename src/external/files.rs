@@ -8,6 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::lock::Lock;
+use super::scratch::temporary_file;
+use crate::engine::storage::most_file_bytes;
 use crate::engine::{Error, Gauge, Halt, Reason};
 
 /// The last byte is the format's version.
@@ -122,12 +125,14 @@ pub(super) struct Files {
     /// Without one, files have no names, and so go with the process however it ends.
     folder: Option<PathBuf>,
     limit: u64,
+    /// What the system allows one file.
+    pub most_each: u64,
     gauge: Arc<Gauge>,
     next_number: AtomicU32,
     /// The file that takes each kind of block.
     current: [Mutex<Option<Arc<Segment>>>; 3],
-    /// The folder's lock, which is last so that it outlives the files. The system drops it however the process ends.
-    pub lock: OnceLock<File>,
+    /// The folder's lock, which is last so that it outlives the files.
+    pub lock: OnceLock<Lock>,
 }
 
 impl Files {
@@ -135,6 +140,7 @@ impl Files {
         Self {
             folder,
             limit: limit.unwrap_or(u64::MAX),
+            most_each: most_file_bytes(),
             gauge,
             next_number: 1.into(),
             current: Default::default(),
@@ -171,8 +177,11 @@ impl Files {
     }
 
     fn append(&self, segment: &Segment, bytes: &[u8]) -> Result<u64, Halt> {
-        self.reserve(bytes.len() as u64)?;
         let (mut file, offset) = (lock(&segment.file), segment.len());
+        if offset + bytes.len() as u64 > self.most_each {
+            return Err(Reason::Disk.into());
+        }
+        self.reserve(bytes.len() as u64)?;
         if let Err(error) = file.seek(SeekFrom::Start(offset)).and_then(|_| file.write_all(bytes)) {
             self.release(bytes.len() as u64);
             return Err(trouble(&segment.path, &error));
@@ -182,8 +191,10 @@ impl Files {
 
     fn create(&self, kind: Kind) -> Result<Arc<Segment>, Halt> {
         let number = self.next_number.fetch_add(1, Relaxed);
-        let path = self.folder.as_ref().map_or_else(tempfile::env::temp_dir, |folder| folder.join(name(number)));
-        let file = if self.folder.is_some() { File::create_new(&path) } else { tempfile::tempfile() };
+        let (path, file) = match &self.folder {
+            Some(folder) => (folder.join(name(number)), File::create_new(folder.join(name(number)))),
+            None => temporary_file(),
+        };
         let segment = self.segment(number, kind, file.map_err(|error| trouble(&path, &error))?, path);
         self.append(&segment, MAGIC)?;
         Ok(segment)
@@ -227,20 +238,21 @@ impl Files {
         Ok(segment)
     }
 
-    /// Deletes the files that an interrupted search had begun: those with our kind of name and of start, but not `named`.
-    pub fn delete_strays(&self, folder: &Path, named: &[Arc<Segment>]) -> Result<(), Halt> {
+    /// The files of states in `folder` that are not `named`: those with our kind of name and of start.
+    pub fn strays(&self, folder: &Path, named: &[Arc<Segment>]) -> Result<Vec<PathBuf>, Halt> {
+        let mut strays = Vec::new();
         for entry in folder.read_dir().map_err(|error| trouble(folder, &error))?.flatten() {
             let Some(number) = entry.file_name().to_str().and_then(number_in) else { continue };
             let is_stray = named.iter().all(|segment| segment.number != number)
                 && entry.file_type().is_ok_and(|kind| kind.is_file())
                 && File::open(entry.path()).and_then(|file| head_of(&file)).is_ok_and(|head| MAGIC.starts_with(&head));
             if is_stray {
-                std::fs::remove_file(entry.path()).map_err(|error| trouble(&entry.path(), &error))?;
+                strays.push(entry.path());
             } else {
                 self.next_number.fetch_max(number.saturating_add(1), Relaxed);
             }
         }
-        Ok(())
+        Ok(strays)
     }
 
     /// Lets later blocks begin new files, where the present ones are large enough.

@@ -1,29 +1,30 @@
-//! A work folder: its lock, and the steps by which a checkpoint replaces the last on all processes or on none.
+//! A work folder, and the steps by which a checkpoint replaces the last on all processes or on none.
 //!
 //! A process syncs its files and then writes the *next* manifest. Only when all have done so does that become the manifest,
 //! and are the last one's files deleted. So whenever they are killed, there is a generation that all of them have.
 
-use std::fs::{self, File, OpenOptions, TryLockError};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
-use std::time::{Duration, Instant};
 
 use super::files::{Files, Segment, trouble};
 use super::identity::Identity;
+use super::lock::Lock;
 use super::manifest::Manifest;
 use super::position::Position;
+use super::rules::Rules;
 use super::store::Store;
-use super::team::Team;
-use crate::engine::{Error, Halt};
+use super::team::{Team, guarded};
+use crate::engine::storage::unless_unsupported;
+use crate::engine::{Error, Halt, Reason};
 
-const LOCK: &str = "puzzle-search.lock";
 const MANIFEST: &str = "puzzle-search.manifest";
 const NEXT: &str = "puzzle-search.next";
 const PARTIAL: &str = "puzzle-search.partial";
-/// A process that was just killed may keep its lock for this long.
-const DYING: Duration = Duration::from_secs(1);
+/// Stands from the start of a search until its first manifest does. Only then may there be states without a manifest.
+const BEGUN: &str = "puzzle-search.begun";
 
 /// Where the process of this rank keeps its files. They differ, in case processes share a disk.
 pub(super) fn folder_of(work_dir: &Path, rank: usize) -> PathBuf {
@@ -55,12 +56,14 @@ impl Folder {
     /// Takes the folder, and gives the last position that every process has saved.
     pub fn open(
         path: &Path,
-        identity: Identity,
+        (identity, rules): (Identity, &dyn Rules),
         store: &Store,
         team: Team<'_>,
     ) -> Result<(Self, Option<Position>), Halt> {
-        let opened =
-            Self::lock(path, identity, &store.files).and_then(|folder| Ok((folder.manifests(team.rank)?, folder)));
+        let opened = guarded(|| {
+            let folder = Self::lock(path, identity, &store.files)?;
+            Ok((folder.manifests(rules, &store.files, team)?, folder))
+        });
         let generations = |found: &[Found]| found.iter().map(|found| found.manifest.generation).collect::<Vec<_>>();
         let held = team.agree(opened.as_ref().map(|(found, _)| generations(found)).map_err(Halt::clone))?;
         let (found, mut folder) = opened?;
@@ -89,25 +92,14 @@ impl Folder {
         if path.is_file() {
             return Err(Error::Storage(format!("{} is a file, and not a folder", path.display())).into());
         }
-        let open = |()| OpenOptions::new().create(true).truncate(false).write(true).open(path.join(LOCK));
-        let lock = fs::create_dir_all(path).and_then(open).map_err(|error| trouble(path, &error))?;
-        let (lock, began) = (files.lock.get_or_init(|| lock), Instant::now());
-        let mut taken = lock.try_lock();
-        while matches!(taken, Err(TryLockError::WouldBlock)) && began.elapsed() < DYING {
-            std::thread::sleep(DYING / 100);
-            taken = lock.try_lock();
-        }
-        match taken {
-            Ok(()) => Ok(Self { path: path.to_owned(), identity, generation: 0, named: Vec::new(), manifest_len: 0 }),
-            Err(TryLockError::WouldBlock) => {
-                Err(Error::Storage(format!("{} is in use by another search; name another folder", path.display()))
-                    .into())
-            }
-            Err(TryLockError::Error(error)) => Err(trouble(&path.join(LOCK), &error)),
-        }
+        let lock =
+            fs::create_dir_all(path).and_then(|()| Lock::take(path)).map_err(|error| trouble(path, &error))??;
+        files.lock.get_or_init(|| lock);
+        Ok(Self { path: path.to_owned(), identity, generation: 0, named: Vec::new(), manifest_len: 0 })
     }
 
-    fn manifests(&self, rank: usize) -> Result<Vec<Found>, Halt> {
+    fn manifests(&self, rules: &dyn Rules, files: &Files, team: Team<'_>) -> Result<Vec<Found>, Halt> {
+        let (rank, folder) = (team.rank, self.path.display());
         let mut found = Vec::new();
         for name in [MANIFEST, NEXT] {
             let path = self.path.join(name);
@@ -115,14 +107,20 @@ impl Folder {
                 Err(error) if error.kind() == ErrorKind::NotFound => continue,
                 read => read.map_err(|error| trouble(&path, &error))?,
             };
-            let manifest = Manifest::from_bytes(&bytes, &path)?;
+            let (owner, manifest) = Manifest::from_bytes(&bytes, &path)?;
             let other_rank =
                 (manifest.rank != rank).then(|| format!("by process {}, and this is {rank}", manifest.rank));
-            if let Some(difference) = self.identity.difference(&manifest.identity).or(other_rank) {
-                let folder = self.path.display();
+            if let Some(difference) = self.identity.difference_from(&owner, rules, team.context)?.or(other_rank) {
                 return Err(Error::Storage(format!("{folder} holds a search {difference}; name another folder")).into());
             }
             found.push(Found { name, len: bytes.len() as u64, manifest });
+        }
+        if found.is_empty() && !self.path.join(BEGUN).exists() && !files.strays(&self.path, &[])?.is_empty() {
+            let fix = "restore that from a copy, or name another folder";
+            return Err(Error::Storage(format!(
+                "{folder} holds a search's states, but its {MANIFEST} is missing; {fix}"
+            ))
+            .into());
         }
         Ok(found)
     }
@@ -138,12 +136,16 @@ impl Folder {
                 self.promote()?;
             }
         }
-        let unfinished = if position.is_some() { &[NEXT, PARTIAL][..] } else { &[NEXT, PARTIAL, MANIFEST] };
-        for path in unfinished.iter().map(|name| self.path.join(name)).filter(|path| path.exists()) {
-            fs::remove_file(&path).map_err(|error| trouble(&path, &error))?;
+        if position.is_none() {
+            File::create(self.path.join(BEGUN))
+                .and_then(|_| self.sync())
+                .map_err(|error| trouble(&self.path, &error))?;
         }
+        let remove = |path: PathBuf| fs::remove_file(&path).map_err(|error| trouble(&path, &error));
+        let unfinished = [NEXT, PARTIAL, if position.is_some() { BEGUN } else { MANIFEST }];
+        unfinished.iter().map(|name| self.path.join(name)).filter(|path| path.exists()).try_for_each(remove)?;
         self.sync().map_err(|error| trouble(&self.path, &error))?;
-        store.files.delete_strays(&self.path, &self.named)?;
+        store.files.strays(&self.path, &self.named)?.into_iter().try_for_each(remove)?;
         Ok(position)
     }
 
@@ -158,6 +160,9 @@ impl Folder {
         team.agree(written.as_ref().map(drop).map_err(Halt::clone))?;
         let (named, len) = written?;
         self.promote()?;
+        if self.generation == 0 {
+            let _ = fs::remove_file(self.path.join(BEGUN));
+        }
         self.named.iter().for_each(|segment| segment.is_named.store(false, Relaxed));
         named.iter().for_each(|segment| segment.is_named.store(true, Relaxed));
         files.release(self.manifest_len);
@@ -166,10 +171,13 @@ impl Folder {
     }
 
     fn write_next(&self, position: &Position, files: &Files, rank: usize) -> Result<(Vec<Arc<Segment>>, u64), Halt> {
-        let (manifest, named) = Manifest::of(position, (self.identity.clone(), rank, self.generation + 1), files)?;
-        let bytes = manifest.to_bytes();
+        let (manifest, named) = Manifest::of(position, (rank, self.generation + 1), files)?;
+        let bytes = manifest.to_bytes(&self.identity);
         drop(manifest);
         named.iter().try_for_each(|segment| segment.sync())?;
+        if bytes.len() as u64 > files.most_each {
+            return Err(Reason::Disk.into());
+        }
         files.reserve(bytes.len() as u64)?;
         let partial = self.path.join(PARTIAL);
         let write = || {
@@ -196,6 +204,6 @@ impl Folder {
 
     /// Makes the names in the folder last. Only Unix can open a folder.
     fn sync(&self) -> io::Result<()> {
-        if cfg!(unix) { File::open(&self.path)?.sync_all() } else { Ok(()) }
+        if cfg!(unix) { unless_unsupported(File::open(&self.path)?.sync_all()) } else { Ok(()) }
     }
 }

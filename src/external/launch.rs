@@ -1,5 +1,6 @@
 //! Sets a search up: its memory, its peers and its folder.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -21,8 +22,10 @@ pub(super) fn launch(
     (context, prove): (&Context, Prove<'_>),
     tally: &mut Tally,
 ) -> Result<(), Halt> {
+    let work_dir = context.take_work_dir();
+    let work_dir = work_dir.as_deref();
     let new_store = |rank: usize, peers: usize, neighbours: usize| {
-        let folder = context.site().and_then(|site| site.work_dir.as_ref()).map(|work_dir| folder_of(work_dir, rank));
+        let folder = work_dir.map(|work_dir| folder_of(work_dir, rank));
         let files = Files::new(folder, context.limits().disk, Arc::clone(context.gauge()));
         Store::new(Budget::new(context, threads, peers, neighbours), files, rules.traits().width, context.memory())
     };
@@ -32,19 +35,24 @@ pub(super) fn launch(
         let store = new_store(rank, size - 1, cluster.neighbours());
         context.share_nodes(size as u64);
         return cluster.join(&store, context, &mut |peers| {
-            run(rules, &store, Team { rank, size, peers: Some(peers), context }, prove, tally)
+            run(rules, (&store, work_dir), Team { rank, size, peers: Some(peers), context }, prove, tally)
         });
     }
-    run(rules, &new_store(0, 0, 1), Team { rank: 0, size: 1, peers: None, context }, prove, tally)
+    run(rules, (&new_store(0, 0, 1), work_dir), Team { rank: 0, size: 1, peers: None, context }, prove, tally)
 }
 
-fn run(rules: &dyn Rules, store: &Store, team: Team<'_>, prove: Prove<'_>, tally: &mut Tally) -> Result<(), Halt> {
-    let work_dir = team.context.site().and_then(|site| site.work_dir.as_ref());
+fn run(
+    rules: &dyn Rules,
+    (store, work_dir): (&Store, Option<&Path>),
+    team: Team<'_>,
+    prove: Prove<'_>,
+    tally: &mut Tally,
+) -> Result<(), Halt> {
     let (mut folder, mut saved) = (None, None);
     if work_dir.is_some() || team.size > 1 {
         let identity = agree_on_search(rules, team, work_dir.is_some())?;
         if let Some(work_dir) = work_dir {
-            let (opened, position) = Folder::open(&folder_of(work_dir, team.rank), identity, store, team)?;
+            let (opened, position) = Folder::open(&folder_of(work_dir, team.rank), (identity, rules), store, team)?;
             (folder, saved) = (Some(opened), position);
         }
     }
@@ -66,7 +74,7 @@ fn run(rules: &dyn Rules, store: &Store, team: Team<'_>, prove: Prove<'_>, tally
 fn agree_on_search(rules: &dyn Rules, team: Team<'_>, has_folder: bool) -> Result<Identity, Halt> {
     let limits = team.context.limits();
     let options = (limits.depth, limits.cost, has_folder);
-    let mut all = team.agree(guarded(|| Ok((Identity::of(rules, team.size, team.context)?, options))))?;
+    let mut all = team.agree(guarded(|| Ok((Identity::of(rules, team.size, has_folder, team.context)?, options))))?;
     for (rank, (identity, options)) in all.iter().enumerate() {
         let other_options = || "with another limit on depth or cost, or only one of them has a work folder".to_owned();
         if let Some(difference) = all[0].0.difference(identity).or_else(|| (*options != all[0].1).then(other_options)) {

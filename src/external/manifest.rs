@@ -7,7 +7,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::files::{Extent, Files, Kind, Segment, corrupt};
-use super::identity::Identity;
+use super::identity::{Identity, Owner};
 use super::position::{Position, Tally, Waiting};
 use super::rules::Bucket;
 use super::seen::Closed;
@@ -15,11 +15,10 @@ use super::store::{Block, Run, Store};
 use crate::engine::{Context, Error, Halt};
 
 const MAGIC: &[u8] = b"PSLAYER";
-const VERSION: u8 = 1;
+const VERSION: u8 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
-    pub identity: Identity,
     pub rank: usize,
     /// Counts the checkpoints, from 1.
     pub generation: u64,
@@ -90,7 +89,7 @@ impl Manifest {
     /// Writes the blocks that are only in memory. Also returns the files that the manifest names.
     pub fn of(
         position: &Position,
-        (identity, rank, generation): (Identity, usize, u64),
+        (rank, generation): (usize, u64),
         files: &Files,
     ) -> Result<(Self, Vec<Arc<Segment>>), Halt> {
         let Position { tally, trail, .. } = position;
@@ -113,7 +112,6 @@ impl Manifest {
         let pages = saver.blocks(&trail.pages, Kind::Closed)?;
         let segments: Vec<_> = saver.segments.into_values().collect();
         let manifest = Self {
-            identity,
             rank,
             generation,
             tally: tally.clone(),
@@ -175,23 +173,29 @@ impl Manifest {
         Ok((position, segments))
     }
 
-    pub fn to_bytes(&self) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(self, [MAGIC, &[VERSION]].concat()).expect("plain data");
+    pub fn to_bytes(&self, identity: &Identity) -> Vec<u8> {
+        let mut bytes = postcard::to_extend(&(identity, self), [MAGIC, &[VERSION]].concat()).expect("plain data");
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }
 
-    pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<Self, Halt> {
+    pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<(Owner, Self), Halt> {
         let Some((content, checksum)) = bytes.split_last_chunk().filter(|(content, _)| content.starts_with(MAGIC))
         else {
             return Err(corrupt(path, "it does not begin as a manifest does"));
         };
-        match &content[MAGIC.len()..] {
-            _ if crc32fast::hash(content).to_le_bytes() != *checksum => Err(corrupt(path, "it fails its checksum")),
-            [VERSION, fields @ ..] => {
-                postcard::from_bytes(fields).map_err(|_| corrupt(path, "its fields cannot be read"))
+        let read = match &content[MAGIC.len()..] {
+            _ if crc32fast::hash(content).to_le_bytes() != *checksum => {
+                return Err(corrupt(path, "it fails its checksum"));
             }
-            _ => Err(Error::Storage(format!("{} has a later format; use a newer version", path.display())).into()),
-        }
+            [1, fields @ ..] => postcard::from_bytes(fields).map(|(owner, own)| (Owner::First(owner), own)),
+            [VERSION, fields @ ..] => postcard::from_bytes(fields).map(|(owner, own)| (Owner::Current(owner), own)),
+            _ => {
+                return Err(
+                    Error::Storage(format!("{} has a later format; use a newer version", path.display())).into()
+                );
+            }
+        };
+        read.map_err(|_| corrupt(path, "its fields cannot be read"))
     }
 }

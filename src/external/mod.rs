@@ -7,7 +7,9 @@
 mod budget;
 mod files;
 mod keys;
+mod lock;
 mod packed;
+mod scratch;
 mod store;
 
 // One step.
@@ -36,6 +38,7 @@ mod typed;
 #[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 pub(crate) use folder::has_checkpoint;
+pub(crate) use identity::must_be_identifiable;
 pub(crate) use rules::Method;
 pub use typed::Count;
 pub(crate) use typed::{count, find_route, misfit};

@@ -70,6 +70,8 @@ pub(super) struct Traits {
 pub(super) trait Rules: Sync {
     fn traits(&self) -> Traits;
     fn fingerprint(&self) -> Option<Fingerprint>;
+    /// The same without any derived tables, whose size follows the limits of each run.
+    fn without_tables(&self) -> Box<dyn Rules + '_>;
     fn starts(&self) -> Result<Children, Halt>;
     /// The states with a move to `state`, if the puzzle can list them.
     fn predecessors(&self, state: &[u8]) -> Option<Packed>;
@@ -144,6 +146,10 @@ impl<P: Puzzle, K: Packing<P::State>> Rules for Typed<'_, P, K> {
 
     fn fingerprint(&self) -> Option<Fingerprint> {
         self.puzzle.fingerprint()
+    }
+
+    fn without_tables(&self) -> Box<dyn Rules + '_> {
+        Box::new(Self { estimator: Estimator::plain(self.puzzle), ..*self })
     }
 
     fn starts(&self) -> Result<Children, Halt> {

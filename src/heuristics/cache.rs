@@ -1,19 +1,18 @@
-//! Tables on disk. Any trouble with the cache only costs the time to build them again. `docs/heuristics.md` has the format.
+//! Derived tables as files in the cache. `docs/heuristics.md` has the format.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
-use std::path::Path;
+use std::io::{self, BufReader, Read, Write};
 use std::time::Duration;
 
-use atomic_write_file::AtomicWriteFile;
 use crc32fast::Hasher;
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::build::{Built, Plan};
 use super::placements::Placements;
 use super::signatures::Signatures;
 use super::tables::{Database, Kind, Tables};
 use crate::contracts::Projection;
-use crate::engine::{Context, Halt, Memory, Stopwatch};
+use crate::engine::{Cache, Context, Halt, Memory, Stopwatch};
 use crate::kernel::prefer_huge_pages;
 use crate::puzzle::Fingerprint;
 
@@ -24,7 +23,7 @@ const SLOW: Duration = Duration::from_millis(200);
 
 /// `probe` is a state's hash, which shows whether hashed tables still suit this program.
 pub(super) fn load_or_build(
-    folder: &Path,
+    cache: &Cache,
     (fingerprint, plan): (&Fingerprint, &Plan),
     probe: u64,
     context: &Context,
@@ -35,16 +34,19 @@ pub(super) fn load_or_build(
     };
     // A new build of the program gets the same name, and so replaces the file.
     let subject = fingerprint.clone().and(plan);
-    let path = folder.join(format!("{:08x}.derived", crc32fast::hash(&subject.bytes)));
+    let name = format!("{:032x}.derived", xxh3_128(&subject.bytes));
+    let short_name = format!("{:08x}.derived", crc32fast::hash(&subject.bytes));
     let subject = subject.and(program).bytes;
     let header = [MAGIC, &(subject.len() as u64).to_le_bytes(), &subject].concat();
-    if let Some(tables) = load(&path, &header, (plan, probe), context) {
+    let load = |name: &str| load(cache.open(name)?, &header, (plan, probe), context);
+    // Files were first named by a hash of 32 bits.
+    if let Some(tables) = load(&name).or_else(|| load(&short_name).inspect(|_| cache.rename(&short_name, &name))) {
         return Ok(tables);
     }
     let stopwatch = Stopwatch::start();
     let (tables, is_cut) = build()?;
     if !is_cut && stopwatch.elapsed() >= SLOW {
-        let _ = std::fs::create_dir_all(folder).and_then(|()| save(&path, &header, &tables, probe));
+        cache.save(&name, |file| save(file, &header, &tables, probe));
     }
     Ok(tables)
 }
@@ -56,9 +58,8 @@ fn this_program() -> Option<(u64, u128)> {
     Some((file.len(), file.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_nanos()))
 }
 
-/// Two runs at once may both build the tables. Each renames a whole file into place.
-fn save(path: &Path, header: &[u8], tables: &Tables, probe: u64) -> io::Result<()> {
-    let (mut file, mut checksum) = (BufWriter::new(AtomicWriteFile::open(path)?), Hasher::new());
+fn save(file: &mut dyn Write, header: &[u8], tables: &Tables, probe: u64) -> io::Result<()> {
+    let mut checksum = Hasher::new();
     let mut put = |bytes: &[u8]| {
         checksum.update(bytes);
         file.write_all(bytes)
@@ -83,8 +84,7 @@ fn save(path: &Path, header: &[u8], tables: &Tables, probe: u64) -> io::Result<(
             }
         }
     }
-    file.write_all(&checksum.finalize().to_le_bytes())?;
-    file.into_inner()?.commit()
+    file.write_all(&checksum.finalize().to_le_bytes())
 }
 
 struct Reader {
@@ -126,10 +126,8 @@ impl Reader {
     }
 }
 
-fn load(path: &Path, header: &[u8], (plan, probe): (&Plan, u64), context: &Context) -> Option<Tables> {
-    // Opening a pipe would wait for ever.
-    let left = path.metadata().ok().filter(std::fs::Metadata::is_file)?.len();
-    let file = BufReader::new(File::open(path).ok()?);
+fn load(file: File, header: &[u8], (plan, probe): (&Plan, u64), context: &Context) -> Option<Tables> {
+    let (left, file) = (file.metadata().ok()?.len(), BufReader::new(file));
     let mut reader = Reader { file, checksum: Hasher::new(), left, memory: context.memory() };
     (reader.items::<u8>(header.len())? == header).then_some(())?;
     let kind = match reader.word()? {

@@ -94,11 +94,11 @@ impl<'a, P: Puzzle> Supply<'a, P> {
     fn load_or_build(&self, plan: &Plan) -> Result<Tables, Halt> {
         let build = || self.builder.build(plan, self.context);
         #[cfg(feature = "cache")]
-        if let Some(folder) = self.context.shelf().and_then(|shelf| shelf.folder.as_deref())
+        if let Some(cache) = self.context.shelf().and_then(|shelf| shelf.cache.as_ref())
             && let Some(fingerprint) = &self.fingerprint
         {
             let probe = crate::kernel::hash_of(&self.builder.goals.first());
-            return super::cache::load_or_build(folder, (fingerprint, plan), probe, self.context, &build);
+            return super::cache::load_or_build(cache, (fingerprint, plan), probe, self.context, &build);
         }
         Ok(build()?.0)
     }

@@ -6,7 +6,8 @@ use crc32fast::Hasher;
 
 /// The most weights that a table may have.
 pub(super) const MOST_WEIGHTS: usize = 1 << 29;
-const VERSION: u8 = 1;
+/// Begins the layout of a game that gives none.
+const BY_TYPE: &str = "the type ";
 
 /// Why a file of weights, or a checkpoint, cannot be used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,7 +17,7 @@ pub enum FileError {
     #[error("this is not a {0} file; `solve train` writes one")]
     WrongKind(&'static str),
     /// A later version wrote it.
-    #[error("it has format version {0}, and this program reads only version {VERSION}; upgrade the program")]
+    #[error("it has format version {0}, which is newer than this program; upgrade the program")]
     Newer(u8),
     /// Its checksum or its structure is wrong.
     #[error("the file is cut short or corrupt; copy it again or train again")]
@@ -40,12 +41,17 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
-    pub fn of<S, A>(game: &impl crate::puzzle::Learnable<S, A>) -> Self {
-        Self { layout: game.layout(), count: game.weight_count() }
+    pub fn of<S, A, G: crate::puzzle::Learnable<S, A>>(game: &G) -> Self {
+        // Only some compilers write a type's lifetimes.
+        let by_type = || BY_TYPE.to_owned() + &std::any::type_name::<G>().replace("'_, ", "").replace("<'_>", "");
+        let layout = Some(game.layout()).filter(|layout| !layout.is_empty()).unwrap_or_else(by_type);
+        Self { layout, count: game.weight_count() }
     }
 
     pub fn must_be(&self, wanted: &Self) -> Result<(), FileError> {
-        if self == wanted {
+        // Files that were written before games were named by their types have no layout.
+        let is_unnamed = self.layout.is_empty() && wanted.layout.starts_with(BY_TYPE) && self.count == wanted.count;
+        if self == wanted || is_unnamed {
             Ok(())
         } else {
             Err(FileError::WrongGame { found: self.to_string(), wanted: wanted.to_string() })
@@ -62,19 +68,30 @@ impl std::fmt::Display for Shape {
 pub(super) struct Kind {
     magic: &'static [u8; 7],
     name: &'static str,
+    /// Version 2 has a note after the shape.
+    latest_version: u8,
 }
 
-pub(super) const WEIGHTS: Kind = Kind { magic: b"PSWEIGH", name: "weights" };
-pub(super) const CHECKPOINT: Kind = Kind { magic: b"PSCHECK", name: "checkpoint" };
+pub(super) const WEIGHTS: Kind = Kind { magic: b"PSWEIGH", name: "weights", latest_version: 1 };
+pub(super) const CHECKPOINT: Kind = Kind { magic: b"PSCHECK", name: "checkpoint", latest_version: 2 };
+
+/// The layout and the note at the start of a checkpoint, whose checksum is not tested.
+#[cfg(feature = "cli")]
+pub(crate) fn checkpoint_heading(start: &[u8]) -> Option<(String, &[u8])> {
+    Reader(start).heading(&CHECKPOINT).ok().map(|(shape, note)| (shape.layout, note))
+}
 
 #[derive(Default)]
 pub(super) struct Writer(pub Vec<u8>);
 
 impl Writer {
-    pub fn begin(kind: &Kind, shape: &Shape) -> Self {
-        let mut writer = Self([&kind.magic[..], &[VERSION]].concat());
+    pub fn begin(kind: &Kind, shape: &Shape, note: &[u8]) -> Self {
+        let mut writer = Self([&kind.magic[..], &[if note.is_empty() { 1 } else { 2 }]].concat());
         writer.block(shape.layout.as_bytes());
         writer.number(shape.count as u64);
+        if !note.is_empty() {
+            writer.block(note);
+        }
         writer
     }
 
@@ -117,17 +134,23 @@ impl<'a> Reader<'a> {
             return Err(FileError::WrongKind(kind.name));
         }
         let (body, checksum) = file.split_last_chunk().ok_or(FileError::Corrupt)?;
-        let mut reader = Self(body);
-        let version = reader.take(kind.magic.len() + 1)?[kind.magic.len()];
         if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
             return Err(FileError::Corrupt);
         }
-        if version != VERSION {
+        let mut reader = Self(body);
+        reader.heading(kind).map(|(shape, _)| (reader, shape))
+    }
+
+    /// The shape and the note, with which a file begins.
+    pub fn heading(&mut self, kind: &Kind) -> Result<(Shape, &'a [u8]), FileError> {
+        let version =
+            self.take(kind.magic.len() + 1)?.strip_prefix(kind.magic).ok_or(FileError::WrongKind(kind.name))?[0];
+        if !(1..=kind.latest_version).contains(&version) {
             return Err(FileError::Newer(version));
         }
-        let layout = String::from_utf8(reader.block()?.to_vec()).map_err(|_| FileError::Corrupt)?;
-        let count = reader.number_below(MOST_WEIGHTS + 1)?;
-        Ok((reader, Shape { layout, count }))
+        let layout = String::from_utf8(self.block()?.to_vec()).map_err(|_| FileError::Corrupt)?;
+        let count = self.number_below(MOST_WEIGHTS + 1)?;
+        Ok((Shape { layout, count }, if version > 1 { self.block()? } else { &[] }))
     }
 
     fn take(&mut self, count: usize) -> Result<&'a [u8], FileError> {

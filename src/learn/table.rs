@@ -113,8 +113,8 @@ impl Table {
         Weights::quantise(self.shape.clone(), self.start, self.touched().map(trained), most_bytes)
     }
 
-    pub fn write_checkpoint(&self, experience: Experience, out: &mut dyn Write) -> io::Result<()> {
-        let (mut file, mut checksum) = (Writer::begin(&CHECKPOINT, &self.shape), crc32fast::Hasher::new());
+    pub fn write_checkpoint(&self, experience: Experience, note: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        let (mut file, mut checksum) = (Writer::begin(&CHECKPOINT, &self.shape, note), crc32fast::Hasher::new());
         file.number(experience.games);
         file.number(experience.moves);
         file.float(self.start);

@@ -205,12 +205,13 @@ impl<'a, P> Trainer<'a, P> {
     pub fn checkpoint(&self) -> Vec<u8> {
         let mut file = Vec::new();
         // A vector takes any bytes.
-        let _ = self.write_checkpoint(&mut file);
+        let _ = self.write_checkpoint(&[], &mut file);
         file
     }
 
-    pub(crate) fn write_checkpoint(&self, out: &mut dyn Write) -> io::Result<()> {
-        self.table.write_checkpoint(self.experience, out)
+    /// The `note` is the caller's own, and is kept with it.
+    pub(crate) fn write_checkpoint(&self, note: &[u8], out: &mut dyn Write) -> io::Result<()> {
+        self.table.write_checkpoint(self.experience, note, out)
     }
 
     /// Goes on from a [`checkpoint`](Trainer::checkpoint).

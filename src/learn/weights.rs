@@ -141,7 +141,7 @@ fn encode(shape: &Shape, start: f32, unit: f32, levels: impl Iterator<Item = (us
         odd_parts.number(u64::from(level.unsigned_abs() >> level.trailing_zeros() & !1) | u64::from(level < 0));
         next = index + 1;
     }
-    let mut file = Writer::begin(&WEIGHTS, shape);
+    let mut file = Writer::begin(&WEIGHTS, shape, &[]);
     file.float(start);
     file.float(unit);
     for stream in [gaps, shifts, odd_parts] {

@@ -137,6 +137,10 @@ pub trait Host: sealed::Sealed {
     /// Where a file that the options name is: relative to the config, if they come from one.
     fn path(&self, name: &Path) -> PathBuf;
 
+    /// Under `train`, the [layout](crate::puzzle::Learnable::layout) that the weights have already, from a checkpoint or from
+    /// the first game of a mix. A game that can learn in several ways should take that one, unless its options name another.
+    fn trained_layout(&self) -> Option<&str>;
+
     /// Shows a progress bar for slow preparation. Call the result with the fraction done; it fails on Ctrl-C.
     fn progress(&self, label: &str) -> impl FnMut(f64) -> Result<(), Failure>;
 

@@ -19,6 +19,12 @@ pub trait Notation: Puzzle {
         if self.chance().is_some() { "Expectimax" } else { "AStar" }
     }
 
+    /// How `solve train` learns this game where neither the user nor a checkpoint says: a config with `train` and `mix`, such
+    /// as `(train: (lambda: 0.6), mix: [(odds: 0.5)])`.
+    fn default_training(&self) -> &str {
+        "()"
+    }
+
     /// The instance's own name, such as that of a level in a collection. Reports show it beside the number.
     fn title(&self) -> Option<String> {
         None

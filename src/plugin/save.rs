@@ -7,6 +7,8 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
+use crate::engine::storage::unless_unsupported;
+
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;
 
@@ -86,7 +88,8 @@ impl Output {
 
     pub fn finish(self) -> io::Result<()> {
         match self {
-            Self::Draft(draft) => draft.commit(),
+            // Once the file is synced, only the folder can refuse to be.
+            Self::Draft(draft) => draft.sync_all().and_then(|()| unless_unsupported(draft.commit())),
             Self::Direct(mut stream) => stream.flush(),
         }
     }

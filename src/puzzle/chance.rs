@@ -112,7 +112,7 @@ pub trait Learnable<S, A>: Sync {
     fn active_weights(&self, after: &A, out: &mut impl Extend<u32>);
 
     /// A line of text that changes whenever the meaning of the indices does. It is stored with the weights, so that a
-    /// file for another game is refused.
+    /// file for another game is refused. If it is empty, as by default, the name of this type stands in for it.
     fn layout(&self) -> String {
         String::new()
     }

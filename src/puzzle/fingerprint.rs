@@ -3,10 +3,10 @@
 use std::hash::{Hash, Hasher};
 
 /// All the data that decides a puzzle's moves, costs, goals and patterns, but not its start. Puzzles with the same
-/// fingerprint share their [derived tables](crate::heuristics), within a batch and through the cache.
+/// fingerprint share their [derived tables](crate::heuristics), within a batch and through the cache. A work folder
+/// knows its puzzle by it.
 ///
-/// It holds that data whole, so two that differ never collide. The rest of the rules is code, so a table in the cache
-/// serves only the build of the program that made it, unless you say [otherwise](Fingerprint::in_any_build).
+/// The rest of the rules is code, so a table in the cache or a work folder serves only the build of the program that made it, unless you say [otherwise](Fingerprint::in_any_build).
 ///
 /// ```
 /// use puzzle_search::puzzle::Fingerprint;
@@ -27,7 +27,7 @@ impl Fingerprint {
     }
 
     /// Promises that the data changes whenever the code of the rules does, as a version number in it would. Cached tables
-    /// then outlive a new build of the program.
+    /// and work folders then outlive a new build of the program.
     #[must_use]
     pub fn in_any_build(self) -> Self {
         Self { suits_any_build: true, ..self }

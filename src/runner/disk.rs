@@ -13,8 +13,8 @@ impl<E: Engine> Solver<E> {
     /// Keeps the files of a search on disk in this folder, which is made if need be. Needs the feature `disk`.
     ///
     /// The same search then goes on from its last finished layer, however it was ended, and once it is over gives its answer
-    /// at once. Limits and threads may differ between runs. The folder of another search is an [`Error::Storage`]. Without
-    /// a folder, files are temporary.
+    /// at once. Limits and threads may differ between runs. The puzzle needs a [`Fingerprint`](crate::puzzle::Fingerprint),
+    /// and the folder of another search is an [`Error::Storage`]. Without a folder, files are temporary.
     #[must_use]
     pub fn work_dir(mut self, folder: impl AsRef<Path>) -> Self {
         self.site().work_dir = Some(folder.as_ref().to_owned());

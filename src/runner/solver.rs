@@ -94,12 +94,12 @@ impl<E: Engine> Solver<E> {
         self
     }
 
-    /// Keeps derived tables that are slow to build in this folder, for puzzles with a
+    /// Keeps derived tables that are slow to build in a [`Cache`](crate::engine::Cache) in this folder, for puzzles with a
     /// [`Fingerprint`](crate::puzzle::Fingerprint). Needs the feature `cache`.
     #[cfg(feature = "cache")]
     #[must_use]
     pub fn cache(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
-        self.setup.shelf = Some(Arc::new(crate::engine::Shelf::with_folder(Some(folder.into()))));
+        self.setup.shelf = Some(Arc::new(crate::engine::Shelf::with_cache(Some(crate::engine::Cache::new(folder)))));
         self
     }
 

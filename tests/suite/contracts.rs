@@ -163,7 +163,8 @@ fn every_search_samples_the_packing_and_the_symmetry() {
         assert_blames(method, solve(&field, Reference::default()));
         assert_blames(method, Solver::new(Bfs::default()).begin(by_ref(&field)).unwrap().advance(100));
     }
-    assert_blames("symmetry", solve(&Field::with("false mirror"), IdaStar::default()));
+    // It applies no symmetry.
+    assert_eq!(solve(&Field::with("false mirror"), IdaStar::default()).unwrap().cost, Some(10));
     assert_blames("packing", solve(&Field { size: (200, 200), flaw: "lost far away" }, Bfs::default()));
 }
 

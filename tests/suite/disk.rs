@@ -4,8 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use puzzle_search::engines::{Auto, DiskAStar, DiskBfs};
-use puzzle_search::puzzle::{ByBytes, Dice, Packing, Wrapped, Wrapper, from_fn, with_packing, with_start};
+use puzzle_search::engines::{Auto, Bfs, Derived, DiskAStar, DiskBfs, Portfolio};
+use puzzle_search::puzzle::{
+    ByBytes, Dice, Fingerprint, Packing, Wrapped, Wrapper, from_fn, with_fingerprint, with_packing, with_predecessors,
+    with_start,
+};
 use puzzle_search::{Engine, Error, Limits, Proof, Puzzle, Reason, Solver, Status, solve};
 
 use crate::tangle::Tangle;
@@ -77,10 +80,12 @@ fn field((rows, cols): (u32, u32), is_reversible: bool) -> impl Puzzle<State = u
             .filter(move |&(row, col)| row < rows && col < cols)
             .map(move |(row, col)| hide(row * cols + col))
     };
-    Wrapped(Field(
-        with_packing(from_fn(&0, steps, move |&state| reveal(state) == rows * cols - 1), ByBytes),
-        is_reversible,
-    ))
+    let puzzle = with_packing(from_fn(&0, steps, move |&state| reveal(state) == rows * cols - 1), ByBytes);
+    known_as((rows, cols), Wrapped(Field(puzzle, is_reversible)))
+}
+
+fn known_as<P: Puzzle>(data: impl std::hash::Hash, puzzle: P) -> impl Puzzle<State = P::State, Cost = P::Cost> {
+    with_fingerprint(puzzle, Fingerprint::of(data))
 }
 
 #[test]
@@ -161,7 +166,7 @@ fn the_folder_of_another_search_is_refused_with_the_reason() {
 #[test]
 fn a_folder_in_use_is_refused_and_progress_shows_the_layer() {
     let (folder, seen) = (tempfile::tempdir().unwrap(), Arc::new(Mutex::new(None)));
-    let endless = || with_packing(from_fn(&0u64, |&n| [n + 1, n + 1000], |_| false), ByBytes);
+    let endless = || known_as((), with_packing(from_fn(&0u64, |&n| [n + 1, n + 1000], |_| false), ByBytes));
     let (cancel, path, kept) = (puzzle_search::Cancel::default(), folder.path().to_owned(), Arc::clone(&seen));
     let solver = counter(Limits::default()).work_dir(&folder).cancel(cancel.clone()).on_progress(move |progress| {
         if let Some(layer) = progress.layer.filter(|layer| layer.number > 2) {
@@ -220,11 +225,71 @@ fn only_its_own_files_are_deleted() {
         ["notes.txt", "puzzle-search-000001.states", "puzzle-search-000002.states.bak", "puzzle-search-3.states"];
     let contents = ["PSSTATE\x01", "mine", "PSSTATE\x01", ""];
     others.iter().zip(contents).for_each(|(name, content)| fs::write(folder.path().join(name), content).unwrap());
+    fs::write(folder.path().join("puzzle-search.begun"), "").unwrap();
     let stray = folder.path().join("puzzle-search-000077.states");
     fs::write(&stray, "PSSTATE\x01 and half a block").unwrap();
     assert_eq!(counter(tight()).work_dir(&folder).count(&tangle).unwrap().layers, tangle.layers());
     assert_eq!(others.map(|name| fs::read_to_string(folder.path().join(name)).unwrap()), contents);
     assert_eq!(files_in(folder.path()).len(), others.len() + 2);
+}
+
+#[test]
+fn a_folder_without_its_manifest_is_refused_and_keeps_its_states() {
+    let (folder, tangle) = (tempfile::tempdir().unwrap(), Tangle::new(4000, 3, None));
+    counter(tight().depth(7)).work_dir(&folder).count(&tangle).unwrap();
+    fs::remove_file(folder.path().join("puzzle-search.manifest")).unwrap();
+    let before = (files_in(folder.path()).len(), bytes_in(folder.path()));
+    let refusal = counter(tight()).work_dir(&folder).count(&tangle).unwrap_err();
+    assert!(matches!(&refusal, Error::Storage(why) if why.contains("manifest is missing")), "{refusal}");
+    assert!(before.1 > 1000 && before == (files_in(folder.path()).len(), bytes_in(folder.path())));
+}
+
+#[test]
+fn a_folder_knows_its_puzzle_by_a_fingerprint_and_by_the_program() {
+    let line = |goal: u32| with_packing(from_fn(&0u32, |&n| (n < 5000).then_some(n + 1), move |&n| n == goal), ByBytes);
+    let folder = tempfile::tempdir().unwrap();
+    let solver = counter(Limits::default()).work_dir(&folder);
+    for refusal in [solver.solve(&line(3000)), Solver::new(Auto::default()).work_dir(&folder).solve(&line(3000))] {
+        assert!(matches!(&refusal, Err(Error::BadOption(why)) if why.contains("with_fingerprint")), "{refusal:?}");
+    }
+    assert_eq!(solver.solve(&known_as(9999, line(9999))).unwrap().status, Status::Unsolvable);
+    assert!(
+        matches!(solver.solve(&known_as(3000, line(3000))), Err(Error::Storage(why)) if why.contains("another puzzle"))
+    );
+
+    let in_any_build = with_fingerprint(line(9999), Fingerprint::of(9999).in_any_build());
+    assert_eq!(solver.solve(&in_any_build).unwrap().effort.expanded, 0);
+}
+
+#[test]
+fn derived_tables_may_change_their_size_between_runs() {
+    let steps = |&n: &u32| [(n + 1) % 100_003, n * 2 % 100_003];
+    let puzzle = with_packing(from_fn(&1, steps, |&n| n == 77_777), ByBytes);
+    let before = |&n: &u32| [(n + 100_002) % 100_003, if n % 2 == 0 { n / 2 } else { (n + 100_003) / 2 }];
+    let puzzle = known_as((), with_predecessors(puzzle, [77_777], before));
+    let (folder, truth) = (tempfile::tempdir().unwrap(), solve(&puzzle, Bfs::default()).unwrap().cost);
+    let run = |states, limits| {
+        Solver::new(Derived::new(DiskAStar::default()).states(states))
+            .limits(limits)
+            .work_dir(&folder)
+            .solve(&puzzle)
+            .unwrap()
+    };
+    for (states, depth) in [(10, 8), (500, 12), (40, 14)] {
+        assert_eq!(run(states, Limits::default().depth(depth)).status, Status::Stopped(Reason::Depth));
+    }
+    let report = run(1 << 20, Limits::default().memory(2 << 20));
+    assert_eq!((report.cost, report.proof), (truth, Proof::Cheapest));
+}
+
+#[test]
+fn each_stage_of_a_portfolio_has_a_folder_of_its_own() {
+    let (folder, tangle) = (tempfile::tempdir().unwrap(), Tangle::new(20_000, 1, Some(4)));
+    let stages = (DiskBfs::default(), Auto::default(), DiskAStar::default());
+    let solver = Solver::new(Portfolio::new(stages).budget(100)).work_dir(&folder);
+    let [first, again] = [(); 2].map(|()| solver.solve(&tangle).unwrap());
+    assert_eq!((first.cost, again.cost), (Some(tangle.least_cost()), first.cost));
+    assert!(again.effort.expanded < 1000 && folder.path().join("stage-3").is_dir(), "{:?}", again.effort);
 }
 
 #[test]
@@ -270,7 +335,7 @@ fn a_missing_or_false_packing_is_an_error() {
 fn a_work_folder_asks_nothing_of_states_that_the_search_never_reaches() {
     let folder = tempfile::tempdir().unwrap();
     let steps = |&n: &u8| [n.checked_mul(3).expect("a state beyond the goal")];
-    let puzzle = with_packing(from_fn(&1, steps, |&n| n == 81), ByBytes);
+    let puzzle = known_as((), with_packing(from_fn(&1, steps, |&n| n == 81), ByBytes));
     assert_eq!(counter(tight()).work_dir(folder.path().join("route")).solve(&puzzle).unwrap().cost, Some(4));
     assert_eq!(counter(tight().depth(3)).work_dir(folder.path().join("count")).count(&puzzle).unwrap().layers, [1; 4]);
 }

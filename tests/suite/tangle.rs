@@ -1,7 +1,7 @@
 //! A large random graph that is never stored, and the truth about it from `pathfinding`.
 
 use pathfinding::prelude::{bfs, dijkstra, dijkstra_all};
-use puzzle_search::puzzle::Packing;
+use puzzle_search::puzzle::{Fingerprint, Packing};
 use puzzle_search::{Moves, Puzzle};
 
 /// Its moves go one way, some are free, and its heuristic is admissible but not consistent.
@@ -81,6 +81,9 @@ impl Puzzle for Tangle {
     }
     fn heuristic(&self, &node: &u32) -> u32 {
         self.estimates[node as usize]
+    }
+    fn fingerprint(&self) -> Option<Fingerprint> {
+        Some(Fingerprint::of((self.size, self.seed, self.goal)))
     }
     fn packing(&self) -> Option<&impl Packing<u32>> {
         Some(self)

@@ -24,6 +24,8 @@ pub struct Game<L: Layout> {
     start: Option<L::Board>,
     /// What training would learn.
     trained: Network,
+    /// How, as a config.
+    pub(super) recipe: String,
     /// What evaluates boards, if not the fixed heuristic.
     evaluator: Option<(Network, Weights)>,
     schedule: Schedule,
@@ -41,7 +43,20 @@ impl<L: Layout> Game<L> {
     ) -> Self {
         let (rows, cols, is_transposed) = (size.0.min(size.1), size.0.max(size.1), size.0 > size.1);
         let (layout, schedule) = (L::new(rows, cols), Schedule::new(rows * cols, four));
-        Self { layout, rows, cols, is_transposed, four, start: None, trained, evaluator, schedule, is_opening: false }
+        let recipe = "()".to_owned();
+        Self {
+            layout,
+            rows,
+            cols,
+            is_transposed,
+            four,
+            start: None,
+            trained,
+            recipe,
+            evaluator,
+            schedule,
+            is_opening: false,
+        }
     }
 
     pub(super) fn four(&self) -> f64 {

@@ -12,7 +12,7 @@ use super::bytes::Bytes;
 use super::game::Game;
 use super::network::Network;
 use super::pattern::Pattern;
-use super::{life, shipped};
+use super::shipped;
 
 const USUAL_SIDE: usize = 4;
 /// A file of weights may not be larger than this.
@@ -31,17 +31,20 @@ pub struct Game2048 {
     pub four: f64,
     /// A file from `solve train`, in place of the built-in weights.
     pub weights: Option<PathBuf>,
-    /// Trains these patterns to tell the risk of losing, as the built-in weights do. This turns those off, so without
+    /// Trains these patterns to tell the risk of losing, in place of those of the built-in weights. This turns those off, so without
     /// `weights` the fixed heuristic plays.
     pub patterns: Option<Vec<Pattern>>,
     /// As `patterns`, but these tuples learn how long the game will last, which plays less well. Their squares are
     /// numbered row by row with the board's long side across.
     pub tuples: Option<Vec<Vec<usize>>>,
+    /// The layout that a run of training has already.
+    #[serde(skip)]
+    trained_layout: Option<String>,
 }
 
 impl Default for Game2048 {
     fn default() -> Self {
-        Self { rows: None, cols: None, four: 0.1, weights: None, patterns: None, tuples: None }
+        Self { rows: None, cols: None, four: 0.1, weights: None, patterns: None, tuples: None, trained_layout: None }
     }
 }
 
@@ -87,15 +90,24 @@ impl Game2048 {
         });
         let evaluator = evaluator.transpose()?;
 
-        let of_users_file = evaluator.as_ref().filter(|_| self.weights.is_some()).map(|(network, _)| network.clone());
-        let trained = own.or(of_users_file).map_or_else(|| Network::of_life(rows, cols, &life::usual(rows, cols)), Ok);
-        Ok(Game::new(size, self.four, trained.map_err(Failure::new)?, evaluator))
+        let is_usual = own.is_none() && self.weights.is_none();
+        let settled =
+            self.trained_layout.as_ref().and_then(|layout| Network::from_layout(rows, cols, layout, self.four));
+        let known = own.or(settled).or_else(|| evaluator.as_ref().map(|(network, _)| network.clone()));
+        let spare =
+            || Network::of_risk(rows, cols, &shipped::spare_patterns(rows, cols), self.four).map_err(Failure::new);
+        let mut game = Game::new(size, self.four, known.map_or_else(spare, Ok)?, evaluator);
+        if is_usual {
+            game.recipe = shipped::recipe(rows * cols, self.four);
+        }
+        Ok(game)
     }
 
     /// These options for a board of `size`, with the path of the weights resolved.
     pub(super) fn on(&self, (rows, cols): (usize, usize), host: &impl Host) -> Self {
         let weights = self.weights.as_ref().map(|path| host.path(path));
-        Self { rows: Some(rows), cols: Some(cols), weights, ..self.clone() }
+        let trained_layout = host.trained_layout().map(str::to_owned);
+        Self { rows: Some(rows), cols: Some(cols), weights, trained_layout, ..self.clone() }
     }
 
     pub(super) fn must_be_valid(&self) -> Result<(), String> {

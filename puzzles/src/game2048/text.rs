@@ -40,6 +40,10 @@ impl<L: Layout> Notation for Game<L> {
         Some(format!("{rows}x{cols} board{}", tiles.unwrap_or_default()))
     }
 
+    fn default_training(&self) -> &str {
+        &self.recipe
+    }
+
     fn default_engine(&self) -> &str {
         let (rows, cols) = self.size();
         if rows * cols <= MOST_SOLVED_SQUARES && !self.is_opening { "ValueIteration" } else { "Expectimax" }

@@ -110,7 +110,8 @@ impl Puzzle for Trip<'_> {
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        Some(Fingerprint::of(("Grid", self.map.width, &self.map.exits, self.goal)))
+        // Add a version to this data if the rules or the packing ever change.
+        Some(Fingerprint::of(("Grid", self.map.width, &self.map.exits, self.goal)).in_any_build())
     }
 
     fn dense(&self) -> Option<&impl Dense<u32>> {

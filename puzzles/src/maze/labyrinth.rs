@@ -132,7 +132,8 @@ impl Puzzle for Labyrinth {
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        Some(Fingerprint::of(("Maze", self.rooms.cols, &self.rooms.cells)))
+        // Add a version to this data if the rules or the packing ever change.
+        Some(Fingerprint::of(("Maze", self.rooms.cols, &self.rooms.cells)).in_any_build())
     }
 
     fn dense(&self) -> Option<&impl Dense<u32>> {

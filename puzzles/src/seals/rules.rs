@@ -201,13 +201,17 @@ impl<H: Herd> Puzzle for Rescue<'_, H> {
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        Some(Fingerprint::of((
-            "Seals",
-            self.floe.square_count(),
-            self.floe.width(),
-            self.floe.sea(),
-            self.floe.transmitter,
-        )))
+        // Add a version to this data if the rules or the packing ever change.
+        Some(
+            Fingerprint::of((
+                "Seals",
+                self.floe.square_count(),
+                self.floe.width(),
+                self.floe.sea(),
+                self.floe.transmitter,
+            ))
+            .in_any_build(),
+        )
     }
 }
 

@@ -44,7 +44,7 @@ impl Tiles {
         known: &mut HashMap<(usize, usize), Rules<P>>,
         host: &mut impl Host,
     ) -> Result<(), Failure> {
-        let goal = board.goal().map_or(self.target(), Target::Board).board(board.size())?;
+        let goal = board.goal().map(Target::Board).or(self.target()).unwrap_or_default().board(board.size())?;
         let shape = Shape::new(goal);
         let new = |heuristic, host: &_| {
             Rules::<P>::for_goal(goal, heuristic, Host::progress(host, "building pattern tables"))

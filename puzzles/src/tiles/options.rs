@@ -2,7 +2,7 @@
 
 use puzzle_search::plugin::Input;
 use serde::de::Error;
-use serde::{Deserialize, Deserializer, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::goal::Target;
 use super::{Arrangement, Board, Goal, Heuristic};
@@ -18,27 +18,42 @@ pub struct Tiles {
     pub goal_board: Option<Arrangement>,
     /// The estimate that guides the search.
     pub heuristic: Heuristic,
+    /// Whether a config has named the goal, even if that is the default.
+    is_goal_named: bool,
 }
 
 /// As a config has them, with one `goal` for a name or a board.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename = "Tiles", default, deny_unknown_fields)]
 struct Options {
-    goal: Target,
+    #[serde(deserialize_with = "given", serialize_with = "or_default")]
+    goal: Option<Target>,
     heuristic: Heuristic,
 }
 
+/// A goal is written without `Some`, in any format.
+fn given<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Target>, D::Error> {
+    Target::deserialize(deserializer).map(Some)
+}
+
+fn or_default<S: Serializer>(goal: &Option<Target>, serializer: S) -> Result<S::Ok, S::Error> {
+    goal.unwrap_or_default().serialize(serializer)
+}
+
 impl Tiles {
-    pub(super) fn target(&self) -> Target {
-        self.goal_board.map_or(Target::Named(self.goal), Target::Board)
+    /// The goal that the user has chosen, if any.
+    pub(super) fn target(&self) -> Option<Target> {
+        let named = (self.is_goal_named || self.goal != Goal::default()).then_some(Target::Named(self.goal));
+        self.goal_board.map(Target::Board).or(named)
     }
 }
 
 impl From<Options> for Tiles {
     fn from(Options { goal, heuristic }: Options) -> Self {
         match goal {
-            Target::Named(goal) => Self { goal, goal_board: None, heuristic },
-            Target::Board(board) => Self { goal: Goal::default(), goal_board: Some(board), heuristic },
+            None => Self { heuristic, ..Self::default() },
+            Some(Target::Named(goal)) => Self { goal, goal_board: None, heuristic, is_goal_named: true },
+            Some(Target::Board(board)) => Self { goal_board: Some(board), heuristic, ..Self::default() },
         }
     }
 }

@@ -74,7 +74,9 @@ pub(super) fn must_fit(shape: Shape, limit: u64) -> Result<(), Failure> {
     for homes in groups_of_homes(shape) {
         let entries = entries(shape, &homes);
         held += entries;
-        peak = peak.max(held + if cache::has(&name(shape, &homes), entries) { 0 } else { BUILDING_BYTES * entries });
+        peak = peak.max(
+            held + if cache::open(&name(shape, &homes), entries).is_some() { 0 } else { BUILDING_BYTES * entries },
+        );
     }
     if peak as u64 <= limit {
         return Ok(());

@@ -18,11 +18,11 @@ impl Board {
     /// Reads every board in the input: each a table of numbers, or a square board on one line. One that is labelled `Goal`
     /// is not returned, but becomes the [`goal`](Board::goal) of the others.
     pub fn read(input: &Input) -> Result<Vec<Self>, Failure> {
-        Self::read_for(input, Target::default())
+        Self::read_for(input, None)
     }
 
     /// Also fails if a board cannot take the goal that the options name.
-    pub(super) fn read_for(input: &Input, option: Target) -> Result<Vec<Self>, Failure> {
+    pub(super) fn read_for(input: &Input, option: Option<Target>) -> Result<Vec<Self>, Failure> {
         let input = input.without_comments(&COMMENT_MARKS);
         let (tables, mut found) = (input.tables(is_cell), Vec::new());
         // A board shows where it ends, so blank lines need not.
@@ -194,7 +194,7 @@ fn arrange(cells: &[Line<'_>], (rows, cols): (usize, usize)) -> Result<Arrangeme
 
 /// Gives each start its goal. One goal serves all. Of several, each serves the starts after it if the file begins with one,
 /// and otherwise those before it.
-fn with_goals(found: &[Found<'_>], option: Target) -> Result<Vec<Board>, Failure> {
+fn with_goals(found: &[Found<'_>], option: Option<Target>) -> Result<Vec<Board>, Failure> {
     let goals: Vec<_> = found.iter().filter(|board| board.is_goal).collect();
     let is_paired = |one: &Found<'_>, next: &Found<'_>| !(if found[0].is_goal { next } else { one }).is_goal;
     let mut boards = Vec::new();
@@ -204,7 +204,9 @@ fn with_goals(found: &[Found<'_>], option: Target) -> Result<Vec<Board>, Failure
             Some(goal) if group.len() == 1 => {
                 return Err(goal.line.error("this board is labelled as a goal, but has no start to go with it"));
             }
-            Some(goal) if option != Target::default() && option.board(goal.tiles.size()) != Ok(goal.tiles) => {
+            Some(goal)
+                if let Some(option) = option.filter(|option| option.board(goal.tiles.size()) != Ok(goal.tiles)) =>
+            {
                 return Err(goal.line.error(format!("this goal is not the option's, {option}; leave one of them out")));
             }
             None if !goals.is_empty() => {
@@ -214,7 +216,11 @@ fn with_goals(found: &[Found<'_>], option: Target) -> Result<Vec<Board>, Failure
         }
         for start in group.iter().filter(|board| !board.is_goal) {
             let goal = goal.map(|goal| goal.tiles);
-            goal.map_or(option, Target::Board).board(start.tiles.size()).map_err(|why| start.line.error(why))?;
+            goal.map(Target::Board)
+                .or(option)
+                .unwrap_or_default()
+                .board(start.tiles.size())
+                .map_err(|why| start.line.error(why))?;
             boards.push(Board { start: start.tiles, goal });
         }
     }

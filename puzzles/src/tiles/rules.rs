@@ -184,7 +184,8 @@ impl<P: Places> Puzzle for Scramble<'_, P> {
 
     fn fingerprint(&self) -> Option<Fingerprint> {
         let Shape { rows, cols, .. } = self.rules.shape;
-        Some(Fingerprint::of(("Tiles", rows, cols, self.rules.goal)))
+        // Add a version to this data if the rules or the packing ever change.
+        Some(Fingerprint::of(("Tiles", rows, cols, self.rules.goal)).in_any_build())
     }
 }
 

@@ -114,9 +114,7 @@ fn ctrl_c_stops_every_process_and_keeps_the_layers() {
 fn a_full_disk_stops_the_search_and_loses_nothing() {
     let folder = tempfile::tempdir().unwrap();
     let arguments = [&COUNT[..], &["--work-dir", text(folder.path()), "--memory", "12MiB"]].concat();
-    let mut shell = crate::piped(Command::new("sh"));
-    shell.args(["-c", "trap '' XFSZ; ulimit -f 1000; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_solve")]).args(&arguments);
-    let stopped = finish(&mut shell, pancakes(10));
+    let stopped = crate::under_ulimit("-f 1000", &arguments, pancakes(10));
     assert_eq!((stopped.status, &stopped.reports()[0]["reason"]), (3, &json!("disk")), "{}", stopped.err);
     let count = run(&arguments, pancakes(10)).reports().remove(0);
     assert_eq!((&count["layers"], count["expanded"].as_u64() < Some(3_628_800)), (&json!(PANCAKES_10), true));

@@ -77,3 +77,11 @@ fn outcome_of(child: Child) -> Ran {
 fn run(arguments: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
     finish(&mut command(arguments), stdin)
 }
+
+/// Runs under a shell's `ulimit` with these flags.
+#[cfg(unix)]
+fn under_ulimit(limit: &str, arguments: &[&str], stdin: impl AsRef<[u8]>) -> Ran {
+    let mut shell = piped(Command::new("sh"));
+    shell.args(["-c", &format!("ulimit {limit}; exec \"$@\""), "sh", env!("CARGO_BIN_EXE_solve")]).args(arguments);
+    finish(shell.current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/..")), stdin)
+}

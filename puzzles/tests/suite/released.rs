@@ -16,16 +16,18 @@ fn its_weights_play_the_same_game() {
 
 #[test]
 fn its_checkpoint_gives_its_weights_and_is_saved_as_it_was() {
-    let folder = tempfile::tempdir().unwrap();
-    let [out, checkpoint] = ["2x3.weights", "2x3.saved"].map(|name| folder.path().join(name));
-    std::fs::copy(Path::new(FOLDER).join("2x3.saved"), &checkpoint).unwrap();
-    let puzzle = "Game2048(rows: 2, cols: 3, tuples: [[0, 1, 3], [0, 1, 2]])";
-    let files = ["--out", out.to_str().unwrap(), "--resume", checkpoint.to_str().unwrap()];
-    let ran = run(&[&["train", "--puzzle", puzzle, "--games", "300", "--seed", "99"], &files[..]].concat(), "");
-    assert!(ran.err.contains("after 300 games"), "{}", ran.err);
-    for file in [out, checkpoint] {
-        let released = std::fs::read(Path::new(FOLDER).join(file.file_name().unwrap())).unwrap();
-        assert!(std::fs::read(&file).unwrap() == released, "{}", file.display());
+    // A checkpoint says what it was trained with, so the options need not.
+    for puzzle in ["Game2048(rows: 2, cols: 3, tuples: [[0, 1, 3], [0, 1, 2]])", "Game2048(rows: 2, cols: 3)"] {
+        let folder = tempfile::tempdir().unwrap();
+        let [out, checkpoint] = ["2x3.weights", "2x3.saved"].map(|name| folder.path().join(name));
+        std::fs::copy(Path::new(FOLDER).join("2x3.saved"), &checkpoint).unwrap();
+        let files = ["--out", out.to_str().unwrap(), "--resume", checkpoint.to_str().unwrap()];
+        let ran = run(&[&["train", "--puzzle", puzzle, "--games", "300", "--seed", "99"], &files[..]].concat(), "");
+        assert!(ran.err.contains("after 300 games"), "{}", ran.err);
+        for file in [out, checkpoint] {
+            let released = std::fs::read(Path::new(FOLDER).join(file.file_name().unwrap())).unwrap();
+            assert!(std::fs::read(&file).unwrap() == released, "{}", file.display());
+        }
     }
 }
 

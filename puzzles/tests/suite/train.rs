@@ -1,12 +1,13 @@
 //! `solve train`, on 2048.
 
+use puzzle_search::learn::Weights;
 use puzzle_search::puzzle::Learnable;
 use puzzle_solve::game2048::{Bytes, Game2048};
 
 use crate::run;
 
 #[test]
-fn training_resumes_exactly_and_its_weights_serve_only_their_board() {
+fn training_resumes_exactly_and_its_weights_serve_only_boards_that_they_fit() {
     let folder = tempfile::tempdir().unwrap();
     let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
     let train = |out: &str, more: &[&str]| {
@@ -28,7 +29,7 @@ fn training_resumes_exactly_and_its_weights_serve_only_their_board() {
         )
     };
     assert_eq!(play("rows: 3, cols: 2", "whole").status, 0);
-    play("rows: 3, cols: 3", "whole").assert_refused(&["2x3", "3x3"]);
+    play("rows: 2, cols: 2", "whole").assert_refused(&["###/###", "2x2"]);
     play("rows: 2, cols: 3", "cut").assert_refused(&["cut short or corrupt"]);
     play("rows: 2, cols: 3", "gone").assert_refused(&["gone"]);
 }
@@ -40,7 +41,7 @@ fn training_obeys_its_limits_or_refuses_at_once() {
     let train = |size: usize, options: &str, more: &[&str]| {
         std::fs::write(path("run.ron"), format!("(puzzle: Game2048(rows: {size}, cols: {size}), train: ({options}))"))
             .unwrap();
-        run(&[&["train", "--config", &path("run.ron"), "--out", &path("out")], more].concat(), "")
+        run(&[&["train", "--config", &path("run.ron"), "--out", &path("out"), "--overwrite"], more].concat(), "")
     };
     train(4, "", &["--memory", "20MiB"]).assert_refused(&["does not fit in memory"]);
     train(2, "start: 1e38", &[]).assert_refused(&["`start`"]);
@@ -100,7 +101,7 @@ fn a_bad_mix_or_pattern_is_refused_with_its_place() {
     train("", "mix: [(fours: 0.5)]").assert_refused(&["bad.ron", "line 2, column 8", "`four`"]);
     train("", "mix: [(four: 2)]").assert_refused(&["bad.ron", "line 2, column 7", "probability"]);
     train("", "mix: [(), (rows: 2,\n  fours: 0.5)]").assert_refused(&["line 3, column 3"]);
-    train("", "mix: [(cols: 4)]").assert_refused(&["must share their weights", "2x3", "2x4"]);
+    train("tuples: [[0, 1]]", "mix: [(cols: 4)]").assert_refused(&["must share their weights", "2x3", "2x4"]);
     train("", &format!("mix: [{}]", "(), ".repeat(101))).assert_refused(&["100 entries"]);
     train("", "train: (anneal: (2, 5))").assert_refused(&["`anneal`"]);
     train("", "train: (bonus_half_life: 0)").assert_refused(&["`bonus_half_life`"]);
@@ -118,8 +119,34 @@ fn a_bad_mix_or_pattern_is_refused_with_its_place() {
 }
 
 #[test]
-fn without_patterns_it_trains_the_tuples_that_released_checkpoints_have() {
-    let game = Game2048::sized(4, 3).game::<Bytes>().unwrap();
-    let released = "2048 on 3x4 with tuples 0 1 2 4 5 6, 0 1 4 5 8 9, 1 2 5 6 9 10, 0 1 2 3 4 5, 4 5 6 7 1";
-    assert_eq!(game.layout(), released);
+fn with_no_options_it_trains_the_patterns_of_the_shipped_weights() {
+    let shipped = Weights::from_bytes(include_bytes!("../../weights/3x3.weights")).unwrap();
+    assert_eq!(Game2048::sized(3, 3).game::<Bytes>().unwrap().layout(), shipped.layout());
+    for (rows, cols) in [(2, 2), (3, 2), (4, 9), (10, 10)] {
+        assert!(Game2048::sized(rows, cols).game::<Bytes>().unwrap().layout().contains("patterns"));
+    }
+}
+
+#[test]
+fn nothing_is_replaced_unasked_and_a_resumed_run_remembers_its_mix_and_options() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    let (read, puzzle) = (|name: &str| std::fs::read(path(name)).unwrap(), "Game2048(rows: 2, cols: 3)");
+    let train =
+        |out: &str, more: &[&str]| run(&[&["train", "--puzzle", puzzle, "--out", &path(out)], more].concat(), "");
+    std::fs::write(path("run.ron"), "(train: (lambda: 0.1), mix: [(four: 0.9), (cols: 4)])").unwrap();
+    train("whole", &["--config", &path("run.ron"), "--games", "600"]);
+    train("parts", &["--config", &path("run.ron"), "--games", "200"]);
+
+    let before = (read("parts"), read("parts.checkpoint"), read("whole.checkpoint"));
+    train("parts", &[]).assert_refused(&["parts.checkpoint exists", "--resume", "--overwrite"]);
+    train("parts", &["--checkpoint", &path("new")]).assert_refused(&["parts exists", "--overwrite"]);
+    let across = ["--resume", &path("parts.checkpoint"), "--checkpoint", &path("whole.checkpoint")];
+    train("new", &across).assert_refused(&["whole.checkpoint exists"]);
+    assert!(before == (read("parts"), read("parts.checkpoint"), read("whole.checkpoint")));
+
+    assert!(train("parts", &["--resume", "--games", "600"]).err.contains("mix 2 is (cols: 4)"));
+    assert!(read("parts") == read("whole"));
+    assert_eq!(train("parts", &["--overwrite", "--games", "600"]).status, 0);
+    assert!(read("parts") != read("whole"));
 }

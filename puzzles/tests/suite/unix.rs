@@ -42,13 +42,39 @@ const EASY_THEN_HOPELESS: [&str; 8] = [
 ];
 
 #[test]
-fn ctrl_c_still_reports() {
-    let mut child = start(&[&["--time", "60s"], &EASY_THEN_HOPELESS[..]].concat());
-    assert!(first_line(child.stdout.as_mut()).contains("solved"));
-    std::thread::sleep(Duration::from_millis(500));
-    signal(&child, "-INT");
-    assert!(first_line(child.stdout.as_mut()).contains(r#""reason":"cancelled""#));
-    assert_eq!(child.wait().unwrap().code(), Some(130));
+fn ctrl_c_and_sigterm_still_report() {
+    for (name, status) in [("-INT", 130), ("-TERM", 143)] {
+        let mut child = start(&[&["--time", "60s"], &EASY_THEN_HOPELESS[..]].concat());
+        assert!(first_line(child.stdout.as_mut()).contains("solved"));
+        std::thread::sleep(Duration::from_millis(500));
+        signal(&child, name);
+        assert!(first_line(child.stdout.as_mut()).contains(r#""reason":"cancelled""#));
+        assert_eq!(child.wait().unwrap().code(), Some(status));
+    }
+}
+
+#[test]
+fn sigterm_stops_every_subcommand() {
+    let hard = ["--puzzle", "Tiles(goal: BlankFirst)", "--input", "benches/data/korf.txt", "--time", "60s"];
+    for (subcommand, last_words) in
+        [("count", "stopped (cancelled)"), ("graph", "cancelled"), ("check", "cancelled"), ("compare", "")]
+    {
+        let child = start(&[&[subcommand], &hard[..]].concat());
+        std::thread::sleep(Duration::from_millis(500));
+        signal(&child, "-TERM");
+        let ran = crate::outcome_of(child);
+        assert!(ran.status == 143 && (ran.out + &ran.err).contains(last_words), "{subcommand}: {}", ran.status);
+    }
+}
+
+#[test]
+fn a_limit_on_the_size_of_files_fails_a_save_and_keeps_the_old_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let picture = folder.path().join("picture.svg");
+    std::fs::write(&picture, "old").unwrap();
+    let ran = crate::under_ulimit("-f 1", &["--config", "configs/seals.ron", "--svg", text(&picture)], "");
+    assert!(ran.status == 2 && ran.err.contains("cannot write"), "{}: {}", ran.status, ran.err);
+    assert_eq!((read_to_string(picture).unwrap(), folder.path().read_dir().unwrap().count()), ("old".to_owned(), 1));
 }
 
 #[test]
@@ -69,7 +95,7 @@ fn training_saves_on_sigterm_even_within_a_game() {
     let (config, out) = (folder.path().join("run.ron"), folder.path().join("out"));
     std::fs::write(&config, "(puzzle: Game2048(rows: 2, cols: 3), train: (detours: 4_000_000_000))").unwrap();
     let mut child = start(&["train", "--config", text(&config), "--out", text(&out)]);
-    assert!(first_line(child.stderr.as_mut()).contains("mean score"));
+    assert!(first_line(child.stderr.as_mut()).contains("mix 1"));
     signal(&child, "-TERM");
     assert_eq!(child.wait().unwrap().code(), Some(143));
     assert!(out.is_file() && out.with_added_extension("checkpoint").is_file());

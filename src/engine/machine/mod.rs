@@ -1,6 +1,8 @@
-//! What the operating system says about memory and time.
+//! What the operating system says about memory, time and files.
 
 mod calls;
+#[cfg(any(feature = "cache", feature = "disk"))]
+pub(crate) mod storage;
 mod supply;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
 #[cfg_attr(target_family = "wasm", path = "wasm.rs")]

@@ -3,9 +3,11 @@
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Halt, Reason};
 
-pub(super) fn chances<P: Puzzle>(_: &P, _: &Context) -> (bool, bool) {
-    (false, false)
+pub(super) fn chances<P: Puzzle>(_: &P, _: &Context) -> Result<(bool, bool), Halt> {
+    Ok((false, false))
 }
+
+pub(super) fn pass(_: &Context) {}
 
 pub(super) fn search<P: Puzzle>(_: &P, _: &[P::State], _: &Context) -> Result<Claim<P::State>, Halt> {
     Err(Reason::Incomplete.into())

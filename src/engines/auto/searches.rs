@@ -1,6 +1,6 @@
 //! One puzzle's searches, as the race sees them.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 use super::contender::{End, Method, Runner};
 use super::on_disk;
@@ -18,8 +18,13 @@ use crate::{Cost, Puzzle};
 
 pub(super) fn plan<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt> {
     let judge = Judge { puzzle, starts, context, proved: RefCell::new(None) };
-    let searches = Typed { judge: &judge, supply: OnceCell::new(), guidance: RefCell::new(None) };
+    let (may_use_disk, has_checkpoint) = on_disk::chances(puzzle, context)?;
+    let (supply, guidance, may_use_disk) = (OnceCell::new(), RefCell::new(None), Cell::new(may_use_disk));
+    let searches = Typed { judge: &judge, supply, guidance, may_use_disk, has_checkpoint };
     let ended = Race::run(&searches, context);
+    if searches.may_use_disk.get() {
+        on_disk::pass(context);
+    }
     if_offered(puzzle.reverse(), |_| {
         searches
             .guidance
@@ -97,6 +102,9 @@ struct Typed<'a, P: Puzzle> {
     /// Made only once the puzzle has proved hard.
     supply: OnceCell<Option<Supply<'a, P>>>,
     guidance: RefCell<Option<Guidance<'a>>>,
+    /// Until it has.
+    may_use_disk: Cell<bool>,
+    has_checkpoint: bool,
 }
 
 impl<'a, P: Puzzle> Typed<'a, P> {
@@ -111,10 +119,9 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
     fn traits(&self) -> Traits {
         let puzzle = self.judge.puzzle;
         let has_own_patterns = puzzle.abstraction().is_some_and(|own| own.pattern_count() > 0);
-        let (may_use_disk, has_checkpoint) = on_disk::chances(puzzle, self.judge.context);
         Traits {
-            may_use_disk,
-            has_checkpoint,
+            may_use_disk: self.may_use_disk.get(),
+            has_checkpoint: self.has_checkpoint,
             has_reverse: puzzle.reverse().is_some(),
             has_patterns: puzzle.reverse().is_some() && (has_own_patterns || puzzle.labels().is_some()),
             has_features: puzzle.features().is_some(),
@@ -154,6 +161,7 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
 
     fn search_on_disk(&self) -> End {
         let Judge { puzzle, starts, context, .. } = *self.judge;
+        self.may_use_disk.set(false);
         self.judge.hear(on_disk::search(puzzle, starts, context), true)
     }
 

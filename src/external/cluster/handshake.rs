@@ -12,7 +12,7 @@ use sha2::Sha256;
 
 const MAGIC: &[u8; 8] = b"PSCLUSTR";
 /// Raise the number with any change to what processes send.
-const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/1");
+const VERSION: &str = concat!(env!("CARGO_PKG_VERSION"), "/2");
 const PATIENCE: Duration = Duration::from_secs(3);
 
 /// The magic, 32 bytes of nonce, the rank and the number of processes in 4 bytes each, and the version with zeros after it.
