@@ -7,6 +7,7 @@ pub mod permutation;
 pub mod seals;
 pub mod tiles;
 
+mod notes;
 mod numbers;
 mod squares;
 mod way;

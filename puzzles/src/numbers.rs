@@ -9,11 +9,12 @@ const MOST_CELLS: usize = 256;
 /// Whether a word is a common mark for an empty square, other than 0.
 pub(crate) fn is_empty_mark(word: &str) -> bool {
     matches!(word, "x" | "X" | "*" | "-" | "--" | "·" | "None" | "null")
-        || ["_", "."].iter().any(|mark| !word.is_empty() && word.len() <= 4 && word.trim_start_matches(mark).is_empty())
+        || ["_", "."].iter().any(|mark| !word.is_empty() && word.len() <= 6 && word.trim_start_matches(mark).is_empty())
 }
 
-/// A whole number from 0 up, also as a spreadsheet or NumPy may write it: `2.0` or `2e+00`.
+/// A whole number from 0 up, also as a spreadsheet or NumPy may write it: `2.0` or `2e+00`. It may be padded, as `__64` is.
 pub(crate) fn whole_number(word: &str) -> Option<u64> {
+    let word = if word.starts_with("..") { word.trim_start_matches('.') } else { word.trim_matches('_') };
     let is_whole = |number: &f64| number.fract() == 0.0 && (0.0..1e15).contains(number);
     word.parse().ok().or_else(|| word.parse().ok().filter(is_whole).map(|number: f64| number as u64))
 }

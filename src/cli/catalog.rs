@@ -1,5 +1,8 @@
 //! What a command asks of an `App`: its puzzles and engines, and the instances in an input.
 
+use std::time::Duration;
+
+use super::console::printable;
 use super::instance::Instance;
 use super::record::quoted_title;
 use super::registry::Entries;
@@ -62,6 +65,10 @@ pub(super) struct Visit<'a> {
     pub plugin_limits: Limits,
     /// If the run needs to tell searches apart.
     pub source: Option<Source>,
+    /// The notes of the input, with its first instance.
+    pub skipped: Option<String>,
+    /// How long the plugin took to build its tables.
+    pub prepared_for: Duration,
 }
 
 impl Visit<'_> {
@@ -70,10 +77,21 @@ impl Visit<'_> {
         self.input_name.as_deref().unwrap_or(self.puzzle_name)
     }
 
+    /// What is left of the limits after the preparation.
+    pub fn left_of(&self, limits: Limits) -> Limits {
+        Limits { time: limits.time.map(|time| time.saturating_sub(self.prepared_for)), ..limits }
+    }
+
+    /// What was read, and what was not.
+    pub fn description(&self) -> Option<String> {
+        let parts = [self.instance.describe(), self.skipped.as_deref().map(printable)];
+        parts.into_iter().flatten().reduce(|read, skipped| format!("{read}; {skipped}"))
+    }
+
     /// The input, the instance and what was read, for a heading.
     pub fn heading(&self) -> String {
         let number = if self.number > 1 { format!(" #{}", self.number) } else { String::new() };
-        let description = self.instance.describe().map(|text| format!(" ({text})")).unwrap_or_default();
+        let description = self.description().map(|text| format!(" ({text})")).unwrap_or_default();
         format!("{}{number}{}{description}", self.source(), quoted_title(self.instance.title().as_deref()))
     }
 }

@@ -8,7 +8,7 @@ use crate::plugin::{Exit, Failure};
 pub(super) fn check(catalog: &dyn Catalog, run: &Run<'_>) -> Result<Exit, Failure> {
     catalog.each_instance(run, &mut |visit| {
         let line = progress_line();
-        let (account, is_sound) = visit.instance.check(run.console.setup(run.limits, run.seed, &line));
+        let (account, is_sound) = visit.instance.check(run.console.setup(visit.left_of(run.limits), run.seed, &line));
         line.finish_and_clear();
         run.console.count(if is_sound { Exit::Success } else { Exit::Fault });
         run.console.print(&printable_lines(&format!("{}:\n{account}", visit.heading())))?;

@@ -78,6 +78,11 @@ impl Console {
         self.worst.get()
     }
 
+    /// What the process has taken since it started.
+    pub fn held_bytes(&self) -> u64 {
+        resident_bytes().saturating_sub(self.baseline)
+    }
+
     /// What a search needs in order to obey the limits and Ctrl-C, and to show its progress on `line`.
     pub fn setup(&self, limits: Limits, seed: u64, line: &ProgressBar) -> Setup {
         let (cancel, counted) = (Some(self.cancel.clone()), Counted::ProcessBeyond(self.baseline));

@@ -38,7 +38,8 @@ pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<
     let engine: DiskBfs = if is_on_disk(&engine) { engine.options()? } else { DiskBfs::default() };
     catalog.each_instance(run, &mut |visit| {
         let line = progress_line();
-        let setup = Setup { site: run.next_site(visit.source), ..console.setup(run.limits, run.seed, &line) };
+        let setup =
+            Setup { site: run.next_site(visit.source), ..console.setup(visit.left_of(run.limits), run.seed, &line) };
         let count = visit.instance.count(engine.clone(), setup)?;
         line.finish_and_clear();
         let (effort, states) = (count.effort, count.states());

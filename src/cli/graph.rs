@@ -31,7 +31,7 @@ pub(super) fn graph(
     let ended = catalog.each_instance(run, &mut |visit| {
         let (line, started) = (progress_line(), Instant::now());
         visit.instance.graph(
-            &console.setup(limits, run.seed, &line),
+            &console.setup(visit.left_of(limits), run.seed, &line),
             run.past_goals,
             &mut |mut figures, write_dot| {
                 (figures.puzzle, figures.input, figures.instance) =

@@ -1,8 +1,11 @@
 //! Lets a plugin load its puzzles, and hands them to a command with their types erased.
 
+use std::cell::Cell;
 use std::io::IsTerminal;
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::catalog::{Catalog, EngineFacts, Job, Visit};
 use super::console::progress_bar;
@@ -13,8 +16,9 @@ use super::registry::{EngineList, Entries, Entry, PuzzleList, WithPlugin, engine
 use super::run::Run;
 use super::sources::Sources;
 use crate::config::{Origin, Spec};
-use crate::plugin::{Dialogue, Exit, Failure, Host, Input, Notation, Plugin, no_judge, sealed};
-use crate::{Engine, Limits};
+use crate::engine::fills_machine;
+use crate::plugin::{Dialogue, Exit, Failure, Host, Input, Notation, NoteLog, Plugin, no_judge, sealed};
+use crate::{Engine, Limits, Reason};
 
 pub(super) struct Typed<P, E>(pub PhantomData<(P, E)>);
 
@@ -81,8 +85,11 @@ struct Loader<'a, 'job, E> {
     job: Job<'job>,
     puzzle_name: &'static str,
     plugin_limits: Limits,
-    has_read_input: bool,
+    /// Of the input, once it is read.
+    notes: Option<Arc<NoteLog>>,
     sources: Sources,
+    /// The time that the next instance has used already.
+    prepared_for: Cell<Duration>,
     given: usize,
     visited: usize,
     /// Of a survey, which fails only if no instance can be run.
@@ -117,8 +124,9 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
             job,
             puzzle_name: "",
             plugin_limits: Limits::default(),
-            has_read_input: false,
+            notes: None,
             sources: Sources::default(),
+            prepared_for: Cell::default(),
             given: 0,
             visited: 0,
             first_refusal: None,
@@ -149,9 +157,10 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
     }
 
     fn visit(&mut self, instance: &dyn Instance) -> Result<(), Failure> {
-        if let Some(origin) = self.origin.as_ref().filter(|_| !self.has_read_input) {
+        if let Some(origin) = self.origin.as_ref().filter(|_| self.notes.is_none()) {
             return Err(Failure::new(format!("{} takes no input, but {} is given", self.puzzle_name, origin.name())));
         }
+        let skipped = self.notes.as_deref().map_or(Ok(None), NoteLog::summary)?.filter(|_| self.visited == 0);
         self.run.console.release(true);
         self.run.console.go_on()?;
         self.run.console.listen(true);
@@ -162,8 +171,10 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
         };
         let input_name = self.origin.as_ref().map(Origin::name);
         let Self { puzzle_name, plugin_limits, given: number, .. } = *self;
+        let prepared_for = self.prepared_for.take();
         let source = self.run.needs_sites().then(|| self.sources.of(&self.run.puzzle.label(puzzle_name), number));
-        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, source }) {
+        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, source, skipped, prepared_for })
+        {
             visited if self.run.is_child || self.run.is_cluster_broken() => visited,
             Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() => {
                 self.run.console.fail(&fault);
@@ -178,7 +189,6 @@ impl<E> sealed::Sealed for Loader<'_, '_, E> {}
 
 impl<E: EngineList> Host for Loader<'_, '_, E> {
     fn input(&mut self) -> Result<Input, Failure> {
-        self.has_read_input = true;
         let origin = self.origin.get_or_insert(Origin::StandardInput);
         if matches!(origin, Origin::StandardInput) {
             if matches!(self.job, Job::Probe(_)) || self.run.is_child {
@@ -190,8 +200,9 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
             }
         }
         let input = origin.read()?;
+        self.notes = Some(input.log.clone());
         if self.run.needs_sites() {
-            self.sources.add_input(input.text());
+            self.sources.add_input(input.contents());
         }
         Ok(input)
     }
@@ -202,7 +213,7 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         }
         // Advice on a random opening would look like advice on a position that was piped in.
         let piped = (self.run.wants_advice && !std::io::stdin().is_terminal()).then(|| self.input()).transpose()?;
-        let piped = piped.filter(|input| !input.text().trim().is_empty());
+        let piped = piped.filter(|input| !input.contents().trim().is_empty());
         self.origin.take_if(|_| piped.is_none());
         Ok(piped)
     }
@@ -258,13 +269,26 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
 
     fn progress(&self, label: &str) -> impl FnMut(f64) -> Result<(), Failure> {
         let bar = progress_bar(1000).with_message(label.to_owned());
+        let (began, before, label) = (Instant::now(), self.prepared_for.get(), label.to_owned());
         move |done| {
             self.run.console.listen(true);
             if self.run.is_child {
                 Message::Alive.send();
             }
             bar.set_position((done * 1000.0) as u64);
-            self.run.console.go_on()
+            self.run.console.go_on()?;
+            // `compare` times the searches alone, and holds its children to the limit on memory itself.
+            if self.run.is_child || !matches!(self.job, Job::Visit(_)) {
+                return Ok(());
+            }
+            self.prepared_for.set(before + began.elapsed());
+            let (Limits { time, memory, .. }, held) = (self.run.limits, self.run.console.held_bytes());
+            let reason = match () {
+                () if time.is_some_and(|time| self.prepared_for.get() >= time) => Reason::Time,
+                () if memory.is_some_and(|memory| held > memory) || fills_machine(held) => Reason::Memory,
+                () => return Ok(()),
+            };
+            Err(Failure { exit: Exit::Stopped, message: format!("stopped ({reason}) while {label}") })
         }
     }
 

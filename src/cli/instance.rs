@@ -10,11 +10,11 @@ use super::record::{BestSoFar, Partial, Record, cost_number};
 use super::registry::{EngineList, parse_engine};
 use super::verdict::Finding;
 use crate::config::Spec;
-use crate::engine::Setup;
+use crate::engine::{Proof, Setup, must_have_room};
 use crate::engines::DiskBfs;
 use crate::external::Count;
 use crate::learn::{SelfPlay, not_learnable};
-use crate::plugin::{Failure, Frame, Notation, replay_text};
+use crate::plugin::{Failure, Frame, Notation, may_name_a_move, replay_text};
 use crate::puzzle::{Arithmetic, Chance, if_offered, moves_from};
 use crate::{Engine, Error, Report, Solver, Status};
 
@@ -116,7 +116,12 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     }
 
     fn verify(&self, route: &str) -> Result<Finding, Failure> {
-        Ok(Finding::new(&replay_text(self.0, route)?, &|state| self.0.write_state(state)))
+        let finding = Finding::new(&replay_text(self.0, route)?, &|state| self.0.write_state(state));
+        let stop = finding.illegal_move.as_ref().zip(finding.legal_moves.as_ref());
+        Ok(Finding {
+            is_unreadable: stop.is_some_and(|(written, legal)| !may_name_a_move(self.0, written, legal)),
+            ..finding
+        })
     }
 
     fn solve(
@@ -129,7 +134,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         self.must_fit(engine)?;
         let (puzzle, solver) = (self.0, Solver::with_setup(parse_engine::<E>(engine)?, setup));
         for (_, report) in (0..games).zip(solver.games(puzzle)) {
-            let report = report?;
+            let report = with_room_for_names(report?);
             let (states, moves) = match &report.closest {
                 Some(partial) => (&partial.states[..], &partial.moves[..]),
                 None => (&report.states[..], &report.moves[..]),
@@ -200,4 +205,18 @@ fn advice<P: Notation>(puzzle: &P, report: &Report<P::State, P::Move, P::Cost>) 
         Some((puzzle.name_step(state, mv, next), worth))
     };
     report.advice.iter().filter_map(line).collect()
+}
+
+/// A route that the machine has no room to write out makes a stop for lack of memory.
+fn with_room_for_names<S, M, C>(mut report: Report<S, M, C>) -> Report<S, M, C> {
+    /// A name, its block of the heap, and its part of the answer.
+    const NAME_BYTES: usize = 96;
+    let others =
+        [report.closest.as_ref().map(|route| &route.moves), report.best_so_far.as_ref().map(|route| &route.moves)];
+    let moves = report.moves.len() + others.into_iter().flatten().map(Vec::len).sum::<usize>();
+    if let Err(reason) = must_have_room(moves * NAME_BYTES) {
+        let lower_bound = if report.proof == Proof::Cheapest { report.cost.take() } else { report.lower_bound.take() };
+        return Report { lower_bound, effort: report.effort, ..Report::new(Status::Stopped(reason)) };
+    }
+    report
 }

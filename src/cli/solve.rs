@@ -27,7 +27,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         let engine = run.engine(visit.instance.default_engine())?;
         let facts = catalog.describe_engine(&engine)?;
         let line = progress_line();
-        let setup = console.setup(facts.limits(run.limits, visit.plugin_limits), run.seed, &line);
+        let setup = console.setup(facts.limits(visit.left_of(run.limits), visit.plugin_limits), run.seed, &line);
         let wants_closest = (output.closest || run.closest) && !is_on_disk(&engine);
         let (wants_advice, site) = (run.wants_advice, run.next_site(visit.source));
         let setup = Setup { wants_closest, wants_advice, site, ..setup };
@@ -41,7 +41,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         }
         let is_game = visit.instance.is_game();
         let games = if is_game { run.games.unwrap_or(1) } else { 1 };
-        let (mut played, mut scores, description) = (0, Vec::new(), visit.instance.describe());
+        let (mut played, mut scores, description) = (0, Vec::new(), visit.description());
 
         visit.instance.solve(&engine, setup, games, &mut |answer| {
             let record = Record {

@@ -25,6 +25,9 @@ pub(super) struct Finding {
     pub legal_moves: Option<Vec<String>>,
     #[serde(skip)]
     pub text: String,
+    /// The illegal move is nothing like the puzzle's moves.
+    #[serde(skip)]
+    pub is_unreadable: bool,
 }
 
 impl Finding {

@@ -19,7 +19,11 @@ pub(super) fn verify(catalog: &dyn Catalog, run: &Run<'_>, route: Option<Origin>
     let mut finding = None;
     let replay = &mut |visit: &Visit<'_>| {
         run.console.listen(false);
-        let found = visit.instance.verify(&moves_in(&route.read()?)?)?;
+        let text = route.read()?;
+        let found = visit.instance.verify(&moves_in(&text)?)?;
+        if found.is_unreadable {
+            return Err(unreadable(&text, &found));
+        }
         let (puzzle, input, instance) = (visit.puzzle_name, visit.input_name.clone(), visit.number);
         finding = Some(Finding { puzzle, input, instance, title: visit.instance.title(), ..found });
         Ok(())
@@ -42,6 +46,18 @@ pub(super) fn verify(catalog: &dyn Catalog, run: &Run<'_>, route: Option<Origin>
     run.console.count(if finding.status == "solved" { Exit::Success } else { Exit::Unsolvable });
     run.console.print(&if json { json_line(&finding) } else { printable_lines(&finding.text) })?;
     Ok(Exit::Success)
+}
+
+fn unreadable(route: &Input, found: &Finding) -> Failure {
+    let written = found.illegal_move.as_deref().unwrap_or_default();
+    let examples: Vec<_> = found.legal_moves.iter().flatten().take(4).map(|name| format!("`{name}`")).collect();
+    let like = if examples.is_empty() { String::new() } else { format!(", such as {}", examples.join(", ")) };
+    let message = format!(
+        "cannot read `{written}` as move {}; write moves as the puzzle does{like}, and begin a note with `# `",
+        found.length + 1
+    );
+    let line = route.lines().find(|line| line.text.to_lowercase().contains(&written.to_lowercase()));
+    line.map_or_else(|| route.error(&message), |line| line.error(&message))
 }
 
 /// A line of `--json`, or its `moves` alone.

@@ -61,7 +61,7 @@ impl Least {
     }
 
     /// A copy of the value, if it is a `T`.
-    pub fn get<T: Any + Clone>(&self) -> Option<T> {
-        self.lock().as_ref()?.value.downcast_ref().cloned()
+    pub fn read<T: Any, R>(&self, read: impl FnOnce(&T) -> R) -> Option<R> {
+        self.lock().as_ref()?.value.downcast_ref().map(read)
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Reason;
 use super::growth::Growth;
-use super::machine::{resident_bytes, return_free_memory, spare_bytes};
+use super::machine::{map_large_blocks, resident_bytes, return_free_memory, spare_bytes};
 
 /// Growth by this much is first checked against the machine's free memory.
 const LARGE_GROWTH: u64 = 4 << 20;
@@ -14,6 +14,8 @@ const LARGE_GROWTH: u64 = 4 << 20;
 const SMALL_SEARCH: u64 = 32 << 20;
 /// Growth of the process that is put down to code and stacks.
 const NOISE: u64 = 1 << 20;
+/// Smaller blocks are too many to map one by one.
+const LEAST_MAPPED: u64 = 128 << 10;
 /// No search takes memory faster, in bytes a microsecond.
 const FASTEST_GROWTH: u64 = 4000;
 pub(super) const SHORTEST_AUDIT: Duration = Duration::from_micros(500);
@@ -23,6 +25,18 @@ pub(super) const LONGEST_AUDIT: Duration = Duration::from_millis(10);
 #[cfg(feature = "cli")]
 pub(crate) fn fills_machine(bytes: u64) -> bool {
     bytes > SMALL_SEARCH && spare_bytes() == Some(0)
+}
+
+/// Fails if the machine has no room for `bytes` more, which no table declares: a route, or a vector's spare capacity.
+#[inline]
+pub(crate) fn must_have_room(bytes: usize) -> Result<(), Reason> {
+    let is_short = bytes as u64 > SMALL_SEARCH / 2 && spare_bytes().is_some_and(|spare| bytes as u64 > spare);
+    if is_short { Err(Reason::Memory) } else { Ok(()) }
+}
+
+/// A copy of a route's states, if the machine has room for one.
+pub(crate) fn try_copy<S: Clone>(states: &[S]) -> Result<Vec<S>, Reason> {
+    must_have_room(size_of_val(states)).map(|()| states.to_vec())
 }
 
 /// The bytes that one table holds, charged to the search's memory limit until this is dropped.
@@ -72,7 +86,7 @@ impl Memory {
         if bytes > self.bytes {
             self.ledger.charge(bytes - self.bytes)?;
         } else {
-            self.ledger.charged.fetch_sub(self.bytes - bytes, Relaxed);
+            self.ledger.refund(self.bytes - bytes);
         }
         self.bytes = bytes;
         Ok(())
@@ -81,7 +95,7 @@ impl Memory {
 
 impl Drop for Memory {
     fn drop(&mut self) {
-        self.ledger.charged.fetch_sub(self.bytes, Relaxed);
+        self.ledger.refund(self.bytes);
     }
 }
 
@@ -106,6 +120,8 @@ pub(super) struct Ledger {
     charged: AtomicU64,
     /// What counted at the last audit beyond the charges: the input, undeclared heaps, the allocator's own share.
     uncharged: AtomicU64,
+    /// What tables have given up, and the allocator may still hold.
+    freed: AtomicU64,
     peak: AtomicU64,
     audits: AtomicU64,
     /// What the machine could still give, where it says.
@@ -114,12 +130,14 @@ pub(super) struct Ledger {
 
 impl Ledger {
     pub fn new(limit: Option<u64>, counted: Counted) -> Self {
+        limit.into_iter().for_each(|limit| map_large_blocks((limit / 32).max(LEAST_MAPPED)));
         Self {
             limit,
             counted,
             growth: Growth::new(),
             charged: AtomicU64::new(0),
             uncharged: AtomicU64::new(0),
+            freed: AtomicU64::new(0),
             peak: AtomicU64::new(0),
             audits: AtomicU64::new(0),
             spare_bytes,
@@ -138,7 +156,21 @@ impl Ledger {
         Some(self.limit?.saturating_sub(self.total()))
     }
 
+    fn refund(&self, bytes: u64) {
+        self.charged.fetch_sub(bytes, Relaxed);
+        if self.limit.is_some() {
+            self.freed.fetch_add(bytes, Relaxed);
+        }
+    }
+
     fn charge(&self, bytes: u64) -> Result<(), Reason> {
+        if let Some((left, limit)) = self.left().zip(self.limit)
+            && let freed = self.freed.load(Relaxed)
+            && freed > (limit / 16).max(NOISE)
+            && freed.saturating_add(bytes) > left
+        {
+            self.review();
+        }
         if bytes >= LARGE_GROWTH {
             let held = self.measure();
             if held.saturating_add(bytes) > SMALL_SEARCH && (self.spare_bytes)().is_some_and(|spare| bytes > spare) {
@@ -173,9 +205,11 @@ impl Ledger {
         seen.max(charged)
     }
 
+    /// Gives what was freed back to the system, so that it is neither held beside new tables nor counted.
     pub fn review(&self) {
+        self.freed.store(0, Relaxed);
+        return_free_memory();
         if self.counted != Counted::TablesOnly {
-            return_free_memory();
             self.measure();
         }
     }

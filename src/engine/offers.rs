@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::replay::{RouteOf, replay_from_any};
-use super::{Choice, Context, Halt, Reason, Route};
+use super::{Choice, Context, Halt, Reason, Route, try_copy};
 use crate::puzzle::Arithmetic;
 use crate::{Cost, Puzzle};
 
@@ -91,8 +91,8 @@ impl Context {
     }
 
     #[inline]
-    pub(crate) fn offered_route<P: Puzzle>(&self) -> Option<RouteOf<P>> {
-        self.findings.get()?.route.get()
+    pub(crate) fn offered_route<P: Puzzle>(&self) -> Result<Option<RouteOf<P>>, Reason> {
+        self.findings.get().and_then(|findings| findings.route.read(RouteOf::<P>::try_clone)).transpose()
     }
 
     pub(crate) fn offered_cost<C: Cost>(&self) -> Option<C> {
@@ -100,6 +100,6 @@ impl Context {
     }
 
     pub(crate) fn offered_closest<P: Puzzle>(&self) -> Option<Vec<P::State>> {
-        self.findings.get()?.closest.get()
+        self.findings.get()?.closest.read(|states: &Vec<P::State>| try_copy(states))?.ok()
     }
 }

@@ -7,7 +7,7 @@ use std::hash::Hash;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Error, Halt, add_cost};
+use super::{Error, Halt, Reason, add_cost, must_have_room, try_copy};
 use crate::puzzle::{Arithmetic, MoveSink, Symmetry};
 use crate::{Cost, Puzzle};
 
@@ -21,6 +21,13 @@ pub struct Route<S, M, C> {
     pub moves: Vec<M>,
     /// The sum of their costs.
     pub cost: C,
+}
+
+impl<S: Clone, M: Clone, C: Copy> Route<S, M, C> {
+    /// A copy, if the machine has room for one.
+    pub(crate) fn try_clone(&self) -> Result<Self, Reason> {
+        Ok(Self { states: try_copy(&self.states)?, moves: try_copy(&self.moves)?, cost: self.cost })
+    }
 }
 
 /// The route of a puzzle `P`.
@@ -71,6 +78,7 @@ pub(crate) fn follow<P: Puzzle>(
     let Some(start) = states.first().and_then(start_like) else {
         return Err(bad_answer(format_args!("the route does not begin at the start, which is one of {starts:?}")));
     };
+    must_have_room(states.len().saturating_mul(size_of::<P::Move>()))?;
     let mut from = start.clone();
     let mut moves = Vec::with_capacity(states.len() - 1);
     let mut cost = P::Cost::ZERO;

@@ -3,7 +3,7 @@
 use super::beam::Pass;
 use super::best_first::{BestFirstAlone, Order};
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, search_from_one};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, search_from_one, try_copy};
 use crate::kernel::Expander;
 use crate::puzzle::{Arithmetic, Cost, key_of_tie};
 
@@ -149,9 +149,9 @@ impl<P: Puzzle> Search<'_, P> {
     fn hear(&mut self, claim: &Result<Claim<P::State>, Halt>) -> Result<(), Halt> {
         match claim {
             Ok(Claim::Route(states, _)) => {
-                let cost = self.context.offer_route(self.puzzle, self.starts, states.clone())?;
+                let cost = self.context.offer_route(self.puzzle, self.starts, try_copy(states)?)?;
                 if let Some(cost) = cost.filter(|cost| cost.key() < self.ceiling()) {
-                    self.best = Some((cost, states.clone()));
+                    self.best = Some((cost, try_copy(states)?));
                 }
                 Ok(())
             }

@@ -153,9 +153,9 @@ impl<P: Puzzle> Held<P::State> for BothEnds<'_, P> {
             }
         }
         let forward = &self.forward.paths;
-        self.closest.offer(forward.table(), context, |id| forward.route_to(id));
+        self.closest.offer(forward.table(), context, |id| forward.try_route_to(id));
         if let (Err(Halt::Stopped(_)), Some(meeting)) = (&claim, self.best) {
-            context.offer_route(self.puzzle, self.starts, self.route_through(meeting))?;
+            context.offer_route(self.puzzle, self.starts, self.route_through(meeting)?)?;
         }
         claim
     }
@@ -251,12 +251,14 @@ impl<'a, P: Puzzle> BothEnds<'a, P> {
             return if is_complete { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) };
         };
         let proof = if self.unmet.beats(meeting.cost) { Proof::Unproved } else { Proof::Cheapest };
-        Ok(Claim::Route(self.route_through(meeting), proof))
+        Ok(Claim::Route(self.route_through(meeting)?, proof))
     }
 
-    fn route_through(&self, meeting: Meeting<P::Cost>) -> Vec<P::State> {
-        let mut route = self.forward.paths.route_to(meeting.forward);
-        route.extend(self.backward.paths.route_to(meeting.backward).into_iter().rev().skip(1));
-        route
+    fn route_through(&self, meeting: Meeting<P::Cost>) -> Result<Vec<P::State>, Reason> {
+        let mut route = self.forward.paths.try_route_to(meeting.forward)?;
+        let rest = self.backward.paths.try_route_to(meeting.backward)?;
+        route.try_reserve_exact(rest.len() - 1).map_err(|_| Reason::Memory)?;
+        route.extend(rest.into_iter().rev().skip(1));
+        Ok(route)
     }
 }

@@ -54,7 +54,7 @@ impl Engine for Novelty {
                 let (kept, closest) = (Store::new(puzzle, context), Closest::new(context));
                 let mut round = Round { puzzle, features, context, free_states, kept, closest };
                 let ended = round.search(starts, &mut dice);
-                round.closest.offer(round.kept.table(), context, |id| round.kept.route_to(id, |node| node.parent));
+                round.closest.offer(round.kept.table(), context, |id| round.kept.try_route_to(id, |node| node.parent));
                 ended
             });
             if let Some(claim) = ended.ok_or(Reason::Incomplete)?? {
@@ -130,7 +130,7 @@ impl<P: Puzzle, F: Features<P::State>> Round<'_, P, F> {
             for (child, cost) in children.drain(..) {
                 expander.check()?;
                 if puzzle.is_goal(&child) {
-                    let mut route = self.kept.route_to(parent, |node| node.parent);
+                    let mut route = self.kept.try_route_to(parent, |node| node.parent)?;
                     route.push(child);
                     return Ok(Some(Claim::Route(route, Proof::Unproved)));
                 }

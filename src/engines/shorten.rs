@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::best_first::{Order, search_alone};
-use crate::engine::{Claim, Context, Halt, RouteOf, replay, without_loops};
+use crate::engine::{Claim, Context, Halt, RouteOf, must_have_room, replay, without_loops};
 use crate::kernel::{Expander, NodeId, Store};
 use crate::puzzle::{Arithmetic, for_each_move, moves_from};
 use crate::{Cost, Moves, Puzzle};
@@ -15,6 +15,8 @@ const MOST_NEIGHBOURS: usize = 1 << 16;
 /// near it. A limit of `context` ends the work and keeps what was gained.
 pub(super) fn shorten<P: Puzzle>(puzzle: &P, route: RouteOf<P>, context: &Context) -> Result<RouteOf<P>, Halt> {
     let start = route.states[0].clone();
+    // For the copies of the route that are made below.
+    must_have_room(route.states.len().saturating_mul(3 * size_of::<P::State>() + size_of::<P::Move>() + 16))?;
     let mut route = replay(puzzle, &start, without_loops(route.states))?;
     match improve(puzzle, &mut route, context) {
         Ok(()) | Err(Halt::Stopped(_)) => Ok(route),

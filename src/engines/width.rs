@@ -60,7 +60,9 @@ impl Engine for BestFirstWidth {
                 let (kept, closest) = (Store::new(puzzle, context), Closest::new(context));
                 let mut search = Search { puzzle, context, cost_weight, kept, closest };
                 let ended = search.run(features, starts, budget, &mut dice);
-                search.closest.offer(search.kept.table(), context, |id| search.kept.route_to(id, |node| node.parent));
+                search
+                    .closest
+                    .offer(search.kept.table(), context, |id| search.kept.try_route_to(id, |node| node.parent));
                 ended
             });
             if let Some(claim) = ended.ok_or(Reason::Incomplete)?? {
@@ -83,8 +85,8 @@ struct Search<'a, P: Puzzle> {
 }
 
 impl<P: Puzzle> Search<'_, P> {
-    fn route_to(&self, id: NodeId) -> Vec<P::State> {
-        self.kept.route_to(id, |node| node.parent)
+    fn route_to(&self, id: NodeId) -> Result<Vec<P::State>, Reason> {
+        self.kept.try_route_to(id, |node| node.parent)
     }
 
     /// Most children show nothing new, and are never expanded. So they are not stored: their parent joins the open list
@@ -112,8 +114,9 @@ impl<P: Puzzle> Search<'_, P> {
                     cut = cut.or(Some(Reason::Cost));
                     continue;
                 } else if puzzle.is_goal(&child) {
-                    let before = parent.map_or_else(Vec::new, |parent| self.route_to(parent));
-                    return Ok(Some(Claim::Route([before, vec![child]].concat(), Proof::Unproved)));
+                    let mut route = parent.map_or(Ok(Vec::new()), |parent| self.route_to(parent))?;
+                    route.push(child);
+                    return Ok(Some(Claim::Route(route, Proof::Unproved)));
                 }
                 let guess = checked_estimate(estimator.guess(&child), &child)?;
                 // Only the heuristic proves a dead end.

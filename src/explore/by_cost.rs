@@ -1,5 +1,5 @@
 use super::flood::context_for;
-use crate::engine::{Context, Halt, Route, RouteOf, add_cost, checked_estimate, overestimate};
+use crate::engine::{Context, Halt, Route, RouteOf, add_cost, checked_estimate, hopeful, must_have_room, overestimate};
 use crate::engines::{Informed, Yen};
 use crate::kernel::{Expander, Role, Sampler, Space};
 use crate::puzzle::{moves_from, starts_of};
@@ -25,8 +25,7 @@ pub fn routes_by_cost<P: Puzzle>(
 ) -> impl Iterator<Item = Result<Route<P::State, P::Move, P::Cost>, Halt>> {
     let begin = || {
         let context = context_for(puzzle, Limits { depth: None, ..limits })?;
-        let mut starts = starts_of(puzzle);
-        starts.retain(|start| !puzzle.is_unsolvable(start));
+        let starts = hopeful(puzzle, &starts_of(puzzle), &context).into_owned();
         Sampler::visit_starts(puzzle, &starts, Role::Forward, false)?;
         let yen = Yen::new(puzzle, &mut Expander::without_symmetry(puzzle, &context), starts, true, limits.depth)?;
         Ok((yen, context))
@@ -51,6 +50,7 @@ fn next_route<P: Puzzle>(
     let Some((states, places, cost)) = yen.next(&mut Expander::without_symmetry(puzzle, context))? else {
         return Ok(None);
     };
+    must_have_room(2 * states.len() * size_of::<P::Move>())?;
     let name = |(state, place)| Some(moves_from(puzzle, state).into_iter().nth(place)?.0);
     let moves = states.iter().zip(places).map(name).collect::<Option<_>>();
     let moves = moves.ok_or_else(|| Error::BadPuzzle("a state's moves differ between calls".to_owned()))?;

@@ -1,5 +1,5 @@
 use super::flood::{begin, context_for};
-use crate::engine::{Halt, Route, add_cost, overestimate, replay_from_any};
+use crate::engine::{Halt, Route, add_cost, hopeful, overestimate, replay_from_any};
 use crate::engines::{Order, Ways, cheapest_goals};
 use crate::kernel::Expander;
 use crate::puzzle::{Arithmetic, moves_from, starts_of};
@@ -25,8 +25,7 @@ pub fn cheapest_routes<P: Puzzle>(
     limits: Limits,
 ) -> Result<impl Iterator<Item = Route<P::State, P::Move, P::Cost>>, Halt> {
     let context = context_for(puzzle, Limits { depth: None, ..limits })?;
-    let mut starts = starts_of(puzzle);
-    starts.retain(|start| !puzzle.is_unsolvable(start));
+    let starts = hopeful(puzzle, &starts_of(puzzle), &context).into_owned();
     let (mut search, mut batch) = begin(puzzle, starts.clone(), Order::Estimate, &context)?;
     let mut expander = Expander::without_symmetry(puzzle, &context);
     let is_dearer = |priority, cost: P::Cost| cost.beats(P::Cost::from_key(priority));
@@ -34,7 +33,7 @@ pub fn cheapest_routes<P: Puzzle>(
 
     let cost = goals.first().map_or(P::Cost::INFINITE, |&goal| search.paths.cost(goal));
     if let Some(&goal) = goals.first() {
-        let route = replay_from_any(puzzle, &starts, search.paths.route_to(goal))?;
+        let route = replay_from_any(puzzle, &starts, search.paths.try_route_to(goal)?)?;
         overestimate(puzzle, &route).map_or(Ok(()), |why| Err(Error::BadPuzzle(why)))?;
     } else if search.frontier.too_dear.is_some() {
         return Err(Reason::Cost.into());

@@ -9,7 +9,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
-use crate::engine::{Context, Halt, Setup, catch_panic, must_have_clock};
+use crate::engine::{Context, Halt, Setup, catch_panic, must_have_clock, must_have_room};
 use crate::kernel::{Role, Sampler, Store};
 use crate::puzzle::{for_each_move, starts_of};
 use crate::{Error, Limits, Puzzle, Reason};
@@ -140,6 +140,7 @@ fn explore<P: Puzzle>(
             meter.generate(children.len());
             graph_bytes += children.len() * size_of::<petgraph::graph::Edge<P::Move>>();
             memory.set(graph_bytes)?;
+            must_have_room(space.next_growth(children.len()))?;
             if space.graph.edge_count() + children.len() >= u32::MAX as usize {
                 return Err(Reason::Memory.into());
             }
@@ -159,6 +160,15 @@ fn explore<P: Puzzle>(
 }
 
 impl<S, M> StateSpace<S, M> {
+    /// The address space that this many more nodes and edges take. A full vector doubles, and each new place for a node
+    /// stands for its share of the work afterwards too.
+    fn next_growth(&self, more: usize) -> usize {
+        let (nodes, edges) = self.graph.capacity();
+        let growth = |count: usize, capacity: usize| if count + more > capacity { capacity.max(more) } else { 0 };
+        growth(self.graph.node_count(), nodes) * (size_of::<petgraph::graph::Node<S>>() + 32)
+            + growth(self.graph.edge_count(), edges) * size_of::<petgraph::graph::Edge<M>>()
+    }
+
     /// Finds the farthest state and the dead ends. The nodes from `expanded` on may lead anywhere.
     fn search_backwards(&mut self, expanded: usize) {
         let mut is_alive = vec![false; self.graph.node_count()];

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Tables;
 use crate::contracts::Step;
-use crate::engine::{Claim, Context, Error, Halt, Memory, add_cost, first_excess, replay_from_any};
+use crate::engine::{Claim, Context, Error, Halt, Memory, add_cost, first_excess, replay_from_any, try_copy};
 use crate::kernel::backward;
 use crate::puzzle::{Dice, if_offered};
 use crate::{Cost, Puzzle};
@@ -53,10 +53,10 @@ impl<'a> Guidance<'a> {
         claim: Option<&Claim<P::State>>,
     ) -> Result<(), Halt> {
         let claimed = match claim {
-            Some(Claim::Route(states, _)) => Some(replay_from_any(puzzle, starts, states.clone())?),
+            Some(Claim::Route(states, _)) => Some(replay_from_any(puzzle, starts, try_copy(states)?)?),
             _ => None,
         };
-        for route in claimed.into_iter().chain(self.context.offered_route::<P>()) {
+        for route in claimed.into_iter().chain(self.context.offered_route::<P>()?) {
             if let Some((step, estimate, rest)) =
                 first_excess(puzzle, &route, |state| self.tables.estimate(puzzle, state))
             {

@@ -2,7 +2,7 @@
 
 use super::{NodeId, Table};
 use crate::Puzzle;
-use crate::engine::Context;
+use crate::engine::{Context, Reason};
 use crate::puzzle::Arithmetic;
 
 /// Follows one table as it grows. If the caller did not ask for the closest state, that is one comparison a batch.
@@ -39,11 +39,11 @@ impl Closest {
         &mut self,
         table: &Table<&P, T>,
         context: &Context,
-        route_to: impl FnOnce(NodeId) -> Vec<P::State>,
+        route_to: impl FnOnce(NodeId) -> Result<Vec<P::State>, Reason>,
     ) {
         self.update(table);
-        if let Some((_, id)) = self.best {
-            context.offer_closest(table.layout(), route_to(id));
+        if let Some(Ok(states)) = self.best.map(|(_, id)| route_to(id)) {
+            context.offer_closest(table.layout(), states);
         }
     }
 }

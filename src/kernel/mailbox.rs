@@ -166,13 +166,13 @@ pub(crate) fn route_across<L: Layout, T>(
     tables: &[&Table<L, T>],
     last: NodeId,
     parent: impl Fn(&T) -> Option<NodeId>,
-) -> Vec<L::State> {
-    let (mut route, mut next) = (Vec::new(), Some(last));
-    while let Some(node) = next {
-        let (table, index) = (tables[node.index() % tables.len()], node.index() / tables.len());
-        route.push(table.state(NodeId::at(index)).into_owned());
-        next = parent(&table.data()[index]);
-    }
+) -> Result<Vec<L::State>, Reason> {
+    let place = |node: NodeId| (tables[node.index() % tables.len()], NodeId::at(node.index() / tables.len()));
+    let line = || std::iter::successors(Some(place(last)), |(table, id)| parent(&table.data()[id.index()]).map(place));
+    let (length, (table, id)) = (line().count(), place(last));
+    table.must_hold_route(id, length)?;
+    let mut route = Vec::with_capacity(length);
+    route.extend(line().map(|(table, id)| table.state(id).into_owned()));
     route.reverse();
-    route
+    Ok(route)
 }

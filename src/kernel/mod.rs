@@ -26,7 +26,7 @@
 //!         let Some(node) = open.pop() else { break };
 //!         if puzzle.is_goal(&tree.state(node)) {
 //!             let proof = if tree.is_cut() { Proof::Unproved } else { Proof::Cheapest };
-//!             return Ok(Claim::Route(tree.route_to(node), proof));
+//!             return Ok(Claim::Route(tree.try_route_to(node)?, proof));
 //!         }
 //!         tree.expand(node)?;
 //!     }

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::layout::Layout;
 use super::{Access, Batch, Budget, Indexing, NodeId, Outbox, Space, Table};
-use crate::engine::Halt;
+use crate::engine::{Halt, Reason};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Node<C> {
@@ -141,6 +141,11 @@ impl<L: Layout, C: Copy + PartialOrd> Paths<L, C> {
     #[inline]
     pub fn route_to(&self, id: NodeId) -> Vec<L::State> {
         self.table.route_to(id, |node| node.parent)
+    }
+
+    /// The same, unless the machine has no room for it.
+    pub fn try_route_to(&self, id: NodeId) -> Result<Vec<L::State>, Reason> {
+        self.table.try_route_to(id, |node| node.parent)
     }
 
     /// Adds a state at which the search begins.

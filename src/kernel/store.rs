@@ -2,7 +2,7 @@ use std::borrow::Cow;
 
 use super::{Indexing, NodeId, Table};
 use crate::Puzzle;
-use crate::engine::{Context, Halt};
+use crate::engine::{Context, Halt, Reason};
 
 /// Each state once, with a `T` of the engine's own.
 ///
@@ -77,5 +77,10 @@ impl<'a, P: Puzzle, T> Store<'a, P, T> {
     /// The states from a root to `node`, where `parent` reads a node's parent from its data.
     pub fn route_to(&self, node: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Vec<P::State> {
         self.table.route_to(node, parent)
+    }
+
+    /// The same, unless the machine has no room for so long a route.
+    pub fn try_route_to(&self, node: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Result<Vec<P::State>, Reason> {
+        self.table.try_route_to(node, parent)
     }
 }

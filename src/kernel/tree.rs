@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 
 use super::{Arrival, Batch, Expander, NodeId, Paths};
-use crate::engine::{Context, Halt};
+use crate::engine::{Context, Halt, Reason};
 use crate::{Cost, Puzzle};
 
 /// The cheapest known way from a start to each state that a search has met. The engine chooses what to expand next.
@@ -83,6 +83,11 @@ impl<'a, P: Puzzle> Tree<'a, P> {
     /// The states of that way, as a [`Claim`](crate::engine::Claim) wants them.
     pub fn route_to(&self, node: NodeId) -> Vec<P::State> {
         self.paths.route_to(node)
+    }
+
+    /// The same, unless the machine has no room for so long a route.
+    pub fn try_route_to(&self, node: NodeId) -> Result<Vec<P::State>, Reason> {
+        self.paths.try_route_to(node)
     }
 
     /// Whether the limit on depth has hidden anything. The search then proves no route cheapest, nor that there is none.

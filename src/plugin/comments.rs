@@ -18,7 +18,7 @@ impl Input {
     /// ```
     #[must_use]
     pub fn without_comments(&self, marks: &[&str]) -> Cow<'_, Self> {
-        let comments = self.raw_lines(self.text(), 1).filter_map(|line| {
+        let comments = self.raw_lines(self.contents(), 1).filter_map(|line| {
             let starts = marks.iter().filter_map(|mark| Some((comment_start(line.text, mark)?, mark.len())));
             starts.min().map(|(start, mark_length)| (line.with(&line.text[start..]), mark_length))
         });
@@ -34,6 +34,7 @@ impl Input {
             folder: self.folder.clone(),
             clean: self.clean.without(comments.iter().filter_map(|(comment, _)| self.clean.range_of(comment.text))),
             comments: all_words,
+            log: self.log.clone(),
         })
     }
 }

@@ -17,6 +17,11 @@ impl Failure {
         Self { exit: Exit::BadInput, message: message.to_string() }
     }
 
+    /// Whether it means that a limit was reached, as when [`Host::progress`](super::Host::progress) runs out of time.
+    pub fn is_stop(&self) -> bool {
+        self.exit == Exit::Stopped
+    }
+
     pub(crate) fn quiet(exit: Exit) -> Self {
         Self { exit, message: String::new() }
     }

@@ -4,11 +4,12 @@ use std::fmt::Display;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use super::Failure;
 use super::clean::{Clean, Unclean};
+use super::{Failure, NoteLog};
 
 /// The text of a puzzle, cleaned.
 ///
@@ -21,6 +22,7 @@ pub struct Input {
     pub(super) clean: Clean,
     /// Those that were taken out, each with the number of its line, in order.
     pub(super) comments: Vec<(usize, String)>,
+    pub(crate) log: Arc<NoteLog>,
 }
 
 /// A line of an [`Input`] without its trailing spaces, or a part of one.
@@ -56,7 +58,7 @@ impl Input {
             }
             Unclean::TooLong => too_large(name),
         })?;
-        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), clean, comments: Vec::new() })
+        Ok(Self { name: name.to_owned(), folder: folder.to_owned(), clean, comments: Vec::new(), log: Arc::default() })
     }
 
     /// What errors call this input.
@@ -71,6 +73,12 @@ impl Input {
 
     /// All the text. [`lines`](Input::lines) and [`blocks`](Input::blocks) also know where they are.
     pub fn text(&self) -> &str {
+        self.log.see_all();
+        self.contents()
+    }
+
+    /// The same, for readers that report what they skip.
+    pub(crate) fn contents(&self) -> &str {
         &self.clean.text
     }
 
@@ -97,7 +105,7 @@ impl Input {
 
     /// The failure for an input that holds no puzzle. `expected` describes one.
     pub fn nothing_found(&self, expected: &str) -> Failure {
-        match self.lines().next() {
+        match self.lines_of(self.contents(), 1).find(|line| !line.text.is_empty() && !line.is_fence()) {
             None => self.error(format!("the input is empty; expected {expected}")),
             Some(line) => line.error(format!("found no puzzle from here on; expected {expected}")),
         }

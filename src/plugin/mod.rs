@@ -42,9 +42,11 @@ mod dialogue;
 mod failure;
 mod input;
 mod notation;
+mod notes;
 mod picture;
 mod route;
 mod save;
+mod spelling;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -56,8 +58,10 @@ pub use failure::Failure;
 pub use input::{Input, Line};
 pub(crate) use input::{decode, decode_file};
 pub use notation::{Notation, with_move_names, with_notation};
+pub(crate) use notes::NoteLog;
 pub(crate) use picture::Cell;
 pub use picture::{Frame, Ink};
+pub(crate) use route::may_name_a_move;
 pub use route::replay_text;
 pub use save::save;
 pub(crate) use save::{Output, Place};
@@ -141,7 +145,8 @@ pub trait Host: sealed::Sealed {
     /// the first game of a mix. A game that can learn in several ways should take that one, unless its options name another.
     fn trained_layout(&self) -> Option<&str>;
 
-    /// Shows a progress bar for slow preparation. Call the result with the fraction done; it fails on Ctrl-C.
+    /// Shows a progress bar for slow preparation. Call the result with the fraction done. It fails on Ctrl-C, and
+    /// with a [stop](Failure::is_stop) at the user's limit on time or memory. The time counts against the next instance.
     fn progress(&self, label: &str) -> impl FnMut(f64) -> Result<(), Failure>;
 
     /// What the judge sends, under [`Plugin::play`].

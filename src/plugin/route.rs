@@ -1,6 +1,7 @@
 //! Reads a route in a puzzle's notation, with no parser: at each state, the text must go on with the name of a legal move.
 
 use super::Notation;
+use super::spelling::Vocabulary;
 use crate::Error;
 use crate::engine::RouteOf;
 use crate::puzzle::moves_from;
@@ -13,7 +14,8 @@ const LONGEST_QUOTE: usize = 60;
 ///
 /// White space, commas and semicolons may part the moves. They may touch only if they do in the puzzle's own answers, so
 /// that `NE` is never taken for `N` and `E`. Of several names that fit, the longest is meant. If none does, the same marks
-/// may stand for each other inside a name, so `m, R` is read as `m,R`.
+/// may stand for each other inside a name, so `m, R` is read as `m,R`. Text that does not replay as it stands is read as people
+/// type it: in another case, with curly primes, brackets, comments or a count, or with other names for the four ways.
 ///
 /// ```
 /// use puzzle_search::plugin::{replay_text, with_notation};
@@ -25,6 +27,18 @@ const LONGEST_QUOTE: usize = 60;
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 pub fn replay_text<P: Notation>(puzzle: &P, text: &str) -> Result<Verdict<P::State, P::Move, P::Cost>, Error> {
+    let verdict = replay_as_written(puzzle, text)?;
+    let Verdict::Illegal { legal, before, .. } = &verdict else { return Ok(verdict) };
+    let respelt = replay_as_written(puzzle, &Vocabulary::of(puzzle, legal).respell(text))?;
+    Ok(if respelt.legal_part().moves.len() >= before.moves.len() { respelt } else { verdict })
+}
+
+/// Whether what stopped a replay could be a move at all. If not, the route is not wrong, but unreadable.
+pub(crate) fn may_name_a_move(puzzle: &impl Notation, written: &str, legal: &[String]) -> bool {
+    Vocabulary::of(puzzle, legal).may_name_a_move(written)
+}
+
+fn replay_as_written<P: Notation>(puzzle: &P, text: &str) -> Result<Verdict<P::State, P::Move, P::Cost>, Error> {
     from_best_start(puzzle, &|start| {
         let spacing = Spacing::of(puzzle, &start.states[0]);
         let begin = || Reader { puzzle, spacing: &spacing, route: start.clone(), names: Vec::new(), rest: text };

@@ -110,6 +110,8 @@ pub trait Puzzle: Sync {
     }
 
     /// Whether an argument such as parity proves that no goal can be reached. Asked once a search, about each start.
+    ///
+    /// If it can take long, ask [`must_stop`](crate::engine::must_stop) as it goes.
     fn is_unsolvable(&self, state: &Self::State) -> bool {
         let _ = state;
         false

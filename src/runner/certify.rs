@@ -1,7 +1,5 @@
 //! Turns what an engine claims into a report.
 
-use std::borrow::Cow;
-
 use crate::contracts::{Step, estimates};
 use crate::engine::{
     Claim, Context, Error, Halt, PartialRoute, Played, Proof, Report, Route, RouteOf, Status, blame, follow,
@@ -11,14 +9,6 @@ use crate::puzzle::{Arithmetic, moves_from};
 use crate::{Cost, Puzzle};
 
 pub(super) type ReportOf<P> = Report<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
-
-/// The starts that the puzzle does not know to be unsolvable.
-#[inline(always)]
-pub(super) fn hopeful<'a, P: Puzzle>(puzzle: &P, starts: &'a [P::State]) -> Cow<'a, [P::State]> {
-    let Some(first) = starts.iter().position(|start| puzzle.is_unsolvable(start)) else { return starts.into() };
-    let later = starts[first + 1..].iter().filter(|start| !puzzle.is_unsolvable(start));
-    starts[..first].iter().chain(later).cloned().collect()
-}
 
 /// `made` holds a game's moves if the runner played it. Otherwise they are listed again, which takes time past the limit.
 #[inline]
@@ -70,7 +60,7 @@ fn certify_route<P: Puzzle>(
         return Err(reason.into());
     }
     if context.is_watched() {
-        context.keep_route::<P>(route.clone());
+        context.keep_route::<P>(route.try_clone()?);
     }
     let Route { states, moves, cost } = route;
     let is_sound = overestimate.is_none();
@@ -104,7 +94,7 @@ fn add_findings<P: Puzzle>(puzzle: &P, starts: &[P::State], report: &mut ReportO
     if report.cost.is_none() && context.wants_closest() {
         report.closest = closest(puzzle, starts, context);
     }
-    if let Some(offered) = context.offered_route::<P>()
+    if let Ok(Some(offered)) = context.offered_route::<P>()
         && let Ok(route) = replay_from_any(puzzle, starts, offered.states)
         && report.cost.is_none_or(|cost| route.cost.beats(cost))
         && let Ok(better) = certify_route(puzzle, route, Proof::Unproved, context)

@@ -10,10 +10,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::task::{Poll, Waker};
 use std::time::Duration;
 
-use super::certify::{ReportOf, conclude, hopeful};
+use super::certify::{ReportOf, conclude};
 use crate::Puzzle;
 use crate::engine::{
-    Claim, Context, Engine, Error, Halt, Limits, Progress, Reason, Report, Setup, Stopwatch, catch_panic,
+    Claim, Context, Engine, Error, Halt, Limits, Progress, Reason, Report, Setup, Stopwatch, catch_panic, hopeful,
     must_have_clock,
 };
 use crate::engines::{AStar, BestFirstAlone, Bfs, BfsAlone, Dijkstra, Greedy, Order};
@@ -175,7 +175,7 @@ enum Search<'a, P: Puzzle> {
 async fn search<P: Puzzle>(puzzle: P, order: Option<Order>, shared: Arc<Shared>) -> Result<ReportOf<P>, Error> {
     let (puzzle, context, all_starts) = (&puzzle, &shared.context, starts_of(&puzzle));
     Sampler::visit_starts(puzzle, &all_starts, Role::Forward, true)?;
-    let hopeful = hopeful(puzzle, &all_starts);
+    let hopeful = hopeful(puzzle, &all_starts, context);
     let starts = if hopeful.is_empty() && context.wants_closest() { &all_starts } else { &*hopeful };
     let mut search = match order {
         None => Search::BreadthFirst(BfsAlone::new(puzzle, starts, context)),

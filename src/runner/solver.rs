@@ -3,12 +3,12 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::certify::{ReportOf, conclude, hopeful};
+use super::certify::{ReportOf, conclude};
 use super::held::{HeldSearch, Resumable};
 use crate::Puzzle;
 use crate::engine::{
     Cancel, Claim, Context, Engine, Error, Halt, Limits, Player, Progress, Report, Route, Setup, catch_panic,
-    draw_opening, must_have_clock, play_with, search_from,
+    draw_opening, hopeful, must_have_clock, play_with, search_from,
 };
 use crate::engines::fitting;
 use crate::kernel::{Role, Sampler};
@@ -224,7 +224,7 @@ impl<E: Engine> Solver<E> {
             ([start], Some(player)) => play_with(player, puzzle, &[(1.0, start.clone())], context, &mut Vec::new()),
             _ => search_from(&self.engine, puzzle, starts, context),
         };
-        let claim = match &*hopeful(puzzle, starts) {
+        let claim = match &*hopeful(puzzle, starts, context) {
             [] if context.wants_closest() && !starts.is_empty() => {
                 match context.stage(HOPELESS_BUDGET, |stage| search(starts, stage)) {
                     Err(Halt::Fault(error)) => return Err(*error),

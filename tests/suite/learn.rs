@@ -174,3 +174,12 @@ fn restarts_that_rewind_reach_an_end_that_a_game_all_but_never_sees() {
     let [untrained, trained] = [None, Some(2)].map(last_risk);
     assert!(untrained == 0.5 && (0.04..0.2).contains(&trained), "{untrained} and {trained}");
 }
+
+#[test]
+fn a_game_without_a_layout_does_not_take_the_weights_of_another() {
+    let casino = Casino::random(4, true);
+    let weights = trained(&casino, 1, 1, 10).weights();
+    let count = casino.chance().and_then(|chance| chance.learnable().map(Learnable::weight_count)).unwrap();
+    assert_eq!(weights.must_fit(&casino), Ok(()));
+    assert!(matches!(weights.must_fit(&Bets(count as u32, 0.5)), Err(FileError::WrongGame { .. })));
+}

@@ -19,6 +19,8 @@ mod packing;
 mod planners;
 mod players;
 mod quick;
+#[cfg(target_os = "linux")]
+mod room;
 mod shuffles;
 mod tangle;
 mod ties;

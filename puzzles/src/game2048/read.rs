@@ -1,9 +1,15 @@
 //! Reads boards to start from. Unlike sliding tiles, one does not show where it ends, so a doubtful layout is refused.
 
-use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
+use std::ops::Range;
+
+use puzzle_search::plugin::{Failure, Input, Line, Row, Size, Table};
 
 use super::board::SIDES;
+use crate::notes::skip_notes;
 use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark, whole_number};
+
+const SQUARES_OR_PADDING: &str = "the empty rows or columns at the edge may be squares or padding; set the options `rows` and \
+    `cols`, or write 0 for an empty square";
 
 /// A board as it was read.
 pub(super) struct Board {
@@ -42,12 +48,13 @@ impl Part<'_> {
 pub(super) fn read_boards(input: &Input, options: (Option<usize>, Option<usize>)) -> Result<Vec<Board>, Failure> {
     let input = input.without_comments(&COMMENT_MARKS);
     let mut parts = Vec::new();
-    for table in input.tables(|word| !word.is_empty() && exponent(word).is_ok()) {
-        add_parts(&table, options, &mut parts)?;
+    let tables = input.tables(|word| !word.is_empty() && exponent(word).is_ok());
+    for table in &tables {
+        add_parts(table, options, &mut parts)?;
     }
     let mut wholes = Vec::new();
     for parts in parts.chunk_by_mut(|above, below| below.follows_gap && above.width() == below.width()) {
-        join(parts, options.0, &mut wholes)?;
+        join(parts, options, &mut wholes)?;
     }
     if wholes.is_empty() {
         return Err(input.nothing_found("rows of tiles, with 0 for an empty square"));
@@ -69,7 +76,15 @@ pub(super) fn read_boards(input: &Input, options: (Option<usize>, Option<usize>)
         }
         Ok(board)
     };
-    wholes.iter().zip(1..).map(read).collect()
+    let boards = wholes.iter().zip(1..).map(read).collect::<Result<Vec<_>, _>>()?;
+    let sides = boards.iter().flat_map(|board| [board.size.0, board.size.1]);
+    skip_notes(
+        &input,
+        input.notes_among(&tables),
+        sides,
+        "give rules as options, or begin the line with `#` if it is a note",
+    )?;
+    Ok(boards)
 }
 
 /// The rows that a size line gives a board of this width.
@@ -100,24 +115,28 @@ fn add_parts<'a>(
     let is_padded = has_marks && whole != unpadded && (is_said(unpadded) || !is_said(whole));
     let is_square = |(rows, cols): (usize, usize)| rows == cols;
     let may_be_squares = is_padded && !is_said(unpadded) && is_square(whole) && !is_square(unpadded);
-    // A full board with a comma after each row.
-    let may_be_padding = !has_marks
-        && whole == (unpadded.0, unpadded.0 + 1)
-        && !is_said(whole)
-        && table.rows.iter().all(|row| row.line().text.ends_with([',', ';']))
-        && used().filter(|cell| !cell.text.is_empty()).count() == unpadded.0.pow(2);
+    let kept = if has_marks || is_said(whole) { None } else { without_margin(table, whole, is_said)? };
     // A word in the first square of a row that is otherwise empty.
-    let may_be_row =
-        |label: &&str| !has_marks && whole.0 + 1 == whole.1 && !is_said(whole) && label.ends_with([',', ';']);
+    let may_be_row = |label: &&str| {
+        !has_marks && kept.is_none() && whole.0 + 1 == whole.1 && !is_said(whole) && label.ends_with([',', ';'])
+    };
     if let Some(label) = table.label.filter(may_be_row) {
         return Err(table.rows[0]
             .line()
             .error(format!("`{label}` above this may be a title or a row; begin a title with `#`")));
     }
-    if may_be_squares || may_be_padding {
-        let message =
-            "the rows or columns with nothing in them may be squares or padding; fill them with 0, or remove them";
-        return Err(table.rows[0].line().error(message));
+    if may_be_squares {
+        return Err(table.rows[0].line().error(SQUARES_OR_PADDING));
+    }
+    if let Some((rows, cols)) = kept {
+        let cells =
+            |row: &Row<'a>| Cells { line: row.line(), cells: row.cells().take(cols.end).skip(cols.start).collect() };
+        parts.push(Part {
+            size: table.size,
+            follows_gap: table.follows_gap,
+            rows: table.rows[rows].iter().map(cells).collect(),
+        });
+        return Ok(());
     }
 
     let (mut size, mut follows_gap) = (table.size, table.follows_gap);
@@ -129,8 +148,45 @@ fn add_parts<'a>(
     Ok(())
 }
 
+/// The rows and columns of a board whose empty squares are empty cells, if it has a spreadsheet's empty margin too. Only a size
+/// can tell the two apart, so without one a table that holds a square board and a margin is refused.
+fn without_margin(
+    table: &Table<'_>,
+    whole: (usize, usize),
+    is_said: impl Fn((usize, usize)) -> bool,
+) -> Result<Option<(Range<usize>, Range<usize>)>, Failure> {
+    let is_spreadsheet = table.rows.iter().all(|row| !row.line().text.contains(['|', '│', '┃', '║', '[']))
+        && table.rows.iter().any(|row| row.line().text.contains([',', ';']));
+    let filled = || {
+        let cells = table
+            .rows
+            .iter()
+            .enumerate()
+            .flat_map(|(y, row)| row.cells().enumerate().map(move |(x, cell)| (y, x, cell)));
+        cells.filter(|(.., cell)| !cell.text.is_empty())
+    };
+    let span = |places: Vec<usize>| Some(*places.iter().min()?..places.iter().max()? + 1);
+    let spans = span(filled().map(|(y, ..)| y).collect()).zip(span(filled().map(|(_, x, _)| x).collect()));
+    let Some((rows, cols)) = spans.filter(|_| is_spreadsheet) else { return Ok(None) };
+    let mut sizes = SIDES
+        .flat_map(|high| SIDES.map(move |wide| (high, wide)))
+        .filter(|(high, wide)| (rows.len()..=whole.0).contains(high) && (cols.len()..=whole.1).contains(wide));
+    // A margin is more often after the board than before it.
+    let around = |filled: &Range<usize>, side: usize| filled.end.max(side) - side..filled.end.max(side);
+    if let Some((high, wide)) = sizes.clone().find(|&size| is_said(size)) {
+        return Ok(Some((around(&rows, high), around(&cols, wide))));
+    }
+    let is_likely = |side: usize| side == 4 || (whole.0 != whole.1 && (side > 2 || whole.0 + whole.1 == 5));
+    let is_doubtful = sizes.any(|size| size != whole && size.0 == size.1 && is_likely(size.0));
+    if is_doubtful { Err(table.rows[0].line().error(SQUARES_OR_PADDING)) } else { Ok(None) }
+}
+
 /// Makes whole boards of parts of one width that only gaps divide.
-fn join<'a>(parts: &mut [Part<'a>], option: Option<usize>, wholes: &mut Vec<Part<'a>>) -> Result<(), Failure> {
+fn join<'a>(
+    parts: &mut [Part<'a>],
+    (option, option_cols): (Option<usize>, Option<usize>),
+    wholes: &mut Vec<Part<'a>>,
+) -> Result<(), Failure> {
     let (width, mut size) = (parts[0].width(), parts[0].size);
     let mut add = |rows: Vec<Cells<'a>>| wholes.push(Part { size: size.take(), follows_gap: false, rows });
     let count = |parts: &[Part<'_>]| parts.iter().map(|part| part.rows.len()).sum::<usize>();
@@ -138,8 +194,22 @@ fn join<'a>(parts: &mut [Part<'a>], option: Option<usize>, wholes: &mut Vec<Part
     // A whole board on each line.
     let said = parts[0].size.and_then(|size| size.second.filter(|&cols| size.first.checked_mul(cols) == Some(width)));
     let cols = said.or(option.filter(|rows| width.is_multiple_of(*rows) && width > *rows).map(|rows| width / rows));
+    let cols = cols.or(option_cols.filter(|&cols| width.is_multiple_of(cols) && width > cols));
+    let is_said = said.is_some()
+        || (cols.is_some() && cols == option_cols)
+        || option.is_some_and(|rows| !count(parts).is_multiple_of(rows));
+    if width == 9
+        && ![1, 9].contains(&count(parts))
+        && cols.is_none()
+        && option.or(option_cols).is_none()
+        && parts[0].size.is_none()
+    {
+        let message =
+            "these lines may be one board, or a board of 3x3 each; set the options `rows` and `cols` to say which";
+        return Err(parts[0].rows[0].line.error(message));
+    }
     if let Some(cols) = cols.or(Some(width.isqrt()).filter(|&side| side > 2 && side * side == width))
-        && (width > *SIDES.end() || count(parts) == 1)
+        && (width > *SIDES.end() || count(parts) == 1 || is_said)
     {
         for Cells { line, cells } in parts.iter().flat_map(|part| &part.rows) {
             add(cells.chunks(cols).map(|cells| Cells { line: *line, cells: cells.to_vec() }).collect());

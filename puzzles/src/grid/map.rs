@@ -3,8 +3,9 @@
 use puzzle_search::plugin::{Failure, Input, Line};
 
 use super::Heading;
+use crate::numbers::COMMENT_MARKS;
 
-const EXPECTED: &str = "`.`, `G` or `S` for land, `W` for water, or `@`, `O` or `T` for blocked";
+const EXPECTED: &str = "`.`, `G`, `S` or `E` for land, `W` for water, or `@`, `O` or `T` for blocked";
 
 /// A grid of land, water and blocked squares.
 #[derive(Clone, Debug)]
@@ -27,7 +28,8 @@ pub(super) enum Terrain {
 
 fn terrain(mark: u8) -> Option<Terrain> {
     match mark {
-        b'.' | b'G' | b'S' => Some(Terrain::Land),
+        // Warehouse maps mark stations and robots' places with `E`, `S`, `e` and `r`.
+        b'.' | b'G' | b'S' | b'E' | b'e' | b'r' => Some(Terrain::Land),
         b'W' => Some(Terrain::Water),
         b'@' | b'O' | b'T' => Some(Terrain::Blocked),
         _ => None,
@@ -40,7 +42,7 @@ impl Map {
         let is_all_marks = |line: &Line<'_>| line.text.trim_ascii_start().bytes().all(|mark| terrain(mark).is_some());
         let is_map_line = |line: &Line<'_>| line.text.trim_ascii_start().eq_ignore_ascii_case("map");
         let is_marked = input.lines().take(100).any(|line| is_map_line(&line));
-        let (mut lines, mut said) = (input.lines().peekable(), [None; 2]);
+        let (mut lines, mut said, mut notes) = (input.lines().peekable(), [None; 2], Vec::new());
         while let Some(line) = lines.next_if(|line| is_marked || !is_all_marks(line)) {
             let words: Vec<_> = line.text.split([' ', ':', '=']).filter(|word| !word.is_empty()).take(3).collect();
             let side = ["width", "height"]
@@ -56,6 +58,12 @@ impl Map {
             {
                 let offset = line.text.bytes().position(|mark| mark != b' ' && terrain(mark).is_none());
                 return Err(line.bad_character(offset.unwrap_or(0), EXPECTED));
+            } else if let ["type", kind] = words[..] {
+                if !kind.eq_ignore_ascii_case("octile") {
+                    return Err(line.error("only the moves of `type octile` are known; write that if they are meant"));
+                }
+            } else {
+                notes.push(line);
             }
         }
 
@@ -64,6 +72,7 @@ impl Map {
             line.text = line.text.trim_ascii_start();
             let is_note = said[1].is_some_and(|(said, _)| height >= said) && !is_all_marks(&line);
             if is_note {
+                notes.push(line);
                 continue;
             }
             for (offset, mark) in line.text.bytes().enumerate() {
@@ -81,7 +90,13 @@ impl Map {
             (_, Some((said, line))) if said != height => {
                 Err(line.error(format!("the height is {said}, but {height} rows follow")))
             }
-            (Some(width), _) if height > 0 => Ok(Self::new(width, height, squares)),
+            (Some(width), _) if height > 0 => {
+                let is_comment =
+                    |line: &Line<'_>| COMMENT_MARKS.iter().any(|mark| line.text.trim_start().starts_with(mark));
+                let fix = "set `Grid(start: (x, y), goal: (x, y))`, and begin a note with `#`";
+                input.skip(notes.into_iter().filter(|note| !is_comment(note)), fix)?;
+                Ok(Self::new(width, height, squares))
+            }
             _ => Err(input.nothing_found("a Moving AI `.map` or `.scen`")),
         }
     }

@@ -108,10 +108,11 @@ pub(super) fn read(options: &Maze, legend: &Legend, block: &Block<'_>, is_framed
         }
         ends.push(end);
     }
-    check_size(&table, &rooms)?;
+    check_size(&table, block, &rooms)?;
 
     let walls = Yard::around_walls(&rooms);
-    if walls.is_none() && !survey.is_explicit() && !is_framed && !block.text().contains([',', ';']) {
+    let is_all_wall = ends.iter().all(|end| end.walls == end.width);
+    if is_all_wall || (walls.is_none() && !survey.is_explicit() && !is_framed && !block.text().contains([',', ';'])) {
         refuse_blank_lines(lines)?;
     }
     // Free squares that are drawn outside the wall are part of the maze.
@@ -147,8 +148,10 @@ fn extent(table: &Table<'_>, legend: &Legend, survey: &Survey, is_framed: bool) 
     }
 }
 
-fn check_size(table: &Table<'_>, rooms: &Rooms) -> Result<(), Failure> {
-    let (Some(size), Rooms { rows, cols, .. }) = (table.size, rooms) else { return Ok(()) };
+/// For a first line that might have been a row.
+fn check_size(table: &Table<'_>, block: &Block<'_>, rooms: &Rooms) -> Result<(), Failure> {
+    let size = table.size.filter(|size| size.line.number == block.first_line().number);
+    let (Some(size), Rooms { rows, cols, .. }) = (size, rooms) else { return Ok(()) };
     let fits = |a: &usize, b: &usize| size.first == *a && size.second.is_none_or(|second| second == *b);
     if fits(rows, cols) || fits(cols, rows) {
         return Ok(());

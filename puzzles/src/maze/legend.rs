@@ -77,7 +77,8 @@ impl Legend {
         let has_starts = LazyCell::new(|| input.lines().any(|line| self.is_row(line.text) && has_start(line.text)));
         // With no markers to go by, a paragraph is a maze of its own unless it looks like a part of one.
         let is_whole = |text: &str| {
-            let is_tall = text.contains('\n');
+            let has_room = || text.lines().any(|line| line.trim().contains(|mark| !self.is_wall(mark)));
+            let is_tall = text.contains('\n') && has_room();
             has_start(text) || (is_tall && !text.contains(is_marker) && (!*has_starts || self.is_walled_in(text)))
         };
         let mut blocks = input.blocks(|text| self.is_row(text), is_whole);
@@ -156,9 +157,15 @@ impl Legend {
         }
         let words = || text.split(is_punctuation).filter(|word| !word.is_empty());
         let is_spaced = words().count() > 2 && words().all(|word| word.chars().count() == 1);
+        let is_side = |word: &str| {
+            let is_square = |mark| self.is_wall(mark) || Some(mark) == self.floor;
+            word.parse::<u16>().is_ok_and(|side| side > 1) && !word.chars().all(is_square)
+        };
         let is_rule = !text.contains(|mark| !"─━═".contains(mark));
         match () {
             () if is_rule => false,
+            // The size of the next maze.
+            () if has_digits && words().count() == 2 && words().all(is_side) => false,
             () if cells > 4 * others.max(1) || (has_digits && leading > 2) => true,
             () if !has_digits && self.is_damaged_wall(text) => true,
             () if words().any(|word| self.is_word(word)) => false,

@@ -15,6 +15,7 @@ mod labyrinth;
 mod legend;
 mod markers;
 mod notation;
+mod notes;
 mod options;
 mod posts;
 mod refusals;
@@ -35,15 +36,18 @@ impl Maze {
         let legend = Legend::new(self, &input);
         let read = |block: &Block<'_>| {
             let is_framed = stripes::is_framed(block);
-            if is_framed || legend.has_blocks(block.text()) || !stripes::has_thin_walls(block.text()) {
+            let maze = if is_framed || legend.has_blocks(block.text()) || !stripes::has_thin_walls(block.text()) {
                 blocks::read(self, &legend, block, is_framed)
             } else {
                 posts::read(self, block)
-            }
+            }?;
+            notes::check_size(block.size(), &maze, block).map(|()| maze)
         };
-        let mazes = legend.drawings(&input).iter().map(read).collect::<Result<Vec<_>, _>>()?;
+        let drawings = legend.drawings(&input);
+        let mazes = drawings.iter().map(read).collect::<Result<Vec<_>, _>>()?;
         if !mazes.is_empty() {
-            return Ok(mazes);
+            let is_marked = |block: &Block<'_>| self.start.is_some() || block.text().contains(legend::is_marker);
+            return notes::skip(&input, &drawings, &mazes, is_marked).map(|()| mazes);
         }
         Err(match legend::matrix_line(&input).filter(|_| self.wall.is_none()) {
             Some(line) => line.error("either digit may be the wall; set `Maze(wall: '1')` or `Maze(wall: '0')`"),

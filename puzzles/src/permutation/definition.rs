@@ -71,6 +71,6 @@ impl Definition {
 
     /// Whether the pieces are distinct, and no sequence of moves rearranges them as these `labels` need.
     pub(super) fn is_outside_group(&self, labels: &[u8]) -> bool {
-        self.pieces.len() == self.goal.len() && !self.group.contains(&self.moves, labels)
+        self.pieces.len() == self.goal.len() && self.group.excludes(&self.moves, labels)
     }
 }

@@ -7,6 +7,7 @@
 
 use std::sync::Mutex;
 
+use puzzle_search::engine::must_stop;
 use puzzle_search::puzzle::Dice;
 
 /// A level seems whole if this many random elements add nothing to it.
@@ -61,17 +62,38 @@ impl Group {
         Self { orbits, chain: Mutex::new(None) }
     }
 
-    /// `moves` are those that it was made from.
-    pub fn contains(&self, moves: &[Vec<u8>], permutation: &[u8]) -> bool {
-        let mut chain = self.chain.lock().expect("no panic while the chain grew");
-        let chain = chain.get_or_insert_with(|| Chain::new(&self.orbits, moves));
-        while !chain.sifts(0, permutation) {
-            let Some((base, element)) = chain.missing(moves) else { return false };
-            chain.levels[base].add(element);
-            chain.fill();
-        }
-        true
+    /// Whether a permutation is proved to be outside. `moves` are those that the group was made from.
+    ///
+    /// It gives up when the search must stop. The chain is then dropped, since the search may need its memory.
+    pub fn excludes(&self, moves: &[Vec<u8>], permutation: &[u8]) -> bool {
+        let mut kept = self.chain.lock().expect("no panic while the chain grew");
+        let decide = |chain: Option<Chain>| {
+            let mut chain = chain.map_or_else(|| Chain::new(&self.orbits, moves), Ok)?;
+            while !chain.sifts(0, permutation) {
+                let Some((base, element)) = chain.missing(moves)? else { return Ok((chain, true)) };
+                chain.levels[base].add(element);
+                chain.fill()?;
+            }
+            Ok((chain, false))
+        };
+        let Ok::<_, Stopped>((chain, is_outside)) = decide(kept.take()) else { return false };
+        *kept = Some(chain);
+        is_outside
     }
+
+    /// Whether [`excludes`](Group::excludes) has proved that already.
+    pub fn has_excluded(&self, permutation: &[u8]) -> bool {
+        let chain = self.chain.lock().expect("no panic while the chain grew");
+        chain.as_ref().is_some_and(|chain| chain.is_proved_whole && !chain.sifts(0, permutation))
+    }
+}
+
+/// The search has no more time or memory for the group.
+#[derive(Debug)]
+struct Stopped;
+
+fn go_on() -> Result<(), Stopped> {
+    if must_stop() { Err(Stopped) } else { Ok(()) }
 }
 
 /// Level `k` is about the elements that fix every square before `k`. Its generators are products of those of the level before.
@@ -119,7 +141,8 @@ struct Chain {
 }
 
 impl Chain {
-    fn new(orbits: &[u8], moves: &[Vec<u8>]) -> Self {
+    fn new(orbits: &[u8], moves: &[Vec<u8>]) -> Result<Self, Stopped> {
+        go_on()?;
         let squares = orbits.len();
         let level = |base: usize| {
             let mut cosets = vec![<[Vec<u8>; 2]>::default(); squares];
@@ -134,9 +157,13 @@ impl Chain {
         }
         let pool = moves.iter().cycle().take(moves.len().max(10)).cloned().collect();
         let mut chain = Self { levels, pool, dice: Dice::new(1), is_proved_whole: false };
-        (0..10 * chain.pool.len() + squares).for_each(|_| _ = chain.draw(0));
-        chain.fill();
-        chain
+        for drawn in 1..=10 * chain.pool.len() + squares {
+            chain.draw(0);
+            if drawn % 4096 == 0 {
+                go_on()?;
+            }
+        }
+        chain.fill().map(|()| chain)
     }
 
     /// A random element for the level `base`. Those of the first come by product replacement (Celler and others 1995).
@@ -154,10 +181,11 @@ impl Chain {
     }
 
     /// Gives each level a few random generators at a time, until none seems to need more.
-    fn fill(&mut self) {
+    fn fill(&mut self) -> Result<(), Stopped> {
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for base in 0..self.open_levels() {
+                go_on()?;
                 let most = self.levels[base].generators.len() + NEW_GENERATORS;
                 for _ in 0..TRIES {
                     let element = self.draw(base);
@@ -168,6 +196,7 @@ impl Chain {
                 }
             }
         }
+        Ok(())
     }
 
     /// After this many levels, all are as large as they can be.
@@ -176,18 +205,27 @@ impl Chain {
     }
 
     /// An element that some level lacks, with that level. `None` proves the chain whole.
-    fn missing(&mut self, moves: &[Vec<u8>]) -> Option<(usize, Vec<u8>)> {
-        let lacked = |base: usize| match base.checked_sub(1).map(|before| &self.levels[before]) {
-            None => moves.iter().find(|sources| !self.sifts(0, sources)).cloned(),
-            Some(before) => {
-                let trips = |&square| before.generators.iter().map(move |own| before.round_trip(square, own));
-                before.orbit.iter().flat_map(trips).find(|trip| !self.sifts(base, trip))
-            }
-        };
+    fn missing(&mut self, moves: &[Vec<u8>]) -> Result<Option<(usize, Vec<u8>)>, Stopped> {
         let unproved = if self.is_proved_whole { 0 } else { self.open_levels() };
-        let missing = (0..unproved).rev().find_map(|base| Some((base, lacked(base)?)));
-        self.is_proved_whole = missing.is_none();
-        missing
+        for base in (0..unproved).rev() {
+            let elements: Box<dyn Iterator<Item = Vec<u8>>> =
+                match base.checked_sub(1).map(|before| &self.levels[before]) {
+                    None => Box::new(moves.iter().cloned()),
+                    Some(before) => Box::new(before.orbit.iter().flat_map(move |&square| {
+                        before.generators.iter().map(move |own| before.round_trip(square, own))
+                    })),
+                };
+            for (tried, element) in elements.enumerate() {
+                if tried % 64 == 0 {
+                    go_on()?;
+                }
+                if !self.sifts(base, &element) {
+                    return Ok(Some((base, element)));
+                }
+            }
+        }
+        self.is_proved_whole = true;
+        Ok(None)
     }
 
     /// Whether the levels from `first` on hold an element that fixes the squares before it.
@@ -218,12 +256,12 @@ mod tests {
             vec![0, 1, 6, 9, 5, 3, 10, 2, 8, 4, 7, 11],
             vec![11, 10, 5, 7, 8, 2, 9, 3, 4, 6, 1, 0],
         ];
-        let mut chain = Chain::new(&Group::new(&m12).orbits, &m12);
+        let mut chain = Chain::new(&Group::new(&m12).orbits, &m12).unwrap();
         for level in &mut chain.levels {
             level.generators.clear();
             level.orbit.drain(1..).for_each(|square| level.cosets[square] = Default::default());
         }
-        while let Some((base, element)) = chain.missing(&m12) {
+        while let Some((base, element)) = chain.missing(&m12).unwrap() {
             chain.levels[base].add(element);
         }
         assert_eq!(chain.levels.iter().map(|level| level.orbit.len()).product::<usize>(), 95_040);

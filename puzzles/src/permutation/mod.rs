@@ -15,6 +15,7 @@ mod definition;
 mod gaps;
 mod group;
 mod layout;
+mod moves;
 mod notation;
 mod pruning;
 mod read;

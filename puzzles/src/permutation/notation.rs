@@ -40,7 +40,7 @@ impl<R: Row> Notation for Scramble<'_, R> {
             return Some(format!("no moves take the `{piece}` on square {square} to a square that needs it"));
         }
         let why = "the start is outside the group that the moves generate; look for two pieces that were swapped";
-        self.definition.is_outside_group(labels).then(|| why.to_owned())
+        self.definition.group.has_excluded(labels).then(|| why.to_owned())
     }
 
     fn name_move(&self, &mv: &u16) -> String {

@@ -6,14 +6,14 @@ use puzzle_search::plugin::{Failure, Input, Line};
 
 use super::Definition;
 use super::definition::{MOST_MOVES, MOST_SQUARES};
-use super::group::identity;
+use super::moves::{Form, read_move};
 use super::statements::{self, EXPECTED, Key, Statement};
 use crate::numbers::COMMENT_MARKS;
 
 /// An error shows at most this much of a word.
 const LONGEST_QUOTE: usize = 40;
 
-fn quoted(word: &str) -> String {
+pub(super) fn quoted(word: &str) -> String {
     let end = word.floor_char_boundary(LONGEST_QUOTE);
     format!("`{}{}`", &word[..end], if end < word.len() { "..." } else { "" })
 }
@@ -30,16 +30,20 @@ fn read(input: &Input) -> Result<Definition, Failure> {
     let goal = Goal::read(input)?;
     let (mut names, mut moves, mut named_on) = (Vec::new(), Vec::new(), HashMap::new());
     let (mut starts, mut titles) = (Vec::new(), HashMap::new());
-    statements::for_each(input, &goal.pieces.iter().copied().collect(), &mut |statement| {
+    let (mut scrambles, mut doubtful, mut has_square_cycles) = (Vec::new(), None, false);
+    let mut known: HashSet<_> = goal.pieces.iter().copied().collect();
+    let notes = statements::for_each(input, &known, &mut |statement| {
         let Statement { key, line, name, .. } = statement;
-        if key == Key::Start {
+        if key == Key::Scramble {
+            scrambles.push(statement);
+        } else if key == Key::Start {
             titles.extend((!name.is_empty()).then(|| (starts.len() / goal.labels.len(), name.to_owned())));
             starts.extend(goal.labels_of(&statement)?);
         } else if key == Key::Move {
             must_be_text(line, name)?;
             if name.is_empty() || name.contains(char::is_whitespace) {
                 return Err(line.error("a move needs a name of one word, as in `move F2: 1 0 2`"));
-            } else if let Some(earlier) = named_on.insert(name, line.number) {
+            } else if let Some(earlier) = named_on.insert(name, (line.number, names.len())).map(|(line, _)| line) {
                 return Err(
                     line.error(format!("{} is already on line {earlier}; give each move its own name", quoted(name)))
                 );
@@ -47,15 +51,38 @@ fn read(input: &Input) -> Result<Definition, Failure> {
                 return Err(line.error(format!("this is more than the limit of {MOST_MOVES} moves")));
             }
             names.push(name.to_owned());
-            moves.push(read_move(&statement, goal.labels.len())?);
+            let form = Form::of(&statement, goal.labels.len());
+            has_square_cycles |= form == Form::SquareCycles;
+            doubtful = doubtful.or((form == Form::Doubtful).then_some(line));
+            moves.push(read_move(&statement, form, goal.labels.len())?);
         }
         Ok(())
     })?;
     if moves.is_empty() {
         return Err(input.error("there is no move; add a line such as `move swap: (0 1)`"));
-    } else if starts.is_empty() {
+    } else if let Some(line) = doubtful.filter(|_| !has_square_cycles) {
+        return Err(line.error("these brackets may be cycles or the rows of a list; write cycles as `(0 1)(2 3)`, or a list without brackets"));
+    }
+    let has_starts = !starts.is_empty();
+    for scramble in scrambles {
+        let start = goal.scrambled(&scramble, |name| named_on.get(name).map(|&(_, number)| &moves[number][..]))?;
+        if !has_starts {
+            titles.extend((!scramble.name.is_empty()).then(|| (starts.len() / start.len(), scramble.name.to_owned())));
+            starts.extend(start);
+        } else if !starts.chunks(start.len()).any(|given| given == start) {
+            return Err(scramble
+                .line
+                .error("this scramble leads from the goal to none of the starts; leave out one or the other"));
+        }
+    }
+    if starts.is_empty() {
         starts.clone_from(&goal.labels);
     }
+    known.extend(named_on.keys());
+    if let Some(&line) = notes.iter().find(|&&line| statements::could_be_data(line, &known)) {
+        return Err(statements::unexpected(line));
+    }
+    input.skip(notes, &format!("write {EXPECTED}, or begin a note with `#`"))?;
     let pieces = goal.pieces.into_iter().map(str::to_owned).collect();
     Ok(Definition { starts, titles, ..Definition::new(pieces, goal.labels, names, moves) })
 }
@@ -64,6 +91,11 @@ fn read(input: &Input) -> Result<Definition, Failure> {
 fn must_be_text(line: Line<'_>, word: &str) -> Result<(), Failure> {
     let offset = word.contains(char::REPLACEMENT_CHARACTER).then(|| line.text.find(char::REPLACEMENT_CHARACTER));
     offset.flatten().map_or(Ok(()), |offset| Err(line.bad_character(offset, "a word")))
+}
+
+/// The letters of a word. More than any right state has are left out.
+fn spelt_out(word: Line<'_>) -> impl Iterator<Item = Line<'_>> {
+    statements::letters(word.text).take(MOST_SQUARES + 1).map(move |letter| statements::part(word, letter))
 }
 
 #[derive(Default)]
@@ -89,7 +121,12 @@ impl<'a> Goal<'a> {
     }
 
     fn take(&mut self, statement: &Statement<'a>) -> Result<(), Failure> {
-        let (line, words) = (statement.line, statement.words());
+        // One piece is no puzzle, so a goal of one word has a piece for each letter.
+        let words = match statement.words()[..] {
+            [word] => spelt_out(word).collect(),
+            ref words => words.to_vec(),
+        };
+        let line = statement.line;
         if self.line > 0 {
             let fix = "a file has one, so begin a note with `#`, and give another puzzle a file of its own";
             return Err(line.error(format!("there is already a goal on line {}; {fix}", self.line)));
@@ -109,8 +146,30 @@ impl<'a> Goal<'a> {
         Ok(())
     }
 
+    /// Where the moves of a scramble take the goal. `find` gives the move of a name.
+    fn scrambled<'m>(
+        &self,
+        scramble: &Statement<'_>,
+        find: impl Fn(&str) -> Option<&'m [u8]>,
+    ) -> Result<Vec<u8>, Failure> {
+        let line = scramble.parts[0];
+        let mut names = line.text.split([' ', ',', ';']).filter(|name| !name.is_empty()).peekable();
+        names.peek().ok_or_else(|| line.error("this scramble has no moves; write their names on its line"))?;
+        names.try_fold(self.labels.clone(), |labels, name| {
+            let unknown = || {
+                statements::part(line, name)
+                    .error_at(0, format!("no move is named {}; add it, or correct the name", quoted(name)))
+            };
+            let sources = find(name).or_else(|| find(&name.replace('’', "'"))).ok_or_else(unknown)?;
+            Ok(sources.iter().map(|&source| labels[usize::from(source)]).collect())
+        })
+    }
+
     fn labels_of(&self, start: &Statement<'_>) -> Result<Vec<u8>, Failure> {
-        let (words, squares) = (start.words(), self.labels.len());
+        let (mut words, squares) = (start.words(), self.labels.len());
+        if words.len() < squares && self.pieces.iter().all(|piece| piece.chars().count() == 1) {
+            words = words.into_iter().flat_map(spelt_out).collect();
+        }
         let label = |word: &Line<'_>| {
             let stranger =
                 || format!("the goal on line {} has no piece {}; correct one of them", self.line, quoted(word.text));
@@ -137,61 +196,4 @@ impl<'a> Goal<'a> {
             None => Ok(labels),
         }
     }
-}
-
-/// For each square, the square whose piece it receives.
-fn read_move(statement: &Statement<'_>, squares: usize) -> Result<Vec<u8>, Failure> {
-    let mut is_named = [false; MOST_SQUARES];
-    let mut square = |word: Line<'_>, rule: &str| {
-        let is_plain = word.text.bytes().all(|byte| byte.is_ascii_digit());
-        match word.text.parse::<usize>().ok().filter(|_| is_plain) {
-            Some(square) if square < squares && !std::mem::replace(&mut is_named[square], true) => Ok(square as u8),
-            Some(square) if square < squares => Err(word.error_at(0, format!("square {square} comes twice; {rule}"))),
-            _ => {
-                let (text, last) = (quoted(word.text), squares - 1);
-                Err(word.error_at(0, format!("{text} is no square; count the goal's squares from 0 to {last}")))
-            }
-        }
-    };
-    let marks = marks(statement);
-    if !marks.iter().any(|mark| mark.text == "(") {
-        let numbers = marks.into_iter().filter(|mark| !matches!(mark.text, "[" | "]"));
-        let sources = numbers.map(|word| square(word, "a list has each once")).collect::<Result<Vec<_>, _>>()?;
-        let fix = "list one for each, or put a cycle in brackets, as in `(0 1)`";
-        let short = || format!("this move lists {} squares, but the goal has {squares}; {fix}", sources.len());
-        return if sources.len() == squares { Ok(sources) } else { Err(statement.line.error(short())) };
-    }
-
-    let (mut sources, mut cycle) = (identity(squares), None::<Vec<u8>>);
-    for &mark in &marks {
-        match (mark.text, &mut cycle) {
-            ("(", None) => cycle = Some(Vec::new()),
-            (")", Some(round)) => {
-                let from = round.last().into_iter().chain(&*round);
-                round.iter().zip(from).for_each(|(&to, &from)| sources[usize::from(to)] = from);
-                cycle = None;
-            }
-            ("(", _) | (_, None) => return Err(mark.bad_character(0, "cycles such as `(0 1 2)(3 4)`")),
-            (_, Some(round)) => round.push(square(mark, "write cycles that share no square")?),
-        }
-    }
-    if cycle.is_some() {
-        return Err(statement.line.error("the last cycle has no `)`; add it"));
-    } else if sources == identity(squares) && marks.iter().any(|mark| mark.text.len() > 1) {
-        return Err(statement.line.error("these cycles move nothing; put spaces between their squares, as in `(1 2)`"));
-    }
-    Ok(sources)
-}
-
-/// The brackets of a move, and what stands between them, spaces and commas. More than any right move has are left out.
-fn marks<'a>(statement: &Statement<'a>) -> Vec<Line<'a>> {
-    let split = |&line: &Line<'a>| {
-        let chunks = line.text.split([' ', ',', ';']).flat_map(|word| word.split_inclusive(['(', ')', '[', ']']));
-        let texts = chunks.flat_map(|chunk| {
-            let (word, bracket) = chunk.split_at(chunk.len() - usize::from(chunk.ends_with(['(', ')', '[', ']'])));
-            [word, bracket]
-        });
-        texts.filter(|text| !text.is_empty()).map(move |text| statements::part(line, text))
-    };
-    statement.parts.iter().flat_map(split).take(3 * MOST_SQUARES + 1).collect()
 }

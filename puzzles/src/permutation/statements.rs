@@ -7,7 +7,7 @@ use puzzle_search::plugin::{Failure, Input, Line};
 use super::definition::MOST_SQUARES;
 use crate::numbers::COMMENT_MARKS;
 
-pub(super) const EXPECTED: &str = "`goal: pieces`, `move NAME: squares` or `start: pieces`";
+pub(super) const EXPECTED: &str = "`goal: pieces`, `move NAME: squares`, `start: pieces` or `scramble: moves`";
 /// No statement needs more words or lines, even as cycles with their brackets apart.
 const MOST_WORDS: usize = 4 * MOST_SQUARES;
 
@@ -16,6 +16,7 @@ pub(super) enum Key {
     Goal,
     Move,
     Start,
+    Scramble,
 }
 
 /// A line such as `move F2: 1 0 2`, with any that continue it.
@@ -45,7 +46,13 @@ impl<'a> Statement<'a> {
     fn begun_by(line: Line<'a>) -> Option<Self> {
         let (head, body) = line.text.split_once(':')?;
         let (word, name) = head.trim().split_once(' ').unwrap_or((head.trim(), ""));
-        let keys = [("goal", Key::Goal), ("move", Key::Move), ("start", Key::Start)];
+        let keys = [
+            ("goal", Key::Goal),
+            ("move", Key::Move),
+            ("start", Key::Start),
+            ("state", Key::Start),
+            ("scramble", Key::Scramble),
+        ];
         let (_, key) = keys.into_iter().find(|(key, _)| word.eq_ignore_ascii_case(key))?;
         Some(Self { key, line, name: name.trim(), parts: vec![part(line, body.trim())] })
     }
@@ -68,42 +75,57 @@ impl<'a> Statement<'a> {
         let is_like_last = || last.text.is_empty() || words(last).count() == words(line).count();
         line.number == last.number + 1
             && self.parts.len() < MOST_WORDS
+            && self.key != Key::Scramble
             && (words(line).all(|word| is_data(word.text, pieces))
                 || (self.key == Key::Goal && !line.text.contains(':') && is_like_last()))
     }
 }
 
-/// Whether a word is a piece, or numbers among brackets.
+pub(super) fn letters(word: &str) -> impl Iterator<Item = &str> {
+    word.matches(|_| true)
+}
+
+/// Whether a word is a piece or several, or numbers among brackets.
 fn is_data(word: &str, pieces: &HashSet<&str>) -> bool {
     pieces.contains(word.trim_matches(['[', ']']))
         || pieces.contains(word)
+        || (word.len() > 3 && letters(word).all(|letter| pieces.contains(letter)))
         || word.bytes().all(|byte| byte.is_ascii_digit() || b"()[],".contains(&byte))
 }
 
-/// A line with no key is a note, unless much of it could belong to a statement.
-fn could_be_data(line: Line<'_>, pieces: &HashSet<&str>) -> bool {
+/// A line with no key is a note, unless it sets something or much of it could belong to a statement.
+pub(super) fn could_be_data(line: Line<'_>, known: &HashSet<&str>) -> bool {
     let last = line.text.rsplit([':', '=']).next().unwrap_or_default();
-    let all = last.split([' ', ',', ';']).filter(|word| !word.is_empty()).take(MOST_WORDS);
-    let (data, others) = all.partition::<Vec<_>, _>(|word| is_data(word, pieces));
-    data.len() >= 2 && data.len() >= others.len()
+    let all = last.split([' ', ',', ';', '*']).filter(|word| !word.is_empty()).take(MOST_WORDS);
+    let (data, others) = all.partition::<Vec<_>, _>(|word| is_data(word, known));
+    let is_whole_line = others.is_empty()
+        && !line.text.contains([':', '='])
+        && data.iter().any(|word| word.len() > 3 || known.contains(word));
+    (data.len() >= 2 && data.len() >= others.len()) || is_whole_line || (line.setting().is_some() && others.len() < 2)
 }
 
-/// Calls `each` with every statement. `pieces` are those of the goal, if they are known yet.
+pub(super) fn unexpected(line: Line<'_>) -> Failure {
+    line.error(format!("expected {EXPECTED}; begin this line with `#` if it is a note"))
+}
+
+/// Calls `each` with every statement, and returns the other lines. `pieces` are those of the goal, if they are known yet.
 pub(super) fn for_each<'a>(
     input: &'a Input,
     pieces: &HashSet<&str>,
     each: &mut dyn FnMut(Statement<'a>) -> Result<(), Failure>,
-) -> Result<(), Failure> {
+) -> Result<Vec<Line<'a>>, Failure> {
     let is_comment = |line: &Line<'_>| COMMENT_MARKS.iter().any(|mark| line.text.starts_with(mark));
-    let mut open = None::<Statement<'a>>;
+    let (mut open, mut notes) = (None::<Statement<'a>>, Vec::new());
     for line in input.lines().map(|line| part(line, line.text.trim())).filter(|line| !is_comment(line)) {
         if let Some(statement) = Statement::begun_by(line) {
             open.replace(statement).map(&mut *each).transpose()?;
         } else if let Some(statement) = open.as_mut().filter(|statement| statement.goes_on_with(line, pieces)) {
             statement.parts.push(line);
         } else if could_be_data(line, pieces) {
-            return Err(line.error(format!("expected {EXPECTED}; begin this line with `#` if it is a note")));
+            return Err(unexpected(line));
+        } else {
+            notes.push(line);
         }
     }
-    open.map(each).transpose().map(drop)
+    open.map(each).transpose().map(|_| notes)
 }

@@ -39,8 +39,12 @@ impl Floe {
     /// Reads every floe in the input.
     pub fn read(input: &Input) -> Result<Vec<Self>, Failure> {
         let mut floes = Vec::new();
-        for block in input.blocks(is_row, |text| text.contains('D')) {
-            read_block(&block, &mut floes)?;
+        let blocks = input.blocks(is_row, |text| text.contains('D'));
+        for block in &blocks {
+            read_block(block, &mut floes)?;
+        }
+        if !floes.is_empty() {
+            input.skip(input.notes_around(&blocks), "draw everything on the map, and remove the line")?;
         }
         if floes.is_empty() { Err(input.nothing_found(&format!("a map of {EXPECTED}"))) } else { Ok(floes) }
     }

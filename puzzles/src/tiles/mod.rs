@@ -62,7 +62,15 @@ impl Tiles {
                         return host.bad_instance(refusal);
                     }
                 }
-                new(self.heuristic, host)?
+                match new(self.heuristic, host) {
+                    // This board has used up its time. The next ones would each begin the same tables again.
+                    Err(failure) if failure.is_stop() => {
+                        let mut rules = new(Heuristic::LinearConflict, host)?;
+                        rules.lacks_patterns = true;
+                        rules
+                    }
+                    rules => rules?,
+                }
             }
         };
         host.instance(&known.entry(board.size()).or_insert(rules).puzzle(board)?)

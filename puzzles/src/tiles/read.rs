@@ -5,6 +5,7 @@ use puzzle_search::plugin::{Failure, Input, Line, Size, Table};
 use super::arrangement::{MOST_SQUARES, SIDES};
 use super::goal::Target;
 use super::{Arrangement, labels};
+use crate::notes::skip_notes;
 use crate::numbers::{COMMENT_MARKS, Columns, check_size, is_blank, is_empty_mark, whole_number};
 
 /// A board as it was read.
@@ -24,9 +25,11 @@ impl Board {
     /// Also fails if a board cannot take the goal that the options name.
     pub(super) fn read_for(input: &Input, option: Option<Target>) -> Result<Vec<Self>, Failure> {
         let input = input.without_comments(&COMMENT_MARKS);
-        let (tables, mut found) = (input.tables(is_cell), Vec::new());
+        let (mut tables, mut found) = (input.tables(is_cell), Vec::new());
+        let notes = input.notes_among(&tables).collect();
+        let notes = labels::settle(&mut tables, notes)?;
         // A board shows where it ends, so blank lines need not.
-        let is_same = |_: &Table<'_>, next: &Table<'_>| next.follows_gap && !next.label.is_some_and(labels::is_goal);
+        let is_same = |_: &Table<'_>, next: &Table<'_>| next.follows_gap && next.label.is_none();
         for tables in tables.chunk_by(is_same) {
             read_tables(tables, &mut found)?;
         }
@@ -38,6 +41,12 @@ impl Board {
             let mut size = board.size.into_iter().filter(|size| size.second.is_some() || size.first <= MOST_SQUARES);
             size.try_for_each(|size| check_size(size, board.tiles.size(), number, count))?;
         }
+        let sides = found
+            .iter()
+            .map(|board| board.tiles.size())
+            .flat_map(|(rows, cols)| [rows, cols, rows * cols, rows * cols - 1]);
+        let fix = "put a goal under `Goal:` as a board, or begin the line with `#` if it is a note";
+        skip_notes(&input, notes.into_iter(), sides, fix)?;
         with_goals(&found, option)
     }
 
@@ -74,6 +83,7 @@ type Cells<'a> = Vec<Line<'a>>;
 /// Reads tables that only blank lines part.
 fn read_tables<'a>(tables: &[Table<'a>], found: &mut Vec<Found<'a>>) -> Result<(), Failure> {
     let columns = tables.iter().map(Columns::of).collect::<Result<Vec<_>, _>>()?;
+    tables.iter().zip(&columns).try_for_each(|(table, columns)| refuse_large_board(table, columns))?;
     let mut rows = tables.iter().zip(&columns).flat_map(|(table, columns)| {
         table.rows.iter().filter(|row| !is_blank(row)).map(|row| {
             // A whole board on a line may end with its blank.
@@ -85,7 +95,7 @@ fn read_tables<'a>(tables: &[Table<'a>], found: &mut Vec<Found<'a>>) -> Result<(
             }
         })
     });
-    let (mut size, mut label) = (tables[0].size, tables[0].label.filter(|label| labels::is_goal(label)));
+    let (mut size, mut label) = (tables[0].size, tables[0].label);
     // Enough to see a size line, the tallest board and the row after it.
     let mut ahead: Vec<Cells<'a>> = Vec::new();
     loop {
@@ -97,6 +107,18 @@ fn read_tables<'a>(tables: &[Table<'a>], found: &mut Vec<Found<'a>>) -> Result<(
         label = label.filter(|label| labels::is_plural(label));
         ahead.drain(..used);
     }
+}
+
+/// Wide rows that share no number are one board, and not a board each.
+fn refuse_large_board(table: &Table<'_>, columns: &Columns) -> Result<(), Failure> {
+    let [first, second, ..] = &table.rows[..] else { return Ok(()) };
+    let (first, second) = (columns.used_cells(first), columns.used_cells(second));
+    let is_new = |cell: &Line<'_>| tile(cell.text).is_some() && first.iter().all(|old| old.text != cell.text);
+    if first.len() > *SIDES.end() && first.len() == second.len() && second.iter().all(is_new) {
+        let size = format!("{}x{}", table.rows.len(), first.len());
+        return Err(first[0].error(format!("this board is {size}, but a board has 2 to 5 rows of 2 to 5 numbers")));
+    }
+    Ok(())
 }
 
 /// The board that `rows` begin with, and how many of them it takes.

@@ -31,6 +31,8 @@ pub struct Rules<P> {
     /// That of each tile on each square.
     tile_distances: [[u8; 32]; 32],
     estimate: Estimate,
+    /// Pattern tables were wanted, but a limit stopped their building.
+    pub(super) lacks_patterns: bool,
 }
 
 const NOWHERE: u8 = u8::MAX;
@@ -64,6 +66,7 @@ impl<P: Places> Rules<P> {
         };
         Ok(Self {
             shape,
+            lacks_patterns: false,
             goal: pack(&shape.goal),
             neighbours: std::array::from_fn(|square| {
                 Way::ALL.map(|way| shape.beside(square, way).map_or(NOWHERE, |to| to as u8))
@@ -233,7 +236,12 @@ impl<P: Places> Features<P> for Scramble<'_, P> {
 impl<P: Places> Notation for Scramble<'_, P> {
     fn describe(&self) -> Option<String> {
         let Shape { rows, cols, goal, .. } = self.rules.shape;
-        Some(format!("{rows}x{cols} board, goal {}", Target::of(goal)))
+        let lack = if self.rules.lacks_patterns {
+            ", without pattern tables, which could not be built within the limits"
+        } else {
+            ""
+        };
+        Some(format!("{rows}x{cols} board, goal {}{lack}", Target::of(goal)))
     }
 
     fn explain_unsolvable(&self) -> Option<String> {

@@ -61,7 +61,7 @@ fn a_helper_may_drown_in_a_way_that_no_search_takes() {
 #[test]
 fn a_move_of_two_words_may_be_parted_by_any_mark_on_its_line() {
     let status = |route| configured(&["verify", "--route", "-"], "puzzle: Seals, text: \"bD#*a\"", route).status;
-    assert_eq!(["b, U\nD, R", "b;U\nD\tR", "b U D R", "b\nU\nD,R", "bU DR", "b,U d,R"].map(status), [0, 0, 0, 1, 1, 1]);
+    assert_eq!(["b, U\nD, R", "b;U\nD\tR", "b U D R", "b\nU\nD,R", "bU DR", "b,U d,R"].map(status), [0, 0, 0, 1, 2, 1]);
 }
 
 #[test]

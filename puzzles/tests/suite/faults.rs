@@ -196,3 +196,20 @@ fn a_frozen_process_is_not_left_behind() {
     assert!(ran.status == 4 && ran.err.contains("has not answered"), "{}", ran.err);
     assert!(!others.iter().any(|other| is_running(other)));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn temporary_states_are_not_put_in_memory() {
+    let mut count = command(&[&COUNT[..], &["--memory", "8MiB"]].concat());
+    let mut child = feed(count.env("TMPDIR", "/dev/shm").spawn().unwrap(), &pancakes(11));
+    let nameless = || {
+        let links = Path::new("/proc").join(child.id().to_string()).join("fd").read_dir().unwrap();
+        let files = links.flatten().filter_map(|link| link.path().read_link().ok());
+        files.filter(|file| file.to_string_lossy().ends_with("(deleted)")).collect::<Vec<_>>()
+    };
+    wait_until(|| !nameless().is_empty());
+    let files = nameless();
+    child.kill().unwrap();
+    child.wait().unwrap();
+    assert!(files.iter().all(|file| !file.starts_with("/dev/shm")), "{files:?}");
+}

@@ -10,6 +10,7 @@ mod faults;
 mod game2048;
 mod grid;
 mod maze;
+mod notes;
 mod permutation;
 mod readers;
 mod released;

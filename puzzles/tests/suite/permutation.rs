@@ -145,3 +145,19 @@ fn auto_derives_tables_repeats_and_names_an_engine_that_runs() {
     let named = reports(first["chosen"].as_str().unwrap()).remove(0);
     assert!(named["cost"] == first["cost"] && named["proof"] == "cheapest" && first["proof"] == "cheapest", "{named}");
 }
+
+#[test]
+fn the_test_of_the_group_gives_way_to_a_limit() {
+    use puzzle_search::engines::Bfs;
+    use puzzle_search::{Limits, Reason, Solver, Status};
+    // Pairs of squares stay pairs, and the start parts two.
+    let goal: Vec<_> = (0..128).map(|piece| piece.to_string()).collect();
+    let cycle = |first: usize| (first..128).step_by(2).map(|square| square.to_string()).collect::<Vec<_>>().join(" ");
+    let moves = format!("move turn: ({})({})\nmove swap: (0 2)(1 3)\nmove flip: (0 1)", cycle(0), cycle(1));
+    let text = format!("goal: {}\n{moves}\nstart: 0 2 1 {}", goal.join(" "), goal[3..].join(" "));
+    let definition = Definition::read(&crate::input(&text)).unwrap();
+    let puzzle = definition.puzzle::<LongRow>(0).unwrap();
+    let status = |limits| Solver::new(Bfs::default()).limits(limits).solve(&puzzle).unwrap().status;
+    assert_eq!(status(Limits::default().time(std::time::Duration::ZERO)), Status::Stopped(Reason::Time));
+    assert_eq!(status(Limits::default()), Status::Unsolvable);
+}

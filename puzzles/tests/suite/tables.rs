@@ -74,6 +74,8 @@ fn read(puzzle: &str, text: &str) -> (Vec<String>, String) {
                 .rsplit_once(" (Expectimax")
                 .or(line.split_once("; ")?.1.rsplit_once(" ("))?
                 .0
+                .split("; skipped")
+                .next()?
                 .to_owned(),
         )
     };

@@ -197,3 +197,29 @@ fn ctrl_c_ends_a_dot_file_as_a_whole_graph() {
     let dot = String::from_utf8(output.stdout).unwrap();
     assert!(output.status.code() == Some(130) && dot.contains("stopped (cancelled)") && dot.ends_with("}\n"));
 }
+
+/// Only Linux takes the cache folder from the environment alone.
+#[cfg(target_os = "linux")]
+#[test]
+fn building_tables_counts_against_the_limit_on_time() {
+    let cache = tempfile::tempdir().unwrap();
+    let puzzle = "Tiles(goal: BlankFirst, heuristic: Patterns)";
+    let mut solve =
+        crate::command(&["--puzzle", puzzle, "--input", "benches/data/korf.txt", "--time", "20ms", "--json"]);
+    let ran = crate::finish(solve.env("XDG_CACHE_HOME", cache.path()), "");
+    assert_eq!(ran.reports()[0]["reason"], "time");
+    assert!(ran.err.contains("without pattern tables"), "{}", ran.err);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_route_that_there_is_no_room_to_write_is_a_stop() {
+    let row = |text: &str| format!("{text}\n");
+    let (open, wall) = (row(&".".repeat(2000)), "#".repeat(1999));
+    let bends = [open.clone(), row(&format!("{wall}.")), open.clone(), row(&format!(".{wall}"))].concat();
+    let maze = format!("S{}{}E", &bends.repeat(500)[1..], &open[..1999]);
+    let statuses = [150, 220, 300, 2000].map(|megabytes| {
+        crate::under_ulimit(&format!("-v {}", megabytes << 10), &["--puzzle", "Maze", "--engine", "Bfs"], &maze).status
+    });
+    assert!(statuses.iter().all(|status| [0, 3].contains(status)) && statuses[3] == 0, "{statuses:?}");
+}

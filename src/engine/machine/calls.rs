@@ -73,3 +73,24 @@ pub(crate) fn return_free_memory() {
         libc::malloc_trim(0);
     }
 }
+
+/// Has the allocator map each block of at least `bytes` by itself, from now on.
+///
+/// Once glibc has freed a large block, it takes blocks of up to 32 MiB from its heap. There a table that grows is copied, and
+/// the old copies stay in memory.
+pub(crate) fn map_large_blocks(bytes: u64) {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    {
+        use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+        static LEAST: AtomicU64 = AtomicU64::new(32 << 20);
+        if bytes < LEAST.fetch_min(bytes, Relaxed) {
+            // SAFETY: these take the allocator's lock, and only change where later blocks come from.
+            unsafe {
+                libc::mallopt(libc::M_MMAP_THRESHOLD, bytes as libc::c_int);
+                libc::mallopt(libc::M_TRIM_THRESHOLD, 2 * bytes as libc::c_int);
+            }
+        }
+    }
+    #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
+    let _ = bytes;
+}

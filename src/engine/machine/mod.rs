@@ -10,7 +10,7 @@ mod supply;
 mod system;
 
 pub(crate) use calls::thread_clock;
-pub(super) use calls::{Faults, coarse_clock, page_bytes, page_faults, return_free_memory};
+pub(super) use calls::{Faults, coarse_clock, map_large_blocks, page_bytes, page_faults, return_free_memory};
 
 /// The bytes that this process has in memory.
 pub(crate) fn resident_bytes() -> u64 {

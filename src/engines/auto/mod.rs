@@ -1,6 +1,7 @@
 //! The engine that picks the engine.
 
 mod contender;
+mod field;
 #[cfg_attr(not(feature = "disk"), path = "no_disk.rs")]
 mod on_disk;
 mod player;

@@ -4,7 +4,8 @@
 //! the least work for its lower bound. The others get a share of its work that falls the further they lag. That bounds the
 //! loss from a wrong first impression, and lets A* prove a finite puzzle unsolvable where IDA* would go on for ever.
 
-use super::contender::{Contender, End, Method, Runner};
+use super::contender::{Contender, End, Method};
+use super::field::{Finder, Searches, Traits};
 use crate::engine::{Choice, Context, Error, Halt, Reason};
 
 /// A* runs alone for this much work, which settles most puzzles. Each other contender then gets as much.
@@ -19,61 +20,12 @@ const RACE_SHARE: f64 = 0.8;
 const RACE_SHARE_WITHOUT_ROUTE: f64 = 0.5;
 /// IDA*'s cache takes one of this many shares of the memory, beside the other contenders.
 const CACHE_SHARES: u64 = 8;
+/// A search that stores states, and lags by less than this, goes on to disk.
+const DISK_LAG: f64 = 4.0;
 /// The size of the first tables, how much larger each next set is, and the largest.
 const FIRST_STATES: usize = 100_000;
 const GROWTH: u64 = 8;
 const MOST_STATES: u64 = 1 << 30;
-
-/// The engines that find routes without proving them.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Finder {
-    Anytime,
-    BestFirstWidth,
-}
-
-/// What the race needs to know of a puzzle.
-#[derive(Clone, Copy)]
-pub(super) struct Traits {
-    pub has_reverse: bool,
-    /// Patterns of its own, or labels.
-    pub has_patterns: bool,
-    pub has_features: bool,
-    pub owns_heap: bool,
-    /// The most that a move costs, if the puzzle says.
-    pub dearest_move: Option<f64>,
-    /// The size of its dense index, or `u64::MAX`.
-    pub most_states: u64,
-    /// Whether it fits `DiskAStar` and has a work folder, and whether a search has begun there.
-    pub may_use_disk: bool,
-    pub has_checkpoint: bool,
-}
-
-/// What tables of some size would be.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Quote {
-    pub total_states: u64,
-    /// Arrays are far quicker to fill than hash tables.
-    pub are_arrays: bool,
-}
-
-/// The searches of one puzzle.
-pub(super) trait Searches<'a> {
-    fn traits(&self) -> Traits;
-    fn begin(&self, method: Method, cache_shares: u64) -> Result<Box<dyn Runner + 'a>, Halt>;
-    /// Runs a finder in `context`, which has its limits.
-    fn find(&self, finder: Finder, context: &Context) -> End;
-    /// Runs `DiskAStar` to its end.
-    fn search_on_disk(&self) -> End;
-    /// The cost of the best route so far, and whether the lower bound has reached it.
-    fn best(&self) -> Option<(f64, bool)>;
-    /// The size of the tables that an earlier search of the batch has left.
-    fn kept_size(&self) -> Option<u64>;
-    /// Adds to the batch's work, and returns the sum.
-    fn add_work(&self, work: u64) -> u64;
-    fn quote(&self, states: u64) -> Quote;
-    /// Replaces the tables. Says what the new ones are, and whether larger ones would say no more.
-    fn derive(&self, states: u64) -> Result<(String, bool), Halt>;
-}
 
 /// The tables that are in use.
 struct Derivation {
@@ -246,14 +198,14 @@ impl<'a, 's> Race<'a, 's> {
             return Ok(false);
         }
 
-        let method = contender.method;
+        let (method, suits_disk) = (contender.method, self.suits_disk());
         let end = self.contenders.remove(place).runner.finish(is_over.map(drop));
         self.note_route(self.config(method));
         self.tell(method, if end == End::Proof { why } else { "was at work when the search stopped" });
         let others_go_on = !method.is_informed() && !self.contenders.is_empty();
         match end {
             End::Proof => return Ok(true),
-            End::Halt(Halt::Stopped(Reason::Memory)) if place == 0 && method.stores_states() && self.suits_disk() => {
+            End::Halt(Halt::Stopped(Reason::Memory)) if suits_disk => {
                 return self.go_to_disk("the best engine in memory ran out of it").map(|()| true);
             }
             End::Halt(Halt::Stopped(Reason::Memory)) => self.do_with_less_memory(method, place == 0)?,
@@ -312,9 +264,14 @@ impl<'a, 's> Race<'a, 's> {
         Ok(())
     }
 
-    /// With pattern databases IDA* is the better hope.
+    /// IDA* is the better hope with pattern databases, or if it is far ahead.
     fn suits_disk(&self) -> bool {
-        self.traits.may_use_disk && !self.traits.has_patterns && self.derivation.is_none()
+        let is_close =
+            |other: &Contender<'_>| other.method.stores_states() && other.lag(&self.contenders[0]) < DISK_LAG;
+        self.contenders.iter().any(is_close)
+            && self.traits.may_use_disk
+            && !self.traits.has_patterns
+            && self.derivation.is_none()
     }
 
     /// Ends the race, and lets `DiskAStar` have all that is left.

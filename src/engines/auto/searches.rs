@@ -3,9 +3,10 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use super::contender::{End, Method, Runner};
+use super::field::{Finder, Quote, Searches, Traits};
 use super::on_disk;
-use super::race::{Finder, Quote, Race, Searches, Traits};
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, replay_from_any};
+use super::race::Race;
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, replay_from_any, try_copy};
 use crate::engines::best_first::{BestFirstAlone, Order};
 use crate::engines::bfs::BfsAlone;
 use crate::engines::bidirectional::BothEnds;
@@ -39,7 +40,7 @@ pub(super) fn plan<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context
     }
     context.rely_on_heuristic();
     let is_proved = searches.best().is_some_and(|(_, is_proved)| is_proved);
-    let route = context.offered_route::<P>().ok_or(Reason::Incomplete)?;
+    let route = context.offered_route::<P>()?.ok_or(Reason::Incomplete)?;
     Ok(Claim::Route(route.states, if is_proved { Proof::Cheapest } else { Proof::Unproved }))
 }
 
@@ -56,7 +57,7 @@ impl<P: Puzzle> Judge<'_, P> {
     fn hear(&self, claim: Result<Claim<P::State>, Halt>, is_informed: bool) -> End {
         let judged = claim.and_then(|claim| {
             if let Claim::Route(states, proof) = &claim {
-                let route = replay_from_any(self.puzzle, self.starts, states.clone())?;
+                let route = replay_from_any(self.puzzle, self.starts, try_copy(states)?)?;
                 if self.context.refusal(&route) == Some(Reason::Depth) {
                     return Ok(End::Route);
                 } else if *proof != Proof::Cheapest {

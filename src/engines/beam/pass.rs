@@ -72,7 +72,8 @@ impl<'a, P: Puzzle> Pass<'a, P> {
         self.absorb_candidates()?;
         if let Some(goal) = self.rank_candidates(expander)? {
             let parent = self.candidates.data()[goal.index()].parent;
-            let mut route = parent.map_or_else(Vec::new, |parent| self.kept.route_to(parent, |node| node.parent));
+            let mut route =
+                parent.map_or(Ok(Vec::new()), |parent| self.kept.try_route_to(parent, |node| node.parent))?;
             route.push(self.candidates.state(goal).into_owned());
             return Ok(Some(Claim::Route(route, Proof::Unproved)));
         }
@@ -91,7 +92,7 @@ impl<'a, P: Puzzle> Pass<'a, P> {
     }
 
     pub fn offer_closest(&mut self) {
-        self.closest.offer(&self.kept, self.context, |id| self.kept.route_to(id, |node| node.parent));
+        self.closest.offer(&self.kept, self.context, |id| self.kept.try_route_to(id, |node| node.parent));
     }
 
     fn absorb_candidates(&mut self) -> Result<(), Halt> {

@@ -82,15 +82,16 @@ impl<'a, P: Puzzle> BestFirstAlone<'a, P> {
     #[inline(always)]
     pub fn claim(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
         let paths = &self.search.paths;
-        let found = self.search.goal.map(|(priority, id)| (priority, paths.route_to(id)));
+        let found =
+            self.search.goal.map(|(priority, id)| paths.try_route_to(id).map(|route| (priority, route))).transpose();
         // A halt among the starts leaves some of them in no list.
         let has_begun = ended.is_ok() || self.search.least.is_some();
-        let claim = ended.and_then(|()| self.order.claim(found, self.unexpanded()));
+        let claim = ended.and_then(|()| self.order.claim(found?, self.unexpanded()));
         if !matches!(claim, Ok(Claim::Route(_, Proof::Cheapest))) {
             if has_begun {
                 self.prove_bound();
             }
-            self.closest.offer(paths.table(), self.context, |id| paths.route_to(id));
+            self.closest.offer(paths.table(), self.context, |id| paths.try_route_to(id));
         }
         claim
     }

@@ -16,7 +16,7 @@ use std::ops::ControlFlow;
 
 use super::order::{Order, Ordered, Unexpanded};
 use super::search::{BestFirst, Frontier, Quota};
-use crate::engine::{Claim, Context, Halt};
+use crate::engine::{Claim, Context, Halt, try_copy};
 use crate::kernel::{Arrival, Closest, Expander, Mailbox, Outbox, Post, Shard, in_rounds, route_across};
 use crate::puzzle::canonical;
 use crate::{Cost, Puzzle};
@@ -84,9 +84,9 @@ pub(super) fn search<P: Puzzle>(
     for (table, (closest, mailbox)) in tables.iter().zip(closests) {
         closest.offer(table, context, |id| route_to(mailbox.name(id)));
     }
-    let found = goal.map(|(priority, node)| (priority, route_to(node)));
+    let found = goal.map(|(priority, node)| route_to(node).map(|route| (priority, route))).transpose()?;
     if let (Err(Halt::Stopped(_)), Some((_, route))) = (&ended, &found) {
-        context.offer_route(puzzle, starts, route.clone())?;
+        context.offer_route(puzzle, starts, try_copy(route)?)?;
     }
     ended.and_then(|()| order.claim(found, left))
 }

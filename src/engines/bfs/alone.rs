@@ -2,7 +2,7 @@
 
 use super::bound::{is_too_dear, least_cost, prove_bound};
 use super::search::{BreadthFirst, Parent};
-use crate::engine::{Claim, Context, Halt, Proof, replay};
+use crate::engine::{Claim, Context, Halt, Proof, replay, try_copy};
 use crate::engines::held::Held;
 use crate::kernel::{Batch, Closest, Expander, Table};
 use crate::puzzle::{Arithmetic, canonical};
@@ -68,10 +68,12 @@ impl<'a, P: Puzzle> BfsAlone<'a, P> {
         if search.goal().is_none() || self.context.limits().cost.is_some() {
             // The search has its own reason to end.
             let _ = self.prove_bound();
-            self.closest.offer(search.table(), self.context, |id| search.route_to(id));
+            self.closest.offer(search.table(), self.context, |id| search.try_route_to(id));
         }
         ended?;
-        Ok(search.goal().map_or(Claim::Unsolvable, |goal| Claim::Route(search.route_to(goal), Proof::FewestMoves)))
+        search
+            .goal()
+            .map_or(Ok(Claim::Unsolvable), |goal| Ok(Claim::Route(search.try_route_to(goal)?, Proof::FewestMoves)))
     }
 }
 
@@ -89,7 +91,7 @@ impl<P: Puzzle> Held<P::State> for BfsAlone<'_, P> {
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
         let (claim, puzzle) = (self.claim(ended)?, self.search.table().layout());
         let Claim::Route(states, _) = claim else { return Ok(claim) };
-        let route = replay(puzzle, &states[0], states.clone())?;
+        let route = replay(puzzle, &states[0], try_copy(&states)?)?;
         let is_cheapest = |cheapest_move: Option<P::Cost>| {
             let mut steps = route.moves.iter().zip(route.states.windows(2));
             steps.all(|(mv, ends)| cheapest_move.is_some_and(|least| !least.beats(puzzle.cost(&ends[0], mv, &ends[1]))))

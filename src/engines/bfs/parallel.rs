@@ -84,7 +84,7 @@ pub(super) fn search<P: Puzzle>(
     }
     match (goal, ended) {
         (_, Err(fault @ Halt::Fault(_))) => Err(fault),
-        (Some(goal), _) => Ok(Claim::Route(route_to(goal), Proof::FewestMoves)),
+        (Some(goal), _) => Ok(Claim::Route(route_to(goal)?, Proof::FewestMoves)),
         (None, ended) => ended.map(|()| Claim::Unsolvable),
     }
 }

@@ -201,4 +201,8 @@ impl<L: Layout, C: Copy + PartialOrd> BreadthFirst<L, C> {
     pub fn route_to(&self, id: NodeId) -> Vec<L::State> {
         self.table.route_to(id, |&parent| parent)
     }
+
+    pub fn try_route_to(&self, id: NodeId) -> Result<Vec<L::State>, Reason> {
+        self.table.try_route_to(id, |&parent| parent)
+    }
 }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::iteration::{Iteration, Node, PuzzleWalker, Worker, updates};
 use super::walker::{Tally, Waiting, Walker};
-use crate::engine::{Claim, Context, Halt, Proof, Reason};
+use crate::engine::{Claim, Context, Halt, Proof, Reason, try_copy};
 use crate::engines::held::Held;
 use crate::heuristics::Estimator;
 use crate::kernel::in_rounds;
@@ -137,7 +137,7 @@ impl<P: Puzzle> Held<P::State> for Deepening<'_, P> {
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
         let best = self.iteration.take().and_then(|iteration| iteration.best.into_inner().ok()?);
         if let (Err(Halt::Stopped(_)), Some((_, route))) = (&ended, &best) {
-            self.context.offer_route(self.puzzle, self.starts, route.clone())?;
+            self.context.offer_route(self.puzzle, self.starts, try_copy(route)?)?;
         }
         ended?;
         match (best, self.last.least_too_deep.map(P::Cost::from_key)) {

@@ -15,7 +15,7 @@ use graph::{Graph, Stop};
 use within::{Numbered, Visit, Within};
 
 use super::best_first::{BestFirst, Compared};
-use crate::engine::Halt;
+use crate::engine::{Halt, must_have_room};
 use crate::kernel::{Account, Layout, NodeId, Quickheap};
 
 struct Branch<C> {
@@ -116,6 +116,7 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         let mut stops = branch.trunk.map_or_else(Vec::new, |(route, spur)| self.given[route][..spur].to_vec());
         stops.append(&mut branch.tail);
         let graph = self.graph.get_mut();
+        graph.table.must_hold_route(stops[0].node, stops.len())?;
         let states = stops.iter().map(|stop| graph.table.state(stop.node).into_owned()).collect();
         let place = |pair: &[Stop<C>]| Ok(pair[1].edge - graph.edges_from(space, pair[0].node)?.start);
         let found = (states, stops.windows(2).map(place).collect::<Result<_, Halt>>()?, stops[stops.len() - 1].cost);
@@ -209,7 +210,8 @@ impl<L: Layout, C: Copy + PartialOrd> Yen<L, C> {
         let Some((_, goal)) = search.goal.filter(|&(_, goal)| within.space.allows(search.paths.cost(goal))) else {
             return Ok(None);
         };
-        let visits = search.paths.route_to(goal);
+        let visits = search.paths.try_route_to(goal)?;
+        must_have_room(4 * visits.len() * size_of::<Stop<Sp::Cost>>())?;
         let mut tail = vec![spur.unwrap_or(Stop { node: visits[0].node, cost: Sp::zero(), edge: 0 })];
         for &Visit { node, .. } in &visits[1..] {
             tail.push(within.cheapest_step(tail[tail.len() - 1], node)?);

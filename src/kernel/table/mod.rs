@@ -14,7 +14,11 @@ use super::hints::prefetch;
 use super::index::{Index, Indexing, Kind, Vacancy, spread};
 use super::layout::Layout;
 use super::{Budget, NodeId};
+use crate::engine::{Reason, must_have_room};
 use crate::puzzle::{Dense, Packing, if_packed, in_memory};
+
+/// A route of this many states is too small to ask the machine about.
+const SHORT_ROUTE: usize = 1024;
 
 /// A batch of this size hides the latency of memory, and still stays in the cache.
 const LARGE_BATCH_BYTES: usize = 12 << 10;
@@ -300,9 +304,24 @@ impl<L: Layout, T> Table<L, T> {
     #[inline]
     pub fn route_to(&self, last: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Vec<L::State> {
         let line = || std::iter::successors(Some(last), |id| parent(&self.data[id.index()]));
-        let mut route = Vec::with_capacity(line().count());
+        // Some engines add a goal that they did not store.
+        let mut route = Vec::with_capacity(line().count() + 1);
         route.extend(line().map(|id| self.state(id).into_owned()));
         route.reverse();
         route
+    }
+
+    /// The same, unless the machine has no room for it.
+    pub fn try_route_to(&self, last: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Result<Vec<L::State>, Reason> {
+        if self.len() > SHORT_ROUTE {
+            self.must_hold_route(last, std::iter::successors(Some(last), |id| parent(&self.data[id.index()])).count())?;
+        }
+        Ok(self.route_to(last, parent))
+    }
+
+    /// Fails unless there is room for a route of states like `last`.
+    pub fn must_hold_route(&self, last: NodeId, length: usize) -> Result<(), Reason> {
+        let state = size_of::<L::State>() + self.layout().heap_bytes(&self.state(last));
+        must_have_room(length.saturating_mul(state))
     }
 }

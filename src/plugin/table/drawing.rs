@@ -32,12 +32,18 @@ impl<'a> Block<'a> {
             _ => None,
         };
         rows.drain(..usize::from(size.is_some()));
+        let size = size.or(self.size());
         let is_barred = |row: &Line<'_>| !is_rule(row.text) && row.text.contains(BARS);
         if rows.iter().any(is_barred) && rows.iter().all(|row| is_rule(row.text) || is_barred(row)) {
             rows.retain(is_barred);
         }
         let is_enclosed = strip_frame(&mut rows) | strip_lists(&mut rows) | strip_quotes(&mut rows);
-        let separator = settle(&rows, is_enclosed)?;
+        let height = rows[rows.len() - 1].number + 1 - rows[0].number;
+        let said_width = size.and_then(|size| {
+            let sides = [(size.first, size.second?), (size.second?, size.first)];
+            sides.into_iter().find(|&(high, _)| high == rows.len() || high == height).map(|(_, wide)| wide)
+        });
+        let separator = settle(&rows, is_enclosed, said_width)?;
         let width = |row: &Line<'_>| separator.split(*row).count();
         let usual = width(&rows[0]);
         // Where a row's end is drawn, it cannot have been trimmed.
@@ -46,7 +52,7 @@ impl<'a> Block<'a> {
         }
         if !is_enclosed {
             if separator != Separator::Tabs {
-                trim_ends(&mut rows, separator);
+                trim_ends(&mut rows, separator, said_width);
             }
             self.add_empty_rows(&mut rows, separator);
         }
@@ -57,7 +63,9 @@ impl<'a> Block<'a> {
     /// Puts back each line of white space that has room for all the cells, unless the whole drawing is double-spaced.
     fn add_empty_rows(&self, rows: &mut Vec<Line<'a>>, separator: Separator) {
         let mut blanks = self.raw_lines().filter(|line| line.text.trim_ascii().is_empty()).peekable();
-        if blanks.peek().is_none() || rows.array_windows().all(|[above, below]| below.number == above.number + 2) {
+        let is_double_spaced =
+            rows.len() > 2 && rows.array_windows().all(|[above, below]| below.number == above.number + 2);
+        if blanks.peek().is_none() || is_double_spaced {
             return;
         }
         let width = rows.iter().map(|&row| separator.split(row).count()).max().unwrap_or(0);
@@ -66,10 +74,16 @@ impl<'a> Block<'a> {
     }
 }
 
-/// Spaces after a row are its empty cells as far as the other rows reach, and nothing beyond.
-fn trim_ends(rows: &mut [Line<'_>], separator: Separator) {
+/// Spaces after a row are its empty cells as far as the other rows or the size line reach, and nothing beyond.
+fn trim_ends(rows: &mut [Line<'_>], separator: Separator, said_width: Option<usize>) {
     let is_columns = matches!(separator, Separator::Columns { .. });
     let widest = rows.iter().map(|row| row.text.trim_ascii_end().chars().count()).max().unwrap_or(0);
+    let widest = match (separator, said_width) {
+        (Separator::Columns { first, width: 1 }, Some(said)) => {
+            widest.max(said.saturating_add(first as usize - 1).min(u32::MAX as usize))
+        }
+        _ => widest,
+    };
     for row in rows {
         row.text = if is_columns { split_after(row.text, widest as u32).0 } else { row.text.trim_ascii_end() };
     }
@@ -120,7 +134,7 @@ fn strip_quotes<'a>(rows: &mut [Line<'a>]) -> bool {
 }
 
 /// The separator of most rows. A row without it then has a cell of several characters, which the plugin refuses.
-fn settle(rows: &[Line<'_>], is_enclosed: bool) -> Result<Separator, Failure> {
+fn settle(rows: &[Line<'_>], is_enclosed: bool, said_width: Option<usize>) -> Result<Separator, Failure> {
     let is_usual = |test: &dyn Fn(Line<'_>) -> bool| 2 * rows.iter().filter(|&&row| test(row)).count() > rows.len();
     let is_cut_by =
         |separator: Separator, row: Line<'_>| separator.split(row).all(|cell| cell.chars().nth(1).is_none());
@@ -135,7 +149,7 @@ fn settle(rows: &[Line<'_>], is_enclosed: bool) -> Result<Separator, Failure> {
     if is_usual(&|row| has_inner_tab(row) && is_cut_by(Separator::Tabs, row)) {
         return Ok(Separator::Tabs);
     }
-    Ok(spaced(rows)?
+    Ok(spaced(rows, said_width)?
         .unwrap_or_else(|| if is_enclosed { Separator::Columns { first: 1, width: 1 } } else { characters(rows) }))
 }
 
@@ -149,14 +163,13 @@ fn even_run(row: &Line<'_>, distance: u32) -> usize {
 }
 
 /// The columns of a drawing that has spaces between its cells, and not only on its empty ones.
-fn spaced(rows: &[Line<'_>]) -> Result<Option<Separator>, Failure> {
+fn spaced(rows: &[Line<'_>], said_width: Option<usize>) -> Result<Option<Separator>, Failure> {
     let has_touching = |row: &&Line<'_>| row.text.split(' ').any(|word| word.chars().nth(1).is_some());
     let marks = |row: &Line<'_>| marked_columns(row.text).count();
     if !rows.iter().any(|row| has_touching(&row))
         && let Some(columns @ Separator::Columns { width, .. }) = aligned_columns(rows)
     {
-        let is_pairs = rows.len() > 1 && rows.iter().all(|row| marks(row) == 2 && even_run(row, 2) == 2);
-        return Ok((is_pairs || rows.iter().any(|row| even_run(row, width) > 2)).then_some(columns));
+        return choose_spacing(rows, columns, width, said_width);
     }
     // A slip in a spaced drawing must not turn all its spaces into cells.
     let mut widths: Vec<_> = rows.iter().map(|row| row.text.trim_ascii().chars().count()).collect();
@@ -176,5 +189,39 @@ fn spaced(rows: &[Line<'_>]) -> Result<Option<Separator>, Failure> {
             Err(row.error_at(offset, message))
         }
         _ => Ok(None),
+    }
+}
+
+/// All the marks stand in `columns` of this `width`. So do those of a sparse drawing with no spaces between its cells, by chance.
+fn choose_spacing(
+    rows: &[Line<'_>],
+    columns: Separator,
+    width: u32,
+    said_width: Option<usize>,
+) -> Result<Option<Separator>, Failure> {
+    let marks = |row: &Line<'_>| marked_columns(row.text).count();
+    let trimmed = |row: &Line<'_>| columns.split(row.with(row.text.trim_ascii_end())).count();
+    let (cells, all_marks) = (rows.iter().map(trimmed).max().unwrap_or(0), rows.iter().map(marks).sum::<usize>());
+    let characters = || rows.iter().map(|row| row.text.chars().count()).max().unwrap_or(0);
+    match said_width {
+        Some(said) if said == cells => return Ok(Some(columns)),
+        Some(said) if (2 * cells - 1..=characters()).contains(&said) => return Ok(None),
+        _ => {}
+    }
+    let mut kinds = rows.iter().flat_map(|row| row.text.chars()).filter(|&mark| mark != ' ');
+    let is_mixed = kinds.next().is_some_and(|first| kinds.any(|mark| mark != first));
+    let is_pairs = rows.len() > 1 && is_mixed && rows.iter().all(|row| marks(row) == 2 && even_run(row, 2) == 2);
+    let has_run = rows.iter().any(|row| even_run(row, width) > 2);
+    let is_full = 5 * all_marks >= 4 * cells * rows.len();
+    let is_walled = [&rows[0], &rows[rows.len() - 1]].iter().all(|row| marks(row) + 1 >= cells);
+    let has_blank_rows = rows.array_windows().any(|[above, below]| below.number > above.number + 1);
+    let is_past_chance = all_marks >= 24 && !has_blank_rows;
+    if is_pairs || (has_run && (is_full || is_walled || is_past_chance)) {
+        Ok(Some(columns))
+    } else if has_run || (width == 2 && cells > 2 && all_marks > 6) {
+        Err(rows[0]
+            .error("the spaces of this drawing may be cells, or may separate its columns; write `.` for an empty cell"))
+    } else {
+        Ok(None)
     }
 }

@@ -6,12 +6,12 @@ use super::separator::{
     BARS, CLOSERS, OPENERS, Separator, aligned_columns, characters, has_cell_brackets, has_inner_tab, is_delimiter,
     strip_frame,
 };
-use super::words::{IsCell, bare_size, is_bracket, is_rule, may_be_row, named_size, split_label, words};
-use super::{Row, Size, Table};
+use super::words::{IsCell, bare_size, is_bracket, is_dashed, is_rule, may_be_row, named_size, split_label, words};
+use super::{Row, Size, Table, scores};
 use crate::plugin::{Input, Line};
 
 pub(super) fn find<'a>(input: &'a Input, is_cell: IsCell<'_>) -> Vec<Table<'a>> {
-    let lines = || input.raw_lines(input.text(), 1);
+    let lines = || input.raw_lines(input.contents(), 1);
     // A line of tabs alone is a row of empty cells if other rows have as many.
     let is_tabbed =
         |line: &Line<'_>| !line.tabs().0.is_empty() && Separator::Tabs.suits(*line) && may_be_row(line.text, is_cell);
@@ -27,8 +27,19 @@ pub(super) fn find<'a>(input: &'a Input, is_cell: IsCell<'_>) -> Vec<Table<'a>> 
         size: None,
         follows_gap: false,
     };
-    for line in lines() {
+    // Where cells are padded as `__64`, `|____|____|` is a row of empty ones, and bars alone only make the cells taller.
+    let is_padded_cell = |word: &str| word.starts_with('_') && word.contains(char::is_numeric) && is_cell(word);
+    let is_padded = lines().any(|line| line.text.contains(BARS) && words(line.text).any(is_padded_cell));
+    let mut rest = lines();
+    while let Some(line) = rest.next() {
+        if let Some(length) = scores::panel(line, rest.clone()) {
+            finder.end_run();
+            rest.by_ref().take(length - 1).for_each(drop);
+            continue;
+        }
         match line.text.trim_ascii() {
+            text if is_padded && text.contains(BARS) && words(text).next().is_none() => finder.rules.push(line.number),
+            text if is_padded && text.contains(BARS) && words(text).all(is_cell) => finder.add_line(line),
             "" if tab_counts.contains(&line.tabs().0.len()) => finder.run.push(line),
             "" => line.comment().into_iter().for_each(|comment| finder.add_comment(comment)),
             _ if line.is_fence() => finder.end_run(),
@@ -224,8 +235,10 @@ impl<'a> Finder<'a, '_> {
 
 /// The mark between the rows of a whole table on one line, as in `1 2 / 3 4` or `1,2;3,4`.
 fn mark_between_rows(text: &str) -> Option<char> {
+    let is_dashed = is_dashed(text, &|cell| !cell.contains([' ', ',', ';', '|']));
     ['/', ';', '|', ','].into_iter().find(|&mark| {
-        let widths = text.split(mark).map(|part| words(part).count()).filter(|&width| width > 0);
+        let cells = |part: &str| if is_dashed { part.split('-').count() } else { words(part).count() };
+        let widths = text.split(mark).map(cells).filter(|&width| width > 0);
         let (rows, width) = (widths.clone().count(), widths.clone().next().unwrap_or(0));
         // A bar may also stand between two tables side by side.
         rows > 1 && width > 1 && widths.clone().all(|other| other == width) && (mark != '|' || rows == width)
@@ -268,6 +281,13 @@ fn middles_of_tall_cells<'a>(
     (height > 1 && height < lines.len()).then(|| bands().map(middle).collect())?
 }
 
+/// Whether dashes part the cells. In a square of characters, they are cells themselves.
+fn are_dashed(rows: &[Line<'_>]) -> bool {
+    let texts = || rows.iter().map(|row| row.text.trim_ascii());
+    texts().all(|text| is_dashed(text, &|cell| !cell.contains([' ', ',', ';'])))
+        && !texts().all(|text| text.chars().count() == rows.len())
+}
+
 /// The separator of all these rows.
 fn settle(rows: &[Line<'_>]) -> Separator {
     let suits_all = |separator: Separator| rows.iter().all(|&row| separator.suits(row));
@@ -280,6 +300,8 @@ fn settle(rows: &[Line<'_>]) -> Separator {
         Separator::Brackets
     } else if let Some(separator) = Separator::DELIMITERS.into_iter().find(|&one| is_in_all(one) && suits_most(one)) {
         separator
+    } else if are_dashed(rows) {
+        Separator::Dashes
     } else if has_tabs && suits_all(Separator::Tabs) {
         Separator::Tabs
     } else if rows.iter().all(|row| !row.text.trim_ascii().contains([' ', ',', ';'])) {

@@ -29,6 +29,7 @@ pub(super) enum Separator {
     Commas,
     Semicolons,
     Bars,
+    Dashes,
     /// Each cell has its own, as in `[1][ ][3]`.
     Brackets,
 }
@@ -42,6 +43,7 @@ impl Separator {
             Self::Commas => &[','],
             Self::Semicolons => &[';'],
             Self::Bars => &BARS,
+            Self::Dashes => &['-'],
             _ => &[],
         }
     }

@@ -56,6 +56,7 @@ pub(super) fn may_be_row(text: &str, is_cell: IsCell<'_>) -> bool {
         between(text.trim_ascii(), &BARS).is_some_and(|row| row.split(BARS).any(|cell| cell.trim_ascii().is_empty()));
     match count {
         _ if has_empty_cell => true,
+        _ if text.matches('-').count() > 1 && is_dashed(text, is_cell) => true,
         0 | 1 if delimiters > 1 || text.contains(',') => !has_prose,
         0 => false,
         1 => words(text).all(|word| is_integer(word) || is_run_of_cells(word, is_cell)),
@@ -121,4 +122,15 @@ pub(super) fn named_size(line: Line<'_>) -> Option<Size<'_>> {
     // `7 x 8` may be a row with an empty square.
     let sides = sides.filter(|size| named.is_some() || !text.contains(' ') || size.second == Some(size.first));
     sides.or_else(|| bare_size(line.with(named?)))
+}
+
+/// A line that gives a size, if it is no row.
+pub(crate) fn size_line(line: Line<'_>) -> Option<Size<'_>> {
+    named_size(line).or_else(|| bare_size(line))
+}
+
+/// Whether dashes part the cells of a row, as in `4-_-5`, and of each row if slashes part several.
+pub(super) fn is_dashed(text: &str, is_cell: IsCell<'_>) -> bool {
+    let is_row = |row: &str| row.contains('-') && row.split('-').all(|cell| !cell.is_empty() && is_cell(cell));
+    text.split('/').all(|row| is_row(row.trim_ascii()))
 }
