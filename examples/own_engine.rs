@@ -50,7 +50,7 @@ impl Engine for Fringe {
             {
                 if puzzle.is_goal(&tree.state(node)) {
                     let proof = if tree.is_cut() { Proof::Unproved } else { Proof::Cheapest };
-                    return Ok(Claim::Route(tree.route_to(node), proof));
+                    return Ok(Claim::Route(tree.try_route_to(node)?, proof));
                 }
                 tree.expand(node)?;
             }

@@ -131,8 +131,8 @@ impl Packing<String> for ByBytes {
 /// Packs any state that derives `Serialize` and `Deserialize`, in the `postcard` format. Needs the feature `serde`.
 ///
 /// Every field that `Eq` compares must be written, in an order that equal states share. A `BTreeSet` is right, and a
-/// `HashSet` or `#[serde(skip)]` is not. The format does not describe itself, so `untagged` and `flatten` fail, and the
-/// search ends with an error.
+/// `HashSet` or `#[serde(skip)]` is not. The format does not describe itself, so `untagged` and `flatten` fail. Each of
+/// these ends the search with an error.
 ///
 /// ```
 /// use std::collections::BTreeSet;
