@@ -46,7 +46,7 @@ pub(crate) use game::{draw_opening, play_with, roll};
 #[cfg(feature = "cli")]
 pub(crate) use limits::CostLimit;
 pub use limits::{Cancel, Limits};
-#[cfg(any(feature = "cache", feature = "disk"))]
+#[cfg(feature = "disk")]
 pub(crate) use machine::storage;
 pub(crate) use machine::{spare_bytes, thread_clock};
 pub use memory::Memory;
@@ -62,6 +62,6 @@ pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, R
 pub(crate) use schedule::{Sample, Schedule, blame, breached};
 pub(crate) use shelf::Shelf;
 #[cfg(feature = "disk")]
-pub(crate) use {gauge::Gauge, site::Site, site::Source};
+pub(crate) use {gauge::Gauge, site::Site};
 #[cfg(feature = "cli")]
-pub(crate) use {machine::resident_bytes, memory::fills_machine};
+pub(crate) use {machine::resident_bytes, memory::fills_machine, site::Source};

@@ -33,13 +33,14 @@ pub(crate) trait Layout: Copy {
         let dense = self.dense()?;
         let index = dense.index(state);
         if index >= dense.index_count() {
-            self.overflow(state, index, dense.index_count());
+            // A reference would keep every state in memory on the quick path.
+            self.overflow(state.clone(), index, dense.index_count());
         }
         Some(index as u64)
     }
 
     /// Panics for a dense index that is out of range.
-    fn overflow(&self, _state: &Self::State, index: usize, count: usize) -> ! {
+    fn overflow(&self, _state: Self::State, index: usize, count: usize) -> ! {
         unreachable!("the library's own index {index} is not below {count}")
     }
 
@@ -68,8 +69,8 @@ impl<P: Puzzle> Layout for &P {
     }
 
     #[cold]
-    fn overflow(&self, state: &P::State, index: usize, count: usize) -> ! {
-        panic!("{}", dense::overflow(index, count).explain(state))
+    fn overflow(&self, state: P::State, index: usize, count: usize) -> ! {
+        panic!("{}", dense::overflow(index, count).explain(&state))
     }
 
     fn collision(&self, state: &P::State, other: &P::State) -> Halt {

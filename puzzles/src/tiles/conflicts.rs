@@ -11,10 +11,8 @@ const CODES: usize = BASE.pow(5);
 
 #[derive(Debug)]
 pub(super) struct Conflicts {
-    /// For each tile and square, what it adds to the codes of its home row and its home column.
-    parts: Vec<[[u16; 2]; 32]>,
-    /// Each tile's home row and column.
-    lines: Vec<[u8; 2]>,
+    /// For each tile and square, what it adds to the codes of the five rows and the five columns, which have 16 bits each.
+    parts: Vec<[[u64; 3]; 32]>,
     extra_moves: Vec<u8>,
 }
 
@@ -24,25 +22,29 @@ impl Conflicts {
         let part = |tile: usize, square: usize| {
             let (home, at) = (place(shape.home(tile)), place(square));
             let is_in = |line: usize| tile != 0 && square < shape.squares() && home[line] == at[line];
-            [0, 1]
-                .map(|line| if is_in(line) { ((at[1 - line] + 1) * BASE.pow(home[1 - line] as u32)) as u16 } else { 0 })
+            let mut part = [0; 3];
+            for line in [0, 1].into_iter().filter(|&line| is_in(line)) {
+                let (code, digit) = (5 * line + home[line], (at[1 - line] + 1) * BASE.pow(home[1 - line] as u32));
+                part[code / 4] |= (digit as u64) << (16 * (code % 4));
+            }
+            part
         };
         Self {
             parts: (0..shape.squares()).map(|tile| std::array::from_fn(|square| part(tile, square))).collect(),
-            lines: (0..shape.squares()).map(|tile| place(shape.home(tile)).map(|line| line as u8)).collect(),
             extra_moves: (0..CODES).map(extra_moves).collect(),
         }
     }
 
     #[inline]
     pub fn extra_moves<P: Places>(&self, places: P) -> u32 {
-        let mut codes = [[0u16; 8]; 2];
-        for (tile, (parts, lines)) in self.parts.iter().zip(&self.lines).enumerate().take(P::MOST) {
-            let [in_row, in_col] = parts[places.square(tile)];
-            codes[0][usize::from(lines[0]) % 8] += in_row;
-            codes[1][usize::from(lines[1]) % 8] += in_col;
+        let mut codes = [0; 3];
+        for (tile, parts) in self.parts.iter().enumerate().take(P::MOST) {
+            let [first, second, third] = parts[places.square(tile)];
+            codes = [codes[0] + first, codes[1] + second, codes[2] + third];
         }
-        codes.iter().flat_map(|codes| &codes[..5]).map(|&code| u32::from(self.extra_moves[usize::from(code)])).sum()
+        (0..10)
+            .map(|code| u32::from(self.extra_moves[usize::from((codes[code / 4] >> (16 * (code % 4))) as u16)]))
+            .sum()
     }
 }
 
