@@ -155,8 +155,7 @@ fn without_margin(
     whole: (usize, usize),
     is_said: impl Fn((usize, usize)) -> bool,
 ) -> Result<Option<(Range<usize>, Range<usize>)>, Failure> {
-    let is_spreadsheet = table.rows.iter().all(|row| !row.line().text.contains(['|', '│', '┃', '║', '[']))
-        && table.rows.iter().any(|row| row.line().text.contains([',', ';']));
+    let is_spreadsheet = table.rows.iter().all(|row| !row.line().text.contains(['|', '│', '┃', '║', '[']));
     let filled = || {
         let cells = table
             .rows

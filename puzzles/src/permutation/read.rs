@@ -79,7 +79,9 @@ fn read(input: &Input) -> Result<Definition, Failure> {
         starts.clone_from(&goal.labels);
     }
     known.extend(named_on.keys());
-    if let Some(&line) = notes.iter().find(|&&line| statements::could_be_data(line, &known)) {
+    let is_answer =
+        |line: Line<'_>| ["solution", "answer", "optimal"].iter().any(|key| line.text.to_lowercase().starts_with(key));
+    if let Some(&line) = notes.iter().find(|&&line| !is_answer(line) && statements::could_be_data(line, &known)) {
         return Err(statements::unexpected(line));
     }
     input.skip(notes, &format!("write {EXPECTED}, or begin a note with `#`"))?;

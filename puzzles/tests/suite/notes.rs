@@ -60,7 +60,7 @@ fn permutations_as_people_write_them() {
         ("goal: a b c d\nmove X: ((0, 3), (1, 2))\nmove Y: [(0, 1)]\nstart: d c b a", &[1]),
         ("goal: UUFFRR\nmove y: (0 2 4)(1 3 5)\nstart: FFRRUU\nstate: RR UU FF", &[1, 2]),
         (&format!("{RING}scramble: T\nscramble: S"), &[3, 1]),
-        (&format!("{RING}scramble: T\nstart: 4 1 2 3"), &[3]),
+        (&format!("{RING}scramble: T\nstart: 4 1 2 3\nSolution: T T T"), &[3]),
     ] {
         assert_costs("Permutation", text, costs);
     }
@@ -149,6 +149,7 @@ fn a_2048_board_is_found_among_scores_and_padding() {
         ("Game2048", format!("Score\n256\n{BOARD}")),
         ("Game2048", "___2 ____ ___4 ___8\n____ __16 ____ ___2\n___4 ____ ____ __32\n____ ___2 ____ __64\n".to_owned()),
         (sized, csv.replace('\n', ",\n")),
+        (sized, csv.replace('\n', ",\n").replace(',', "\t")),
         (sized, format!("{csv},,,\n,,,\n")),
         (sized, format!(",,,,\n,{}", csv.trim_end().replace('\n', "\n,"))),
     ] {

@@ -1,4 +1,4 @@
-//! What the last release stored still opens. `tests/released` says how each file was made.
+//! What releases stored still opens. `tests/released` says how each file was made.
 
 use std::path::Path;
 
@@ -45,6 +45,22 @@ fn its_pattern_table_is_used_and_not_built_again() {
     let mut command = crate::command(&["--puzzle", "Tiles(heuristic: Patterns)"]);
     assert_eq!(crate::finish(command.env("XDG_CACHE_HOME", cache.path()), "4 5 0\n1 2 3").out.trim().len(), 21);
     assert_eq!((table.metadata().unwrap().ino(), table.parent().unwrap().read_dir().unwrap().count()), (before, 1));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn its_derived_tables_are_used_under_a_longer_name() {
+    let (cache, name) = (tempfile::tempdir().unwrap(), "ec9176b5.derived");
+    let (folder, released) = (cache.path().join("puzzle-search"), std::fs::read(Path::new(FOLDER).join(name)).unwrap());
+    std::fs::create_dir(&folder).unwrap();
+    std::fs::write(folder.join(name), &released).unwrap();
+
+    let engine = "Derived(engine: IdaStar, states: 12000)";
+    let mut command =
+        crate::command(&["--config", "configs/topspin.ron", "--instance", "1", "--engine", engine, "--json"]);
+    assert_eq!(crate::finish(command.env("XDG_CACHE_HOME", cache.path()), "").reports()[0]["cost"], 9);
+    let [file] = &folder.read_dir().unwrap().flatten().collect::<Vec<_>>()[..] else { panic!("one file") };
+    assert!(file.file_name().len() == 32 + ".derived".len() && std::fs::read(file.path()).unwrap() == released);
 }
 
 #[test]
