@@ -1,7 +1,7 @@
 //! What a search has found before its end. A context does not know the puzzle's types, so they are erased.
 
 use std::any::Any;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Choice;
@@ -21,6 +21,8 @@ pub(super) struct Findings {
     /// How many parts of the work folder have been handed out.
     #[cfg(feature = "disk")]
     pub work_dirs: std::sync::atomic::AtomicU32,
+    /// The hashes of the first states that a depth-first search sampled.
+    pub walked: Mutex<HashSet<u64>>,
     /// The packed bytes of the first states that were sampled, by their hashes.
     pub packed: Mutex<HashMap<u64, Vec<u8>>>,
 }

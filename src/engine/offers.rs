@@ -85,6 +85,11 @@ impl Context {
         std::mem::replace(&mut *self.findings().guide.lock().ok()?, new)
     }
 
+    /// Notes a state with this hash, and says whether it is new.
+    pub(crate) fn note_walked(&self, hash: u64) -> bool {
+        self.findings().walked.lock().is_ok_and(|mut walked| walked.insert(hash))
+    }
+
     /// Notes the bytes of a state with this hash, and gives those of the last one.
     pub(crate) fn swap_packed(&self, hash: u64, bytes: Vec<u8>) -> Option<Vec<u8>> {
         self.findings().packed.lock().ok()?.insert(hash, bytes)

@@ -91,6 +91,11 @@ impl Schedule {
         (Some(Sample { number, moves: if number < opening { opening as usize } else { 1 } }), gap - 1)
     }
 
+    /// Whether the search has begun its opening, and not yet finished it.
+    pub fn is_in_opening(&self) -> bool {
+        self.covered.load(Relaxed) + 1 < u64::from(self.opening.load(Relaxed))
+    }
+
     /// Runs a test, if a search that has taken `elapsed` can afford it. Time without a core is not the test's.
     pub fn afford<E>(&self, elapsed: Duration, test: &mut dyn FnMut() -> Result<(), E>) -> Result<(), E> {
         if Duration::from_nanos(self.spent_nanos.load(Relaxed)) > FREE_TIME + elapsed / 100 {

@@ -12,6 +12,9 @@ const PRUNING_WIDTHS: (usize, usize) = (256, 32);
 /// It takes about as long as this many other tests.
 const PRUNING_WEIGHT: u64 = 64;
 
+/// The expansions in which a depth-first search looks for new states to test.
+const LONGEST_OPENING: u64 = 4096;
+
 /// What a search does with its states, which decides the contracts that it rests on. Beside those named here, it rests on
 /// the symmetry if it applies that, and on any derived tables.
 #[derive(Clone, Copy, PartialEq)]
@@ -102,6 +105,12 @@ impl Sampler {
         let context = meter.context();
         let schedule = &context.schedules[self.role as usize];
         let weight = if self.role == Role::DepthFirst && puzzle.pruning().is_some() { PRUNING_WEIGHT } else { 1 };
+        // A depth-first search meets its first states again and again. Its opening is of different ones, unless it has few.
+        let is_early =
+            self.role == Role::DepthFirst && schedule.is_in_opening() && meter.expanded_in_all() < LONGEST_OPENING;
+        if is_early && !context.note_walked(hash_of(state)) {
+            return Ok(());
+        }
         let sample;
         (sample, self.left) = schedule.next(meter.expanded_in_all(), self.kind::<P>(), weight);
         sample.map_or(Ok(()), |sample| {

@@ -46,6 +46,7 @@ mod notes;
 mod picture;
 mod route;
 mod save;
+mod skipped;
 mod spelling;
 mod table;
 
@@ -58,7 +59,6 @@ pub use failure::Failure;
 pub use input::{Input, Line};
 pub(crate) use input::{decode, decode_file};
 pub use notation::{Notation, with_move_names, with_notation};
-pub(crate) use notes::NoteLog;
 pub(crate) use picture::Cell;
 pub use picture::{Frame, Ink};
 pub(crate) use route::may_name_a_move;
@@ -67,6 +67,7 @@ pub use save::save;
 pub(crate) use save::{Output, Place};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+pub(crate) use skipped::NoteLog;
 pub use table::{Row, Size, Table};
 
 use crate::Limits;

@@ -1,8 +1,8 @@
 //! The one rule for titles and notes: text is skipped only where it cannot be part of the problem.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::PoisonError;
 
+use super::skipped::Skipped;
 use super::{Failure, Input, Line};
 
 /// A setting under one of these may change the problem.
@@ -135,12 +135,6 @@ impl Input {
     }
 }
 
-#[derive(Clone, Debug, Default)]
-struct Skipped {
-    count: usize,
-    quotes: Vec<String>,
-}
-
 impl Skipped {
     fn of<'a>(notes: impl Iterator<Item = Line<'a>>, fix: &str) -> Result<Self, Failure> {
         let mut skipped = Self::default();
@@ -159,31 +153,5 @@ impl Skipped {
             }
         }
         Ok(skipped)
-    }
-}
-
-/// What became of the notes of an input. Its copies share this.
-#[derive(Debug, Default)]
-pub(crate) struct NoteLog {
-    /// By the plugin.
-    chosen: Mutex<Option<Result<Skipped, Failure>>>,
-    /// Around the drawings or tables.
-    left: Mutex<Option<Result<Skipped, Failure>>>,
-    /// The plugin has had every line, so it may have understood those too.
-    is_all_seen: AtomicBool,
-}
-
-impl NoteLog {
-    pub(super) fn see_all(&self) {
-        self.is_all_seen.store(true, Ordering::Relaxed);
-    }
-
-    /// What was skipped, in words. Fails if some of that may be part of the problem.
-    pub(crate) fn summary(&self) -> Result<Option<String>, Failure> {
-        let read = |slot: &Mutex<Option<_>>| slot.lock().unwrap_or_else(PoisonError::into_inner).clone();
-        let left = || read(&self.left).filter(|_| !self.is_all_seen.load(Ordering::Relaxed));
-        let Skipped { count, quotes } = read(&self.chosen).or_else(left).transpose()?.unwrap_or_default();
-        let more = if count > quotes.len() { format!(" and {} more", count - quotes.len()) } else { String::new() };
-        Ok((count > 0).then(|| format!("skipped {}{more}", quotes.join(", "))))
     }
 }

@@ -76,8 +76,12 @@ impl Puzzle for Field {
 
 impl Packing<Square> for Field {
     fn pack(&self, &(x, y): &Square, out: &mut Vec<u8>) {
-        let is_lost = self.flaw == "lost field" || (self.flaw == "lost far away" && x > 100);
-        ByBytes.pack(&[x, if is_lost { 0 } else { y }], out);
+        let kept = match self.flaw {
+            "lost field" => 0,
+            "lost far away" if x > 100 => y & !1,
+            _ => y,
+        };
+        ByBytes.pack(&[x, kept], out);
     }
     fn unpack(&self, bytes: &[u8]) -> Square {
         <[i32; 2]>::into(ByBytes.unpack(bytes))
@@ -163,8 +167,7 @@ fn every_search_samples_the_packing_and_the_symmetry() {
         assert_blames(method, solve(&field, Reference::default()));
         assert_blames(method, Solver::new(Bfs::default()).begin(by_ref(&field)).unwrap().advance(100));
     }
-    // It applies no symmetry.
-    assert_eq!(solve(&Field::with("false mirror"), IdaStar::default()).unwrap().cost, Some(10));
+    assert_blames("symmetry", solve(&Field::with("false mirror"), IdaStar::default()));
     assert_blames("packing", solve(&Field { size: (200, 200), flaw: "lost far away" }, Bfs::default()));
 }
 

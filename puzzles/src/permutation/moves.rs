@@ -4,8 +4,7 @@ use puzzle_search::plugin::{Failure, Line};
 
 use super::definition::MOST_SQUARES;
 use super::group::identity;
-use super::read::quoted;
-use super::statements::{self, Statement};
+use super::statements::{self, Statement, quoted};
 
 /// How a move is written.
 #[derive(Clone, Copy, PartialEq)]

@@ -7,16 +7,8 @@ use puzzle_search::plugin::{Failure, Input, Line};
 use super::Definition;
 use super::definition::{MOST_MOVES, MOST_SQUARES};
 use super::moves::{Form, read_move};
-use super::statements::{self, EXPECTED, Key, Statement};
+use super::statements::{self, EXPECTED, Key, Statement, quoted};
 use crate::numbers::COMMENT_MARKS;
-
-/// An error shows at most this much of a word.
-const LONGEST_QUOTE: usize = 40;
-
-pub(super) fn quoted(word: &str) -> String {
-    let end = word.floor_char_boundary(LONGEST_QUOTE);
-    format!("`{}{}`", &word[..end], if end < word.len() { "..." } else { "" })
-}
 
 impl Definition {
     /// Reads the whole input as one definition.

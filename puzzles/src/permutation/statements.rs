@@ -11,6 +11,14 @@ pub(super) const EXPECTED: &str = "`goal: pieces`, `move NAME: squares`, `start:
 /// No statement needs more words or lines, even as cycles with their brackets apart.
 const MOST_WORDS: usize = 4 * MOST_SQUARES;
 
+/// An error shows at most this much of a word.
+const LONGEST_QUOTE: usize = 40;
+
+pub(super) fn quoted(word: &str) -> String {
+    let end = word.floor_char_boundary(LONGEST_QUOTE);
+    format!("`{}{}`", &word[..end], if end < word.len() { "..." } else { "" })
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Key {
     Goal,

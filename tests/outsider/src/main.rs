@@ -2,6 +2,7 @@
 
 use puzzle_search::engine::{Claim, Context, Halt};
 use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
+use puzzle_search::puzzle::{ByBytes, Packing};
 use puzzle_search::{App, Engine, Moves, Puzzle};
 
 /// Count to 6 in ones and threes. The input's line says what goes wrong.
@@ -31,6 +32,9 @@ impl Puzzle for Count {
     fn heuristic(&self, &n: &u32) -> u32 {
         if (self.0 == "overestimate" && n == 3) || self.0 == "inflated" { 9 } else { 0 }
     }
+    fn packing(&self) -> Option<&impl Packing<u32>> {
+        Some(&ByBytes)
+    }
 }
 
 impl Notation for Count {}
@@ -51,6 +55,20 @@ impl Plugin for Counting {
     }
 }
 
+/// Reads only drawings, and leaves the lines around them to the library.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Drawn;
+
+impl Plugin for Drawn {
+    const NAME: &'static str = "Drawn";
+
+    fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
+        let input = host.input()?;
+        let drawings = input.blocks(|line| line.starts_with('#'), |_| true);
+        drawings.iter().try_for_each(|drawing| host.instance(&Count(drawing.text().to_owned())))
+    }
+}
+
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Gloomy;
 
@@ -64,5 +82,8 @@ impl Engine for Gloomy {
 }
 
 fn main() -> std::process::ExitCode {
+    if std::env::args().any(|argument| argument == "Drawn") {
+        return App::new().puzzle::<Drawn>().engine::<Gloomy>().run();
+    }
     App::new().puzzle::<Counting>().engine::<Gloomy>().run()
 }

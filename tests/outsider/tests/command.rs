@@ -100,3 +100,20 @@ fn no_child_outlives_ctrl_c_or_a_kill() {
         assert!((0..200).any(is_gone));
     }
 }
+
+#[test]
+fn the_lines_around_a_drawing_are_reported_or_refused() {
+    let (status, _, summary) = run("--puzzle Drawn", "Level one\n####");
+    assert!(status == 0 && summary.contains("skipped line 1 `Level one`"), "{summary}");
+    let (status, _, error) = run("--puzzle Drawn", "####\nstart: 1 1");
+    assert!(status == 2 && error.contains("line 2"), "{error}");
+}
+
+#[test]
+fn a_work_folder_knows_a_puzzle_without_a_fingerprint_by_its_input() {
+    let folder = format!("{}/folder-{}", env!("CARGO_TARGET_TMPDIR"), std::process::id());
+    let solve = |input| run(&format!("--engine DiskBfs --work-dir {folder}"), input);
+    let [first, again, other] = ["fine", "fine", "also fine"].map(solve);
+    std::fs::remove_dir_all(&folder).unwrap();
+    assert_eq!((first.0, again.0, other.0), (0, 0, 2), "{}", other.2);
+}
