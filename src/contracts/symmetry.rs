@@ -5,11 +5,15 @@ use crate::Puzzle;
 use crate::puzzle::{Arithmetic, Chance, Symmetry, for_each_move};
 
 pub(crate) fn test<P: Puzzle>(puzzle: &P, symmetry: &impl Symmetry<P::State>, state: &P::State) -> Result<(), Breach> {
-    let form = symmetry.canonical(state);
+    let fail = |detail: std::fmt::Arguments<'_>| breach(Fault::BadSymmetry, detail);
+    let (form, mut in_place) = (symmetry.canonical(state), state.clone());
+    symmetry.canonicalize(&mut in_place);
+    if in_place != form {
+        return fail(format_args!("`canonical` gives {form:?}, but `canonicalize` gives {in_place:?}"));
+    }
     if form == *state {
         return Ok(());
     }
-    let fail = |detail: std::fmt::Arguments<'_>| breach(Fault::BadSymmetry, detail);
     if symmetry.canonical(&form) != form {
         return fail(format_args!("its canonical form is {form:?}, whose own form is another"));
     }

@@ -21,6 +21,31 @@ pub trait Symmetry<S>: Sync {
     /// The one state that stands for all that are equivalent to `state`. Equivalent states are goals alike, and have
     /// moves of the same costs to equivalent states. Answers are still given from the real start.
     fn canonical(&self, state: &S) -> S;
+
+    /// Turns `state` into its [`canonical`](Symmetry::canonical) form. Override it if that can be done in place, as by
+    /// sorting, and no child is cloned for it.
+    ///
+    /// ```
+    /// use puzzle_search::puzzle::Symmetry;
+    ///
+    /// /// Piles whose order does not matter.
+    /// struct Piles;
+    ///
+    /// impl Symmetry<Vec<u32>> for Piles {
+    ///     fn canonical(&self, piles: &Vec<u32>) -> Vec<u32> {
+    ///         let mut sorted = piles.clone();
+    ///         self.canonicalize(&mut sorted);
+    ///         sorted
+    ///     }
+    ///     fn canonicalize(&self, piles: &mut Vec<u32>) {
+    ///         piles.sort();
+    ///     }
+    /// }
+    /// ```
+    #[inline]
+    fn canonicalize(&self, state: &mut S) {
+        *state = self.canonical(state);
+    }
 }
 
 /// The puzzle run backwards, for [`Bidirectional`](crate::engines::Bidirectional) and for

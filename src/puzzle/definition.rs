@@ -187,9 +187,9 @@ pub trait Puzzle: Sync {
 
 /// The form in which engines store a state.
 #[inline(always)]
-pub(crate) fn canonical<P: Puzzle>(puzzle: &P, state: P::State) -> P::State {
-    match puzzle.symmetry() {
-        Some(symmetry) => symmetry.canonical(&state),
-        None => state,
+pub(crate) fn canonical<P: Puzzle>(puzzle: &P, mut state: P::State) -> P::State {
+    if let Some(symmetry) = puzzle.symmetry() {
+        symmetry.canonicalize(&mut state);
     }
+    state
 }
