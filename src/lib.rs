@@ -58,6 +58,9 @@
 //! | `cluster` | `external::Cluster`: the searches of `disk` across processes and machines |
 //! | `wasm-bindgen` | JavaScript's clock on `wasm32-unknown-unknown`, where a limit on time is otherwise an error |
 
+// A feature switches whole folders, so without it some of the rest has no caller.
+#![cfg_attr(not(all(feature = "cli", feature = "cluster")), allow(dead_code, unused_imports))]
+
 pub mod check;
 pub mod conformance;
 pub mod engine {
@@ -94,7 +97,11 @@ mod cli;
 #[cfg(feature = "cli")]
 mod config;
 mod contracts;
+mod machine;
+mod registry;
 mod runner;
+mod search;
+mod tables;
 
 #[cfg(feature = "cli")]
 pub use cli::App;

@@ -4,10 +4,10 @@ use super::survey::Survey;
 use crate::Puzzle;
 use crate::contracts::reverse::Matching;
 use crate::contracts::{Fault, Step, dense, packing, patterns, pruning, reverse, symmetry};
-use crate::kernel::NodeId;
 use crate::puzzle::{
     Chance, Dense, Features, Learnable, for_each_outcome, for_each_predecessor, if_offered, moves_from,
 };
+use crate::registry::NodeId;
 
 /// A test of the pruning is a small search, so beyond the first states only one in this many gets it.
 const PRUNING_EVERY: u64 = 1024;

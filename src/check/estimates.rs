@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use super::survey::Survey;
 use crate::contracts::estimates::{exceeds, test_update};
 use crate::contracts::{Fault, Step};
-use crate::kernel::NodeId;
 use crate::puzzle::Arithmetic;
+use crate::registry::NodeId;
 use crate::{Cost, Puzzle};
 
 /// Tests how the heuristic changes over one move.

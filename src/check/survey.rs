@@ -5,8 +5,9 @@ use std::fmt::Arguments;
 use super::{Checked, Finding};
 use crate::contracts::{Breach, Fault};
 use crate::engine::Context;
-use crate::kernel::{HashMap, HashSet, Indexing, NodeId, Table, Values};
+use crate::machine::{HashMap, HashSet};
 use crate::puzzle::Dice;
+use crate::registry::{Indexing, NodeId, Table, Values};
 use crate::{Puzzle, Reason};
 
 /// How a state was first met.

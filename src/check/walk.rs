@@ -7,8 +7,9 @@ use super::survey::{Survey, Visit};
 use super::{capabilities, estimates};
 use crate::contracts::{Fault, packing, reverse};
 use crate::engine::{Halt, Meter, RouteOf};
-use crate::kernel::{NodeId, hash_of};
+use crate::machine::hash_of;
 use crate::puzzle::{Reverse, for_each_predecessor, if_offered, moves_from, openings_of};
+use crate::registry::NodeId;
 use crate::{Cost, Puzzle, Reason};
 
 /// Each of this many first states is compared with all before it. Later ones meet only their near relations.

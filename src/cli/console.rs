@@ -8,7 +8,8 @@ use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::signals::Signals;
-use crate::engine::{Cache, Counted, Setup, Shelf, resident_bytes};
+use crate::engine::{Cache, Counted, Setup, SharedTables};
+use crate::machine::resident_bytes;
 use crate::plugin::{Exit, Failure};
 use crate::{Cancel, Limits, Progress};
 
@@ -36,7 +37,7 @@ pub(super) struct Console {
     pub errors: Cell<u64>,
     held: RefCell<Option<Summary>>,
     /// The derived tables that the command's searches share.
-    shelf: Arc<Shelf>,
+    tables: Arc<SharedTables>,
 }
 
 impl Console {
@@ -52,7 +53,7 @@ impl Console {
             is_quiet: Cell::new(false),
             errors: Cell::new(0),
             held: RefCell::new(None),
-            shelf: Arc::new(Shelf::with_cache(Cache::of_user())),
+            tables: Arc::new(SharedTables::with_cache(Cache::of_user().map(Cache::into_folder))),
         }
     }
 
@@ -87,7 +88,7 @@ impl Console {
     pub fn setup(&self, limits: Limits, seed: u64, line: &ProgressBar) -> Setup {
         let (cancel, counted) = (Some(self.cancel.clone()), Counted::ProcessBeyond(self.baseline));
         let mut setup =
-            Setup { limits, seed, cancel, counted, shelf: Some(Arc::clone(&self.shelf)), ..Setup::default() };
+            Setup { limits, seed, cancel, counted, tables: Some(Arc::clone(&self.tables)), ..Setup::default() };
         if !line.is_hidden() && !self.is_quiet.get() {
             let line = line.clone();
             setup.on_progress = Some(Arc::new(move |progress| line.set_message(describe(progress))));

@@ -35,3 +35,10 @@ pub(super) fn save_with(console: &Console, path: &Path, write: impl FnOnce(&mut 
 pub(super) fn save(console: &Console, path: &Path, contents: &[u8]) -> bool {
     save_with(console, path, |file| file.write_all(contents))
 }
+
+impl crate::engine::Cache {
+    /// The command's own: `puzzle-search` under the system's cache folder. Needs the feature `cli`.
+    pub fn of_user() -> Option<Self> {
+        Some(Self::new(dirs::cache_dir()?.join("puzzle-search")))
+    }
+}

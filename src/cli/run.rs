@@ -92,7 +92,7 @@ impl<'a> Run<'a> {
                 work_dir: self.spread.work_dir.as_deref().map(own_folder),
                 source,
                 #[cfg(feature = "cluster")]
-                cluster: self.cluster.clone().map(|cluster| cluster as _),
+                cluster: self.cluster.clone(),
             })
         })
     }

@@ -7,7 +7,7 @@ use super::model::{BOXED_BYTES, Solve};
 use super::plane::Plane;
 use super::rules::Offers;
 use crate::engine::Setup;
-use crate::kernel::thread_count;
+use crate::registry::thread_count;
 use crate::{Cancel, Limits, Reason, Status};
 
 const MEMORY_LIMIT: usize = 4_000_000;

@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use atomic_write_file::AtomicWriteFile;
 
-use super::machine::storage::most_file_bytes;
+use crate::machine::storage::most_file_bytes;
 
 const MOST_BYTES: u64 = 4 << 30;
 /// Where there are no locks, a draft of this age is taken for a killed run's.
@@ -37,10 +37,8 @@ impl Cache {
         Self { folder: folder.into(), most_bytes: MOST_BYTES }
     }
 
-    /// The command's own: `puzzle-search` under the system's cache folder. Needs the feature `cli`.
-    #[cfg(feature = "cli")]
-    pub fn of_user() -> Option<Self> {
-        Some(Self::new(dirs::cache_dir()?.join("puzzle-search")))
+    pub(crate) fn into_folder(self) -> PathBuf {
+        self.folder
     }
 
     /// Opens a table, and notes that it was used.

@@ -7,8 +7,8 @@ use std::time::Instant;
 #[cfg(feature = "wasm-bindgen")]
 use web_time::Instant;
 
-use super::machine::coarse_clock;
 use super::{Error, Limits};
+use crate::machine::coarse_clock;
 
 const HAS_CLOCK: bool = cfg!(any(feature = "wasm-bindgen", not(all(target_family = "wasm", target_os = "unknown"))));
 

@@ -8,7 +8,8 @@ use std::time::Duration;
 use super::bound::Bound;
 use super::findings::Findings;
 use super::memory::{Counted, LONGEST_AUDIT, Ledger, SHORTEST_AUDIT};
-use super::{Cancel, Effort, Limits, Memory, Progress, Reason, Schedule, Shelf, Stopwatch};
+use super::{Cancel, Effort, Limits, Memory, Progress, Reason, Schedule, SharedTables, Stopwatch};
+use crate::puzzle::{CostKind, Key};
 use crate::{Cost, Puzzle};
 
 const PROGRESS_EVERY: Duration = Duration::from_millis(100);
@@ -32,8 +33,9 @@ pub(crate) struct Setup {
     pub clock: Option<Arc<dyn Fn() -> Duration + Send + Sync>>,
     /// Lowers every [threshold](Context::threshold) to this, so that a test's small graphs take every path.
     pub highest_threshold: Option<usize>,
-    pub shelf: Option<Arc<Shelf>>,
-    #[cfg(feature = "disk")]
+    /// The most threads of any part of the search, or 0 for no such limit.
+    pub most_threads: usize,
+    pub tables: Option<Arc<SharedTables>>,
     pub site: Option<Arc<super::Site>>,
 }
 
@@ -60,6 +62,8 @@ pub struct Context {
     pub(super) steps: AtomicU64,
     pub(super) building: Option<Box<Building>>,
     pub(super) lower_bound: Bound,
+    /// How many searches from one of several starts this one lies within.
+    pub(super) nesting: u8,
     /// False in a side search, whose bounds say nothing about the puzzle.
     pub(super) is_proving: bool,
     pub(super) rests_on_heuristic: AtomicBool,
@@ -110,6 +114,7 @@ impl Context {
             steps: AtomicU64::new(0),
             building: None,
             lower_bound: Bound::default(),
+            nesting: 0,
             is_proving: true,
             rests_on_heuristic: AtomicBool::new(true),
             rests_on_updates: AtomicBool::new(false),
@@ -147,6 +152,12 @@ impl Context {
         self.setup.limits.cost.map_or(u64::MAX, |limit| limit.ceiling::<C>())
     }
 
+    /// The same for a cost whose type is erased.
+    #[inline]
+    pub(crate) fn ceiling(&self, kind: CostKind) -> Key {
+        self.setup.limits.cost.map_or(u64::MAX, |limit| limit.ceiling_of(kind))
+    }
+
     /// The seed for any random choices.
     #[inline]
     pub fn seed(&self) -> u64 {
@@ -171,6 +182,12 @@ impl Context {
         }
     }
 
+    /// The expansions that have been handed in.
+    #[inline]
+    pub(crate) fn expanded(&self) -> u64 {
+        self.expanded.load(Relaxed)
+    }
+
     /// An account for the bytes of one table.
     pub fn memory(&self) -> Memory {
         Memory::new(Arc::clone(self.ledger()))
@@ -188,6 +205,15 @@ impl Context {
         if self.is_proving {
             self.lower_bound.raise(bound);
         }
+    }
+
+    /// The same for a cost whose type is erased.
+    pub(crate) fn prove_bound(&self, kind: CostKind, bound: Key) {
+        if kind.is_integer { self.prove_lower_bound(bound) } else { self.prove_lower_bound(kind.to_f64(bound)) }
+    }
+
+    pub(crate) fn proved_bound(&self, kind: CostKind) -> Option<Key> {
+        if kind.is_integer { self.lower_bound() } else { self.lower_bound().map(|bound| kind.round_down(bound)) }
     }
 
     /// The highest bound that this search has proved, in any of its stages.
@@ -259,18 +285,25 @@ impl Context {
         self.steps.fetch_add(states, Relaxed);
     }
 
-    pub(crate) fn shelf(&self) -> Option<&Shelf> {
-        self.setup.shelf.as_deref()
+    pub(crate) fn shared_tables(&self) -> Option<&SharedTables> {
+        self.setup.tables.as_deref()
+    }
+
+    /// What becomes of an option `threads` in this search. 0 is still every core.
+    #[inline]
+    pub(crate) fn threads(&self, wanted: usize) -> usize {
+        match (wanted, self.setup.most_threads) {
+            (0, most) | (most, 0) => most,
+            (wanted, most) => wanted.min(most),
+        }
     }
 
     /// Where the search's files and its peers are.
-    #[cfg(feature = "disk")]
     pub(crate) fn site(&self) -> Option<&super::Site> {
         self.setup.site.as_deref()
     }
 
     /// The folder of the next search on disk. The first has the work folder itself, and each later stage one within it.
-    #[cfg(feature = "disk")]
     pub(crate) fn next_work_dir(&self) -> Option<std::path::PathBuf> {
         let folder = self.site()?.work_dir.as_ref()?;
         let earlier = self.findings().work_dirs.load(Relaxed);
@@ -278,31 +311,21 @@ impl Context {
     }
 
     /// Gives that folder to the caller alone.
-    #[cfg(feature = "disk")]
     pub(crate) fn take_work_dir(&self) -> Option<std::path::PathBuf> {
         self.next_work_dir().inspect(|_| _ = self.findings().work_dirs.fetch_add(1, Relaxed))
     }
 
-    #[cfg(feature = "disk")]
     pub(crate) fn gauge(&self) -> &Arc<super::Gauge> {
         &self.findings().gauge
     }
 
-    #[cfg(feature = "cluster")]
     pub(crate) fn cancel(&self) -> Option<&Cancel> {
         self.setup.cancel.as_ref()
     }
 
     /// Leaves this process its share of the limit on nodes.
-    #[cfg(feature = "cluster")]
     pub(crate) fn share_nodes(&self, processes: u64) {
         self.grant_share(|left| left - left / processes);
-    }
-
-    /// Counts what other processes have done.
-    #[cfg(feature = "disk")]
-    pub(crate) fn add_others_work(&self, expanded: u64, generated: u64) {
-        self.book(expanded, generated, 0);
     }
 
     /// Makes the memory of tables that were dropped count as free at once.
@@ -379,13 +402,27 @@ impl Context {
         self.granted.fetch_update(Relaxed, Relaxed, |granted| Some(granted + share(granted))).ok().map(share)
     }
 
+    /// How many more states may be expanded and generated, unless there is no limit on either.
+    #[inline]
+    pub(crate) fn work_left(&self) -> Option<(u64, u64)> {
+        let nodes = self.limits().nodes.map(|limit| limit.saturating_sub(self.granted.load(Relaxed)));
+        (nodes.is_some() || self.most_generated < u64::MAX).then(|| (nodes.unwrap_or(u64::MAX), self.may_generate()))
+    }
+
+    /// Promises all of these expansions, or none.
+    pub(crate) fn grant_all(&self, wanted: u64) -> Result<(), Reason> {
+        let is_granted =
+            self.may_generate() > 0 && self.grant_share(|left| if left < wanted { 0 } else { wanted }) != Some(0);
+        if is_granted { Ok(()) } else { Err(Reason::Nodes) }
+    }
+
     pub(super) fn may_generate(&self) -> u64 {
         self.most_generated.saturating_sub(self.generated.load(Relaxed))
     }
 
     /// Books work, and takes back promised expansions that were not used.
     #[inline]
-    pub(super) fn book(&self, expanded: u64, generated: u64, unused: u64) {
+    pub(crate) fn book(&self, expanded: u64, generated: u64, unused: u64) {
         self.expanded.fetch_add(expanded, Relaxed);
         self.generated.fetch_add(generated, Relaxed);
         if unused > 0 && self.limits().nodes.is_some() {

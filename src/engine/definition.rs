@@ -6,7 +6,7 @@ use crate::Puzzle;
 
 /// A way to search any puzzle.
 ///
-/// A planner implements [`search`](Engine::search). An engine that chooses one move at a time also implements
+/// A planner implements [`search`](Engine::search) or [`search_from_any`](Engine::search_from_any). An engine that chooses one move at a time also implements
 /// [`player`](Engine::player), and its `search` is one call to [`play`](super::play). An engine holds options only: whatever it
 /// learns belongs to one search.
 #[diagnostic::on_unimplemented(
@@ -32,11 +32,16 @@ pub trait Engine: Sync {
         planner_misfit(puzzle)
     }
 
-    /// Searches from `start`, reporting its work to `context` and passing on with `?` any halt that comes back.
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt>;
+    /// Searches from `start`, reporting its work to `context` and passing on with `?` any halt that comes back. The default
+    /// calls [`search_from_any`](Engine::search_from_any).
+    #[inline]
+    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
+        self.search_from_any(puzzle, std::slice::from_ref(start), context)
+    }
 
-    /// Searches for a route from any of two or more `starts`. The default calls [`search`](Engine::search) for each in
-    /// turn, and claims what holds for them all. Override it to search from all at once, which shares their work.
+    /// Searches for a route from any of the `starts`, of which there is at least one. The default calls
+    /// [`search`](Engine::search) for each in turn, and claims what holds for them all. Implement this one to search from
+    /// all at once, which shares their work.
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
@@ -103,18 +108,6 @@ pub(crate) fn search_from<P: Puzzle>(
         _ => engine.search_from_any(puzzle, starts, context),
     }
 }
-
-/// The `search` of an engine that implements `search_from_any`.
-macro_rules! search_from_one {
-    () => {
-        #[inline]
-        fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-            self.search_from_any(puzzle, std::slice::from_ref(start), context)
-        }
-    };
-}
-
-pub(crate) use search_from_one;
 
 /// What a planner says in place of searching a puzzle that always has chance, which it would have refused otherwise.
 #[cold]

@@ -4,8 +4,8 @@ use std::any::Any;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::Choice;
 use super::gauge::Gauge;
+use super::{Choice, Guide};
 
 /// What a search and its stages have found so far.
 #[derive(Default)]
@@ -16,10 +16,9 @@ pub(super) struct Findings {
     pub closest: Least,
     pub choice: Mutex<Option<Choice>>,
     /// The derived tables that are in use.
-    pub guide: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
+    pub guide: Mutex<Option<Arc<Guide>>>,
     pub gauge: Arc<Gauge>,
     /// How many parts of the work folder have been handed out.
-    #[cfg(feature = "disk")]
     pub work_dirs: std::sync::atomic::AtomicU32,
     /// The hashes of the first states that a depth-first search sampled.
     pub walked: Mutex<HashSet<u64>>,

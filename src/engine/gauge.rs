@@ -15,7 +15,6 @@ pub(crate) struct Gauge {
 
 impl Gauge {
     /// The rate is measured `since` some earlier work. Each of the `processes` is taken to be as quick as this one.
-    #[cfg(feature = "disk")]
     pub fn show(&self, number: u64, states: u64, since: Effort, processes: usize) {
         if let Ok(mut layer) = self.layer.lock() {
             *layer = Some((LayerProgress { number, states, rate: processes as f64, disk_bytes: 0 }, since));

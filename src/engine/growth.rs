@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::machine::{Faults, page_bytes, page_faults, resident_bytes};
+use crate::machine::{Faults, page_bytes, page_faults, resident_bytes};
 
 /// The growth of the process since it was first measured, less what other threads caused.
 ///

@@ -3,6 +3,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use crate::Cost;
+use crate::puzzle::{CostKind, Key};
 
 /// What one search or one game may use. The default is no limit, though a search always stops before the machine's
 /// memory runs out.
@@ -50,11 +51,16 @@ impl CostLimit {
     }
 
     /// The least sort key of a `C` that is beyond the limit.
-    pub fn ceiling<C: Cost>(self) -> u64 {
+    pub fn ceiling<C: Cost>(self) -> Key {
+        self.ceiling_of(CostKind::of::<C>())
+    }
+
+    #[inline]
+    pub fn ceiling_of(self, kind: CostKind) -> Key {
         match (self, self.to_f64()) {
-            (Self::Integer(most), _) if C::IS_INTEGER => most.saturating_add(1),
-            (_, most @ 0.0..) if C::IS_INTEGER => (most as u64).saturating_add(1),
-            (_, most @ 0.0..) => (most * (1.0 + C::TOLERANCE)).abs().to_bits() + 1,
+            (Self::Integer(most), _) if kind.is_integer => most.saturating_add(1),
+            (_, most @ 0.0..) if kind.is_integer => (most as u64).saturating_add(1),
+            (_, most @ 0.0..) => kind.above(most.abs().to_bits()),
             _ => 0,
         }
     }

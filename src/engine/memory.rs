@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Reason;
 use super::growth::Growth;
-use super::machine::{map_large_blocks, resident_bytes, return_free_memory, spare_bytes};
+use crate::machine::{map_large_blocks, resident_bytes, return_free_memory, spare_bytes};
 
 /// Growth by this much is first checked against the machine's free memory.
 const LARGE_GROWTH: u64 = 4 << 20;
@@ -22,7 +22,6 @@ pub(super) const SHORTEST_AUDIT: Duration = Duration::from_micros(500);
 pub(super) const LONGEST_AUDIT: Duration = Duration::from_millis(10);
 
 /// Whether the machine is full, and a search that holds `bytes` is to blame.
-#[cfg(feature = "cli")]
 pub(crate) fn fills_machine(bytes: u64) -> bool {
     bytes > SMALL_SEARCH && spare_bytes() == Some(0)
 }
@@ -69,7 +68,6 @@ impl Memory {
     }
 
     /// As [`set`](Memory::set) for a table that need not grow, and does so only if `spare` bytes of the limit are then left.
-    #[cfg(feature = "disk")]
     pub(crate) fn grow_if_roomy(&mut self, bytes: usize, spare: usize) -> bool {
         let wanted = (bytes as u64).saturating_sub(self.bytes);
         (wanted == 0 || self.ledger.left().is_none_or(|left| left >= wanted + spare as u64)) && self.set(bytes).is_ok()
@@ -107,7 +105,6 @@ pub(crate) enum Counted {
     /// What the search adds to the process, for states that may own a heap.
     OwnGrowth,
     /// All that the process holds beyond this many bytes.
-    #[cfg_attr(not(any(feature = "cli", test)), expect(dead_code))]
     ProcessBeyond(u64),
 }
 

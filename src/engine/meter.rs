@@ -18,6 +18,8 @@ const LONGEST_GLANCE: u64 = 64;
 /// Counts one thread's work, and says when to stop. A call costs about as much as a decrement.
 pub struct Meter<'a> {
     context: &'a Context,
+    /// Whether it hands in its counts, and keeps to the limits on them.
+    is_counting: bool,
     /// Expansions left before the next glance.
     left: u64,
     /// Expansions granted beyond those.
@@ -42,6 +44,7 @@ impl Context {
         let head_start = if self.is_fresh_and_unlimited() { LONGEST_GLANCE } else { 0 };
         Meter {
             context: self,
+            is_counting: true,
             left: head_start,
             reserve: 0,
             granted: head_start,
@@ -54,9 +57,17 @@ impl Context {
             last_count: Duration::ZERO,
         }
     }
+
+    /// One that watches the clock and the memory, for a caller that books whole batches itself.
+    #[inline]
+    pub(crate) fn watch(&self) -> Meter<'_> {
+        let mut meter = self.meter();
+        meter.is_counting = false;
+        meter
+    }
 }
 
-impl Meter<'_> {
+impl<'a> Meter<'a> {
     /// Call before listing a state's moves. Fails when a limit is reached or the search is cancelled.
     #[inline(always)]
     pub fn expand(&mut self) -> Result<(), Reason> {
@@ -84,7 +95,7 @@ impl Meter<'_> {
     }
 
     #[inline]
-    pub(crate) fn context(&self) -> &Context {
+    pub(crate) fn context(&self) -> &'a Context {
         self.context
     }
 
@@ -125,11 +136,12 @@ impl Meter<'_> {
         self.glance_stride = glance_stride(self.context.limits().time, spent, expanded);
         self.settle();
         self.check_at(now)?;
-        self.may_generate = self.context.may_generate();
-        if self.may_generate > 0 {
-            self.granted = self.context.grant(stride.clamp(1, LONGEST_STRIDE));
-            self.reserve = self.granted;
+        self.granted = stride.clamp(1, LONGEST_STRIDE);
+        if self.is_counting {
+            self.may_generate = self.context.may_generate();
+            self.granted = if self.may_generate > 0 { self.context.grant(self.granted) } else { 0 };
         }
+        self.reserve = self.granted;
         if self.granted == 0 { Err(Reason::Nodes) } else { Ok(()) }
     }
 
@@ -148,7 +160,9 @@ impl Meter<'_> {
 
     #[inline]
     fn settle(&mut self) {
-        self.context.book(self.expanded(), self.generated, self.left + self.reserve);
+        if self.is_counting {
+            self.context.book(self.expanded(), self.generated, self.left + self.reserve);
+        }
         (self.granted, self.left, self.reserve, self.generated) = (0, 0, 0, 0);
     }
 }

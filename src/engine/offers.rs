@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::replay::{RouteOf, replay_from_any};
-use super::{Choice, Context, Halt, Reason, Route, try_copy};
+use super::{Choice, Context, Guide, Halt, Reason, Route, try_copy};
 use crate::puzzle::Arithmetic;
 use crate::{Cost, Puzzle};
 
@@ -77,11 +77,11 @@ impl Context {
     }
 
     #[inline]
-    pub(crate) fn guide(&self) -> Option<Arc<dyn Any + Send + Sync>> {
+    pub(crate) fn guide(&self) -> Option<Arc<Guide>> {
         self.findings.get()?.guide.lock().ok()?.clone()
     }
 
-    pub(crate) fn replace_guide(&self, new: Option<Arc<dyn Any + Send + Sync>>) -> Option<Arc<dyn Any + Send + Sync>> {
+    pub(crate) fn replace_guide(&self, new: Option<Arc<Guide>>) -> Option<Arc<Guide>> {
         std::mem::replace(&mut *self.findings().guide.lock().ok()?, new)
     }
 
@@ -100,8 +100,9 @@ impl Context {
         self.findings.get().and_then(|findings| findings.route.read(RouteOf::<P>::try_clone)).transpose()
     }
 
-    pub(crate) fn offered_cost<C: Cost>(&self) -> Option<C> {
-        self.findings.get()?.route.key().map(C::from_key)
+    /// The sort key of that route's cost.
+    pub(crate) fn offered_cost(&self) -> Option<u64> {
+        self.findings.get()?.route.key()
     }
 
     pub(crate) fn offered_closest<P: Puzzle>(&self) -> Option<Vec<P::State>> {

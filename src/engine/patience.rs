@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::cell::RefCell;
 
 use super::clock::Stopwatch;
-use super::machine::resident_bytes;
 use super::{Cancel, Context, Limits};
 use crate::Puzzle;
+use crate::machine::resident_bytes;
 
 struct Allowance {
     limits: Limits,

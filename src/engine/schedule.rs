@@ -8,9 +8,9 @@ use std::fmt::Debug;
 use std::sync::atomic::{AtomicU32, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::machine::thread_clock;
 use super::{Error, Halt, Stopwatch};
 use crate::contracts::Breach;
+use crate::machine::thread_clock;
 use crate::puzzle::Dice;
 
 /// How many of its first states a search tests, unless the thread has run many like it.

@@ -9,9 +9,8 @@ pub(crate) struct Site {
     pub work_dir: Option<PathBuf>,
     /// Stands in for a missing fingerprint.
     pub source: Option<Source>,
-    /// The `Cluster`, whose type belongs to a later layer.
     #[cfg(feature = "cluster")]
-    pub cluster: Option<std::sync::Arc<dyn std::any::Any + Send + Sync>>,
+    pub cluster: Option<std::sync::Arc<super::Cluster>>,
 }
 
 /// What a command read its puzzle from: the options, the input and the instance's number.

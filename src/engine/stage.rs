@@ -68,18 +68,18 @@ impl Context {
         Self { ledger: Arc::clone(self.ledger()).into(), ..Self::with_stopwatch(setup, self.stopwatch) }
     }
 
-    /// Builds one of `count` tables, of at most `states`. Together they get half of the time that is left. Their work is not
+    /// Builds one of `count` tables, of at most `states` and on at most `threads`. Together they get half of the time that is left. Their work is not
     /// the search's, so that a report is the same whether they were built or found in the cache.
     pub(crate) fn preparation<T>(
         &self,
         (number, count): (usize, usize),
-        states: u64,
+        (states, threads): (u64, usize),
         build: impl FnOnce(&Self) -> Result<T, Halt>,
     ) -> Result<T, Halt> {
         let now = self.elapsed();
         let share = |limit: Duration| now + limit.saturating_sub(now) / (2 * count - number) as u32;
         let limits = Limits { time: self.limits().time.map(share), memory: self.limits().memory, ..Limits::default() };
-        let setup = Setup { limits, ..self.setup.clone() };
+        let setup = Setup { limits, most_threads: self.threads(threads), ..self.setup.clone() };
         let context = Self {
             ledger: Arc::clone(self.ledger()).into(),
             building: Some(Box::new(Building { number, count, states })),
@@ -107,8 +107,7 @@ impl Context {
         let mut setup = Setup { limits, ..self.setup.clone() };
         if scope == Scope::Other {
             (setup.limits.cost, setup.on_route, setup.wants_closest) = (None, None, false);
-            #[cfg(feature = "disk")]
-            setup.site.take();
+            setup.site = None;
         }
         let mut context = Self {
             ledger: Arc::clone(self.ledger()).into(),
@@ -116,6 +115,7 @@ impl Context {
             expanded: before.expanded.into(),
             generated: before.generated.into(),
             most_generated: self.most_generated.min(before.generated.saturating_add(generated)),
+            nesting: self.nesting.saturating_add((scope == Scope::SomeStarts).into()),
             is_proving: self.is_proving && scope != Scope::Other,
             next_audit_micros: self.next_audit_micros.load(Relaxed).into(),
             next_progress_micros: self.next_progress_micros.load(Relaxed).into(),

@@ -2,9 +2,12 @@
 
 use super::replay::{RouteOf, replay};
 use super::stage::Scope;
-use super::{Claim, Context, Halt, Proof, Reason};
+use super::{Claim, Context, Error, Halt, Proof, Reason};
 use crate::puzzle::Arithmetic;
 use crate::{Cost, Puzzle};
+
+/// The two searches of `Engine` default to each other, and would otherwise overflow the stack.
+const DEEPEST_NESTING: u8 = 16;
 
 /// An engine's search from one start.
 type Search<'a, S> = &'a dyn Fn(&S, &Context) -> Result<Claim<S>, Halt>;
@@ -17,6 +20,9 @@ pub(super) fn in_turn<P: Puzzle>(
     context: &Context,
     search: Search<'_, P::State>,
 ) -> Result<Claim<P::State>, Halt> {
+    if context.nesting > DEEPEST_NESTING {
+        return Err(Error::BadAnswer("the engine implements neither `search` nor `search_from_any`".to_owned()).into());
+    }
     let (mut best, mut stopped) = (None::<(RouteOf<P>, Proof)>, None);
     let (mut bound, mut are_all_fewest, mut rests_on_heuristic) = (P::Cost::INFINITE, true, false);
     for (start, shares) in starts.iter().zip((1..=starts.len() as u32).rev()) {

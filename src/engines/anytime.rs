@@ -1,13 +1,14 @@
 //! Better and better routes, from three searches that take turns.
 
 use super::beam::Pass;
-use super::best_first::{BestFirstAlone, Order};
+use super::best_first::BestFirstRun;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, search_from_one, try_copy};
-use crate::kernel::Expander;
-use crate::puzzle::{Arithmetic, Cost, key_of_tie};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason};
+use crate::puzzle::{CostKind, Key};
+use crate::registry::{AnyRegistry, Evaluation, Instance, Metered, Options, Problem, Trail};
+use crate::search::{Order, Outcome, Planner, Search, run};
 
-/// The nodes that a best-first search expands in one turn.
+/// The nodes that a search expands in one turn.
 const TURN: usize = 256;
 /// What a state counts for on each track's clock. The beam improves routes soonest, so it has two thirds of the states.
 const STRIDES: [u64; 3] = [4, 4, 1];
@@ -58,33 +59,25 @@ impl Engine for Anytime {
         true
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        let mut search = Search {
-            puzzle,
-            starts,
-            context,
-            expander: Expander::new(puzzle, context),
-            best: None,
-            beam: Some(Pass::new(puzzle, starts, context, FIRST_WIDTH)),
-            weighted: Some((0, BestFirstAlone::new(puzzle, starts, context, ORDERS[0]))),
-            prover: Some(BestFirstAlone::new(puzzle, starts, context, Order::Estimate)),
-        };
-        let claim = search.run();
-        if context.wants_closest() {
-            search.beam.iter_mut().for_each(Pass::offer_closest);
-            search.drop_best_first();
-        }
-        match (claim, search.best) {
-            (Err(Halt::Stopped(_)), Some((_, states))) => Ok(Claim::Route(states, Proof::Unproved)),
-            (claim, _) => claim,
-        }
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for Anytime {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
+        Improving::new(Box::new(Instance { puzzle, starts }), true, context)
     }
 }
 
@@ -95,155 +88,202 @@ enum Track {
     Beam,
 }
 
-/// A search that has ended for good is `None`.
-struct Search<'a, P: Puzzle> {
-    puzzle: &'a P,
-    starts: &'a [P::State],
+/// The three searches. One that has ended for good is `None`.
+pub(super) struct Improving<'a> {
+    problem: Box<dyn Problem<'a> + 'a>,
     context: &'a Context,
-    expander: Expander<'a, P>,
-    best: Option<(P::Cost, Vec<P::State>)>,
-    beam: Option<Pass<'a, P>>,
+    kind: CostKind,
+    /// Each track's work, weighed by its share. The one that is most behind goes next.
+    clocks: [u64; 3],
+    best: Option<(Key, Trail)>,
+    beam: Option<Pass<'a>>,
     /// With the place of its order.
-    weighted: Option<(usize, BestFirstAlone<'a, P>)>,
-    prover: Option<BestFirstAlone<'a, P>>,
+    weighted: Option<(usize, BestFirstRun)>,
+    prover: Option<BestFirstRun>,
+    /// That of the searches by the heuristic, so a restart finds its states and their estimates there.
+    shared: Option<Box<AnyRegistry<'a>>>,
+    /// That of the first weighted search, which goes by the guess.
+    guessed: Option<Box<AnyRegistry<'a>>>,
+    /// What a search has shown that ends them all.
+    end: Option<Result<Outcome, Halt>>,
 }
 
-impl<P: Puzzle> Search<'_, P> {
-    fn run(&mut self) -> Result<Claim<P::State>, Halt> {
-        // Each track's work, weighed by its share. The one that is most behind goes next.
-        let mut clocks = [0u64; 3];
-        loop {
-            let live = [
-                self.prover.as_ref().map(|_| Track::Prover),
-                self.weighted.as_ref().map(|_| Track::Weighted),
-                self.beam.as_ref().map(|_| Track::Beam),
-            ];
-            let track = live.into_iter().flatten().min_by_key(|&track| clocks[track as usize]).ok_or(Reason::Memory)?;
-            let (mut nodes, mut end) = (TURN, None);
-            match track {
-                Track::Prover => end = self.advance_prover()?,
-                Track::Weighted => self.advance_weighted()?,
-                Track::Beam => nodes = self.advance_beam()?,
-            }
-            clocks[track as usize] += nodes as u64 * STRIDES[track as usize];
-
-            let is_proved = self
-                .best
-                .as_ref()
-                .zip(self.context.lower_bound::<P::Cost>())
-                .is_some_and(|((cost, _), bound)| !bound.beats(*cost));
-            if is_proved || end.is_some() {
-                let proof = if is_proved { Proof::Cheapest } else { Proof::Unproved };
-                let found = self.best.take().map(|(_, states)| Ok(Claim::Route(states, proof)));
-                return found.or(end).unwrap_or(Err(Reason::Incomplete.into()));
-            }
-        }
-    }
-
-    /// A route must have a lower sort key than this to be of use.
-    fn ceiling(&self) -> u64 {
-        self.best.as_ref().map_or(self.context.cost_ceiling::<P::Cost>(), |&(cost, _)| key_of_tie(cost))
-    }
-
-    /// Keeps the route of a search that has ended, if it is the best. Passes on a halt that must end them all.
-    fn hear(&mut self, claim: &Result<Claim<P::State>, Halt>) -> Result<(), Halt> {
-        match claim {
-            Ok(Claim::Route(states, _)) => {
-                let cost = self.context.offer_route(self.puzzle, self.starts, try_copy(states)?)?;
-                if let Some(cost) = cost.filter(|cost| cost.key() < self.ceiling()) {
-                    self.best = Some((cost, try_copy(states)?));
-                }
-                Ok(())
-            }
-            Ok(_) | Err(Halt::Stopped(Reason::Depth | Reason::Cost | Reason::Incomplete | Reason::Memory)) => Ok(()),
-            Err(halt) => Err(halt.clone()),
-        }
-    }
-
-    /// Gives A*'s claim if it has run to its end, which ends the whole search.
-    fn advance_prover(&mut self) -> Result<Option<Result<Claim<P::State>, Halt>>, Halt> {
-        let ceiling = self.ceiling();
-        let Some(prover) = &mut self.prover else { return Ok(None) };
-        prover.lower_ceiling(ceiling);
-        let ended = prover.advance(&mut self.expander, TURN);
-        if ended == Ok(false) {
-            return Ok(None);
-        }
-        if ended.is_ok() {
-            prover.prove_bound();
-        }
-        let claim = prover.claim(ended.map(drop));
-        self.prover = None;
-        self.hear(&claim)?;
-        Ok(match claim {
-            Err(Halt::Stopped(Reason::Memory)) => None,
-            // Only a limit can have kept this route from being the best.
-            Ok(Claim::Route(..)) => Some(Err(Reason::Depth.into())),
-            claim => Some(claim),
+impl<'a> Improving<'a> {
+    /// It needs no A* of its own unless it `must_prove` its route.
+    pub fn new(problem: Box<dyn Problem<'a> + 'a>, must_prove: bool, context: &'a Context) -> Result<Self, Halt> {
+        let shared = problem.registry(Options::new(Evaluation::Heuristic), context)?;
+        let guessed = problem.registry(Options::new(Evaluation::Guess), context)?;
+        Ok(Self {
+            context,
+            kind: shared.kind(),
+            clocks: [0; 3],
+            best: None,
+            beam: Some(Pass::new(&*problem, FIRST_WIDTH, context)?),
+            weighted: Some((0, BestFirstRun::new(ORDERS[0], &guessed, context)?)),
+            prover: must_prove.then(|| BestFirstRun::new(Order::Estimate, &shared, context)).transpose()?,
+            shared: Some(shared),
+            guessed: Some(guessed),
+            end: None,
+            problem,
         })
     }
 
-    fn advance_weighted(&mut self) -> Result<(), Halt> {
+    fn is_proved(&self) -> bool {
+        let bound = self.context.proved_bound(self.kind);
+        self.best.as_ref().zip(bound).is_some_and(|(&(cost, _), bound)| !self.kind.beats(bound, cost))
+    }
+
+    /// A route must cost less than this to be of use.
+    fn ceiling(&self) -> Key {
+        self.best.as_ref().map_or(self.context.ceiling(self.kind), |&(cost, _)| self.kind.least_tie(cost))
+    }
+
+    /// Keeps the route of a search that has ended, if it is the best, and gives the reason if it has none. It fails for a
+    /// halt that must end them all.
+    fn hear(&mut self, outcome: Result<Outcome, Halt>) -> Result<Option<Reason>, Halt> {
+        match outcome {
+            Ok(Outcome::Route(route, _)) => {
+                if let Some(cost) =
+                    self.problem.offer_route(&route, self.context)?.filter(|&cost| cost < self.ceiling())
+                {
+                    self.best = Some((cost, route));
+                }
+            }
+            Ok(Outcome::Unsolvable) => self.end = Some(outcome),
+            Err(Halt::Stopped(reason @ (Reason::Depth | Reason::Cost | Reason::Incomplete | Reason::Memory))) => {
+                return Ok(Some(reason));
+            }
+            Err(halt) => return Err(halt),
+        }
+        Ok(None)
+    }
+
+    fn advance_prover(&mut self, nodes: usize) -> Result<(), Halt> {
         let ceiling = self.ceiling();
-        let Some((place, mut search)) = self.weighted.take() else { return Ok(()) };
-        search.lower_ceiling(ceiling);
-        let ended = if self.may_improve(ORDERS[place]) {
-            search.advance(&mut self.expander, TURN)
-        } else {
-            Err(Reason::Incomplete.into())
-        };
+        let (Some(prover), Some(registry)) = (&mut self.prover, &mut self.shared) else { return Ok(()) };
+        let mut space = Metered::new(&mut **registry, self.context);
+        prover.lower_ceiling(ceiling);
+        let ended @ (Ok(true) | Err(_)) = prover.step(&mut space, nodes) else { return Ok(()) };
+        if ended.is_ok() {
+            prover.prove_bound(&space);
+        }
+        let outcome = prover.finish(&space, ended.map(drop));
+        drop(space);
+        self.prover = None;
+        match self.hear(outcome)? {
+            Some(Reason::Memory) => _ = self.drop_best_first(),
+            // Only a limit can have kept its route from being the best.
+            reason => _ = self.end.get_or_insert(Err(reason.unwrap_or(Reason::Depth).into())),
+        }
+        Ok(())
+    }
+
+    fn advance_weighted(&mut self, nodes: usize) -> Result<(), Halt> {
+        let Some((place, mut run)) = self.weighted.take() else { return Ok(()) };
+        let may_improve = self.may_improve(ORDERS[place]);
+        run.lower_ceiling(self.ceiling());
+        let Some(registry) = self.guessed.as_mut().or(self.shared.as_mut()) else { return Ok(()) };
+        let mut space = Metered::new(&mut **registry, self.context);
+        let ended = if may_improve { run.step(&mut space, nodes) } else { Err(Reason::Incomplete.into()) };
         if ended == Ok(false) {
-            self.weighted = Some((place, search));
+            self.weighted = Some((place, run));
             return Ok(());
         }
-        let claim = search.claim(ended.map(drop));
-        drop(search);
-        self.hear(&claim)?;
-        // A lower weight would run out of states or of memory too.
-        if matches!(claim, Ok(Claim::Route(..)) | Err(Halt::Stopped(Reason::Incomplete))) {
-            let next = (place + 1..ORDERS.len()).find(|&next| self.may_improve(ORDERS[next]));
-            self.weighted =
-                next.map(|next| (next, BestFirstAlone::new(self.puzzle, self.starts, self.context, ORDERS[next])));
+        let outcome = run.finish(&space, ended.map(drop));
+        drop((space, run));
+        let had_own_registry = self.guessed.take().is_some();
+        match self.hear(outcome)? {
+            None | Some(Reason::Incomplete) => {
+                let next = (place + 1..ORDERS.len()).find(|&next| self.may_improve(ORDERS[next]));
+                if let Some((next, shared)) = next.zip(self.shared.as_deref()) {
+                    self.weighted = Some((next, BestFirstRun::new(ORDERS[next], shared, self.context)?));
+                }
+            }
+            Some(Reason::Memory) if !had_own_registry => _ = self.drop_best_first(),
+            // A lower weight would run out of states or of memory too.
+            Some(_) => {}
         }
         Ok(())
     }
 
     /// Whether a search in this order promises more than is already known of the best route.
     fn may_improve(&self, order: Order) -> bool {
-        let Some((cost, _)) = &self.best else { return true };
-        let bound = self.context.lower_bound::<P::Cost>().map_or(0.0, Cost::to_f64);
-        matches!(order, Order::Weighted(weight) if weight * bound < 2.0 * cost.to_f64() - bound)
+        let Some((cost, _)) = self.best else { return true };
+        let bound = self.context.proved_bound(self.kind).map_or(0.0, |bound| self.kind.to_f64(bound));
+        matches!(order, Order::Weighted(weight) if weight * bound < 2.0 * self.kind.to_f64(cost) - bound)
     }
 
-    /// Returns how many states it expanded.
-    fn advance_beam(&mut self) -> Result<usize, Halt> {
-        let Some(mut pass) = self.beam.take() else { return Ok(0) };
-        pass.ceiling = self.ceiling();
+    fn advance_beam(&mut self, nodes: usize) -> Result<(), Halt> {
+        let Some(mut pass) = self.beam.take() else { return Ok(()) };
+        let (layers, width) = (&pass.layers, pass.layers.width);
         // Until there is a route to prune by, a narrow beam may wander for ever.
-        let is_lost = self.best.is_none() && pass.has_dropped && pass.depth > pass.width.saturating_mul(32);
-        let before = pass.len();
-        let ended = if is_lost { Err(Reason::Incomplete.into()) } else { pass.advance(&mut self.expander) };
-        let expanded = (pass.len() - before).max(1);
-        let Some(claim) = ended.transpose() else {
+        let is_lost = self.best.is_none() && layers.has_dropped && layers.count > width.saturating_mul(32);
+        pass.layers.ceiling = self.ceiling();
+        let ended = if is_lost { Err(Reason::Incomplete.into()) } else { pass.step(nodes) };
+        if ended == Ok(false) {
             self.beam = Some(pass);
-            return Ok(expanded);
-        };
-        pass.offer_closest();
-        let (width, has_dropped) = (pass.width, pass.has_dropped);
+            return Ok(());
+        }
+        let (outcome, has_dropped) = (pass.finish(ended.map(drop)), pass.layers.has_dropped);
         drop(pass);
-        self.hear(&claim)?;
-        let next_width = match claim {
+        let next_width = match self.hear(outcome)? {
             // A beam does the most with little memory.
-            Err(Halt::Stopped(Reason::Memory)) => self.drop_best_first().then_some(width),
+            Some(Reason::Memory) => self.drop_best_first().then_some(width),
             _ => has_dropped.then(|| width.saturating_mul(2)),
         };
-        self.beam = next_width.map(|width| Pass::new(self.puzzle, self.starts, self.context, width));
-        Ok(expanded)
+        self.beam = next_width.map(|width| Pass::new(&*self.problem, width, self.context)).transpose()?;
+        Ok(())
     }
 
-    /// Ends the two best-first searches, and says whether either was still going.
+    /// Ends the two best-first searches, and says whether that freed any memory.
     fn drop_best_first(&mut self) -> bool {
-        let searches = self.prover.take().into_iter().chain(self.weighted.take().map(|(_, search)| search));
-        searches.map(|mut search| search.claim(Err(Reason::Incomplete.into()))).count() > 0
+        let (mut shared, mut guessed) = (self.shared.take(), self.guessed.take());
+        let end = |run: Option<BestFirstRun>, registry: Option<&mut Box<AnyRegistry<'a>>>| {
+            if let Some((mut run, registry)) = run.zip(registry) {
+                let _ = run.finish(&Metered::new(&mut **registry, self.context), Err(Reason::Incomplete.into()));
+            }
+        };
+        end(self.prover.take(), shared.as_mut());
+        end(self.weighted.take().map(|(_, run)| run), guessed.as_mut().or(shared.as_mut()));
+        shared.is_some()
+    }
+}
+
+impl Search for Improving<'_> {
+    fn step(&mut self, mut nodes: usize) -> Result<bool, Halt> {
+        while nodes > 0 {
+            let live = [
+                self.prover.as_ref().map(|_| Track::Prover),
+                self.weighted.as_ref().map(|_| Track::Weighted),
+                self.beam.as_ref().map(|_| Track::Beam),
+            ];
+            let Some(track) = live.into_iter().flatten().min_by_key(|&track| self.clocks[track as usize]) else {
+                return Err(if self.shared.is_some() { Reason::Incomplete } else { Reason::Memory }.into());
+            };
+            let turn = TURN.min(nodes);
+            match track {
+                Track::Prover => self.advance_prover(turn)?,
+                Track::Weighted => self.advance_weighted(turn)?,
+                Track::Beam => self.advance_beam(turn)?,
+            }
+            self.clocks[track as usize] += turn as u64 * STRIDES[track as usize];
+            nodes -= turn;
+            if self.end.is_some() || self.is_proved() {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
+        let proof = if ended.is_ok() && self.is_proved() { Proof::Cheapest } else { Proof::Unproved };
+        if self.context.wants_closest() {
+            self.beam.take().map(|mut pass| pass.finish(Err(Reason::Incomplete.into())));
+            self.drop_best_first();
+        }
+        match (ended, self.best.take()) {
+            (Ok(()) | Err(Halt::Stopped(_)), Some((_, route))) => Ok(Outcome::Route(route, proof)),
+            (ended, _) => ended.and_then(|()| self.end.take().unwrap_or(Err(Reason::Incomplete.into()))),
+        }
     }
 }

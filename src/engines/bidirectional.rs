@@ -1,10 +1,12 @@
 //! Dijkstra's search from both ends.
 
-use super::held::Held;
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit, search_from_one};
-use crate::kernel::{Arrival, Backwards, Batch, Closest, Expander, NodeId, Paths, Queue, Role, Sampler};
-use crate::puzzle::{Arithmetic, Reverse, canonical, if_offered};
-use crate::{Cost, Puzzle};
+use crate::Puzzle;
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, planner_misfit};
+use crate::puzzle::{Key, Reverse, if_offered};
+use crate::registry::{
+    AnyRegistry, Direction, Evaluation, Instance, Metered, NodeId, Options, Problem, Role, Sampler, Trail,
+};
+use crate::search::{Closest, Outcome, Planner, Search, UniformCost, run};
 
 /// Searches from the start and back from the goals until the two sides meet. It proves the cheapest route, with unequal
 /// costs too, or that there is none. It needs [`Reverse`], and uses no heuristic.
@@ -31,234 +33,179 @@ impl Engine for Bidirectional {
         planner_misfit(puzzle).or_else(lack)
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        let search = |reverse| {
-            let mut search = BothEnds::new(puzzle, starts, reverse, context)?;
-            let ended = search.take_turn(usize::MAX);
-            search.finish(ended.map(drop))
-        };
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for Bidirectional {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
         context.ignore_heuristic();
-        if_offered(puzzle.reverse(), search).ok_or(Reason::Incomplete)?
+        BothEnds::new(Instance { puzzle, starts }, 1, context)
     }
 }
 
-/// The sum of two costs that are given as sort keys. A missing one is infinite.
-fn sum<C: Cost>(a: Option<u64>, b: Option<u64>) -> C {
-    a.zip(b).and_then(|(a, b)| C::from_key(a).plus(C::from_key(b))).unwrap_or(C::INFINITE)
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Direction {
-    Forward,
-    Backward,
-}
-
-/// A state that both sides have reached.
-#[derive(Clone, Copy)]
-struct Meeting<C> {
-    cost: C,
-    forward: NodeId,
-    backward: NodeId,
-}
-
-struct Side<'a, P: Puzzle> {
-    paths: Paths<&'a P, P::Cost>,
-    open: Queue<P::Cost>,
-    batch: Batch<P::State, Arrival<P::Cost>>,
-    /// The least cost at which the limit on depth cut it, as a sort key.
-    cut: Option<u64>,
-}
-
-impl<'a, P: Puzzle> Side<'a, P> {
-    fn new(puzzle: &'a P, context: &Context, roots: impl IntoIterator<Item = P::State>) -> Self {
-        let mut paths = Paths::new(puzzle, &context, 1, true);
-        let mut batch = paths.table().batch();
-        for root in roots {
-            paths.add_root(canonical(puzzle, root), P::Cost::ZERO, &mut batch);
-        }
-        Self { paths, open: Queue::new(&context), batch, cut: None }
-    }
-
-    fn least_unexpanded(&mut self) -> Option<u64> {
-        self.open.least().into_iter().chain(self.cut).min()
-    }
-}
-
-pub(super) struct BothEnds<'a, P: Puzzle> {
-    puzzle: &'a P,
-    starts: &'a [P::State],
+/// Two searches of one registry, so they meet at a node.
+pub(super) struct BothEnds<'a> {
+    problem: Box<dyn Problem<'a> + 'a>,
+    registry: Box<AnyRegistry<'a>>,
     context: &'a Context,
-    forward: Side<'a, P>,
-    backward: Side<'a, P>,
-    has_begun: bool,
+    sides: Sides,
+}
+
+struct Sides {
+    /// By direction.
+    searches: [UniformCost; 2],
     /// The least that a route could cost if it has not been met.
-    unmet: P::Cost,
-    /// The cheapest so far. The first need not be the best.
-    best: Option<Meeting<P::Cost>>,
+    unmet: Key,
+    /// The cheapest meeting so far, with the cost of its route. The first need not be the best.
+    best: Option<(Key, NodeId)>,
     closest: Closest,
 }
 
-impl<P: Puzzle> Held<P::State> for BothEnds<'_, P> {
-    fn take_turn(&mut self, mut nodes: usize) -> Result<bool, Halt> {
-        let (context, expander) =
-            (self.context, &mut Expander::in_role(self.puzzle, self.context, Role::Meeting, true));
-        if !std::mem::replace(&mut self.has_begun, true) {
-            self.absorb(expander, Direction::Forward)?;
-            self.absorb(expander, Direction::Backward)?;
-        }
-        loop {
-            let best = self.best.map_or(P::Cost::INFINITE, |meeting| meeting.cost);
-            // A route that has not been met yet passes through an unexpanded state on each side.
-            self.unmet = sum(self.forward.least_unexpanded(), self.backward.least_unexpanded());
-            let bound = if self.unmet < best { self.unmet } else { best };
-            if bound < P::Cost::INFINITE {
-                context.prove_lower_bound(bound);
-            }
-            let (Some(forward), Some(backward)) = (self.forward.open.least(), self.backward.open.least()) else {
-                return Ok(true);
-            };
-            if self.best.is_some() && !sum::<P::Cost>(Some(forward), Some(backward)).beats(best) {
-                return Ok(true);
-            }
-            if !context.allows_cost(bound) {
-                return Err(Reason::Cost.into());
-            }
-            if nodes == 0 {
-                return Ok(false);
-            }
-
-            let is_backward_smaller = self.backward.open.len() < self.forward.open.len();
-            let direction = if is_backward_smaller { Direction::Backward } else { Direction::Forward };
-            nodes = nodes.saturating_sub(self.advance(expander, direction)?);
-        }
+impl<'a> BothEnds<'a> {
+    pub fn new<P: Puzzle>(instance: Instance<'a, P>, threads: usize, context: &'a Context) -> Result<Self, Halt> {
+        let begun = if_offered(instance.puzzle.reverse(), |reverse| {
+            let goals = reverse.goals();
+            Sampler::visit_starts(instance.puzzle, &goals, Role::Backward, true)?;
+            let options = Options { role: Role::Meeting, threads, ..Options::new(Evaluation::Nothing) };
+            let mut registry = instance.typed_registry(options, context)?;
+            let goals = registry.add(goals, context)?;
+            Self::of(Box::new(instance), registry, &goals, context)
+        });
+        begun.ok_or(Reason::Incomplete)?
     }
 
-    fn bound(&self) -> f64 {
-        self.unmet.to_f64()
-    }
-
-    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
-        let (context, claim) = (self.context, ended.and_then(|()| self.claim()));
-        if context.wants_closest() && matches!(claim, Ok(Claim::Unsolvable)) {
-            // The side of the goals may have run out first. A limit now takes nothing from the proof.
-            if let Err(fault @ Halt::Fault(_)) = self.finish_forward() {
-                return Err(fault);
-            }
-        }
-        let forward = &self.forward.paths;
-        self.closest.offer(forward.table(), context, |id| forward.try_route_to(id));
-        if let (Err(Halt::Stopped(_)), Some(meeting)) = (&claim, self.best) {
-            context.offer_route(self.puzzle, self.starts, self.route_through(meeting)?)?;
-        }
-        claim
-    }
-}
-
-impl<'a, P: Puzzle> BothEnds<'a, P> {
-    pub fn new(
-        puzzle: &'a P,
-        starts: &'a [P::State],
-        reverse: &impl Reverse<P::State, P::Move>,
+    fn of(
+        problem: Box<dyn Problem<'a> + 'a>,
+        registry: Box<AnyRegistry<'a>>,
+        goals: &[NodeId],
         context: &'a Context,
     ) -> Result<Self, Halt> {
-        let goals = reverse.goals();
-        Sampler::visit_starts(puzzle, &goals, Role::Backward, true)?;
+        let kind = registry.kind();
+        let mut searches = [(); 2].map(|()| UniformCost::by_cost(kind, context));
+        for (search, roots) in searches.iter_mut().zip([&Vec::from_iter(registry.roots()), goals]) {
+            search.paths.catch_up(registry.len())?;
+            roots.iter().try_for_each(|&root| search.paths.add_root(root, 0))?;
+        }
         Ok(Self {
-            puzzle,
-            starts,
+            problem,
+            registry,
             context,
-            forward: Side::new(puzzle, context, starts.iter().cloned()),
-            backward: Side::new(puzzle, context, goals),
-            has_begun: false,
-            unmet: P::Cost::ZERO,
-            best: None,
-            closest: Closest::new(context),
+            sides: Sides { searches, unmet: 0, best: None, closest: Closest::new(context) },
         })
     }
 
-    fn finish_forward(&mut self) -> Result<(), Halt> {
-        let expander = &mut Expander::new(self.puzzle, self.context);
-        while self.forward.open.least().is_some() {
-            self.advance(expander, Direction::Forward)?;
+    /// What it has proved that any route costs.
+    pub fn bound(&self) -> f64 {
+        self.registry.kind().to_f64(self.sides.unmet)
+    }
+}
+
+impl Search for BothEnds<'_> {
+    fn step(&mut self, nodes: usize) -> Result<bool, Halt> {
+        self.sides.step(&mut Metered::new(&mut *self.registry, self.context), nodes)
+    }
+
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
+        let (space, sides) = (&mut Metered::new(&mut *self.registry, self.context), &mut self.sides);
+        let outcome = ended.and_then(|()| sides.outcome(space));
+        if self.context.wants_closest() && matches!(outcome, Ok(Outcome::Unsolvable)) {
+            // The side of the goals may have run out first. A limit now takes nothing from the proof.
+            if let Err(fault @ Halt::Fault(_)) = sides.finish_forward(space) {
+                return Err(fault);
+            }
+        }
+        sides.closest.offer(space, sides.searches[0].paths.parents());
+        if let (Err(Halt::Stopped(_)), Some((_, meeting))) = (&outcome, sides.best) {
+            self.problem.offer_route(&sides.route_through(space, meeting)?, self.context)?;
+        }
+        outcome
+    }
+}
+
+impl Sides {
+    fn step(&mut self, space: &mut Metered<'_>, nodes: usize) -> Result<bool, Halt> {
+        let (context, kind) = (space.context, space.registry.kind());
+        let sum = |[a, b]: [Option<Key>; 2]| a.zip(b).and_then(|(a, b)| kind.plus(a, b)).unwrap_or(Key::MAX);
+        let end = space.registry.expanded().saturating_add(nodes as u64);
+        self.open(space, Direction::Forward)?;
+        self.open(space, Direction::Backward)?;
+        loop {
+            let best = self.best.map_or(Key::MAX, |(cost, _)| cost);
+            // A route that has not been met yet passes through an unexpanded state on each side.
+            self.unmet = sum(self.searches.each_ref().map(least_unexpanded));
+            let (bound, least) = (self.unmet.min(best), self.searches.each_ref().map(|search| search.least));
+            if bound < Key::MAX {
+                context.prove_bound(kind, bound);
+            }
+            if least.contains(&None) || (self.best.is_some() && !kind.beats(sum(least), best)) {
+                return Ok(true);
+            } else if bound >= context.ceiling(kind) && context.limits().cost.is_some() {
+                return Err(Reason::Cost.into());
+            }
+            let left @ 1.. = end - space.registry.expanded() else { return Ok(false) };
+            let [forward, backward] = self.searches.each_ref().map(|search| search.frontier.len());
+            let direction = if backward < forward { Direction::Backward } else { Direction::Forward };
+            self.advance(space, direction, left.try_into().unwrap_or(usize::MAX))?;
+        }
+    }
+
+    /// Expands a batch of one side's cheapest nodes.
+    fn advance(&mut self, space: &mut Metered<'_>, direction: Direction, most: usize) -> Result<(), Halt> {
+        let search = &mut self.searches[direction as usize];
+        space.direction = direction;
+        search.paths.catch_up(space.registry.len())?;
+        search.step(space, most)?;
+        self.closest.update(space, self.searches[0].paths.parents());
+        self.open(space, direction)
+    }
+
+    /// Opens the nodes that one side has reached. Only one that the registry held before can be a meeting.
+    fn open(&mut self, space: &mut Metered<'_>, direction: Direction) -> Result<(), Halt> {
+        let [own, other] = [0, 1].map(|side| &self.searches[side ^ direction as usize].paths);
+        for &node in own.improved().iter().filter(|&&node| other.cost(node) < Key::MAX) {
+            // An overflow here is reported when the route is replayed.
+            let cost = space.registry.kind().plus(own.cost(node), other.cost(node)).unwrap_or(Key::MAX);
+            self.best = self.best.filter(|&(best, _)| best <= cost).or(Some((cost, node)));
+        }
+        self.searches[direction as usize].open_arrivals(space).map(drop)
+    }
+
+    fn finish_forward(&mut self, space: &mut Metered<'_>) -> Result<(), Halt> {
+        while self.searches[0].least.is_some() {
+            self.advance(space, Direction::Forward, usize::MAX)?;
         }
         Ok(())
     }
 
-    /// Returns how many nodes it expanded.
-    fn advance(&mut self, expander: &mut Expander<'_, P>, direction: Direction) -> Result<usize, Halt> {
-        let expanded = self.expand(expander, direction)?;
-        self.absorb(expander, direction)?;
-        self.closest.update(self.forward.paths.table());
-        Ok(expanded)
-    }
-
-    /// Expands a batch of one side's cheapest nodes.
-    fn expand(&mut self, expander: &mut Expander<'_, P>, direction: Direction) -> Result<usize, Halt> {
-        let Side { paths, open, batch, cut } =
-            if direction == Direction::Forward { &mut self.forward } else { &mut self.backward };
-        let (least, mut expanded) = (open.least(), 0);
-        while open.least() == least
-            && !paths.is_due(batch, paths.table().batch_size())
-            && let Some(id) = open.pop()
-        {
-            if !paths.close(id) {
-                continue;
-            }
-            if paths.is_at_depth_limit(id) {
-                *cut = cut.or(least);
-                continue;
-            }
-            open.upcoming().inspect(|soon| paths.table().prefetch(soon.index(), true));
-            match direction {
-                Direction::Forward => paths.expand(expander, id, batch)?,
-                Direction::Backward => paths.expand(&mut Backwards(expander), id, batch)?,
-            }
-            expanded += 1;
-        }
-        Ok(expanded)
-    }
-
-    /// Stores that batch, and looks each node that it opens up on the other side.
-    fn absorb(&mut self, expander: &mut Expander<'_, P>, direction: Direction) -> Result<(), Halt> {
-        let (own, other) = match direction {
-            Direction::Forward => (&mut self.forward, &self.backward),
-            Direction::Backward => (&mut self.backward, &self.forward),
+    fn outcome(&self, space: &Metered<'_>) -> Result<Outcome, Halt> {
+        let Some((cost, meeting)) = self.best else {
+            let is_complete = self.searches.iter().any(|search| least_unexpanded(search).is_none());
+            return if is_complete { Ok(Outcome::Unsolvable) } else { Err(Reason::Depth.into()) };
         };
-        other.paths.table().prefetch_slots(&own.batch);
-        own.paths.relax(expander, (&mut own.batch, own.open.size()), |node| {
-            own.open.push(node.id, node.cost, P::Cost::ZERO);
-            let Some(met) = node.find_in(&other.paths) else { return Ok(()) };
-            // An overflow here is reported when the route is replayed.
-            let cost = node.cost.plus(other.paths.cost(met)).unwrap_or(P::Cost::INFINITE);
-            if self.best.is_none_or(|best| cost < best.cost) {
-                let (forward, backward) = if direction == Direction::Forward { (node.id, met) } else { (met, node.id) };
-                self.best = Some(Meeting { cost, forward, backward });
-            }
-            Ok(())
-        })
+        let proof = if space.registry.kind().beats(self.unmet, cost) { Proof::Unproved } else { Proof::Cheapest };
+        Ok(Outcome::Route(self.route_through(space, meeting)?, proof))
     }
 
-    fn claim(&mut self) -> Result<Claim<P::State>, Halt> {
-        let Some(meeting) = self.best else {
-            let is_complete = self.forward.least_unexpanded().is_none() || self.backward.least_unexpanded().is_none();
-            return if is_complete { Ok(Claim::Unsolvable) } else { Err(Reason::Depth.into()) };
-        };
-        let proof = if self.unmet.beats(meeting.cost) { Proof::Unproved } else { Proof::Cheapest };
-        Ok(Claim::Route(self.route_through(meeting)?, proof))
+    fn route_through(&self, space: &Metered<'_>, meeting: NodeId) -> Result<Trail, Reason> {
+        let [forward, backward] = self.searches.each_ref().map(|search| search.paths.parents());
+        let rest = std::iter::successors(backward[meeting.index()], |node| backward[node.index()]);
+        space.states().route(forward, meeting, &Vec::from_iter(rest))
     }
+}
 
-    fn route_through(&self, meeting: Meeting<P::Cost>) -> Result<Vec<P::State>, Reason> {
-        let mut route = self.forward.paths.try_route_to(meeting.forward)?;
-        let rest = self.backward.paths.try_route_to(meeting.backward)?;
-        route.try_reserve_exact(rest.len() - 1).map_err(|_| Reason::Memory)?;
-        route.extend(rest.into_iter().rev().skip(1));
-        Ok(route)
-    }
+fn least_unexpanded(search: &UniformCost) -> Option<Key> {
+    search.least.into_iter().chain(search.cut).min()
 }

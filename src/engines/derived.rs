@@ -3,7 +3,6 @@
 use crate::Puzzle;
 use crate::engine::{
     Claim, Context, Engine, Error, Halt, Reason, broken_promise_of_chance, planner_misfit, require, search_from,
-    search_from_one,
 };
 use crate::heuristics::{DEFAULT_STATES, Supply};
 
@@ -67,8 +66,6 @@ impl<E: Engine> Engine for Derived<E> {
         self.engine.paces_itself()
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
@@ -78,7 +75,7 @@ impl<E: Engine> Engine for Derived<E> {
         if const { P::ALWAYS_HAS_CHANCE } {
             return Err(broken_promise_of_chance());
         }
-        let guidance = Supply::new(puzzle, context).ok_or(Reason::Incomplete)?.guide(self.states, starts)?;
+        let guidance = Supply::new(puzzle, 0, context).ok_or(Reason::Incomplete)?.guide(self.states, starts)?;
         let claim = search_from(&self.engine, puzzle, starts, context);
         guidance.certify(puzzle, starts, claim.as_ref().ok())?;
         claim

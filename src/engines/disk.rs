@@ -2,10 +2,10 @@
 
 use super::bfs::prove_bound;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, search_from_one};
+use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason};
 use crate::external::{Method, find_route, misfit};
-use crate::kernel::thread_count;
-use crate::puzzle::Arithmetic;
+use crate::puzzle::{Arithmetic, CostKind};
+use crate::registry::thread_count;
 
 /// Finds a route with the fewest moves, or proves that there is none, among more states than memory holds. It needs a
 /// [`Packing`](crate::puzzle::Packing), and the feature `disk`.
@@ -80,8 +80,6 @@ impl Engine for DiskBfs {
         misfit(puzzle)
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
@@ -105,8 +103,6 @@ impl Engine for DiskAStar {
     fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
         misfit(puzzle).or_else(|| (!P::Cost::IS_INTEGER).then(|| NO_INTEGERS.to_owned()))
     }
-
-    search_from_one!();
 
     fn search_from_any<P: Puzzle>(
         &self,
@@ -136,7 +132,7 @@ fn search<P: Puzzle>(
     }
     let prove = |bound: u64, cheapest_move: Option<u64>| {
         if method == Method::Bfs {
-            return prove_bound(context, bound, cheapest_move.map(P::Cost::from_key));
+            return prove_bound(context, CostKind::of::<P::Cost>(), bound, cheapest_move);
         }
         context.prove_lower_bound(P::Cost::from_key(bound));
         if context.allows_cost(P::Cost::from_key(bound)) { Ok(()) } else { Err(Reason::Cost) }

@@ -2,9 +2,9 @@
 
 use super::pace::Pace;
 use crate::engine::{Context, Halt, Memory, Meter, Player, Turn, add_cost, checked_estimate};
-use crate::heuristics::Estimator;
-use crate::kernel::HashMap;
+use crate::machine::HashMap;
 use crate::puzzle::moves_from;
+use crate::registry::Estimator;
 use crate::{Cost, Puzzle};
 
 /// Estimates of the cost to go that only rise, as in LRTA* (Korf 1990). Each visit to a dead end makes it look

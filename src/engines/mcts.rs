@@ -6,7 +6,7 @@ use super::pace::Pace;
 use super::trials::Trials;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Turn, play, require, roll};
-use crate::kernel::hash_of;
+use crate::machine::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, if_offered};
 
 /// Plays by sampling games from the current state, and grows a tree towards the moves that do best. It needs no

@@ -26,13 +26,11 @@ mod derived;
 #[cfg(feature = "disk")]
 mod disk;
 mod expectimax;
-mod held;
 mod ida_star;
 mod lookahead;
 mod mcts;
 mod novelty;
 mod pace;
-mod partitions;
 mod portfolio;
 #[cfg(feature = "reference")]
 mod reference;
@@ -40,17 +38,12 @@ mod shorten;
 mod table;
 mod trials;
 mod value_iteration;
-mod ways;
-mod width;
-mod yen;
 
 pub use anytime::Anytime;
 pub use auto::Auto;
 pub use beam::Beam;
 pub use best_first::{AStar, Dijkstra, Greedy};
-pub(crate) use best_first::{BestFirst, BestFirstAlone, ByCost, Compared, Frontier, Order, Ordered};
 pub use bfs::Bfs;
-pub(crate) use bfs::{BfsAlone, BreadthFirst, Parent};
 pub use bidirectional::Bidirectional;
 pub use derived::Derived;
 #[cfg(feature = "disk")]
@@ -59,7 +52,7 @@ pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
 pub(crate) use ida_star::{Descent, Waiting, Walker};
 pub use mcts::Mcts;
-pub use novelty::Novelty;
+pub use novelty::{BestFirstWidth, Novelty};
 pub use portfolio::{Portfolio, Stages};
 #[cfg(feature = "reference")]
 pub use reference::{Algorithm, Reference};
@@ -67,6 +60,3 @@ pub(crate) use table::fitting;
 #[cfg(feature = "cli")]
 pub(crate) use table::{AnyBuiltIn, OptionsReader};
 pub use value_iteration::ValueIteration;
-pub(crate) use ways::{Ways, cheapest_goals};
-pub use width::BestFirstWidth;
-pub(crate) use yen::{Informed, Yen};

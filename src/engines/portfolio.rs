@@ -4,7 +4,7 @@ use super::shorten::shorten;
 use crate::Puzzle;
 use crate::engine::{
     Claim, Context, Engine, Error, Halt, Proof, Reason, broken_promise_of_chance, planner_misfit, replay_from_any,
-    require, search_from_one,
+    require,
 };
 
 /// About a second's work.
@@ -64,8 +64,6 @@ impl<S: Stages> Engine for Portfolio<S> {
             .or_else(|| (0..self.stages.count()).find_map(|stage| self.stages.misfit_of_stage(stage, puzzle)))
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
@@ -91,7 +89,7 @@ impl<S: Stages> Engine for Portfolio<S> {
 }
 
 /// Shortens an unproved route. One that is then beyond a limit is no answer.
-fn finish<P: Puzzle>(
+pub(super) fn finish<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
     claim: Claim<P::State>,

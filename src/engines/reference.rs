@@ -1,4 +1,4 @@
-//! The `pathfinding` crate as an engine. This file needs only the public API, as an outsider's engine would.
+//! The `pathfinding` crate as an engine. This file uses only what is public, as an outsider's engine would.
 
 use std::cell::{Cell, RefCell};
 use std::cmp::Ordering;
@@ -11,7 +11,7 @@ use pathfinding::prelude::{astar, bfs, dijkstra, fringe};
 
 use crate::engine::{Claim, Context, Halt, Memory};
 use crate::heuristics::Estimator;
-use crate::kernel::Expander;
+use crate::registry::Expander;
 use crate::{Cost, Engine, Error, Proof, Puzzle, Reason};
 
 /// Runs the [`pathfinding`] crate on a puzzle, so that `solve compare` shows what the other engines gain over it.
@@ -67,10 +67,6 @@ impl Engine for Reference {
 
     fn about(&self) -> &'static str {
         "Runs the `pathfinding` crate, for comparison. `algorithm` is Bfs, Dijkstra, AStar or Fringe."
-    }
-
-    fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        self.search_from_any(puzzle, std::slice::from_ref(start), context)
     }
 
     fn search_from_any<P: Puzzle>(

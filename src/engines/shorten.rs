@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use super::best_first::{Order, search_alone};
-use crate::engine::{Claim, Context, Halt, RouteOf, must_have_room, replay, without_loops};
-use crate::kernel::{Expander, NodeId, Store};
+use super::AStar;
+use crate::engine::{Claim, Context, Engine, Halt, RouteOf, must_have_room, replay, without_loops};
 use crate::puzzle::{Arithmetic, for_each_move, moves_from};
+use crate::registry::{Expander, Indexing, NodeId, Table};
 use crate::{Cost, Moves, Puzzle};
 
 /// The neighbourhood of a route grows by a factor of four each time that it holds no short cut, up to this size.
@@ -82,22 +82,24 @@ fn drop_needless_moves<P: Puzzle>(puzzle: &P, route: &mut RouteOf<P>, context: &
 /// The states nearest a route, of which the first is its start.
 struct Near<'a, P: Puzzle> {
     puzzle: &'a P,
-    states: Store<'a, P, ()>,
+    states: Table<&'a P>,
     is_everything: bool,
 }
 
 impl<'a, P: Puzzle> Near<'a, P> {
     fn new(puzzle: &'a P, route: &[P::State], extra: usize, context: &'a Context) -> Result<Self, Halt> {
-        let (mut states, mut expander) = (Store::new(puzzle, context), Expander::without_symmetry(puzzle, context));
+        let (mut states, mut expander) =
+            (Table::new(puzzle, Indexing::CompactIds, &context), Expander::without_symmetry(puzzle, context));
         let (mut found, mut next) = (route.to_vec(), 0);
         loop {
             for state in found.drain(..) {
-                states.insert(Cow::Owned(state), ())?;
+                states.insert(Cow::Owned(state), (), &context)?;
             }
-            let Some(node) = states.nth(next).filter(|_| states.len() < route.len() + extra) else {
+            if next == states.len() || states.len() >= route.len() + extra {
                 return Ok(Self { puzzle, is_everything: next == states.len(), states });
-            };
-            expander.expand(&states.state(node), P::Cost::ZERO, |_, child, _| found.push(child.into_owned()))?;
+            }
+            expander
+                .expand(&states.state(NodeId::at(next)), P::Cost::ZERO, |_, child, _| found.push(child.into_owned()))?;
             next += 1;
         }
     }
@@ -144,7 +146,7 @@ struct Numbered<'a> {
 
 impl Numbered<'_> {
     fn cheapest_route(&self, context: &Context) -> Result<Option<Vec<usize>>, Halt> {
-        match search_alone(self, &[0], context, Order::Estimate)? {
+        match AStar::default().search(self, &0, context)? {
             Claim::Route(numbers, _) => Ok(Some(numbers)),
             _ => Ok(None),
         }

@@ -4,9 +4,9 @@ use super::lookahead::Learnt;
 use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Context, Halt, Meter, Player, Turn};
-use crate::heuristics::Estimator;
-use crate::kernel::HashMap;
+use crate::machine::HashMap;
 use crate::puzzle::moves_from;
+use crate::registry::Estimator;
 
 const LONGEST_TRIAL: usize = 64;
 const DEFAULT_TRIALS: u64 = 32;

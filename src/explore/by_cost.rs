@@ -1,9 +1,9 @@
-use super::flood::context_for;
-use crate::engine::{Context, Halt, Route, RouteOf, add_cost, checked_estimate, hopeful, must_have_room, overestimate};
-use crate::engines::{Informed, Yen};
-use crate::kernel::{Expander, Role, Sampler, Space};
-use crate::puzzle::{moves_from, starts_of};
-use crate::{Cost, Error, Limits, Puzzle};
+use super::setup::{context_for, registry_of};
+use crate::engine::{Context, Halt, Route, RouteOf, hopeful, must_have_room, overestimate};
+use crate::puzzle::{Arithmetic, Key, moves_from, starts_of};
+use crate::registry::{AnyRegistry, Evaluation, Metered, Registry, Typed};
+use crate::search::{Found, Yen};
+use crate::{Error, Limits, Puzzle};
 
 /// The routes that visit no state twice and end at their first goal, cheapest first. Take as many as you need.
 ///
@@ -22,54 +22,42 @@ use crate::{Cost, Error, Limits, Puzzle};
 pub fn routes_by_cost<P: Puzzle>(
     puzzle: &P,
     limits: Limits,
-) -> impl Iterator<Item = Result<Route<P::State, P::Move, P::Cost>, Halt>> {
+) -> impl Iterator<Item = Result<Route<P::State, P::Move, P::Cost>, Error>> {
     let begin = || {
         let context = context_for(puzzle, Limits { depth: None, ..limits })?;
         let starts = hopeful(puzzle, &starts_of(puzzle), &context).into_owned();
-        Sampler::visit_starts(puzzle, &starts, Role::Forward, false)?;
-        let yen = Yen::new(puzzle, &mut Expander::without_symmetry(puzzle, &context), starts, true, limits.depth)?;
-        Ok((yen, context))
+        let mut registry = registry_of(puzzle, &starts, Evaluation::Heuristic, &context)?;
+        let yen = Yen::new(&mut Metered::new(&mut registry, &context), true, limits.depth);
+        Ok((yen, registry, context))
     };
     let mut search = Some(begin());
     std::iter::from_fn(move || {
-        let next = search.take()?.and_then(|(mut yen, context)| {
-            let route = next_route(puzzle, &mut yen, &context)?;
-            search = route.is_some().then_some(Ok((yen, context)));
+        let next = search.take()?.and_then(|(mut yen, mut registry, context)| {
+            let found = find_next(&mut yen, &mut registry, &context)?;
+            let route = found.map(|found| name_moves(puzzle, &registry, found)).transpose()?;
+            search = route.is_some().then_some(Ok((yen, registry, context)));
             Ok(route)
         });
         next.transpose()
     })
 }
 
-fn next_route<P: Puzzle>(
-    puzzle: &P,
-    yen: &mut Yen<&P, P::Cost>,
+fn find_next(
+    yen: &mut Yen<Key>,
+    registry: &mut AnyRegistry<'_>,
     context: &Context,
-) -> Result<Option<RouteOf<P>>, Halt> {
+) -> Result<Option<Found<Key>>, Halt> {
     context.check()?;
-    let Some((states, places, cost)) = yen.next(&mut Expander::without_symmetry(puzzle, context))? else {
-        return Ok(None);
-    };
+    yen.next(&mut Metered::new(registry, context))
+}
+
+fn name_moves<P: Puzzle>(puzzle: &P, registry: &Registry<Typed<'_, P>>, found: Found<Key>) -> Result<RouteOf<P>, Halt> {
+    let (nodes, places, cost) = found;
+    let states = registry.states.table.try_states(&nodes)?;
     must_have_room(2 * states.len() * size_of::<P::Move>())?;
     let name = |(state, place)| Some(moves_from(puzzle, state).into_iter().nth(place)?.0);
     let moves = states.iter().zip(places).map(name).collect::<Option<_>>();
     let moves = moves.ok_or_else(|| Error::BadPuzzle("a state's moves differ between calls".to_owned()))?;
-    let route = Route { states, moves, cost };
-    overestimate(puzzle, &route).map_or(Ok(Some(route)), |why| Err(Error::BadPuzzle(why).into()))
-}
-
-impl<P: Puzzle> Informed for Expander<'_, P> {
-    fn sum(cost: P::Cost, other: P::Cost) -> Result<P::Cost, Halt> {
-        add_cost(cost, other, &format_args!("the end of a route"))
-    }
-
-    fn estimate(&mut self, state: &P::State) -> Result<Option<P::Cost>, Halt> {
-        self.check()?;
-        let estimate = checked_estimate(self.puzzle().heuristic(state), state)?;
-        Ok((estimate < P::Cost::INFINITE).then_some(estimate))
-    }
-
-    fn allows(&self, cost: P::Cost) -> bool {
-        self.budget().allows_cost(cost)
-    }
+    let route = Route { states, moves, cost: P::Cost::from_key(cost) };
+    overestimate(puzzle, &route).map_or(Ok(route), |why| Err(Error::BadPuzzle(why).into()))
 }

@@ -1,8 +1,8 @@
-use super::flood::{begin, context_for};
-use crate::engine::{Halt, Route, add_cost, hopeful, overestimate, replay_from_any};
-use crate::engines::{Order, Ways, cheapest_goals};
-use crate::kernel::Expander;
+use super::setup::{context_for, registry_of};
+use crate::engine::{Context, Halt, Route, add_cost, hopeful, overestimate, replay_from_any};
 use crate::puzzle::{Arithmetic, moves_from, starts_of};
+use crate::registry::{AnyRegistry, Evaluation, Metered, NodeId};
+use crate::search::{BestFirst, KeyCosts, Order, Ordered, Paths, Ways, cheapest_goals};
 use crate::{Cost, Error, Limits, Puzzle, Reason};
 
 /// Every cheapest route that visits no state twice and ends at its first goal. There are none if the puzzle is
@@ -23,33 +23,50 @@ use crate::{Cost, Error, Limits, Puzzle, Reason};
 pub fn cheapest_routes<P: Puzzle>(
     puzzle: &P,
     limits: Limits,
-) -> Result<impl Iterator<Item = Route<P::State, P::Move, P::Cost>>, Halt> {
+) -> Result<impl Iterator<Item = Route<P::State, P::Move, P::Cost>>, Error> {
     let context = context_for(puzzle, Limits { depth: None, ..limits })?;
     let starts = hopeful(puzzle, &starts_of(puzzle), &context).into_owned();
-    let (mut search, mut batch) = begin(puzzle, starts.clone(), Order::Estimate, &context)?;
-    let mut expander = Expander::without_symmetry(puzzle, &context);
-    let is_dearer = |priority, cost: P::Cost| cost.beats(P::Cost::from_key(priority));
-    let goals = cheapest_goals(&mut search, (&mut expander, &mut batch), false, is_dearer)?;
+    let mut registry = registry_of(puzzle, &starts, Evaluation::Heuristic, &context)?;
+    let (mut paths, goals) = search(&mut registry, &context)?;
 
-    let cost = goals.first().map_or(P::Cost::INFINITE, |&goal| search.paths.cost(goal));
+    let (table, cost) = (&registry.states.table, goals.first().map(|&goal| P::Cost::from_key(paths.cost(goal))));
     if let Some(&goal) = goals.first() {
-        let route = replay_from_any(puzzle, &starts, search.paths.try_route_to(goal)?)?;
-        overestimate(puzzle, &route).map_or(Ok(()), |why| Err(Error::BadPuzzle(why)))?;
-    } else if search.frontier.too_dear.is_some() {
-        return Err(Reason::Cost.into());
+        let states = table.try_route_to(goal, |node| paths.parents()[node.index()]).map_err(Error::Stopped)?;
+        overestimate(puzzle, &replay_from_any(puzzle, &starts, states)?)
+            .map_or(Ok(()), |why| Err(Error::BadPuzzle(why)))?;
     }
-    let (mut memory, mut bytes) = (context.memory(), 0);
-    let mut ways = Ways::new(&mut search.paths, &goals, P::Cost::beats, |paths, [from, to], add| {
-        // These states were expanded within the limit on nodes, and do not count again.
-        expander.check()?;
-        let (before, after) = (paths.table().state(from), paths.table().state(to));
-        for (mv, _) in moves_from(puzzle, &before).into_iter().filter(|(_, next)| *next == *after) {
-            if !paths.cost(to).beats(add_cost(paths.cost(from), puzzle.cost(&before, &mv, &after), &before)?) {
-                add(mv);
-                bytes += size_of::<(P::State, P::Move, [u64; 4])>() + puzzle.heap_bytes(&before);
+    // These states were expanded within the limit on nodes, and do not count again.
+    let (mut meter, mut memory, mut bytes) = (context.meter(), context.memory(), 0);
+    let mut ways = Ways::new(
+        &mut paths,
+        &goals,
+        |node| table.state(node).into_owned(),
+        |ends, add| {
+            meter.check()?;
+            let [(before, so_far), (after, least)] =
+                ends.map(|(node, cost)| (table.state(node), P::Cost::from_key(cost)));
+            for (mv, _) in moves_from(puzzle, &before).into_iter().filter(|(_, next)| *next == *after) {
+                if !least.beats(add_cost(so_far, puzzle.cost(&before, &mv, &after), &before)?) {
+                    add(mv);
+                    bytes += size_of::<(P::State, P::Move, [u64; 4])>() + puzzle.heap_bytes(&before);
+                }
             }
-        }
-        Ok(memory.set(bytes)?)
-    })?;
+            Ok(memory.set(bytes)?)
+        },
+    )?;
+    let cost = cost.unwrap_or(P::Cost::INFINITE);
     Ok(std::iter::from_fn(move || ways.advance().map(|()| Route { states: ways.states(), moves: ways.moves(), cost })))
+}
+
+/// Runs A*, and gives its ways and the cheapest goals.
+fn search(registry: &mut AnyRegistry<'_>, context: &Context) -> Result<(Paths<KeyCosts>, Vec<NodeId>), Halt> {
+    let kind = registry.kind();
+    let mut search = BestFirst::new(KeyCosts::new(kind), Ordered::new(Order::Estimate, kind, context), &context);
+    registry.roots().try_for_each(|root| search.paths.add_root(root, 0))?;
+    let goals = cheapest_goals(&mut search, &mut Metered::new(registry, context), false)?;
+    if goals.is_empty() && search.frontier.least_excluded.is_some() {
+        Err(Reason::Cost.into())
+    } else {
+        Ok((search.paths, goals))
+    }
 }

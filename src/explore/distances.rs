@@ -1,24 +1,31 @@
 //! Tables of distances.
 
-use super::flood::{begin, context_for};
-use super::turned::turn;
+use super::setup::{context_for, registry_for};
+use super::turned::Turned;
 use crate::contracts::reverse::test_goal;
 use crate::engine::{Context, Halt, Route, blame, follow};
-use crate::engines::Order;
-use crate::kernel::{Backwards, Expander, Goalless, Indexing, Node, NodeId, Space, Table, backward};
-use crate::puzzle::{Arithmetic, Reverse, if_offered, key_above, starts_of};
-use crate::{Cost, Error, Limits, Puzzle, Reason};
+use crate::puzzle::{Arithmetic, CostKind, Key, Reverse, if_offered, starts_of};
+use crate::registry::{AnyRegistry, Direction, Evaluation, Metered, NodeId, Role, Sampler, Space, Table, backward};
+use crate::search::{KeyCosts, Paths, UniformCost};
+use crate::{Error, Limits, Puzzle, Reason};
 
 /// The least cost between each state and its nearest source, with a route of that cost.
 ///
 /// Every distance in it is exact. If a limit [`stopped`](Distances::stopped) the search, farther states are missing.
 pub struct Distances<'a, P: Puzzle> {
     puzzle: &'a P,
-    /// A state whose distance is not known has an infinite cost here.
-    table: Table<&'a P, Node<P::Cost>>,
-    len: usize,
+    table: Table<&'a P>,
+    found: Found,
     /// Whether the sources are where routes end.
     is_backward: bool,
+}
+
+/// What Dijkstra's search has found.
+struct Found {
+    paths: Paths<KeyCosts>,
+    /// The costs below this are exact.
+    ceiling: Key,
+    len: usize,
     stopped: Option<Reason>,
 }
 
@@ -38,8 +45,7 @@ pub fn distances_from<P: Puzzle>(
     sources: impl IntoIterator<Item = P::State>,
     limits: Limits,
 ) -> Result<Distances<'_, P>, Error> {
-    let context = context_for(puzzle, limits)?;
-    Ok(Distances::search(puzzle, sources, &mut Expander::without_symmetry(puzzle, &context), &context)?)
+    Ok(Distances::search(puzzle, &Vec::from_iter(sources), Way::Forward, &context_for(puzzle, limits)?)?)
 }
 
 /// The distance of every state to its nearest goal. The [`farthest`](Distances::farthest) is the hardest start.
@@ -60,100 +66,126 @@ pub fn distances_from<P: Puzzle>(
 pub fn distances_to_goals<P: Puzzle>(puzzle: &P, limits: Limits) -> Result<Distances<'_, P>, Error> {
     let context = context_for(puzzle, limits)?;
     let by_reverse = if_offered(puzzle.reverse(), |reverse| {
-        let (mut expander, goals) = (Expander::without_symmetry(puzzle, &context), reverse.goals());
+        let goals = reverse.goals();
         goals.iter().try_for_each(|goal| blame(goal, test_goal(puzzle.is_goal(goal), true)))?;
         // A limit is for the search to report.
         if let Err(fault @ Halt::Fault(_)) = backward::test_near(puzzle, starts_of(puzzle).iter(), false, &context) {
             return Err(fault);
         }
-        Distances::search(puzzle, goals, &mut Backwards(&mut expander), &context)
+        Distances::search(puzzle, &goals, Way::Backward, &context)
     });
-    Ok(Distances { is_backward: true, ..by_reverse.unwrap_or_else(|| by_turning(puzzle, &context))? })
+    Ok(by_reverse.unwrap_or_else(|| Distances::search(puzzle, &starts_of(puzzle), Way::Turned, &context))?)
 }
 
-fn by_turning<'a, P: Puzzle>(puzzle: &'a P, context: &Context) -> Result<Distances<'a, P>, Halt> {
-    let mut table = Table::new(puzzle, Indexing::CompactIds, &context);
-    let (len, stopped) = match turn(puzzle, &mut table, context) {
-        Ok(turned) => {
-            // Each state has counted as a node already.
-            let context = context.without_limit_on_nodes();
-            let mut expander = Expander::new(&turned, &context);
-            let found = Distances::search(&turned, turned.goals.iter().copied(), &mut expander, &context)?;
-            let own_id = |id| NodeId::at(*found.table.state(id) as usize);
-            for (id, node) in found.known() {
-                table.data_mut()[own_id(id).index()] = Node { parent: node.parent.map(own_id), cost: node.cost };
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    Forward,
+    Backward,
+    /// Back from the goals among all that the roots lead to.
+    Turned,
+}
+
+impl Found {
+    /// Dijkstra's search, to its end or to a limit. The roots may have met one already.
+    fn new(
+        registry: &mut AnyRegistry<'_>,
+        rooted: Result<(), Halt>,
+        way: Way,
+        context: &Context,
+    ) -> Result<Self, Halt> {
+        let (kind, space) = (registry.kind(), &mut Metered::new(registry, context));
+        let mut search = UniformCost::by_cost(kind, context);
+        let ended = rooted.and_then(|()| {
+            if way != Way::Turned {
+                space.direction = if way == Way::Forward { Direction::Forward } else { Direction::Backward };
+                return flood(&mut search, Vec::from_iter(space.registry.roots()), space, context.ceiling(kind));
             }
-            (found.len, found.stopped)
+            let mut turned = Turned::new(space)?;
+            search.paths.catch_up(turned.len())?;
+            flood(&mut search, turned.goals(), &mut turned, context.ceiling(kind))
+        });
+        let stopped = match ended {
+            Ok(()) => None,
+            Err(Halt::Stopped(reason)) => Some(reason),
+            Err(fault) => return Err(fault),
+        };
+        Ok(Self::of(search, stopped, kind, context))
+    }
+
+    fn of(search: UniformCost, stopped: Option<Reason>, kind: CostKind, context: &Context) -> Self {
+        // No state can be improved to below the least that was not expanded.
+        let least_left =
+            stopped.filter(|&reason| reason != Reason::Cost).map(|_| search.cut.or(search.least).unwrap_or(0));
+        let ceiling = least_left.map_or(Key::MAX, |least| kind.above(least)).min(context.ceiling(kind));
+        let mut found = Self { paths: search.paths, ceiling, len: 0, stopped };
+        found.len = found.known().count();
+        found
+    }
+
+    fn distance(&self, node: NodeId) -> Option<Key> {
+        Some(self.paths.cost(node)).filter(|&cost| cost < self.ceiling && node.index() < self.paths.parents().len())
+    }
+
+    fn known(&self) -> impl Iterator<Item = (NodeId, Key)> {
+        (0..self.paths.parents().len()).map(NodeId::at).filter_map(|node| Some((node, self.distance(node)?)))
+    }
+}
+
+fn flood(
+    search: &mut UniformCost,
+    roots: Vec<NodeId>,
+    space: &mut impl Space<Cost = Key>,
+    ceiling: Key,
+) -> Result<(), Halt> {
+    roots.into_iter().try_for_each(|root| search.paths.add_root(root, 0))?;
+    loop {
+        let least = search.open_arrivals(space)?;
+        // A way through a state that was cut might be cheaper than any that is left.
+        if search.cut.is_some_and(|cut| least != Some(cut)) {
+            return Err(Reason::Depth.into());
+        } else if least.is_none_or(|least| least >= ceiling) {
+            let is_beyond = |index| (ceiling..Key::MAX).contains(&search.paths.cost(NodeId::at(index)));
+            let has_left_out = ceiling < Key::MAX && (0..space.len()).any(is_beyond);
+            return if has_left_out { Err(Reason::Cost.into()) } else { Ok(()) };
         }
-        Err(Halt::Stopped(reason)) => {
-            table = Table::new(puzzle, Indexing::CompactIds, &context);
-            (0, Some(reason))
-        }
-        Err(fault) => return Err(fault),
-    };
-    Ok(Distances { puzzle, table, len, is_backward: true, stopped })
+        search.step(space, usize::MAX)?;
+    }
 }
 
 impl<'a, P: Puzzle> Distances<'a, P> {
-    /// Dijkstra's search, to its end or to a limit.
-    fn search(
-        puzzle: &'a P,
-        sources: impl IntoIterator<Item = P::State>,
-        space: &mut impl Space<State = P::State, Cost = P::Cost>,
-        context: &Context,
-    ) -> Result<Self, Halt> {
-        let (mut search, mut batch) = begin(puzzle, sources.into_iter().collect(), Order::Cost, context)?;
-        let stopped = loop {
-            match search.step(&mut Goalless::<_>(space), &mut batch, usize::MAX) {
-                // A way through a state that was cut might be cheaper than any that is left.
-                Ok(_) if search.cut.is_some_and(|cut| search.least != Some(cut)) => break Some(Reason::Depth),
-                Ok(true) => break search.frontier.too_dear.map(|_| Reason::Cost),
-                Ok(false) => {}
-                Err(Halt::Stopped(reason)) => break Some(reason),
-                Err(fault) => return Err(fault),
-            }
-        };
-        // No state can be improved to below the least that was not expanded.
-        let least_left = match stopped {
-            None | Some(Reason::Cost) => None,
-            Some(_) => Some(search.cut.or(search.least).map_or(P::Cost::ZERO, P::Cost::from_key)),
-        };
-        let ceiling = least_left.map_or(u64::MAX, key_above).min(context.cost_ceiling::<P::Cost>());
-        let (mut table, mut len) = (search.paths.into_table(), 0);
+    fn search(puzzle: &'a P, roots: &[P::State], way: Way, context: &Context) -> Result<Self, Halt> {
+        Sampler::visit_starts(puzzle, roots, Role::Forward, false)?;
+        let mut registry =
+            registry_for(puzzle, if way == Way::Turned { Evaluation::Goal } else { Evaluation::Nothing }, context);
+        let rooted = registry.add_roots(roots, context);
+        let (found, mut table) = (Found::new(&mut registry, rooted, way, context)?, registry.states.table);
         table.repair()?;
-        for node in table.data_mut() {
-            if node.cost.key() < ceiling {
-                len += 1;
-            } else {
-                node.cost = P::Cost::INFINITE;
-            }
-        }
-        Ok(Self { puzzle, table, len, is_backward: false, stopped })
+        Ok(Self { puzzle, table, found, is_backward: way != Way::Forward })
     }
 
     /// The limit that ended the search early, if any.
     pub fn stopped(&self) -> Option<Reason> {
-        self.stopped
+        self.found.stopped
     }
 
     /// How many states have a distance.
     pub fn len(&self) -> usize {
-        self.len
+        self.found.len
     }
 
     /// Whether none has.
     pub fn is_empty(&self) -> bool {
-        self.len == 0
+        self.len() == 0
     }
 
     /// The state's distance.
     pub fn get(&self, state: &P::State) -> Option<P::Cost> {
-        self.find(state).map(|(_, node)| node.cost)
+        self.find(state).map(|(_, distance)| distance)
     }
 
     /// The state that is one move nearer to a source on a cheapest route. A source has none.
     pub fn parent(&self, state: &P::State) -> Option<P::State> {
-        Some(self.table.state(self.find(state)?.1.parent?).into_owned())
+        Some(self.table.state(self.found.paths.parents()[self.find(state)?.0.index()]?).into_owned())
     }
 
     /// A cheapest route between the state and its nearest source, in the order of play: from a source to the state, or
@@ -163,7 +195,7 @@ impl<'a, P: Puzzle> Distances<'a, P> {
     ///
     /// If the puzzle's moves do not lead along it, because its `Reverse` is wrong. [`check`](crate::check::check) finds that.
     pub fn route_to(&self, state: &P::State) -> Option<Route<P::State, P::Move, P::Cost>> {
-        let mut states = self.table.route_to(self.find(state)?.0, |node| node.parent);
+        let mut states = self.table.route_to(self.find(state)?.0, |node| self.found.paths.parents()[node.index()]);
         if self.is_backward {
             states.reverse();
         }
@@ -173,21 +205,20 @@ impl<'a, P: Puzzle> Distances<'a, P> {
 
     /// Each state with its distance, in no particular order.
     pub fn iter(&self) -> impl Iterator<Item = (P::State, P::Cost)> {
-        self.known().map(|(id, node)| (self.table.state(id).into_owned(), node.cost))
+        self.found.known().map(|known| self.typed(known))
     }
 
     /// A state of the greatest distance, with that distance.
     pub fn farthest(&self) -> Option<(P::State, P::Cost)> {
-        let (id, node) = self.known().max_by_key(|(_, node)| node.cost.key())?;
-        Some((self.table.state(id).into_owned(), node.cost))
+        self.found.known().max_by_key(|&(_, distance)| distance).map(|known| self.typed(known))
     }
 
-    fn known(&self) -> impl Iterator<Item = (NodeId, Node<P::Cost>)> {
-        (0..).map(NodeId::at).zip(self.table.data().iter().copied()).filter(|(_, node)| node.cost < P::Cost::INFINITE)
+    fn typed(&self, (node, distance): (NodeId, Key)) -> (P::State, P::Cost) {
+        (self.table.state(node).into_owned(), P::Cost::from_key(distance))
     }
 
-    fn find(&self, state: &P::State) -> Option<(NodeId, Node<P::Cost>)> {
-        let id = self.table.find(state)?;
-        Some((id, self.table.data()[id.index()])).filter(|(_, node)| node.cost < P::Cost::INFINITE)
+    fn find(&self, state: &P::State) -> Option<(NodeId, P::Cost)> {
+        let node = self.table.find(state)?;
+        Some((node, P::Cost::from_key(self.found.distance(node)?)))
     }
 }

@@ -10,8 +10,8 @@
 mod by_cost;
 mod cheapest;
 mod distances;
-mod flood;
 mod reachable;
+mod setup;
 mod turned;
 
 pub use by_cost::routes_by_cost;

@@ -1,102 +1,79 @@
 //! A puzzle run backwards without its help: its reachable moves are listed first, and then turned round.
 
-use std::borrow::Cow;
+use crate::engine::{Halt, Memory};
+use crate::puzzle::Key;
+use crate::registry::{Budget, Edge, EdgeSink, Informed, Metered, NodeId, Parent, Space};
 
-use crate::engine::{Context, Halt, Memory};
-use crate::kernel::{Expander, Node, NodeId, Outbox, Role, Sampler, Table, reserve};
-use crate::puzzle::{Dense, starts_of};
-use crate::{Cost, Moves, Puzzle};
-
-/// A puzzle whose states are the indices of another's, and whose moves are that one's in reverse.
-pub(super) struct Turned<C> {
-    pub goals: Vec<u32>,
-    /// Where the moves into each state begin, and where the last one's end.
+/// The nodes of a registry, with their moves in reverse.
+pub(super) struct Turned<'s, 'r> {
+    forward: &'s mut Metered<'r>,
+    /// Where the moves into each node begin, and where the last one's end.
     bounds: Vec<usize>,
-    /// The state that each comes from, and its cost.
-    moves: Vec<(u32, C)>,
+    /// The node that each comes from, and its cost.
+    moves: Vec<(NodeId, Key)>,
     _memory: Memory,
 }
 
-/// Puts each state that can be reached from the starts, through goals too, into the empty `table`.
-pub(super) fn turn<P: Puzzle>(
-    puzzle: &P,
-    table: &mut Table<&P, Node<P::Cost>>,
-    context: &Context,
-) -> Result<Turned<P::Cost>, Halt> {
-    let (mut expander, mut batch) = (Expander::without_symmetry(puzzle, context), table.batch());
-    let starts = starts_of(puzzle);
-    Sampler::visit_starts(puzzle, &starts, Role::Forward, false)?;
-    for start in starts {
-        batch.send(table, Cow::Owned(start), Node { parent: None, cost: P::Cost::ZERO }, |_| true);
-    }
-    // Each move's target, source and cost.
-    let (mut edges, mut goals, mut next, mut sent) = (Vec::new(), Vec::new(), 0, 0);
-    let mut memory = context.memory();
-    while next < table.len() || !batch.is_empty() {
-        if next == table.len() || batch.size() > table.batch_size() {
+impl<'s, 'r> Turned<'s, 'r> {
+    /// Fills the registry with each state that can be reached from its roots, through goals too.
+    pub fn new(forward: &'s mut Metered<'r>) -> Result<Self, Halt> {
+        let (mut edges, mut parents, mut next, mut memory) = (Vec::new(), Vec::new(), 0, forward.context.memory());
+        while next < forward.len() {
+            let batch = next..forward.len().min(next + forward.batch_limit());
+            next = batch.end;
+            parents.clear();
+            parents.extend(batch.map(|index| Parent { node: NodeId::at(index), before: None, cost: 0 }));
+            forward.expand(&parents, &mut edges)?;
             // With room for the turned copy.
-            memory.set((edges.len() + sent) * (size_of::<(u32, u32, P::Cost)>() + size_of::<(u32, P::Cost)>()))?;
-            reserve(&mut edges, std::mem::take(&mut sent))?;
-            let unreached = |_| Node { parent: None, cost: P::Cost::INFINITE };
-            table.absorb(&mut batch, (0, &context), unreached, |_, (to, _), way: Node<P::Cost>| {
-                edges.extend(way.parent.map(|from| (to.index() as u32, from.index() as u32, way.cost)));
-            })?;
-            continue;
+            memory.set(2 * size_of_val(&edges[..]))?;
         }
-        let (id, state) = (NodeId::at(next), table.state(NodeId::at(next)));
-        goals.extend(puzzle.is_goal(&state).then_some(next as u32));
-        expander.expand(&state, P::Cost::ZERO, |_, child, cost| {
-            batch.send(table, child, Node { parent: Some(id), cost }, |_| true);
-            sent += 1;
-        })?;
-        next += 1;
+
+        // A counting sort by child.
+        let mut bounds = vec![0; forward.len() + 1];
+        edges.iter().for_each(|edge| bounds[edge.child.index()] += 1);
+        (1..bounds.len()).for_each(|node| bounds[node] += bounds[node - 1]);
+        let mut moves = vec![(NodeId::at(0), 0); edges.len()];
+        for Edge { parent, child, cost } in edges {
+            forward.check()?;
+            bounds[child.index()] -= 1;
+            moves[bounds[child.index()]] = (parent, cost);
+        }
+        memory.set(size_of_val(&moves[..]) + size_of_val(&bounds[..]))?;
+        Ok(Self { forward, bounds, moves, _memory: memory })
     }
 
-    // A counting sort by target.
-    let mut bounds = vec![0; table.len() + 1];
-    edges.iter().for_each(|&(to, ..)| bounds[to as usize] += 1);
-    (1..bounds.len()).for_each(|state| bounds[state] += bounds[state - 1]);
-    let mut moves = vec![(0, P::Cost::ZERO); edges.len()];
-    for (to, from, cost) in edges {
-        expander.check()?;
-        bounds[to as usize] -= 1;
-        moves[bounds[to as usize]] = (from, cost);
+    pub fn goals(&self) -> Vec<NodeId> {
+        self.forward.registry.goals().to_vec()
     }
-    memory.set(size_of_val(&moves[..]) + size_of_val(&bounds[..]))?;
-    Ok(Turned { goals, bounds, moves, _memory: memory })
 }
 
-impl<C: Cost> Puzzle for Turned<C> {
-    type State = u32;
-    /// The sort key of its cost.
-    type Move = u64;
-    type Cost = C;
+impl Space for Turned<'_, '_> {
+    type Cost = Key;
 
-    fn start(&self) -> u32 {
-        0
+    fn budget(&self) -> impl Budget {
+        self.forward.context
     }
-    #[inline(always)]
-    fn moves(&self, &state: &u32, out: &mut impl Moves<u64, u32>) {
-        for &(from, cost) in &self.moves[self.bounds[state as usize]..self.bounds[state as usize + 1]] {
-            out.add(cost.key(), from);
-        }
+
+    fn len(&self) -> usize {
+        self.forward.len()
     }
-    fn is_goal(&self, _: &u32) -> bool {
+
+    fn is_goal(&mut self, _: NodeId) -> bool {
         false
     }
-    fn cost(&self, _: &u32, &key: &u64, _: &u32) -> C {
-        C::from_key(key)
-    }
-    fn dense(&self) -> Option<&impl Dense<u32>> {
-        Some(self)
-    }
-}
 
-impl<C: Cost> Dense<u32> for Turned<C> {
-    fn index_count(&self) -> usize {
-        self.bounds.len() - 1
+    fn batch_limit(&self) -> usize {
+        64
     }
-    fn index(&self, &state: &u32) -> usize {
-        state as usize
+
+    /// Each state has counted as a node already.
+    fn expand(&mut self, parents: &[Parent<Key>], sink: &mut impl EdgeSink<Key>) -> Result<(), Halt> {
+        for &Parent { node: parent, cost: so_far, .. } in parents {
+            self.forward.check()?;
+            for &(child, cost) in &self.moves[self.bounds[parent.index()]..self.bounds[parent.index() + 1]] {
+                sink.add(Edge { parent, child, cost: self.forward.sum(so_far, cost)? })?;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,6 +1,7 @@
 //! How a search divides its memory.
 
-use crate::engine::{Context, spare_bytes};
+use crate::engine::Context;
+use crate::machine::spare_bytes;
 
 /// What the code and the stacks may add to a process.
 const OVERHEAD: usize = 2 << 20;

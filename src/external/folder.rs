@@ -17,8 +17,8 @@ use super::position::Position;
 use super::rules::Rules;
 use super::store::Store;
 use super::team::{Team, guarded};
-use crate::engine::storage::unless_unsupported;
 use crate::engine::{Error, Halt, Reason};
+use crate::machine::storage::unless_unsupported;
 
 const MANIFEST: &str = "puzzle-search.manifest";
 const NEXT: &str = "puzzle-search.next";

@@ -30,12 +30,14 @@ pub(super) fn launch(
         Store::new(Budget::new(context, threads, peers, neighbours), files, rules.traits().width, context.memory())
     };
     #[cfg(feature = "cluster")]
-    if let Some(cluster) = super::cluster::Cluster::of(context) {
+    if let Some(cluster) = context.site().and_then(|site| site.cluster.as_ref()).filter(|cluster| cluster.size() > 1) {
         let (rank, size) = (cluster.rank(), cluster.size());
         let store = new_store(rank, size - 1, cluster.neighbours());
         context.share_nodes(size as u64);
-        return cluster.join(&store, context, &mut |peers| {
-            run(rules, (&store, work_dir), Team { rank, size, peers: Some(peers), context }, prove, tally)
+        return cluster.join(context.cancel(), |sockets, names, timeout| {
+            super::cluster::run(sockets, (names, rank, timeout), &store, &mut |peers| {
+                run(rules, (&store, work_dir), Team { rank, size, peers: Some(peers), context }, prove, tally)
+            })
         });
     }
     run(rules, (&new_store(0, 0, 1), work_dir), Team { rank: 0, size: 1, peers: None, context }, prove, tally)
@@ -91,7 +93,7 @@ fn add_up_effort(team: Team<'_>, before: Effort) -> Result<(), Halt> {
     let own = team.context.effort();
     let all = team.agree(Ok((own.expanded - before.expanded, own.generated - before.generated, own.disk_bytes)))?;
     for (_, (expanded, generated, disk_bytes)) in all.into_iter().enumerate().filter(|&(rank, _)| rank != team.rank) {
-        team.context.add_others_work(expanded, generated);
+        team.context.book(expanded, generated, 0);
         team.context.gauge().peak_bytes.fetch_max(disk_bytes, Relaxed);
     }
     Ok(())

@@ -36,7 +36,7 @@ mod search;
 mod typed;
 
 #[cfg(feature = "cluster")]
-pub use cluster::Cluster;
+pub use crate::engine::Cluster;
 pub(crate) use folder::has_checkpoint;
 pub(crate) use identity::must_be_identifiable;
 pub(crate) use rules::Method;

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::packed::Packed;
 use crate::engine::{Context, Error, Halt};
 use crate::heuristics::Estimator;
-use crate::kernel::{Expander, Role};
 use crate::puzzle::{Arithmetic, Fingerprint, Packing, canonical, for_each_predecessor, if_offered};
+use crate::registry::{Expander, Role};
 use crate::{Cost, Puzzle};
 
 /// Children are handed over once they take this many bytes, so that they are still in the cache.

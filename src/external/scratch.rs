@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-use crate::engine::storage::is_in_memory;
+use crate::machine::storage::is_in_memory;
 
 /// A file with no name, on a disk, and its folder. That is the system's temporary folder, unless that is in memory.
 pub(super) fn temporary_file() -> (PathBuf, io::Result<File>) {

@@ -7,8 +7,8 @@ use super::search::Prove;
 use crate::Puzzle;
 use crate::engine::{Context, Effort, Error, Halt, Reason, planner_misfit};
 use crate::heuristics::Estimator;
-use crate::kernel::{Role, Sampler};
 use crate::puzzle::{Packing, if_offered, starts_of};
+use crate::registry::{Role, Sampler};
 
 /// What [`Solver::count`](crate::Solver::count) found.
 #[derive(Clone, Debug, PartialEq, Eq)]

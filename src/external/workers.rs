@@ -16,7 +16,7 @@ use super::rules::{Bucket, Children, Expand, Rules};
 use super::store::{Run, Store};
 use super::team::Team;
 use crate::engine::{Context, Halt, Meter};
-use crate::kernel::in_rounds;
+use crate::registry::in_rounds;
 
 /// Fewer states than this do not repay starting threads.
 const SHARED_STATES: usize = 16_384;

@@ -10,8 +10,9 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use crate::engine::{Context, Halt, Setup, catch_panic, must_have_clock, must_have_room};
-use crate::kernel::{Role, Sampler, Store};
+use crate::kernel::Store;
 use crate::puzzle::{for_each_move, starts_of};
+use crate::registry::{Role, Sampler};
 use crate::{Error, Limits, Puzzle, Reason};
 
 /// The states that a puzzle can reach. No symmetry is applied.

@@ -2,13 +2,13 @@
 
 use super::flood::flood;
 use super::groups::Alphabet;
-use super::placements::{MOST_TABLES, Placements, Places, Predecessors, Scheme};
-use super::signatures::BYTES_A_STATE;
-use super::tables::{Database, Kind, Tables};
+use super::placements::Predecessors;
 use crate::contracts::Projection;
-use crate::engine::{Context, Error, Halt, Setup, catch_panic, must_have_clock, spare_bytes};
-use crate::kernel::{Role, Sampler, backward};
+use crate::engine::{Context, Error, Halt, Setup, catch_panic, must_have_clock};
+use crate::machine::spare_bytes;
 use crate::puzzle::{Abstraction, Dice, Labels, MoveSink, Reverse, for_each_predecessor, if_offered};
+use crate::registry::{Role, Sampler, backward};
+use crate::tables::{BYTES_A_STATE, Database, Kind, MOST_TABLES, Placements, Places, Scheme, Tables};
 use crate::{Cost, Limits, Puzzle};
 
 /// The most states in a table unless the user says otherwise, which takes some seconds to build.
@@ -38,7 +38,7 @@ impl Tables {
         let context = Context::for_puzzle(puzzle, Setup { limits, ..Setup::default() });
         let build = || {
             let lack = || Error::BadOption("derived tables need a puzzle with the `Reverse` capability".to_owned());
-            let builder = Builder::new(puzzle).ok_or_else(lack)?;
+            let builder = Builder::new(puzzle, 0).ok_or_else(lack)?;
             Ok(builder.build(&builder.plan(states, &context), &context)?.0)
         };
         catch_panic(build).flatten()
@@ -50,12 +50,14 @@ pub(super) struct Builder<'a, P: Puzzle> {
     pub goals: Vec<P::State>,
     /// Those that the library chose, if the puzzle has no patterns of its own.
     alphabet: Option<Alphabet>,
+    /// The most that build a table. 0 means every core.
+    threads: usize,
 }
 
 impl<'a, P: Puzzle> Builder<'a, P> {
     /// `None` without [`Reverse`].
-    pub fn new(puzzle: &'a P) -> Option<Self> {
-        let mut builder = Self { puzzle, goals: puzzle.reverse()?.goals(), alphabet: None };
+    pub fn new(puzzle: &'a P, threads: usize) -> Option<Self> {
+        let mut builder = Self { puzzle, goals: puzzle.reverse()?.goals(), alphabet: None, threads };
         if let Some(goal) = builder.goals.first().filter(|_| builder.pattern_count() == 0) {
             builder.alphabet = if_offered(puzzle.labels(), |labels| {
                 let moved = builder.predecessors(goal);
@@ -134,7 +136,7 @@ impl<'a, P: Puzzle> Builder<'a, P> {
         let (count, mut memory) = (projections.len(), context.memory());
         let (mut databases, mut is_cut) = (Vec::new(), false);
         for (number, projection) in projections.into_iter().enumerate() {
-            let flooded = context.preparation((number, count), plan.states, |context| {
+            let flooded = context.preparation((number, count), (plan.states, self.threads), |context| {
                 flood(self.puzzle, (&self.goals, &projection), states, context)
             })?;
             is_cut |= flooded.is_cut;
@@ -149,7 +151,7 @@ impl<'a, P: Puzzle> Builder<'a, P> {
     fn group_size(&self, alphabet: &Alphabet, states: usize, context: &Context) -> Result<usize, Halt> {
         let (mut size, mut last) = (1, 1.0);
         while size + 1 < alphabet.len() {
-            let tried = context.preparation((0, 8), 0, |context| {
+            let tried = context.preparation((0, 8), (0, self.threads), |context| {
                 flood(self.puzzle, (&self.goals, &alphabet.merges(size)[0]), states, context)
             })?;
             let found = tried.distances.len as f64;
@@ -184,7 +186,9 @@ impl<'a, P: Puzzle> Builder<'a, P> {
                 })
             };
             let search = |context: &Context| known.search(&goals, &predecessors, context);
-            let Some((table, was_cut)) = context.preparation((number, count), states, search)? else { return Ok(None) };
+            let Some((table, was_cut)) = context.preparation((number, count), (states, self.threads), search)? else {
+                return Ok(None);
+            };
             is_cut |= was_cut;
             memory.adopt(table.len())?;
             placements.tables.push(table);

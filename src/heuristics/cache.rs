@@ -8,13 +8,11 @@ use crc32fast::Hasher;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::build::{Built, Plan};
-use super::placements::Placements;
-use super::signatures::Signatures;
-use super::tables::{Database, Kind, Tables};
 use crate::contracts::Projection;
 use crate::engine::{Cache, Context, Halt, Memory, Stopwatch};
-use crate::kernel::prefer_huge_pages;
+use crate::machine::prefer_huge_pages;
 use crate::puzzle::Fingerprint;
+use crate::tables::{Database, Kind, Placements, Signatures, Tables};
 
 /// The last byte is the format's version.
 const MAGIC: &[u8] = b"PSDERIV\x01";

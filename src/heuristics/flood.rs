@@ -1,25 +1,20 @@
-//! Dijkstra's search back from the goals over projected states, on every core.
+//! A table of distances by hash: Dijkstra's search back from the goals, over projected states.
 //!
-//! The *level* is the least distance of any state that is open or in the mail. Every nearer state has its exact distance,
-//! so the search may stop in any round. Once the table is full no more children are sent, but their distances are still
-//! noted. The least of those is then a bound on all that is missing, which is one move better than the level.
+//! Every state that is nearer than the least open one has its exact distance, so the search may stop at any step. Once the
+//! table is full, moves are only priced. The least distance that they lead to is then a bound on all that is missing, which
+//! is one move better.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use super::signatures::{BYTES_A_STATE, Signatures};
 use crate::contracts::Projection;
-use crate::engine::{Context, Halt, add_cost};
-use crate::kernel::{
-    Expander, Indexing, Mailbox, NodeId, Outbox, Post, Shard, Table, Values, hash_of, in_rounds, shard_count,
-};
-use crate::{Cost, Puzzle, Reason};
-
-/// A smaller table is not worth starting threads for.
-const SMALLEST_SHARED: usize = 20_000;
-/// What an open state takes in the lists, at a guess.
-const OPEN_BYTES: usize = 16;
+use crate::engine::{Context, Halt};
+use crate::machine::hash_of;
+use crate::puzzle::{Key, MoveSink, Reverse};
+use crate::registry::{AnyRegistry, Evaluation, Metered, NodeId, Options, Registry};
+use crate::search::{Costs, UniformCost};
+use crate::tables::{BYTES_A_STATE, Signatures};
+use crate::{Cost, Moves, Puzzle, Reason};
 
 pub(super) struct Flooded {
     pub distances: Signatures,
@@ -29,28 +24,6 @@ pub(super) struct Flooded {
     pub is_cut: bool,
 }
 
-/// What the shards are told before a round.
-#[derive(Clone, Copy)]
-struct Orders {
-    level: f64,
-    /// States nearer than this are expanded too, since no move that has been seen could improve them.
-    horizon: f64,
-    is_full: bool,
-}
-
-struct Part<'a, P: Puzzle> {
-    table: Table<Values<P::State>, f64>,
-    /// By the bits of the distance.
-    open: BTreeMap<u64, Vec<NodeId>>,
-    expander: Expander<'a, P>,
-    orders: Orders,
-    least_sent: f64,
-    least_dropped: f64,
-    /// The least that a move has cost, of those that cost anything.
-    least_step: f64,
-    is_additive: bool,
-}
-
 /// The distances of about `most_states` projections, the nearest to the `goals`.
 pub(super) fn flood<P: Puzzle>(
     puzzle: &P,
@@ -58,144 +31,96 @@ pub(super) fn flood<P: Puzzle>(
     most_states: usize,
     context: &Context,
 ) -> Result<Flooded, Halt> {
-    let count = if most_states < context.threshold(SMALLEST_SHARED) { 1 } else { shard_count(0) };
-    let mut orders = Orders { level: 0.0, horizon: 0.0, is_full: false };
-    let shard = |number| Shard {
-        search: Part {
-            table: Table::shard(Values::new(), Indexing::Ids, count, &context),
-            open: BTreeMap::new(),
-            expander: Expander::of_projections(puzzle, context),
-            orders,
-            least_sent: f64::INFINITY,
-            least_dropped: f64::INFINITY,
-            least_step: f64::INFINITY,
-            is_additive: true,
-        },
-        mailbox: Mailbox::new(number, count),
-    };
-    let (mut shards, mut post): (Vec<_>, _) = ((0..count).map(shard).collect(), Post::new(context));
-    let Shard { search: first, mailbox } = &mut shards[0];
-    for goal in goals {
-        mailbox.send(&first.table, Cow::Owned(projection.apply(puzzle, goal)), 0.0, |_| true);
-    }
-    post.deliver(&mut shards.iter_mut().collect::<Vec<_>>())?;
-
-    let mut radius = 0.0;
-    let ended = in_rounds(
-        &mut shards,
-        |shard| shard.search.work(projection, &mut shard.mailbox, context),
-        |shards| {
-            let least = |of: &dyn Fn(&Part<'_, P>) -> f64| {
-                shards.iter().map(|shard| of(&shard.search)).fold(f64::INFINITY, f64::min)
-            };
-            let (level, dropped) = (least(&|part| part.least_waiting()), least(&|part| part.least_dropped));
-            radius = level.min(dropped);
-            if level >= dropped {
-                return Ok(ControlFlow::Break(()));
-            }
-            let step = Some(least(&|part| part.least_step)).filter(|step| step.is_finite()).unwrap_or(0.0);
-            let is_full = shards.iter().map(|shard| shard.search.table.len()).sum::<usize>() > most_states;
-            orders = Orders { level, horizon: level + step, is_full };
-            shards.iter_mut().for_each(|shard| shard.search.orders = orders);
-            post.deliver(shards)?;
-            Ok(ControlFlow::Continue(()))
-        },
-    );
+    let projected = Projected { puzzle, projection, is_additive: AtomicBool::new(true) };
+    let mut registry = Registry::new(&projected, Options { threads: 0, ..Options::new(Evaluation::Nothing) }, context);
+    let goals = Vec::from_iter(goals.iter().map(|goal| projection.apply(puzzle, goal)));
+    let (kind, mut radius) = (registry.kind().exact(), 0);
+    let mut search = UniformCost::by_cost(kind, context);
+    let ended = registry
+        .add_roots(&goals, context)
+        .and_then(|()| fill(&mut search, &mut registry, most_states, &mut radius, context));
     if let Err(Halt::Fault(_) | Halt::Stopped(Reason::Cancelled)) = ended {
         ended.clone()?;
     }
 
-    let is_additive = shards.iter().all(|shard| shard.search.is_additive);
-    let tables: Vec<_> = shards.into_iter().map(|shard| shard.search.table.into_parts()).collect();
-    let near = || tables.iter().flat_map(|(states, data)| states.iter().zip(data)).filter(|entry| *entry.1 < radius);
-    let count = near().count();
-    let (mut held, mut coming) = (context.memory(), context.memory());
-    held.adopt(count * size_of::<(P::State, f64)>())?;
-    coming.set(count * BYTES_A_STATE)?;
-    let mut distances = Signatures::new(count, radius);
-    near().for_each(|(state, &distance)| distances.insert(hash_of(state), distance));
-    Ok(Flooded { distances, is_additive, is_cut: ended.is_err() })
+    let costs = search.paths.into_costs();
+    drop(search.frontier);
+    let near = || (0..registry.len()).map(NodeId::at).filter(|&node| costs.get(node) < radius);
+    let (count, mut memory) = (near().count(), context.memory());
+    memory.set(count * BYTES_A_STATE)?;
+    let mut distances = Signatures::new(count, kind.to_f64(radius));
+    near()
+        .for_each(|node| distances.insert(hash_of(&*registry.states.table.state(node)), kind.to_f64(costs.get(node))));
+    Ok(Flooded { distances, is_additive: projected.is_additive.load(Relaxed), is_cut: ended.is_err() })
 }
 
-impl<P: Puzzle> Part<'_, P> {
-    /// The least distance that is open here, or on its way from here.
-    fn least_waiting(&self) -> f64 {
-        self.open.keys().next().map_or(f64::INFINITY, |&bits| f64::from_bits(bits)).min(self.least_sent)
+/// Keeps `radius` at the distance below which the search has every state.
+fn fill(
+    search: &mut UniformCost,
+    registry: &mut AnyRegistry<'_>,
+    most_states: usize,
+    radius: &mut Key,
+    context: &Context,
+) -> Result<(), Halt> {
+    registry.roots().try_for_each(|root| search.paths.add_root(root, 0))?;
+    let space = &mut Metered::new(registry, context);
+    loop {
+        let level = search.open_arrivals(space)?.unwrap_or(Key::MAX);
+        let (dropped, known) = (space.registry.costs().map_or(Key::MAX, |(least, _)| least), space.registry.len());
+        *radius = level.min(dropped);
+        if level >= dropped {
+            return Ok(());
+        }
+        space.only_prices = known > most_states;
+        search.step(space, usize::MAX)?;
+        context.add_built((space.registry.len() - known) as u64);
+    }
+}
+
+/// A puzzle whose states are another's projections, and whose moves are that one's in reverse. It has no capabilities, since
+/// projections keep none of the contracts of real states.
+struct Projected<'a, P> {
+    puzzle: &'a P,
+    projection: &'a Projection,
+    is_additive: AtomicBool,
+}
+
+impl<P: Puzzle> Puzzle for Projected<'_, P> {
+    type State = P::State;
+    /// The bits of its cost.
+    type Move = u64;
+    /// A distance may be more than the puzzle's own type holds.
+    type Cost = f64;
+
+    fn start(&self) -> P::State {
+        self.puzzle.start()
     }
 
-    fn work(
-        &mut self,
-        projection: &Projection,
-        mailbox: &mut Mailbox<P::State, f64>,
-        context: &Context,
-    ) -> Result<(), Halt> {
-        let (puzzle, known) = (self.expander.puzzle(), self.table.len());
-        for batch in mailbox.received() {
-            self.table.absorb(
-                batch,
-                (0, &context),
-                |_| f64::INFINITY,
-                |table, (id, is_new), distance| {
-                    if is_new {
-                        table.count_bytes(OPEN_BYTES + puzzle.heap_bytes(&table.state(id)));
-                    }
-                    if distance < table.data()[id.index()] {
-                        table.data_mut()[id.index()] = distance;
-                        self.open.entry(distance.to_bits()).or_default().push(id);
-                    }
-                },
-            )?;
-        }
-        context.add_built((self.table.len() - known) as u64);
-        context.check()?;
-
-        self.least_sent = f64::INFINITY;
-        let Some(most_bytes) = mailbox.round_size() else { return Ok(()) };
-        while mailbox.size() <= most_bytes
-            && let Some(mut nearest) = self.open.first_entry()
-            && let distance = f64::from_bits(*nearest.key())
-            && (distance <= self.orders.level || distance < self.orders.horizon)
-        {
-            match nearest.get_mut().pop() {
-                Some(id) if self.table.data()[id.index()] == distance => self.expand(id, projection, mailbox)?,
-                Some(_) => {}
-                None => drop(nearest.remove()),
-            }
-        }
-        Ok(())
-    }
-
-    fn expand(
-        &mut self,
-        id: NodeId,
-        projection: &Projection,
-        mailbox: &mut Mailbox<P::State, f64>,
-    ) -> Result<(), Halt> {
-        let (puzzle, state, so_far) = (self.expander.puzzle(), self.table.state(id), self.table.data()[id.index()]);
-        let mut refused = Ok(P::Cost::ZERO);
-        self.expander.expand_backwards(&state, P::Cost::ZERO, |mv, previous, cost| {
+    #[inline(always)]
+    fn moves(&self, state: &P::State, out: &mut impl Moves<u64, P::State>) {
+        let Self { puzzle, projection, .. } = *self;
+        let project = |mv, previous: Cow<'_, P::State>| {
             let projected = projection.apply(puzzle, &previous);
-            if projected == *state {
-                return;
+            if projected != *state {
+                let share = projection.share(puzzle, &previous, &mv, state);
+                if share.is_none() && self.is_additive.load(Relaxed) {
+                    self.is_additive.store(false, Relaxed);
+                }
+                out.add(share.unwrap_or_else(|| puzzle.cost(&previous, &mv, state)).to_f64().to_bits(), projected);
             }
-            let share = projection.share(puzzle, &previous, &mv, &state);
-            if let Some(bad) = share.filter(|&share| P::Cost::ZERO.plus(share).is_none()) {
-                refused = add_cost(P::Cost::ZERO, bad, &*state);
-                return;
-            }
-            self.is_additive &= share.is_some();
-            let step = share.unwrap_or(cost).to_f64();
-            if step > 0.0 {
-                self.least_step = self.least_step.min(step);
-            }
-            let distance = (so_far + step).min(f64::MAX);
-            if self.orders.is_full {
-                self.least_dropped = self.least_dropped.min(distance);
-            } else {
-                self.least_sent = self.least_sent.min(distance);
-                mailbox.send(&self.table, Cow::Owned(projected), distance, |_| true);
-            }
-        })?;
-        refused.map(drop)
+        };
+        puzzle.reverse().inspect(|reverse| reverse.predecessors(state, &mut MoveSink(project)));
+    }
+
+    fn is_goal(&self, _: &P::State) -> bool {
+        false
+    }
+
+    fn cost(&self, _: &P::State, &bits: &u64, _: &P::State) -> f64 {
+        f64::from_bits(bits)
+    }
+
+    fn heap_bytes(&self, state: &P::State) -> usize {
+        self.puzzle.heap_bytes(state)
     }
 }

@@ -1,8 +1,8 @@
 //! Chooses which labels each pattern keeps. Labels that are neighbours in the goal stay together, since they get in each
 //! other's way the most.
 
-use super::placements::{Digit, MOST_TABLES, Scheme};
 use crate::contracts::Projection;
+use crate::tables::{Digit, MOST_TABLES, Scheme};
 
 /// An array may have this many entries for each state that it holds. The rest put two labels on one square.
 const SPARSEST: f64 = 12.0;

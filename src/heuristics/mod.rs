@@ -14,17 +14,15 @@
 mod build;
 #[cfg(feature = "cache")]
 mod cache;
-mod estimator;
 mod flood;
 mod groups;
+mod guidance;
 mod placements;
-mod signatures;
 mod supply;
-mod tables;
 
 pub(crate) use build::DEFAULT_STATES;
-pub use estimator::Estimator;
-pub(crate) use estimator::Guidance;
-pub(crate) use placements::Places;
+pub(crate) use guidance::Guidance;
 pub(crate) use supply::Supply;
-pub use tables::Tables;
+
+pub use crate::registry::Estimator;
+pub use crate::tables::Tables;

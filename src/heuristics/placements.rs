@@ -1,116 +1,24 @@
-//! Pattern databases as arrays, for labels that each lie on one square. An entry's index has a digit for each label that the
-//! table keeps, which says where that label lies.
+//! Fills a pattern database that is an array.
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use crate::Reason;
 use crate::engine::{Context, Error, Halt, Meter};
-use crate::kernel::{in_rounds, prefer_huge_pages, prefetch, thread_count};
+use crate::machine::{prefer_huge_pages, prefetch};
+use crate::registry::{in_rounds, thread_count};
+use crate::tables::{Digit, MOST_TABLES, Placements, Places, UNREACHED};
 
-/// One sum gives the indices in this many tables at once.
-pub(super) const MOST_TABLES: usize = 4;
-const UNREACHED: u8 = u8::MAX;
 /// A thread takes this many words of the frontier at a time.
 const WORDS_A_TASK: usize = 256;
-
-/// A state's index in each table.
-pub(crate) type Places = [u32; MOST_TABLES];
-
-/// A label that a table keeps, and the squares on which it can lie.
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub(super) struct Digit {
-    pub label: u8,
-    pub squares: Vec<u8>,
-}
-
-/// Which labels each table keeps.
-#[derive(Clone, Debug, PartialEq, Hash)]
-pub(super) struct Scheme {
-    pub squares: usize,
-    /// For each table, its digits from the lowest, and the label that stands for all the others.
-    pub groups: Vec<(Vec<Digit>, u8)>,
-}
-
-impl Scheme {
-    /// The length of each table.
-    pub fn lengths(&self) -> impl Iterator<Item = usize> {
-        self.groups.iter().map(|(digits, _)| digits.iter().map(|digit| digit.squares.len()).product())
-    }
-
-    /// The most that one of the tables can hold.
-    pub fn most_states(&self) -> u64 {
-        self.groups.iter().map(|(digits, _)| Self::arrangements(digits) as u64).max().unwrap_or(0)
-    }
-
-    /// How many entries of a table a search can reach at most, since no two labels share a square.
-    pub fn arrangements(digits: &[Digit]) -> f64 {
-        let free = |place: usize| {
-            let taken = digits[..place].iter().filter(|other| other.squares == digits[place].squares).count();
-            digits[place].squares.len().saturating_sub(taken) as f64
-        };
-        (0..digits.len()).map(free).product()
-    }
-}
 
 /// Appends the places of each predecessor of these labels. Returns false if a move does not cost 1.
 pub(super) type Predecessors<'a> = dyn FnMut(&[u8], &mut Vec<Places>) -> bool + 'a;
 
-#[derive(Debug, PartialEq)]
-pub(super) struct Placements {
-    pub scheme: Scheme,
-    /// What each label on each square adds to the indices. A square has a row of `stride` labels.
-    weights: Vec<Places>,
-    stride: usize,
-    /// The fewest moves to a goal, by index.
-    pub tables: Vec<Vec<u8>>,
-}
-
 impl Placements {
-    /// With no tables yet.
-    pub fn new(scheme: Scheme) -> Self {
-        let digits = || scheme.groups.iter().flat_map(|(digits, _)| digits);
-        let stride = digits().map(|digit| usize::from(digit.label) + 1).max().unwrap_or(1);
-        let mut weights = vec![Places::default(); scheme.squares * stride];
-        for (table, (digits, _)) in scheme.groups.iter().enumerate() {
-            let mut unit = 1;
-            for Digit { label, squares } in digits {
-                for (&square, value) in squares.iter().zip(0..) {
-                    weights[usize::from(square) * stride + usize::from(*label)][table] = value * unit;
-                }
-                unit *= squares.len() as u32;
-            }
-        }
-        Self { scheme, weights, stride, tables: Vec::new() }
-    }
-
-    #[inline(always)]
-    pub fn places(&self, labels: &[u8]) -> Places {
-        let (mut sum, mut rows) = (Places::default(), &self.weights[..]);
-        for &label in labels {
-            let Some((row, rest)) = rows.split_at_checked(self.stride) else { break };
-            let weights = row.get(usize::from(label)).unwrap_or(&[0; MOST_TABLES]);
-            sum = std::array::from_fn(|table| sum[table].wrapping_add(weights[table]));
-            rows = rest;
-        }
-        sum
-    }
-
-    #[inline(always)]
-    pub fn prefetch(&self, places: Places) {
-        self.tables.iter().zip(places).for_each(|(table, place)| prefetch(table, place as usize));
-    }
-
-    /// The largest of the entries, or `None` if no goal can be reached.
-    #[inline(always)]
-    pub fn get(&self, places: Places) -> Option<u8> {
-        let entry = |(table, place): (&Vec<u8>, u32)| table.get(place as usize).copied().unwrap_or(0);
-        Some(self.tables.iter().zip(places).map(entry).fold(0, u8::max)).filter(|&moves| moves != UNREACHED)
-    }
-
     /// Fills the next table by a breadth-first search back from the `goals`, on every core. Each thread gets its own
     /// `predecessors`. Gives `None` if a move does not cost 1, and otherwise the table and whether a limit cut it short.
-    pub fn search<'a>(
+    pub(super) fn search<'a>(
         &self,
         goals: &[Places],
         predecessors: &(dyn Fn() -> Box<Predecessors<'a>> + Sync),
@@ -133,7 +41,7 @@ impl Placements {
             has_other_cost: AtomicBool::new(false),
         };
         layer.reach(goals)?;
-        let threads = if words > context.threshold(WORDS_A_TASK) { thread_count(0) } else { 1 };
+        let threads = if words > context.threshold(WORDS_A_TASK) { thread_count(context.threads(0)) } else { 1 };
         let (mut depth, mut is_whole, mut entered) = (0, false, vec![0; words]);
         let ended = in_rounds(
             &mut vec![(); threads],

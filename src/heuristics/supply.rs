@@ -3,22 +3,13 @@
 use std::sync::Arc;
 
 use super::build::{Builder, Plan};
-use super::estimator::Guidance;
-use super::tables::Tables;
+use super::guidance::Guidance;
 use crate::contracts::Projection;
-use crate::engine::{Context, Halt};
-use crate::kernel::backward;
+use crate::engine::{Context, Halt, Kept};
 use crate::puzzle::{Fingerprint, if_offered};
+use crate::registry::backward;
+use crate::tables::Tables;
 use crate::{Cost, Puzzle};
-
-/// What a batch keeps on its shelf.
-struct Kept {
-    fingerprint: Fingerprint,
-    /// The tables, after the size that was asked for.
-    tables: Option<(u64, Arc<Tables>)>,
-    /// What its searches have done, in the caller's own units.
-    work: u64,
-}
 
 pub(crate) struct Supply<'a, P: Puzzle> {
     builder: Builder<'a, P>,
@@ -28,35 +19,33 @@ pub(crate) struct Supply<'a, P: Puzzle> {
 }
 
 impl<'a, P: Puzzle> Supply<'a, P> {
-    /// `None` without `Reverse`. It clears the shelf of another puzzle's tables.
-    pub fn new(puzzle: &'a P, context: &'a Context) -> Option<Self> {
-        let builder = if_offered(puzzle.reverse(), |_| Builder::new(puzzle))??;
-        let shelf = context.shelf();
-        let fingerprint = shelf.and_then(|_| puzzle.fingerprint()).map(|given| with_sample(given, &builder));
-        if let Some(mut kept) = shelf.map(|shelf| shelf.lock())
-            && kept.as_ref().and_then(|kept| kept.downcast_ref()).map(|kept: &Kept| &kept.fingerprint)
-                != fingerprint.as_ref()
+    /// `None` without `Reverse`. It drops any tables that were kept for another puzzle.
+    pub fn new(puzzle: &'a P, threads: usize, context: &'a Context) -> Option<Self> {
+        let builder = if_offered(puzzle.reverse(), |_| Builder::new(puzzle, threads))??;
+        let shared = context.shared_tables();
+        let fingerprint = shared.and_then(|_| puzzle.fingerprint()).map(|given| with_sample(given, &builder));
+        if let Some(mut kept) = shared.map(|shared| shared.lock())
+            && kept.as_ref().map(|kept| &kept.fingerprint) != fingerprint.as_ref()
         {
-            *kept = fingerprint.clone().map(|fingerprint| Box::new(Kept { fingerprint, tables: None, work: 0 }) as _);
+            *kept = fingerprint.clone().map(|fingerprint| Kept { fingerprint, tables: None, work: 0 });
         }
         Some(Self { builder, context, fingerprint })
     }
 
-    /// Another thread's puzzle may have taken the shelf since.
-    fn on_shelf<T>(&self, action: impl FnOnce(&mut Kept) -> T) -> Option<T> {
-        let mut kept = self.context.shelf()?.lock();
-        let kept = kept.as_mut()?.downcast_mut::<Kept>()?;
-        (Some(&kept.fingerprint) == self.fingerprint.as_ref()).then(|| action(kept))
+    /// Another thread's puzzle may have taken the place since.
+    fn with_kept<T>(&self, action: impl FnOnce(&mut Kept) -> T) -> Option<T> {
+        let mut kept = self.context.shared_tables()?.lock();
+        kept.as_mut().filter(|kept| Some(&kept.fingerprint) == self.fingerprint.as_ref()).map(action)
     }
 
     /// The size that an earlier search of the batch asked for.
     pub fn kept_size(&self) -> Option<u64> {
-        self.on_shelf(|kept| Some(kept.tables.as_ref()?.0))?
+        self.with_kept(|kept| Some(kept.tables.as_ref()?.0))?
     }
 
     /// Adds to the batch's work, and returns the sum.
     pub fn add_work(&self, work: u64) -> u64 {
-        self.on_shelf(|kept| {
+        self.with_kept(|kept| {
             kept.work += work;
             kept.work
         })
@@ -64,7 +53,7 @@ impl<'a, P: Puzzle> Supply<'a, P> {
     }
 
     /// How many states the tables of this size would hold in all, within the limits, and whether they would be arrays.
-    pub fn quote(&self, states: u64) -> (u64, bool) {
+    pub fn size(&self, states: u64) -> (u64, bool) {
         let plan = self.builder.plan(states, self.context);
         match plan.scheme {
             Some(scheme) => (scheme.most_states() * scheme.groups.len() as u64, true),
@@ -74,8 +63,8 @@ impl<'a, P: Puzzle> Supply<'a, P> {
 
     /// Gives the search from the `starts` tables of at most `states` each.
     pub fn guide(&self, states: u64, starts: &[P::State]) -> Result<Guidance<'a>, Halt> {
-        // Those on the shelf count against the limit on memory already, and would make a new plan smaller.
-        let kept = self.on_shelf(|kept| kept.tables.take()).flatten();
+        // Those that were kept count against the limit on memory already, and would make a new plan smaller.
+        let kept = self.with_kept(|kept| kept.tables.take()).flatten();
         let tables = match kept {
             Some((size, tables)) if size == states => tables,
             other => {
@@ -84,7 +73,7 @@ impl<'a, P: Puzzle> Supply<'a, P> {
                 Arc::new(self.load_or_build(&self.builder.plan(states, self.context))?)
             }
         };
-        self.on_shelf(|kept| kept.tables = Some((states, Arc::clone(&tables))));
+        self.with_kept(|kept| kept.tables = Some((states, Arc::clone(&tables))));
         // A search samples the states that it expands, but it expands none that the tables call dead ends.
         let is_written_off = |start: &&P::State| tables.estimate(self.builder.puzzle, start) == P::Cost::INFINITE;
         backward::test_near(self.builder.puzzle, starts.iter().filter(is_written_off), true, self.context)?;
@@ -94,11 +83,17 @@ impl<'a, P: Puzzle> Supply<'a, P> {
     fn load_or_build(&self, plan: &Plan) -> Result<Tables, Halt> {
         let build = || self.builder.build(plan, self.context);
         #[cfg(feature = "cache")]
-        if let Some(cache) = self.context.shelf().and_then(|shelf| shelf.cache.as_ref())
+        if let Some(cache) = self.context.shared_tables().and_then(|shared| shared.cache.as_ref())
             && let Some(fingerprint) = &self.fingerprint
         {
-            let probe = crate::kernel::hash_of(&self.builder.goals.first());
-            return super::cache::load_or_build(cache, (fingerprint, plan), probe, self.context, &build);
+            let probe = crate::machine::hash_of(&self.builder.goals.first());
+            return super::cache::load_or_build(
+                &crate::engine::Cache::new(cache),
+                (fingerprint, plan),
+                probe,
+                self.context,
+                &build,
+            );
         }
         Ok(build()?.0)
     }

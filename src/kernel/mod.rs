@@ -1,6 +1,6 @@
-//! What every search shares: expansion, the state store, open lists and workers.
+//! The parts of an engine of your own.
 //!
-//! The built-in planners are made of these parts, and so can yours be. They use the puzzle's dense index, packing and
+//! They are the typed faces of what the built-in planners are made of. They use the puzzle's dense index, packing and
 //! symmetry, sample the contracts of those, obey the limits of their [`Context`](crate::engine::Context), and count
 //! their own memory.
 //!
@@ -34,51 +34,12 @@
 //! }
 //! ```
 
-// The private parts ask less of a state than `Puzzle` does: see `space`. `Store` is the public face of `Table`, and
-// `Tree` is that of `Paths`.
-mod arena;
-pub(crate) mod backward;
-mod batch;
-mod budget;
-mod closest;
-mod expander;
-mod hashing;
-mod hints;
-mod index;
-mod layout;
-mod mailbox;
-mod node;
-mod open;
-mod outbox;
-mod paths;
-mod sampler;
-mod sharing;
-mod space;
+mod open_list;
 mod store;
-mod table;
 mod tree;
-mod vectors;
-mod workers;
 
-pub(crate) use batch::Batch;
-pub(crate) use budget::{Account, Budget, Unlimited};
-pub(crate) use closest::Closest;
-pub(crate) use expander::Backwards;
-pub use expander::Expander;
-pub(crate) use hashing::{HashMap, HashSet, hash_of};
-pub(crate) use hints::{prefer_huge_pages, prefetch};
-pub(crate) use index::Indexing;
-pub(crate) use layout::{Layout, Values};
-pub(crate) use mailbox::{Mailbox, Post, Shard, route_across, shard_count};
-pub use node::NodeId;
-pub use open::OpenList;
-pub(crate) use open::{Queue, Quickheap};
-pub(crate) use outbox::{Access, Outbox};
-pub(crate) use paths::{Arrival, Node, Paths, Reached};
-pub(crate) use sampler::{Role, Sampler};
-pub(crate) use space::{Goalless, Space};
+pub use open_list::OpenList;
 pub use store::Store;
-pub(crate) use table::Table;
 pub use tree::Tree;
-pub(crate) use vectors::reserve;
-pub use workers::{in_rounds, thread_count};
+
+pub use crate::registry::{Expander, NodeId, in_rounds, thread_count};

@@ -1,8 +1,8 @@
 use std::borrow::Cow;
 
-use super::{Indexing, NodeId, Table};
 use crate::Puzzle;
 use crate::engine::{Context, Halt, Reason};
+use crate::registry::{Indexing, NodeId, Table};
 
 /// Each state once, with a `T` of the engine's own.
 ///
@@ -70,17 +70,13 @@ impl<'a, P: Puzzle, T> Store<'a, P, T> {
         &mut self.table.data_mut()[node.index()]
     }
 
-    pub(crate) fn table(&self) -> &Table<&'a P, T> {
-        &self.table
-    }
-
     /// The states from a root to `node`, where `parent` reads a node's parent from its data.
     pub fn route_to(&self, node: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Vec<P::State> {
-        self.table.route_to(node, parent)
+        self.table.route_to(node, |node| parent(self.data(node)))
     }
 
     /// The same, unless the machine has no room for so long a route.
     pub fn try_route_to(&self, node: NodeId, parent: impl Fn(&T) -> Option<NodeId>) -> Result<Vec<P::State>, Reason> {
-        self.table.try_route_to(node, parent)
+        self.table.try_route_to(node, |node| parent(self.data(node)))
     }
 }

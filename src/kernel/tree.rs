@@ -1,8 +1,10 @@
 use std::borrow::Cow;
 
-use super::{Arrival, Batch, Expander, NodeId, Paths};
+use crate::Puzzle;
 use crate::engine::{Context, Halt, Reason};
-use crate::{Cost, Puzzle};
+use crate::puzzle::{Arithmetic, CostKind, Key};
+use crate::registry::{Account, Expander, Inline, NodeId};
+use crate::search::{KeyCosts, Paths};
 
 /// The cheapest known way from a start to each state that a search has met. The engine chooses what to expand next.
 ///
@@ -13,8 +15,12 @@ use crate::{Cost, Puzzle};
 /// After a halt its nodes still give their states, costs and routes, but it must not search on.
 pub struct Tree<'a, P: Puzzle> {
     expander: Expander<'a, P>,
-    paths: Paths<&'a P, P::Cost>,
-    batch: Batch<P::State, Arrival<P::Cost>>,
+    context: &'a Context,
+    states: Inline<&'a P, Key>,
+    paths: Paths<KeyCosts>,
+    /// They are stored by the next [`relax`](Tree::relax), which can fail.
+    starts: Vec<P::State>,
+    account: Account,
     is_cut: bool,
 }
 
@@ -22,16 +28,15 @@ impl<'a, P: Puzzle> Tree<'a, P> {
     /// A tree whose first [`relax`](Tree::relax) opens `start`.
     #[inline]
     pub fn new(puzzle: &'a P, start: &P::State, context: &'a Context) -> Self {
-        let expander = Expander::new(puzzle, context);
-        let mut paths = Paths::new(puzzle, &context, 1, true);
-        let mut batch = paths.table().batch();
-        paths.add_root(expander.canonical(start), P::Cost::ZERO, &mut batch);
-        Self { expander, paths, batch, is_cut: false }
+        let (expander, states) = (Expander::new(puzzle, context), Inline::new(puzzle, &context));
+        let paths = Paths::new(KeyCosts::new(CostKind::of::<P::Cost>()), context.limits().depth);
+        let starts = vec![expander.canonical(start)];
+        Self { expander, context, states, paths, starts, account: Account::default(), is_cut: false }
     }
 
     /// Adds another start, before the first [`relax`](Tree::relax).
     pub fn add_start(&mut self, start: &P::State) {
-        self.paths.add_root(self.expander.canonical(start), P::Cost::ZERO, &mut self.batch);
+        self.starts.push(self.expander.canonical(start));
     }
 
     /// Gathers the children of an open node, and closes it. For a closed node it does nothing, so your lists may hold a
@@ -45,13 +50,21 @@ impl<'a, P: Puzzle> Tree<'a, P> {
             self.is_cut = true;
             return Ok(());
         }
-        self.paths.expand(&mut self.expander, node, &mut self.batch)
+        let (so_far, expander) = (self.cost(node), &mut self.expander);
+        self.states.expand(node, &mut self.paths, |state, offspring| {
+            expander.expand(
+                state,
+                so_far,
+                #[inline(always)]
+                |_, child, cost| offspring.add(child, cost.key()),
+            )
+        })
     }
 
     /// Whether it is time to [`relax`](Tree::relax). In a small search it is as soon as there is a child.
     #[inline]
     pub fn is_batch_full(&self) -> bool {
-        self.paths.is_due(&self.batch, self.paths.table().batch_size())
+        self.paths.has_arrivals() || self.states.is_due()
     }
 
     /// Stores the gathered children, and calls `opened` with each node that is now open, its state and its cost.
@@ -60,34 +73,37 @@ impl<'a, P: Puzzle> Tree<'a, P> {
         &mut self,
         mut opened: impl FnMut(NodeId, &P::State, P::Cost) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
-        self.paths.relax(
-            &mut self.expander,
-            (&mut self.batch, 0),
-            #[inline(always)]
-            |reached| opened(reached.id, &reached.state(), reached.cost),
-        )
+        while let Some(start) = self.starts.pop() {
+            self.paths.add_root(self.states.table.insert(Cow::Owned(start), (), &self.context)?.0, 0)?;
+        }
+        self.states.flush(&mut self.paths, &self.context)?;
+        self.account.cover(self.paths.size(), &self.context)?;
+        self.paths.open_arrivals(self.states.table.is_large(), |node, cost| {
+            self.expander.check()?;
+            opened(node, &self.states.table.state(node), P::Cost::from_key(cost))
+        })
     }
 
     /// The node's state, in canonical form. A packed one is unpacked.
     #[inline]
     pub fn state(&self, node: NodeId) -> Cow<'_, P::State> {
-        self.paths.table().state(node)
+        self.states.table.state(node)
     }
 
     /// The cost of the cheapest known way to the node.
     #[inline]
     pub fn cost(&self, node: NodeId) -> P::Cost {
-        self.paths.cost(node)
+        P::Cost::from_key(self.paths.cost(node))
     }
 
     /// The states of that way, as a [`Claim`](crate::engine::Claim) wants them.
     pub fn route_to(&self, node: NodeId) -> Vec<P::State> {
-        self.paths.route_to(node)
+        self.states.table.route_to(node, |node| self.paths.parents()[node.index()])
     }
 
     /// The same, unless the machine has no room for so long a route.
     pub fn try_route_to(&self, node: NodeId) -> Result<Vec<P::State>, Reason> {
-        self.paths.try_route_to(node)
+        self.states.table.try_route_to(node, |node| self.paths.parents()[node.index()])
     }
 
     /// Whether the limit on depth has hidden anything. The search then proves no route cheapest, nor that there is none.

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use super::file::{CHECKPOINT, FileError, Reader, Shape, Writer};
 use super::weights::{Trained, Weights};
 use crate::Reason;
-use crate::kernel::{prefetch, reserve};
+use crate::machine::prefetch;
+use crate::registry::reserve;
 
 /// An `f32` that threads share without locks. An update that a race loses is only noise to learning.
 struct Shared(AtomicU32);

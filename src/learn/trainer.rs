@@ -9,8 +9,8 @@ use super::self_play::{Course, SelfPlay};
 use super::table::{Experience, Table};
 use super::weights::Weights;
 use crate::engine::{Context, Setup, Stopwatch, catch_panic, must_have_clock};
-use crate::kernel::thread_count;
 use crate::puzzle::Dice;
+use crate::registry::thread_count;
 use crate::{Cancel, Error, Limits, Puzzle};
 
 /// A game of self-play is cut here if no limit on steps is given.

@@ -6,7 +6,7 @@ use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
 use super::file::{FileError, Reader, Shape, WEIGHTS, Writer};
 use super::link::Link;
-use crate::kernel::prefer_huge_pages;
+use crate::machine::prefer_huge_pages;
 use crate::puzzle::Learnable;
 
 /// A learnt evaluation, quantised to 16 bits a weight.

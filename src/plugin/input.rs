@@ -177,7 +177,7 @@ pub(crate) fn decode(name: &str, reader: impl Read, expected_size: u64) -> Resul
         return Err(too_large(name));
     }
     let (mut bytes, mut text) = (reader.take(Input::MOST_BYTES + 1), Vec::with_capacity(expected_size as usize + 1));
-    crate::kernel::prefer_huge_pages(&text);
+    crate::machine::prefer_huge_pages(&text);
     let mut decoder =
         DecodeReaderBytesBuilder::new().encoding(Some(encoding_rs::UTF_8)).bom_override(true).build(&mut bytes);
     decoder.read_to_end(&mut text).map_err(|error| Failure::new(format!("cannot read {name}: {error}")))?;

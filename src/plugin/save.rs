@@ -7,7 +7,7 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 
-use crate::engine::storage::unless_unsupported;
+use crate::machine::storage::unless_unsupported;
 
 /// As many links in a row as Linux follows.
 const MOST_LINKS: usize = 40;

@@ -21,7 +21,6 @@ macro_rules! same_heuristic {
     };
 }
 
-#[cfg(feature = "cli")]
 pub(crate) use same_heuristic;
 
 /// A borrowed puzzle as a puzzle, so that another adapter does not take the original.

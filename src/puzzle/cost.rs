@@ -42,25 +42,6 @@ pub(super) mod sealed {
     }
 }
 
-/// The least sort key of a cost that is above `cost`.
-pub(crate) fn key_above<C: Cost>(cost: C) -> u64 {
-    if C::IS_INTEGER {
-        cost.key().saturating_add(1)
-    } else {
-        (cost.to_f64() * (1.0 + C::TOLERANCE)).abs().to_bits() + 1
-    }
-}
-
-/// The least sort key of a cost that does not beat `cost`.
-pub(crate) fn key_of_tie<C: Cost>(cost: C) -> u64 {
-    if C::IS_INTEGER { cost.key() } else { (cost.to_f64() * (1.0 - C::TOLERANCE)).abs().to_bits() }
-}
-
-/// The greatest cost that is finite.
-pub(crate) fn greatest_cost<C: Cost>() -> C {
-    C::from_key(C::INFINITE.key() - 1)
-}
-
 macro_rules! integer_cost {
     ($($int:ty)*) => {$(
         impl Cost for $int {

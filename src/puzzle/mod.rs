@@ -7,6 +7,7 @@ mod capabilities;
 mod chance;
 mod closures;
 mod cost;
+mod cost_kind;
 mod definition;
 mod dice;
 mod fingerprint;
@@ -17,7 +18,6 @@ mod wrapper;
 
 pub(crate) use absent::{Absent, if_offered};
 pub use abstraction::{Abstraction, ByLabels, ByLabelsWithBlank, Labels};
-#[cfg(feature = "cli")]
 pub(crate) use adapters::same_heuristic;
 pub use adapters::{
     by_ref, with_fingerprint, with_heuristic, with_other_starts, with_packing, with_predecessors, with_start,
@@ -27,7 +27,7 @@ pub use chance::{Chance, Learnable, for_each_outcome};
 pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristic, from_moves};
 pub use cost::Cost;
 pub(crate) use cost::sealed::Arithmetic;
-pub(crate) use cost::{greatest_cost, key_above, key_of_tie};
+pub(crate) use cost_kind::{CostKind, Key};
 pub use definition::Puzzle;
 pub(crate) use definition::canonical;
 pub use dice::Dice;

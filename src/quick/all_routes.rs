@@ -5,10 +5,9 @@ use std::iter::FusedIterator;
 
 use num_traits::Zero;
 
-use super::best_first::{begin, by_total, dijkstra};
-use super::space::{Priced, unhalted};
-use crate::engines::{Ways, Yen, cheapest_goals};
-use crate::kernel::Values;
+use super::best_first::{begin, dijkstra};
+use super::space::{Priced, blind, states_of, unhalted};
+use crate::search::{ByTotal, Ways, Yen, cheapest_goals};
 
 /// Every cheapest route that visits no state twice, and their cost. The arguments are those of [`astar`](super::astar).
 ///
@@ -33,14 +32,15 @@ where
     FH: FnMut(&N) -> C,
     FS: FnMut(&N) -> bool,
 {
-    let ((mut search, mut batch), mut space) = (begin(start, by_total(heuristic)), Priced::new(successors, success));
-    let goals = unhalted(cheapest_goals(&mut search, (&mut space, &mut batch), true, |priority, cost| priority > cost));
+    let (mut search, mut states) = (begin(ByTotal::new()), states_of([start.clone()]));
+    let mut space = Priced { states: &mut states, successors, heuristic, success };
+    let goals = unhalted(cheapest_goals(&mut search, &mut space, true));
     let cost = search.paths.cost(*goals.first()?);
     let ways = Ways::new(
         &mut search.paths,
         &goals,
-        |cost, other| cost < other,
-        |_, _, add| {
+        |node| states.table.state(node).into_owned(),
+        |_, add| {
             add(());
             Ok(())
         },
@@ -106,10 +106,12 @@ where
     if k == 1 {
         return Vec::from_iter(dijkstra(start, successors, success));
     }
-    let mut space = Priced::new(successors, success);
-    let mut search = unhalted(Yen::new(Values::new(), &mut space, vec![start.clone()], false, None));
-    let found = std::iter::from_fn(|| unhalted(search.next(&mut space)));
-    let mut routes: Vec<_> = found.take(k).map(|(states, _, cost)| (states, cost)).collect();
+    let mut states = states_of([start.clone()]);
+    let mut space = blind(&mut states, successors, success);
+    let mut search = Yen::new(&mut space, false, None);
+    let found = Vec::from_iter(std::iter::from_fn(|| unhalted(search.next(&mut space))).take(k));
+    let mut routes =
+        Vec::from_iter(found.iter().map(|(nodes, _, cost)| (unhalted(states.table.try_states(nodes)), *cost)));
     routes.sort_by_key(|(states, cost)| (*cost, states.len()));
     routes
 }

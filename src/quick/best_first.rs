@@ -7,50 +7,32 @@ use std::iter::FusedIterator;
 
 use num_traits::Zero;
 
-use super::space::{Priced, unhalted};
-use crate::engine::Halt;
-use crate::engines::{BestFirst, ByCost, Compared, Frontier};
-use crate::kernel::{Arrival, Batch, NodeId, Space, Unlimited, Values};
+use super::space::{Priced, States, blind, states_of, unhalted};
+use crate::registry::{NodeId, Space, Unlimited};
+use crate::search::{BestFirst, ByCost, ByTotal, Frontier, Opens};
 
-type Search<N, C, F> = (BestFirst<Values<N>, C, F>, Batch<N, Arrival<C>>);
-
+/// A search from the first state of its space.
 #[inline(always)]
-pub(super) fn begin<N, C, F>(start: &N, frontier: F) -> Search<N, C, F>
-where
-    N: Eq + Hash + Clone,
-    C: Zero + Ord + Copy,
-    F: Frontier<Values<N>, C>,
-{
-    let mut search = BestFirst::new(Values::new(), &Unlimited, frontier, true, 1);
-    let mut batch = search.paths.table().batch();
-    search.paths.add_root(start.clone(), C::zero(), &mut batch);
-    (search, batch)
+pub(super) fn begin<C: Zero + Ord + Copy, F: Frontier<Cost = C>>(frontier: F) -> BestFirst<Vec<C>, F> {
+    let mut search = BestFirst::new(Vec::new(), frontier, &Unlimited);
+    unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
+    search
 }
 
 /// Searches until it takes a goal, and gives its route and cost. The search never leaves this call, so it is not copied.
 #[inline(always)]
-fn cheapest<N, C, F>(start: &N, frontier: F, space: &mut impl Space<State = N, Cost = C>) -> Option<(Vec<N>, C)>
+fn cheapest<'s, N, C, F, FN, FH, FS>(frontier: F, mut space: Priced<'s, N, C, FN, FH, FS>) -> Option<(Vec<N>, C)>
 where
     N: Eq + Hash + Clone,
     C: Zero + Ord + Copy,
-    F: Frontier<Values<N>, C>,
+    F: Opens<Priced<'s, N, C, FN, FH, FS>, Cost = C>,
+    Priced<'s, N, C, FN, FH, FS>: Space<Cost = C>,
 {
-    let mut search = BestFirst::new(Values::new(), &Unlimited, frontier, true, 1);
-    let mut batch = search.paths.table().batch();
-    search.paths.add_root(start.clone(), C::zero(), &mut batch);
-    while !unhalted(search.step(space, &mut batch, usize::MAX)) {}
-    search.goal.map(|(_, goal)| (search.paths.route_to(goal), search.paths.cost(goal)))
-}
-
-/// The order of A*. Of equal totals, the node that has come farthest goes first.
-#[inline(always)]
-pub(super) fn by_total<N, C: Zero + Ord + Copy>(
-    mut heuristic: impl FnMut(&N) -> C,
-) -> Compared<C, C, impl FnMut(&N, C) -> Result<Option<(C, C)>, Halt>> {
-    Compared::new(
-        #[inline(always)]
-        move |state: &N, cost: C| Ok(Some((cost + heuristic(state), cost))),
-    )
+    let mut search = BestFirst::new(Vec::new(), frontier, &Unlimited);
+    unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
+    while !unhalted(search.step(&mut space, usize::MAX)) {}
+    let (_, goal) = search.goal?;
+    Some((space.states.table.route_to(goal, |node| search.paths.parents()[node.index()]), search.paths.cost(goal)))
 }
 
 /// A cheapest route from `start` to a state that has `success`, with both its ends, and its cost. This is A*.
@@ -72,7 +54,7 @@ where
     FH: FnMut(&N) -> C,
     FS: FnMut(&N) -> bool,
 {
-    cheapest(start, by_total(heuristic), &mut Priced::new(successors, success))
+    cheapest(ByTotal::new(), Priced { states: &mut states_of([start.clone()]), successors, heuristic, success })
 }
 
 /// The same without a heuristic. This is Dijkstra's search.
@@ -90,7 +72,7 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    cheapest(start, Compared::new(ByCost), &mut Priced::new(successors, success))
+    cheapest(ByCost::new(), blind(&mut states_of([start.clone()]), successors, success))
 }
 
 /// Every state that can be reached from `start`, but not `start` itself, with its parent on a cheapest route and that
@@ -130,14 +112,14 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    let mut space = Priced::new(successors, stop);
-    let (mut search, mut batch) = begin(start, Compared::new(ByCost));
-    while !unhalted(search.step(&mut space, &mut batch, usize::MAX)) {}
-    unhalted(search.absorb(&mut space, &mut batch));
-    let last = search.goal.map(|(_, id)| search.paths.table().state(id).into_owned());
-    let (states, nodes) = search.paths.into_table().into_parts();
-    let ways: Vec<_> =
-        nodes[1..].iter().map(|node| (states[node.parent.map_or(0, NodeId::index)].clone(), node.cost)).collect();
+    let (mut search, mut states) = (begin(ByCost::new()), states_of([start.clone()]));
+    let mut space = blind(&mut states, successors, stop);
+    while !unhalted(search.step(&mut space, usize::MAX)) {}
+    let (states, paths) = (states.table.into_values(), &search.paths);
+    let last = search.goal.map(|(_, node)| states[node.index()].clone());
+    let way =
+        |index: usize| (states[paths.parents()[index].map_or(0, NodeId::index)].clone(), paths.cost(NodeId::at(index)));
+    let ways = Vec::from_iter((1..states.len()).map(way));
     (states.into_iter().skip(1).zip(ways).collect(), last)
 }
 
@@ -168,14 +150,15 @@ where
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = (N, C)>,
 {
-    DijkstraReachable { search: begin(start, Compared::new(ByCost)), successors }
+    DijkstraReachable { search: begin(ByCost::new()), states: states_of([start.clone()]), successors }
 }
 
 /// The iterator of [`dijkstra_reach`].
 #[must_use = "it searches only when it is iterated"]
 #[derive(Clone)]
 pub struct DijkstraReachable<N: Eq + Hash + Clone, C: Ord + Copy, FN> {
-    search: Search<N, C, Compared<C, (), ByCost>>,
+    search: BestFirst<Vec<C>, ByCost<C>>,
+    states: States<N, C>,
     successors: FN,
 }
 
@@ -201,12 +184,12 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let ((search, batch), mut space) = (&mut self.search, Priced::new(&mut self.successors, |_: &N| false));
-        let (total_cost, id) = unhalted(search.take_next(&mut space, batch))?;
-        unhalted(search.paths.expand(&mut space, id, batch));
-        let table = search.paths.table();
-        let state = |id| table.state(id).into_owned();
-        Some(DijkstraReachableItem { node: state(id), parent: table.data()[id.index()].parent.map(state), total_cost })
+        let mut space = blind(&mut self.states, &mut self.successors, |_| false);
+        let (total_cost, node) = unhalted(self.search.take_next(&mut space))?;
+        unhalted(self.search.expand(&mut space, node));
+        let state = |node| self.states.table.state(node).into_owned();
+        let parent = self.search.paths.parents()[node.index()].map(state);
+        Some(DijkstraReachableItem { node: state(node), parent, total_cost })
     }
 }
 
@@ -221,6 +204,6 @@ where
 
 impl<N: Eq + Hash + Clone, C: Ord + Copy, FN> fmt::Debug for DijkstraReachable<N, C, FN> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DijkstraReachable").field("met", &self.search.0.paths.table().len()).finish_non_exhaustive()
+        f.debug_struct("DijkstraReachable").field("met", &self.states.table.len()).finish_non_exhaustive()
     }
 }

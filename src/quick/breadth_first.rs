@@ -5,18 +5,16 @@ use std::hash::Hash;
 use std::iter::FusedIterator;
 
 use super::NodeRefs;
-use super::space::{Unpriced, unhalted};
-use crate::engines::{BreadthFirst, Parent};
-use crate::kernel::{Batch, NodeId, Unlimited, Values};
+use super::space::{Discoveries, States, Unpriced, states_of, unhalted};
+use crate::registry::{NodeId, Unlimited};
+use crate::search::BreadthFirst;
 
-type Search<N> = (BreadthFirst<Values<N>, ()>, Batch<N, Parent>);
+/// A side of a search from both ends looks for the other after expanding this many states, and a share of those so far.
+const MEETING_BATCH: usize = 8;
 
 #[inline(always)]
-fn begin<N: Eq + Hash + Clone>(starts: impl Iterator<Item = N>) -> Search<N> {
-    let mut search = BreadthFirst::new(Values::new(), &Unlimited, 1);
-    let mut batch = search.table().batch();
-    starts.for_each(|start| search.add_root(start, &mut batch));
-    (search, batch)
+fn route_to<N: Eq + Hash + Clone>(states: &States<N, ()>, search: &BreadthFirst, last: NodeId) -> Vec<N> {
+    states.table.route_to(last, |node| search.parents()[node.index()])
 }
 
 /// A route of the fewest moves from a `start` to a state that has `success`, with both its ends. This is breadth-first search.
@@ -40,18 +38,19 @@ where
     if let Some(goal) = starts.iter().find(|start| success(start)) {
         return Some(vec![goal.clone()]);
     }
-    let ((mut search, mut batch), mut space) = (begin(starts.iter().cloned()), Unpriced::new(successors, success));
-    loop {
-        let is_over = search.step(&mut space, &mut batch, usize::MAX);
-        if let Some(goal) = space.goal.take() {
-            let mut route = search.route_to(NodeId::at(search.expanded()));
+    let mut states = states_of(starts.iter().cloned());
+    let mut search = BreadthFirst::new(states.table.len());
+    let mut space = Unpriced { states: &mut states, successors, success, goal: None };
+    while search.has_next() {
+        let stepped = search.step(&mut space, usize::MAX);
+        if let Some((parent, goal)) = space.goal {
+            let mut route = route_to(&states, &search, parent);
             route.push(goal);
             return Some(route);
         }
-        if unhalted(is_over) {
-            return None;
-        }
+        unhalted(stepped);
     }
+    None
 }
 
 /// A route of the fewest moves from a `start` to an `end`, found from both sides. Each is a reference to a state, or
@@ -76,35 +75,28 @@ where
     FNP: FnMut(&N) -> IN,
     IN: IntoIterator<Item = N>,
 {
-    let mut sides = [start.into(), end.into()].map(|roots| begin(roots.iter().cloned()));
-    // The first turn of each side only stores its roots, which may meet already.
-    for turn in 0.. {
-        let [forward, backward] = sides.each_ref().map(|(search, _)| search.table().len() - search.expanded());
-        let side = if turn < 2 { turn } else { usize::from(backward < forward) };
-        let [forward, backward] = &mut sides;
-        let ((own, batch), (other, _)) = if side == 0 { (forward, &*backward) } else { (backward, &*forward) };
-        let moves = |state: &N| if side == 0 { successors_fn(state) } else { predecessors_fn(state) };
-        let mut space = Unpriced::new(moves, |_: &N| false);
-
+    let mut states = [start.into(), end.into()].map(|roots| states_of(roots.iter().cloned()));
+    let mut searches = states.each_ref().map(|states| BreadthFirst::new(states.table.len()));
+    // The side that has just been expanded, and its first state that the other has not been asked about.
+    let (mut side, mut first_new) = (1, 0);
+    loop {
         // The other side's layers are whole, and no earlier one was met. So the first meeting is a best one.
-        let layer = own.layers();
-        while own.layers() == layer {
-            let known = if turn < 2 { 0 } else { own.table().len() };
-            let is_over = unhalted(own.step(&mut space, batch, usize::MAX));
-            if let Some((own_id, other_id)) = other.table().find_any_from(own.table(), known) {
-                let mut route = own.route_to(own_id);
-                route.extend(other.route_to(other_id).into_iter().rev().skip(1));
-                if side == 1 {
-                    route.reverse();
-                }
-                return Some(route);
-            }
-            if is_over {
-                return None;
-            }
+        if let Some((own, other)) = states[1 - side].table.find_any_from(&states[side].table, first_new) {
+            let [forward, backward] = if side == 0 { [own, other] } else { [other, own] };
+            let mut route = route_to(&states[0], &searches[0], forward);
+            route.extend(route_to(&states[1], &searches[1], backward).into_iter().rev().skip(1));
+            return Some(route);
         }
+        let rest = searches[side].rest_of_layer();
+        if rest.is_empty() || rest.start == 0 {
+            searches.iter_mut().all(BreadthFirst::has_next).then_some(())?;
+            side = usize::from(searches[1].rest_of_layer().len() < searches[0].rest_of_layer().len());
+        }
+        first_new = states[side].table.len();
+        let successors = |state: &N| if side == 0 { successors_fn(state) } else { predecessors_fn(state) };
+        let mut space = Unpriced { states: &mut states[side], successors, success: |_: &N| false, goal: None };
+        unhalted(searches[side].step(&mut space, MEETING_BATCH + first_new.min(1 << 14) / 64));
     }
-    None
 }
 
 /// Every state that can be reached from `start`, in order of the fewest moves. It is lazy, so the space may be endless.
@@ -119,16 +111,16 @@ where
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = N>,
 {
-    let mut reachable = BfsReachable { search: begin(std::iter::once(start)), successors };
-    reachable.absorb_if_due();
-    reachable
+    BfsReachable { states: states_of([start]), parents: BreadthFirst::new(1).into_parents(), given: 0, successors }
 }
 
 /// The iterator of [`bfs_reach`].
 #[must_use = "it searches only when it is iterated"]
 #[derive(Clone)]
 pub struct BfsReachable<N: Eq + Hash + Clone, FN> {
-    search: Search<N>,
+    states: States<N, ()>,
+    parents: Vec<Option<NodeId>>,
+    given: usize,
     successors: FN,
 }
 
@@ -136,17 +128,7 @@ impl<N: Eq + Hash + Clone, FN> BfsReachable<N, FN> {
     /// At least this many states are still to come.
     #[must_use]
     pub fn remaining_nodes_low_bound(&self) -> usize {
-        self.search.0.table().len() - self.search.0.expanded()
-    }
-
-    /// In a large search the children wait, so that many are looked up at once.
-    #[inline(always)]
-    fn absorb_if_due(&mut self) {
-        let is_dry = self.remaining_nodes_low_bound() == 0;
-        let (search, batch) = &mut self.search;
-        if is_dry || batch.size() > search.table().batch_size() {
-            unhalted(search.absorb(&mut Unpriced::new(|_: &N| None, |_: &N| false), batch));
-        }
+        self.states.table.len() - self.given
     }
 }
 
@@ -160,10 +142,15 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<N> {
-        let (search, batch) = &mut self.search;
-        let state = search.table().value(NodeId::at(search.expanded()))?.clone();
-        unhalted(search.expand_next(&mut Unpriced::new(&mut self.successors, |_: &N| false), batch));
-        self.absorb_if_due();
+        let (node, sink) = (NodeId::at(self.given), &mut Discoveries(&mut self.parents));
+        let state = self.states.table.value(node)?.clone();
+        let (states, successors) = (&mut self.states, &mut self.successors);
+        unhalted(Unpriced { states, successors, success: |_: &N| false, goal: None }.expand(node, sink));
+        self.given += 1;
+        // In a large search the children wait, so that many are looked up at once.
+        if self.given == self.states.table.len() {
+            unhalted(self.states.flush(sink, &Unlimited));
+        }
         Some(state)
     }
 
@@ -182,6 +169,6 @@ where
 
 impl<N: Eq + Hash + Clone, FN> fmt::Debug for BfsReachable<N, FN> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BfsReachable").field("given", &self.search.0.expanded()).finish_non_exhaustive()
+        f.debug_struct("BfsReachable").field("given", &self.given).finish_non_exhaustive()
     }
 }

@@ -9,7 +9,7 @@ use num_traits::Zero;
 use super::space::{hand_over, unhalted};
 use crate::engine::{Halt, without_loops};
 use crate::engines::{Descent, Waiting, Walker};
-use crate::kernel::{Budget, Unlimited};
+use crate::registry::{Budget, Unlimited};
 
 /// As [`astar`](super::astar), in almost no memory: the current route, and a cache of recent states of at most 16 MiB. This is
 /// IDA* (Korf 1985). It suits large spaces with a good heuristic and few different costs.

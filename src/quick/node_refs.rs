@@ -2,7 +2,7 @@ use std::hash::Hash;
 use std::iter::{Chain, Copied};
 use std::{option, slice, vec};
 
-use crate::kernel::HashSet;
+use crate::machine::HashSet;
 
 /// The starts or the ends of a breadth-first search: a reference to one state, or references collected from an iterator.
 ///

@@ -1,20 +1,36 @@
-//! Closures as the kernel's spaces.
+//! Closures as the spaces that the loops search.
 
 use std::borrow::Cow;
 use std::hash::Hash;
-use std::marker::PhantomData;
+use std::ops::Range;
 
 use num_traits::Zero;
 
 use crate::Reason;
 use crate::engine::Halt;
-use crate::engines::Informed;
-use crate::kernel::{Space, Unlimited};
+use crate::registry::{
+    Budget, Edge, EdgeSink, Informed, Inline, NodeId, Parent, Space, Unlimited, Unweighted, Values, reserve,
+};
+
+/// The most nodes in a batch.
+const BATCH: usize = 128;
+
+/// Each state once, with the children that wait to be looked up.
+pub(super) type States<N, C> = Inline<Values<N>, C>;
 
 /// With no limits, a search halts only if it can store no more.
 #[inline(always)]
-pub(super) fn unhalted<T>(result: Result<T, Halt>) -> T {
+pub(super) fn unhalted<T, E>(result: Result<T, E>) -> T {
     result.unwrap_or_else(|_| panic!("the search has no room for more states"))
+}
+
+#[inline(always)]
+pub(super) fn states_of<N: Eq + Hash + Clone, C: Copy>(starts: impl IntoIterator<Item = N>) -> States<N, C> {
+    let mut states = Inline::new(Values::new(), &Unlimited);
+    for start in starts {
+        unhalted(states.table.insert(Cow::Owned(start), (), &Unlimited));
+    }
+    states
 }
 
 /// Calls `visit` with a state that it may keep. A plain one is lent, for the reason that `MoveSink` gives.
@@ -24,20 +40,24 @@ pub(super) fn hand_over<N: Clone>(state: N, visit: impl FnOnce(Cow<'_, N>)) {
 }
 
 /// Moves with costs.
-pub(super) struct Priced<N, FN, FS> {
+pub(super) struct Priced<'s, N: Eq + Hash + Clone, C, FN, FH, FS> {
+    pub states: &'s mut States<N, C>,
+    pub successors: FN,
+    pub heuristic: FH,
+    pub success: FS,
+}
+
+/// The same with no heuristic.
+#[inline(always)]
+pub(super) fn blind<N: Eq + Hash + Clone, C: Zero, FN, FS: FnMut(&N) -> bool>(
+    states: &mut States<N, C>,
     successors: FN,
-    is_goal: FS,
-    state: PhantomData<fn(&N)>,
+    success: FS,
+) -> Priced<'_, N, C, FN, impl FnMut(&N) -> C + use<N, C, FN, FS>, FS> {
+    Priced { states, successors, heuristic: |_: &N| C::zero(), success }
 }
 
-impl<N, FN, FS: FnMut(&N) -> bool> Priced<N, FN, FS> {
-    #[inline(always)]
-    pub fn new(successors: FN, is_goal: FS) -> Self {
-        Self { successors, is_goal, state: PhantomData }
-    }
-}
-
-impl<N, C, FN, IN, FS> Space for Priced<N, FN, FS>
+impl<N, C, FN, IN, FH, FS> Space for Priced<'_, N, C, FN, FH, FS>
 where
     N: Eq + Hash + Clone,
     C: Zero + Ord + Copy,
@@ -45,111 +65,184 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    type State = N;
     type Cost = C;
-    type Budget = Unlimited;
 
     #[inline(always)]
-    fn budget(&self) -> Unlimited {
+    fn budget(&self) -> impl Budget {
         Unlimited
     }
 
     #[inline(always)]
+    fn len(&self) -> usize {
+        self.states.table.len()
+    }
+
+    #[inline(always)]
+    fn is_goal(&mut self, node: NodeId) -> bool {
+        (self.success)(&self.states.table.state(node))
+    }
+
+    #[inline(always)]
+    fn batch_limit(&self) -> usize {
+        BATCH
+    }
+
+    #[inline(always)]
+    fn expand(&mut self, parents: &[Parent<C>], sink: &mut impl EdgeSink<C>) -> Result<(), Halt> {
+        for parent in parents {
+            self.states.expand(
+                parent.node,
+                sink,
+                #[inline(always)]
+                |state, offspring| {
+                    for (child, step) in (self.successors)(state) {
+                        hand_over(
+                            child,
+                            #[inline(always)]
+                            |child| offspring.add(child, parent.cost + step),
+                        );
+                    }
+                    Ok(())
+                },
+            )?;
+            if self.states.is_due() {
+                self.flush(sink)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn flush(&mut self, sink: &mut impl EdgeSink<C>) -> Result<(), Halt> {
+        self.states.flush(sink, &Unlimited)
+    }
+
+    #[inline(always)]
+    fn prefetch(&self, node: NodeId) {
+        self.states.table.prefetch(node.index());
+    }
+}
+
+impl<N, C, FN, IN, FH, FS> Informed for Priced<'_, N, C, FN, FH, FS>
+where
+    N: Eq + Hash + Clone,
+    C: Zero + Ord + Copy,
+    FN: FnMut(&N) -> IN,
+    IN: IntoIterator<Item = (N, C)>,
+    FH: FnMut(&N) -> C,
+    FS: FnMut(&N) -> bool,
+{
     fn zero() -> C {
         C::zero()
     }
 
     #[inline(always)]
-    fn is_goal(&mut self, state: &N) -> bool {
-        (self.is_goal)(state)
-    }
-
-    #[inline(always)]
-    fn successors(&mut self, state: &N, so_far: C, mut visit: impl FnMut(Cow<'_, N>, C)) -> Result<(), Halt> {
-        for (child, step) in (self.successors)(state) {
-            hand_over(
-                child,
-                #[inline(always)]
-                |child| visit(child, so_far + step),
-            );
-        }
-        Ok(())
-    }
-}
-
-impl<N, C, FN, IN, FS> Informed for Priced<N, FN, FS>
-where
-    N: Eq + Hash + Clone,
-    C: Zero + Ord + Copy,
-    FN: FnMut(&N) -> IN,
-    IN: IntoIterator<Item = (N, C)>,
-    FS: FnMut(&N) -> bool,
-{
-    fn sum(cost: C, other: C) -> Result<C, Halt> {
+    fn sum(&self, cost: C, other: C) -> Result<C, Halt> {
         Ok(cost + other)
     }
 
-    fn estimate(&mut self, _: &N) -> Result<Option<C>, Halt> {
-        Ok(Some(C::zero()))
-    }
-
-    fn allows(&self, _: C) -> bool {
-        true
+    #[inline(always)]
+    fn total(&mut self, node: NodeId, cost: C) -> Result<Option<C>, Halt> {
+        Ok(Some(cost + (self.heuristic)(&self.states.table.state(node))))
     }
 }
 
 /// Moves without costs. A goal is caught as it is generated, and halts the search before it is stored. So no state is
 /// expanded after the goal's parent.
-pub(super) struct Unpriced<N, FN, FS> {
-    successors: FN,
-    is_goal: FS,
-    pub goal: Option<N>,
+pub(super) struct Unpriced<'s, N: Eq + Hash + Clone, FN, FS> {
+    pub states: &'s mut States<N, ()>,
+    pub successors: FN,
+    pub success: FS,
+    /// With its parent.
+    pub goal: Option<(NodeId, N)>,
 }
 
-impl<N, FN, FS: FnMut(&N) -> bool> Unpriced<N, FN, FS> {
+/// Gives each new state its parent.
+pub(super) struct Discoveries<'p>(pub &'p mut Vec<Option<NodeId>>);
+
+impl EdgeSink<()> for Discoveries<'_> {
     #[inline(always)]
-    pub fn new(successors: FN, is_goal: FS) -> Self {
-        Self { successors, is_goal, goal: None }
+    fn add(&mut self, edge: Edge<()>) -> Result<(), Halt> {
+        if edge.child.index() == self.0.len() {
+            reserve(self.0, 1)?;
+            self.0.push(Some(edge.parent));
+        }
+        Ok(())
+    }
+
+    /// A child is as likely to be new as not, so this does not branch on that.
+    #[inline(always)]
+    fn add_all(&mut self, edges: &mut [Edge<()>], len: usize) -> Result<(), Halt> {
+        let mut next = self.0.len();
+        reserve(self.0, len + 1 - next)?;
+        self.0.resize(len + 1, None);
+        for edge in edges {
+            self.0[next] = Some(edge.parent);
+            next += usize::from(edge.child.index() == next);
+        }
+        self.0.pop();
+        Ok(())
     }
 }
 
-impl<N, FN, IN, FS> Space for Unpriced<N, FN, FS>
+impl<N, FN, IN, FS> Unpriced<'_, N, FN, FS>
 where
     N: Eq + Hash + Clone,
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = N>,
     FS: FnMut(&N) -> bool,
 {
-    type State = N;
-    type Cost = ();
-    type Budget = Unlimited;
-
+    /// Expands one node. Its children may wait to be looked up.
     #[inline(always)]
-    fn budget(&self) -> Unlimited {
+    pub fn expand(&mut self, node: NodeId, sink: &mut Discoveries<'_>) -> Result<(), Halt> {
+        let before = sink.0[node.index()];
+        self.states.expand(
+            node,
+            sink,
+            #[inline(always)]
+            |state, offspring| {
+                let before = offspring.worth_comparing(before);
+                for child in (self.successors)(state) {
+                    if (self.success)(&child) {
+                        self.goal = Some((node, child));
+                        return Err(Reason::Cancelled.into());
+                    } else if before.as_ref() != Some(&child) {
+                        hand_over(
+                            child,
+                            #[inline(always)]
+                            |child| offspring.add(child, ()),
+                        );
+                    }
+                }
+                Ok(())
+            },
+        )?;
+        if self.states.is_due() { self.states.flush(sink, &Unlimited) } else { Ok(()) }
+    }
+}
+
+impl<N, FN, IN, FS> Unweighted for Unpriced<'_, N, FN, FS>
+where
+    N: Eq + Hash + Clone,
+    FN: FnMut(&N) -> IN,
+    IN: IntoIterator<Item = N>,
+    FS: FnMut(&N) -> bool,
+{
+    #[inline(always)]
+    fn budget(&self) -> impl Budget {
         Unlimited
     }
 
     #[inline(always)]
-    fn zero() {}
-
-    #[inline(always)]
-    fn is_goal(&mut self, _: &N) -> bool {
-        false
+    fn batch_limit(&self) -> usize {
+        usize::MAX
     }
 
     #[inline(always)]
-    fn successors(&mut self, state: &N, (): (), mut visit: impl FnMut(Cow<'_, N>, ())) -> Result<(), Halt> {
-        for child in (self.successors)(state) {
-            if (self.is_goal)(&child) {
-                self.goal = Some(child);
-                return Err(Reason::Cancelled.into());
-            }
-            hand_over(
-                child,
-                #[inline(always)]
-                |child| visit(child, ()),
-            );
+    fn discover(&mut self, nodes: Range<usize>, parents: &mut Vec<Option<NodeId>>) -> Result<(), Halt> {
+        for node in nodes.map(NodeId::at) {
+            self.expand(node, &mut Discoveries(parents))?;
         }
-        Ok(())
+        self.states.flush(&mut Discoveries(parents), &Unlimited)
     }
 }

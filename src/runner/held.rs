@@ -16,44 +16,20 @@ use crate::engine::{
     Claim, Context, Engine, Error, Halt, Limits, Progress, Reason, Report, Setup, Stopwatch, catch_panic, hopeful,
     must_have_clock,
 };
-use crate::engines::{AStar, BestFirstAlone, Bfs, BfsAlone, Dijkstra, Greedy, Order};
-use crate::kernel::{Expander, Role, Sampler};
 use crate::puzzle::starts_of;
+use crate::registry::{Role, Sampler};
+use crate::search::{Outcome, Planner, Search};
 
-/// An engine whose search can be [held](HeldSearch): `Bfs`, `Dijkstra`, `AStar` or `Greedy`. Sealed.
+/// An engine whose search can be [held](HeldSearch): `Bfs`, `Dijkstra`, `AStar`, `Greedy`, `IdaStar`, `Bidirectional`, `Beam`,
+/// `Novelty`, `BestFirstWidth` or `Anytime`. Sealed.
 #[diagnostic::on_unimplemented(
     message = "a search by `{Self}` cannot be held",
-    note = "`Bfs`, `Dijkstra`, `AStar` and `Greedy` can"
+    note = "every built-in planner in memory can, but for `Auto`, `Portfolio`, `Derived` and `Reference`"
 )]
-pub trait Resumable: Engine + sealed::Sealed {}
+pub trait Resumable: Engine + Planner + Clone + Send + 'static {}
 
-mod sealed {
-    /// The order of a best-first search, or `None` for breadth-first.
-    pub struct Method(pub(super) Option<crate::engines::Order>);
-
-    pub trait Sealed {
-        fn method(&self) -> Method;
-    }
-}
-
-macro_rules! resumable {
-    ($($engine:ty: $order:expr;)*) => {$(
-        impl Resumable for $engine {}
-
-        impl sealed::Sealed for $engine {
-            fn method(&self) -> sealed::Method {
-                sealed::Method($order(self))
-            }
-        }
-    )*};
-}
-
-resumable! {
-    Bfs: |_| None;
-    Dijkstra: |_| Some(Order::Cost);
-    AStar: |engine: &AStar| Some(engine.order());
-    Greedy: |_| Some(Order::Guess);
-}
+#[diagnostic::do_not_recommend]
+impl<E: Engine + Planner + Clone + Send + 'static> Resumable for E {}
 
 type Ended<S, M, C> = Result<Report<S, M, C>, Error>;
 
@@ -114,10 +90,12 @@ impl<'a, S: Clone, M: Clone, C: Clone> HeldSearch<'a, S, M, C> {
     {
         let clock = Arc::new(Clock::default());
         let own_clock = Arc::clone(&clock);
-        let context =
-            Context::for_puzzle(&puzzle, Setup { clock: Some(Arc::new(move || own_clock.elapsed())), ..setup });
+        let context = Context::for_puzzle(
+            &puzzle,
+            Setup { clock: Some(Arc::new(move || own_clock.elapsed())), most_threads: 1, ..setup },
+        );
         let shared = Arc::new(Shared { context, allowance: AtomicUsize::new(0) });
-        let task = Box::pin(search(puzzle, engine.method().0, Arc::clone(&shared)));
+        let task = Box::pin(search(puzzle, engine.clone(), Arc::clone(&shared)));
         Self { shared, clock, task: Mutex::new(Some(task)), ended: None }
     }
 
@@ -166,36 +144,14 @@ impl<'a, S: Clone, M: Clone, C: Clone> HeldSearch<'a, S, M, C> {
     }
 }
 
-#[expect(clippy::large_enum_variant, reason = "there is one, and it is never moved")]
-enum Search<'a, P: Puzzle> {
-    BreadthFirst(BfsAlone<'a, P>),
-    BestFirst(BestFirstAlone<'a, P>),
-}
-
-async fn search<P: Puzzle>(puzzle: P, order: Option<Order>, shared: Arc<Shared>) -> Result<ReportOf<P>, Error> {
+async fn search<P: Puzzle>(puzzle: P, engine: impl Planner, shared: Arc<Shared>) -> Result<ReportOf<P>, Error> {
     let (puzzle, context, all_starts) = (&puzzle, &shared.context, starts_of(&puzzle));
     Sampler::visit_starts(puzzle, &all_starts, Role::Forward, true)?;
     let hopeful = hopeful(puzzle, &all_starts, context);
     let starts = if hopeful.is_empty() && context.wants_closest() { &all_starts } else { &*hopeful };
-    let mut search = match order {
-        None => Search::BreadthFirst(BfsAlone::new(puzzle, starts, context)),
-        Some(order) => Search::BestFirst(BestFirstAlone::new(puzzle, starts, context, order)),
-    };
-    let ended = loop {
-        let is_over = match (shared.allowance.load(Relaxed), &mut search) {
-            (0, _) => Err(Reason::Cancelled.into()),
-            (nodes, Search::BreadthFirst(search)) => search.advance(&mut Expander::new(puzzle, context), nodes),
-            (nodes, Search::BestFirst(search)) => search.advance(&mut Expander::new(puzzle, context), nodes),
-        };
-        if is_over != Ok(false) {
-            break is_over.map(drop);
-        }
-        let mut has_paused = false;
-        poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await;
-    };
-    let claim = match &mut search {
-        Search::BreadthFirst(search) => search.claim(ended),
-        Search::BestFirst(search) => search.claim(ended),
+    let claim = match engine.begin(puzzle, starts, context) {
+        Ok(mut search) => step_when_told(&mut search, &shared.allowance).await.map(Outcome::into_claim),
+        Err(halt) => Err(halt),
     };
     let is_stopped = matches!(claim, Err(Halt::Stopped(_)));
     conclude(
@@ -205,4 +161,18 @@ async fn search<P: Puzzle>(puzzle: P, order: Option<Order>, shared: Arc<Shared>)
         Vec::new(),
         context,
     )
+}
+
+async fn step_when_told(search: &mut dyn Search, allowance: &AtomicUsize) -> Result<Outcome, Halt> {
+    loop {
+        let is_over = match allowance.load(Relaxed) {
+            0 => Err(Reason::Cancelled.into()),
+            nodes => search.step(nodes),
+        };
+        if is_over != Ok(false) {
+            return search.finish(is_over.map(drop));
+        }
+        let mut has_paused = false;
+        poll_fn(|_| if std::mem::replace(&mut has_paused, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+    }
 }

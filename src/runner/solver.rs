@@ -11,8 +11,8 @@ use crate::engine::{
     draw_opening, hopeful, must_have_clock, play_with, search_from,
 };
 use crate::engines::fitting;
-use crate::kernel::{Role, Sampler};
 use crate::puzzle::{Dice, openings_of};
+use crate::registry::{Role, Sampler};
 
 /// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
 const HOPELESS_BUDGET: u64 = 6_000_000;
@@ -43,7 +43,7 @@ pub struct Solver<E> {
 impl<E: Engine> Solver<E> {
     /// A solver with no limits, and 1 as its seed.
     pub fn new(engine: E) -> Self {
-        Self::with_setup(engine, Setup { seed: 1, shelf: Some(Arc::default()), ..Setup::default() })
+        Self::with_setup(engine, Setup { seed: 1, tables: Some(Arc::default()), ..Setup::default() })
     }
 
     pub(crate) fn with_setup(engine: E, setup: Setup) -> Self {
@@ -99,7 +99,7 @@ impl<E: Engine> Solver<E> {
     #[cfg(feature = "cache")]
     #[must_use]
     pub fn cache(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
-        self.setup.shelf = Some(Arc::new(crate::engine::Shelf::with_cache(Some(crate::engine::Cache::new(folder)))));
+        self.setup.tables = Some(Arc::new(crate::engine::SharedTables::with_cache(Some(folder.into()))));
         self
     }
 

@@ -6,10 +6,14 @@ use std::path::Path;
 /// A path such as `crate::kernel::Tree`, or a module such as `kernel::tree`.
 type Segments = Vec<String>;
 
-const LAYERS: [&[&str]; 11] = [
+const LAYERS: [&[&str]; 15] = [
+    &["machine"],
     &["puzzle"],
     &["contracts"],
+    &["tables"],
     &["engine"],
+    &["registry"],
+    &["search"],
     &["kernel"],
     &["heuristics"],
     &["external"],

@@ -11,7 +11,8 @@ use crate::cli::record::Record;
 use crate::cli::run::Run;
 use crate::cli::spawn::read_order;
 use crate::config::Spec;
-use crate::engine::{catch_panic, fills_machine, resident_bytes};
+use crate::engine::{catch_panic, fills_machine};
+use crate::machine::resident_bytes;
 use crate::plugin::{Exit, Failure};
 
 /// Cells share a process for no longer than this, unless loading takes longer.

@@ -1,6 +1,10 @@
 //! One engine in the race: the work that it has had, and how its lower bound rose with that.
 
+use crate::Puzzle;
 use crate::engine::{Halt, Reason};
+use crate::engines::bidirectional::BothEnds;
+use crate::engines::ida_star::Deepening;
+use crate::search::Search;
 
 /// Less work than this says little about an engine.
 const LEAST_TELLING_WORK: u64 = 10_000;
@@ -46,18 +50,48 @@ impl End {
     }
 }
 
-/// A held search, whatever its types.
-pub(super) trait Runner {
-    /// Expands up to this many states, and says whether the search is over.
-    fn take_turn(&mut self, nodes: usize) -> Result<bool, Halt>;
+/// A search that proves its route cheapest.
+pub(super) trait Contestant: Search {
+    fn method(&self) -> Method;
+
+    /// What this search alone has proved that any route costs.
     fn bound(&self) -> f64;
-    fn is_light(&self) -> bool;
-    fn finish(&mut self, ended: Result<(), Halt>) -> End;
+
+    /// Whether its tables fit in the processor's cache.
+    fn is_light(&self) -> bool {
+        false
+    }
+
+    /// The share of its children that were new, if it knows.
+    fn new_share(&self) -> f64 {
+        0.0
+    }
+}
+
+impl<P: Puzzle> Contestant for Deepening<'_, P> {
+    fn method(&self) -> Method {
+        Method::IdaStar
+    }
+    fn bound(&self) -> f64 {
+        self.bound()
+    }
+    fn is_light(&self) -> bool {
+        self.has_small_cache()
+    }
+}
+
+impl Contestant for BothEnds<'_> {
+    fn method(&self) -> Method {
+        Method::Bidirectional
+    }
+    fn bound(&self) -> f64 {
+        self.bound()
+    }
 }
 
 pub(super) struct Contender<'a> {
     pub method: Method,
-    pub runner: Box<dyn Runner + 'a>,
+    pub search: Box<dyn Contestant + 'a>,
     owns_heap: bool,
     pub expanded: u64,
     pub work: u64,
@@ -66,15 +100,15 @@ pub(super) struct Contender<'a> {
 }
 
 impl<'a> Contender<'a> {
-    pub fn new(method: Method, runner: Box<dyn Runner + 'a>, owns_heap: bool) -> Self {
-        Self { method, runner, owns_heap, expanded: 0, work: 0, milestones: Vec::new() }
+    pub fn new(search: Box<dyn Contestant + 'a>, owns_heap: bool) -> Self {
+        Self { method: search.method(), search, owns_heap, expanded: 0, work: 0, milestones: Vec::new() }
     }
 
     /// About how long it takes over a state. Most of that is waiting for memory, or the puzzle's own time, which is unknown
     /// but more for states that own a heap.
     fn weight(&self) -> u64 {
         match self.method {
-            _ if self.runner.is_light() => 2 + u64::from(self.owns_heap),
+            _ if self.search.is_light() => 2 + u64::from(self.owns_heap),
             Method::Bfs => 3,
             _ => 6,
         }
@@ -82,9 +116,10 @@ impl<'a> Contender<'a> {
 
     /// Books a turn, and returns its work.
     pub fn book(&mut self, expanded: u64, generated: u64) -> u64 {
+        self.method = self.search.method();
         let work = (expanded + generated).max(1) * self.weight();
         (self.expanded, self.work) = (self.expanded + expanded, self.work + work);
-        let bound = self.runner.bound();
+        let bound = self.search.bound();
         if bound > self.bound() {
             self.milestones.push((bound, self.work));
         }

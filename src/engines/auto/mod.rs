@@ -1,10 +1,11 @@
 //! The engine that picks the engine.
 
 mod contender;
-mod field;
+mod contest;
 #[cfg_attr(not(feature = "disk"), path = "no_disk.rs")]
 mod on_disk;
 mod player;
+mod probe;
 mod race;
 mod searches;
 
@@ -15,7 +16,9 @@ use crate::puzzle::if_offered;
 /// Picks the engine, and derives a heuristic if that would pay. The report's [`chosen`](crate::Report::chosen) says what it
 /// ran and why.
 ///
-/// It wants a proof. It races the optimal engines that fit the puzzle, and gives most of the work to the one whose lower
+/// It wants a proof. It begins with A*, or with breadth-first search while moves cost the same and there is no heuristic. A
+/// search that has run for a while expands its states on every core, through `rayon`'s pool. On a hard puzzle it races the
+/// other optimal engines that fit, and gives most of the work to the one whose lower
 /// bound rises soonest. Once that has cost as much as [tables](crate::heuristics) would, it builds those. If memory runs short
 /// it goes on with [`IdaStar`](super::IdaStar), or given a work folder perhaps with `DiskAStar`. Under a limit on time or nodes it also finds some route early, and gives the
 /// best that it has, unproved, if no proof comes in time. Work is counted in states, so without a limit on time a run repeats.
@@ -27,13 +30,22 @@ use crate::puzzle::if_offered;
 ///
 /// let report = solve(&from_fn(&1, |&n| [n * 2, n + 1], |&n| n == 10), Auto::default())?;
 /// assert_eq!((report.route()?.cost, report.proof), (4, Proof::Cheapest));
-/// assert_eq!(report.chosen.unwrap().engine, "AStar");
+/// assert_eq!(report.chosen.unwrap().engine, "Bfs");
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
-#[non_exhaustive]
-pub struct Auto {}
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+pub struct Auto {
+    threads: usize,
+}
+
+impl Auto {
+    /// Uses at most this many threads. The default, 0, is every core. The route, the cost and the counts do not depend on it.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads }
+    }
+}
 
 impl Engine for Auto {
     fn name(&self) -> &'static str {
@@ -42,7 +54,7 @@ impl Engine for Auto {
 
     fn about(&self) -> &'static str {
         "Picks the engine, and derives a heuristic if that would pay. Proves the cheapest route if the limits allow, and \
-         says what it chose."
+         says what it chose. `threads: 0` means every core."
     }
 
     fn misfit<P: Puzzle>(&self, _: &P) -> Option<String> {
@@ -63,7 +75,7 @@ impl Engine for Auto {
         if const { P::ALWAYS_HAS_CHANCE } {
             return Err(broken_promise_of_chance());
         }
-        searches::plan(puzzle, starts, context)
+        searches::plan(puzzle, starts, self.threads, context)
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {

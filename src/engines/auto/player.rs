@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use crate::Puzzle;
 use crate::engine::{Choice, Context, Engine, Halt, Player, Reason, Turn, roll};
 use crate::engines::{Expectimax, ValueIteration};
-use crate::kernel::{HashSet, hash_of};
+use crate::machine::{HashSet, hash_of};
 use crate::puzzle::{Chance, Dice, moves_from};
 
 /// The random games from which the size is guessed have this many moves in all.

@@ -5,15 +5,21 @@
 //! loss from a wrong first impression, and lets A* prove a finite puzzle unsolvable where IDA* would go on for ever.
 
 use super::contender::{Contender, End, Method};
-use super::field::{Finder, Searches, Traits};
-use crate::engine::{Choice, Context, Error, Halt, Reason};
+use super::contest::{Finder, Searches, Traits};
+use crate::engine::{Choice, Context, Effort, Error, Halt, Reason};
+use crate::search::Search;
 
-/// A* runs alone for this much work, which settles most puzzles. Each other contender then gets as much.
+/// The probe runs alone for this much work, which settles most puzzles. Each other contender gets a quarter as much.
 const OPENING: usize = 120_000;
+/// IDA* joins then if the states are plain, and this share of the probe's children were new, as in a tree. Otherwise it
+/// repeats too much work, and joins only after this many times as much, when memory begins to matter.
+const TREE_LIKE: f64 = 0.6;
+const LATE_ENTRY: u64 = 128;
 /// A contender that does not lag gets one part in this many of the leader's work.
 const SHARE: f64 = 8.0;
 /// A turn is a small part of a contender's work so far, and at most this many expansions.
 const LONGEST_TURN: u64 = 16_384;
+const FINDER_TURN: usize = 32;
 /// Under a limit on time or nodes, the race ends at this share of it. The rest goes to improving a route.
 const RACE_SHARE: f64 = 0.8;
 /// Or at this share, if there is no route yet and a search by novelty might find one.
@@ -46,6 +52,10 @@ pub(super) struct Race<'a, 's> {
     next_tables: Option<(u64, u64)>,
     /// The work at which to look for a route, if there is none in hand.
     next_look: u64,
+    /// The work at which IDA* joins, if it is still to.
+    ida_star_entry: Option<u64>,
+    /// The searches for some route that have begun. One that has ended is `None`.
+    finders: Vec<(Finder, Option<Box<dyn Search + 'a>>)>,
     /// Who found the best route so far, and its cost.
     finder: Option<(String, f64)>,
     was_short_of_memory: bool,
@@ -63,6 +73,8 @@ impl<'a, 's> Race<'a, 's> {
             derivation: None,
             next_tables: None,
             next_look: 0,
+            ida_star_entry: None,
+            finders: Vec::new(),
             finder: None,
             was_short_of_memory: false,
         };
@@ -78,6 +90,7 @@ impl<'a, 's> Race<'a, 's> {
                     return Ok(());
                 }
             }
+            race.drop_finders()?;
             if let Some((engine, _)) = race.finder.take() {
                 let why =
                     if race.is_proved() { "and the others proved it cheapest" } else { "and no proof came in time" };
@@ -94,7 +107,7 @@ impl<'a, 's> Race<'a, 's> {
         }
         let opening = self.context.threshold(OPENING) as u64;
         self.enter(Method::AStar)?;
-        while self.work < opening && self.contenders[0].method == Method::AStar {
+        while self.work < opening && self.contenders[0].method != Method::IdaStar {
             if self.take_turn(0, "needed few states, so no other engine was tried")? {
                 return Ok(());
             }
@@ -107,10 +120,15 @@ impl<'a, 's> Race<'a, 's> {
             self.next_tables = Some((kept.unwrap_or(self.context.threshold(FIRST_STATES).max(1) as u64), 0));
         }
         if !self.was_short_of_memory {
-            for method in [Method::IdaStar, Method::Bidirectional, Method::Bfs] {
-                if method != Method::Bidirectional || self.traits.has_reverse {
-                    self.enter(method)?;
-                }
+            let (probe, traits) = (&self.contenders[0], self.traits);
+            let is_tree = traits.has_pruning || (!traits.owns_heap && probe.search.new_share() > TREE_LIKE);
+            self.ida_star_entry = Some(if is_tree { 0 } else { self.work + LATE_ENTRY * opening });
+            // Without a dense index it is little quicker over a state than A* is.
+            if traits.most_states < u64::MAX && probe.method != Method::Bfs {
+                self.enter(Method::Bfs)?;
+            }
+            if traits.has_reverse {
+                self.enter(Method::Bidirectional)?;
             }
         }
         let ended = self.take_turns(opening);
@@ -128,6 +146,9 @@ impl<'a, 's> Race<'a, 's> {
                 return Err(Reason::Depth.into());
             }
             self.consider_tables()?;
+            if self.ida_star_entry.is_some_and(|entry| self.work >= entry) {
+                self.enter(Method::IdaStar)?;
+            }
             if self.work >= self.next_look && self.is_limited() && self.searches.best().is_none() {
                 let own_work = self.contenders.iter().map(|contender| contender.work).sum::<u64>();
                 self.next_look = self.work + 3 * own_work.max(opening);
@@ -145,7 +166,7 @@ impl<'a, 's> Race<'a, 's> {
             let could_have_swept = leader.work / self.branching() > self.traits.most_states;
             let is_due = |other: &Contender<'_>| {
                 let lag = other.lag(leader);
-                (other.work as f64) < (opening as f64 / lag.sqrt()).max(leader.work as f64 / SHARE / lag)
+                (other.work as f64) < (opening as f64 / 4.0 / lag.sqrt()).max(leader.work as f64 / SHARE / lag)
                     || (other.method == Method::Bfs && could_have_swept)
             };
             let place = (1..self.contenders.len()).find(|&place| is_due(&self.contenders[place])).unwrap_or(0);
@@ -158,15 +179,16 @@ impl<'a, 's> Race<'a, 's> {
     }
 
     fn enter(&mut self, method: Method) -> Result<(), Halt> {
-        let runner = self.searches.begin(method, if self.was_short_of_memory { 1 } else { CACHE_SHARES })?;
-        self.contenders.push(Contender::new(method, runner, self.traits.owns_heap));
+        self.ida_star_entry.take_if(|_| method == Method::IdaStar);
+        let search = self.searches.begin(method, if self.was_short_of_memory { 1 } else { CACHE_SHARES })?;
+        self.contenders.push(Contender::new(search, self.traits.owns_heap));
         Ok(())
     }
 
     /// Ends a contender's search, and takes whatever it has found.
     fn retire(&mut self, place: usize) -> Result<(), Halt> {
         let mut contender = self.contenders.remove(place);
-        let end = contender.runner.finish(Err(Reason::Incomplete.into()));
+        let end = self.searches.judge(contender.search.finish(Err(Reason::Incomplete.into())), false);
         self.note_route(self.config(contender.method));
         if let End::Halt(fault @ Halt::Fault(_)) = end { Err(fault) } else { Ok(()) }
     }
@@ -190,8 +212,11 @@ impl<'a, 's> Race<'a, 's> {
         if limits.nodes.is_some_and(|limit| limit >= 1000 && before.expanded as f64 > limit as f64 * share) {
             return Err(Reason::Nodes.into());
         }
+        // Long turns suit threads, and short ones a limit that must leave time for a route.
+        let is_free = self.contenders.len() == 1 && !self.is_limited() && limits.depth.is_none();
         let contender = &mut self.contenders[place];
-        let is_over = contender.runner.take_turn((contender.expanded / 16 + 8).min(LONGEST_TURN) as usize);
+        let turn = if is_free { contender.expanded / 4 + 256 } else { contender.expanded / 16 + 8 };
+        let is_over = contender.search.step(turn.min(LONGEST_TURN) as usize);
         let after = self.context.effort();
         self.work += contender.book(after.expanded - before.expanded, after.generated - before.generated);
         if is_over == Ok(false) {
@@ -199,7 +224,8 @@ impl<'a, 's> Race<'a, 's> {
         }
 
         let (method, suits_disk) = (contender.method, self.suits_disk());
-        let end = self.contenders.remove(place).runner.finish(is_over.map(drop));
+        let end =
+            self.searches.judge(self.contenders.remove(place).search.finish(is_over.map(drop)), method.is_informed());
         self.note_route(self.config(method));
         self.tell(method, if end == End::Proof { why } else { "was at work when the search stopped" });
         let others_go_on = !method.is_informed() && !self.contenders.is_empty();
@@ -231,16 +257,14 @@ impl<'a, 's> Race<'a, 's> {
 
     /// Ends the race, and lets `Bfs` say whether any route is within the limit on depth.
     fn settle_depth(&mut self) -> Result<bool, Halt> {
-        while let Some(place) = self.contenders.iter().position(|contender| contender.method != Method::Bfs) {
-            self.retire(place)?;
+        while !self.contenders.is_empty() {
+            self.retire(0)?;
         }
         self.context.review_memory();
-        if self.contenders.is_empty() {
-            self.enter(Method::Bfs)?;
-        }
-        let mut bfs = self.contenders.remove(0).runner;
-        let ended = bfs.take_turn(usize::MAX).map(drop);
-        let end = bfs.finish(ended);
+        self.enter(Method::Bfs)?;
+        let mut bfs = self.contenders.remove(0).search;
+        let ended = bfs.step(usize::MAX).map(drop);
+        let end = self.searches.judge(bfs.finish(ended), false);
         self.note_route(self.config(Method::Bfs));
         self.tell(Method::Bfs, "is the one that finds every route within the limit on depth");
         end.as_last().map(|()| true)
@@ -290,6 +314,7 @@ impl<'a, 's> Race<'a, 's> {
             return Err(Reason::Memory.into());
         }
         self.was_short_of_memory = true;
+        self.drop_finders()?;
         // An IDA* that was behind has little to lose, and begins again with a larger cache.
         while let Some(place) = self.contenders.iter().position(|other| was_leader || other.method.stores_states()) {
             self.retire(place)?;
@@ -309,15 +334,15 @@ impl<'a, 's> Race<'a, 's> {
     fn consider_tables(&mut self) -> Result<(), Halt> {
         let Some((states, _)) = self.next_tables.filter(|&(_, due)| self.work >= due) else { return Ok(()) };
         let is_kept = self.derivation.is_none() && self.searches.kept_size() == Some(states);
-        let quote = self.searches.quote(states);
-        if !is_kept && self.derivation.as_ref().is_some_and(|last| self.searches.quote(last.states) == quote) {
+        let size = self.searches.table_size(states);
+        if !is_kept && self.derivation.as_ref().is_some_and(|last| self.searches.table_size(last.states) == size) {
             self.next_tables = (states < MOST_STATES).then_some((states * 2, 0));
             return Ok(());
         }
         // Tables that have not beaten a blind search are less likely to next time.
         let doubt = if self.derivation.is_some() && !self.contenders[0].method.is_informed() { 4 } else { 1 };
         let price =
-            quote.total_states.saturating_mul(self.branching() * doubt * if quote.are_arrays { 3 } else { 12 }) / 4;
+            size.total_states.saturating_mul(self.branching() * doubt * if size.are_arrays { 3 } else { 12 }) / 4;
         if !is_kept && self.work < price {
             self.next_tables = Some((states, price));
             return Ok(());
@@ -326,6 +351,7 @@ impl<'a, 's> Race<'a, 's> {
         while let Some(place) = self.contenders.iter().position(|contender| contender.method.is_informed()) {
             self.retire(place)?;
         }
+        self.drop_finders()?;
         (self.derivation, self.next_tables) = (None, None);
         match self.searches.derive(states) {
             Ok((description, is_whole)) => {
@@ -359,29 +385,67 @@ impl<'a, 's> Race<'a, 's> {
 
     /// Lets each finder generate this many states, or with `u64::MAX` use all that is left. Says whether that settled the puzzle.
     fn look_for_route(&mut self, generated: u64) -> Result<bool, Halt> {
-        let is_last = generated == u64::MAX;
+        let (is_last, limits) = (generated == u64::MAX, self.context.limits());
         let finders = [Finder::Anytime, Finder::BestFirstWidth];
         for finder in if is_last { [finders[1], finders[0]] } else { finders } {
             if finder == Finder::BestFirstWidth && (!self.traits.has_features || self.searches.best().is_some()) {
                 continue;
             }
-            let find = |context: &Context| Ok(self.searches.find(finder, context));
-            let takes_all = is_last && finder == Finder::Anytime;
-            let end = if takes_all { find(self.context) } else { self.context.stage(generated, find) }?;
-            let engine = self.with_tables(&format!("{finder:?}"));
-            self.note_route(engine.clone());
-            match end {
-                End::Proof => {
+            // Any but the very last leaves half of what is left.
+            let (before, takes_all) = (self.context.effort(), is_last && finder == Finder::Anytime);
+            let is_spent = |now: Effort| {
+                now.generated - before.generated >= generated
+                    || limits
+                        .time
+                        .is_some_and(|limit| now.elapsed > before.elapsed + limit.saturating_sub(before.elapsed) / 2)
+                    || limits.nodes.is_some_and(|limit| 2 * now.expanded >= limit.saturating_add(before.expanded))
+            };
+            match self.run_finder(finder, &|now| !takes_all && is_spent(now)) {
+                Some(End::Proof) => {
                     let reason = "it was looking for some route to keep in hand, and settled the puzzle".to_owned();
-                    self.context.offer_choice(Choice { engine, reason });
+                    self.context.offer_choice(Choice { engine: self.with_tables(&format!("{finder:?}")), reason });
                     return Ok(true);
                 }
-                End::Halt(fault @ Halt::Fault(_)) => return Err(fault),
-                End::Halt(stop) if takes_all && self.finder.is_none() => return Err(stop),
+                Some(End::Halt(fault @ Halt::Fault(_))) => return Err(fault),
+                Some(End::Halt(stop @ Halt::Stopped(reason)))
+                    if takes_all && self.finder.is_none() && reason != Reason::Incomplete =>
+                {
+                    return Err(stop);
+                }
                 _ => {}
             }
         }
         Ok(false)
+    }
+
+    /// Goes on with a finder until its work `is_spent`, and says how it has ended if it has.
+    fn run_finder(&mut self, finder: Finder, is_spent: &dyn Fn(Effort) -> bool) -> Option<End> {
+        let place = self.finders.iter().position(|&(known, _)| known == finder).unwrap_or(self.finders.len());
+        if place == self.finders.len() {
+            match self.searches.begin_finder(finder) {
+                Ok(search) => self.finders.push((finder, Some(search))),
+                Err(halt) => return Some(End::Halt(halt)),
+            }
+        }
+        let (search, mut ended) = (self.finders[place].1.as_mut()?, Ok(false));
+        while ended == Ok(false) && !is_spent(self.context.effort()) {
+            ended = search.step(FINDER_TURN);
+        }
+        let end = (ended != Ok(false)).then(|| self.finders[place].1.take()).flatten();
+        let end =
+            end.map(|mut search| search.finish(ended.map(drop))).map(|found| self.searches.judge_finder(finder, found));
+        self.note_route(self.with_tables(&format!("{finder:?}")));
+        end
+    }
+
+    /// Frees the finders' memory. They begin again if they are needed.
+    fn drop_finders(&mut self) -> Result<(), Halt> {
+        for mut search in self.finders.drain(..).filter_map(|(_, search)| search) {
+            if let Err(fault @ Halt::Fault(_)) = search.finish(Err(Reason::Incomplete.into())) {
+                return Err(fault);
+            }
+        }
+        Ok(())
     }
 
     /// Credits `engine` if the best route is new.

@@ -2,40 +2,51 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 
-use super::contender::{End, Method, Runner};
-use super::field::{Finder, Quote, Searches, Traits};
+use super::contender::{Contestant, End, Method};
+use super::contest::{Finder, Searches, TableSize, Traits};
 use super::on_disk;
+use super::probe::Probe;
 use super::race::Race;
-use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, replay_from_any, try_copy};
-use crate::engines::best_first::{BestFirstAlone, Order};
-use crate::engines::bfs::BfsAlone;
+use crate::engine::{Claim, Context, Halt, Proof, Reason, try_copy};
+use crate::engines::anytime::Improving;
 use crate::engines::bidirectional::BothEnds;
-use crate::engines::held::Held;
 use crate::engines::ida_star::Deepening;
-use crate::engines::{Anytime, BestFirstWidth, Portfolio};
+use crate::engines::novelty::WidthSearch;
+use crate::engines::portfolio;
 use crate::heuristics::{Guidance, Supply};
 use crate::puzzle::{Abstraction, Arithmetic, Dense, if_offered};
+use crate::registry::Instance;
+use crate::search::{Outcome, Search};
 use crate::{Cost, Puzzle};
 
-pub(super) fn plan<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt> {
-    let judge = Judge { puzzle, starts, context, proved: RefCell::new(None) };
+pub(super) fn plan<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    threads: usize,
+    context: &Context,
+) -> Result<Claim<P::State>, Halt> {
     let (may_use_disk, has_checkpoint) = on_disk::chances(puzzle, context)?;
-    let (supply, guidance, may_use_disk) = (OnceCell::new(), RefCell::new(None), Cell::new(may_use_disk));
-    let searches = Typed { judge: &judge, supply, guidance, may_use_disk, has_checkpoint };
+    let searches = Typed {
+        puzzle,
+        starts,
+        threads,
+        context,
+        proved: RefCell::new(None),
+        supply: OnceCell::new(),
+        guidance: RefCell::new(None),
+        may_use_disk: Cell::new(may_use_disk),
+        has_checkpoint,
+    };
     let ended = Race::run(&searches, context);
     if searches.may_use_disk.get() {
         on_disk::pass(context);
     }
-    if_offered(puzzle.reverse(), |_| {
-        searches
-            .guidance
-            .borrow()
-            .iter()
-            .try_for_each(|used| used.certify(puzzle, starts, judge.proved.borrow().as_ref()))
-    })
-    .transpose()?;
+    let proved = searches.proved.take();
+    let certify =
+        |_| searches.guidance.borrow().iter().try_for_each(|used| used.certify(puzzle, starts, proved.as_ref()));
+    if_offered(puzzle.reverse(), certify).transpose()?;
     ended?;
-    if let Some(claim) = judge.proved.take() {
+    if let Some(claim) = proved {
         return Ok(claim);
     }
     context.rely_on_heuristic();
@@ -44,62 +55,13 @@ pub(super) fn plan<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context
     Ok(Claim::Route(route.states, if is_proved { Proof::Cheapest } else { Proof::Unproved }))
 }
 
-/// Hears the claims.
-struct Judge<'a, P: Puzzle> {
+struct Typed<'a, P: Puzzle> {
     puzzle: &'a P,
     starts: &'a [P::State],
+    threads: usize,
     context: &'a Context,
-    /// The one that settles the puzzle.
+    /// The claim that settles the puzzle.
     proved: RefCell<Option<Claim<P::State>>>,
-}
-
-impl<P: Puzzle> Judge<'_, P> {
-    fn hear(&self, claim: Result<Claim<P::State>, Halt>, is_informed: bool) -> End {
-        let judged = claim.and_then(|claim| {
-            if let Claim::Route(states, proof) = &claim {
-                let route = replay_from_any(self.puzzle, self.starts, try_copy(states)?)?;
-                if self.context.refusal(&route) == Some(Reason::Depth) {
-                    return Ok(End::Route);
-                } else if *proof != Proof::Cheapest {
-                    self.context.offer_route(self.puzzle, self.starts, route.states)?;
-                    return Ok(End::Route);
-                }
-            }
-            if is_informed {
-                self.context.rely_on_heuristic()
-            } else {
-                self.context.ignore_heuristic()
-            }
-            self.proved.replace(Some(claim));
-            Ok(End::Proof)
-        });
-        judged.unwrap_or_else(End::Halt)
-    }
-}
-
-struct Judged<'a, P: Puzzle> {
-    search: Box<dyn Held<P::State> + 'a>,
-    judge: &'a Judge<'a, P>,
-    is_informed: bool,
-}
-
-impl<P: Puzzle> Runner for Judged<'_, P> {
-    fn take_turn(&mut self, nodes: usize) -> Result<bool, Halt> {
-        self.search.take_turn(nodes)
-    }
-    fn bound(&self) -> f64 {
-        self.search.bound()
-    }
-    fn is_light(&self) -> bool {
-        self.search.is_light()
-    }
-    fn finish(&mut self, ended: Result<(), Halt>) -> End {
-        self.judge.hear(self.search.finish(ended), self.is_informed)
-    }
-}
-
-struct Typed<'a, P: Puzzle> {
-    judge: &'a Judge<'a, P>,
     /// Made only once the puzzle has proved hard.
     supply: OnceCell<Option<Supply<'a, P>>>,
     guidance: RefCell<Option<Guidance<'a>>>,
@@ -109,16 +71,43 @@ struct Typed<'a, P: Puzzle> {
 }
 
 impl<'a, P: Puzzle> Typed<'a, P> {
+    fn instance(&self) -> Instance<'a, P> {
+        Instance { puzzle: self.puzzle, starts: self.starts }
+    }
+
     #[inline(always)]
     fn with_supply<T>(&self, action: impl FnOnce(&Supply<'a, P>) -> T) -> Option<T> {
-        let Judge { puzzle, context, .. } = *self.judge;
-        if_offered(puzzle.reverse(), |_| self.supply.get_or_init(|| Supply::new(puzzle, context)).as_ref().map(action))?
+        let supply = || Supply::new(self.puzzle, self.threads, self.context);
+        if_offered(self.puzzle.reverse(), |_| self.supply.get_or_init(supply).as_ref().map(action))?
+    }
+
+    fn hear(&self, claim: Result<Claim<P::State>, Halt>, is_informed: bool) -> End {
+        let Self { puzzle, starts, context, .. } = *self;
+        let judged = claim.and_then(|claim| {
+            match &claim {
+                Claim::Route(states, _) if !context.allows_depth(states.len().saturating_sub(1)) => {
+                    return Ok(End::Route);
+                }
+                Claim::Route(states, proof) if *proof != Proof::Cheapest => {
+                    return context.offer_route(puzzle, starts, try_copy(states)?).map(|_| End::Route);
+                }
+                _ => {}
+            }
+            if is_informed {
+                context.rely_on_heuristic()
+            } else {
+                context.ignore_heuristic()
+            }
+            self.proved.replace(Some(claim));
+            Ok(End::Proof)
+        });
+        judged.unwrap_or_else(End::Halt)
     }
 }
 
 impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
     fn traits(&self) -> Traits {
-        let puzzle = self.judge.puzzle;
+        let puzzle = self.puzzle;
         let has_own_patterns = puzzle.abstraction().is_some_and(|own| own.pattern_count() > 0);
         Traits {
             may_use_disk: self.may_use_disk.get(),
@@ -126,50 +115,51 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
             has_reverse: puzzle.reverse().is_some(),
             has_patterns: puzzle.reverse().is_some() && (has_own_patterns || puzzle.labels().is_some()),
             has_features: puzzle.features().is_some(),
+            has_pruning: puzzle.pruning().is_some(),
             owns_heap: std::mem::needs_drop::<P::State>(),
             dearest_move: puzzle.dearest_move().map(Cost::to_f64),
             most_states: puzzle.dense().map_or(u64::MAX, |dense| dense.index_count() as u64),
         }
     }
 
-    fn begin(&self, method: Method, cache_shares: u64) -> Result<Box<dyn Runner + 'a>, Halt> {
-        let Judge { puzzle, starts, context, .. } = *self.judge;
-        let search: Box<dyn Held<P::State> + 'a> = match method {
-            Method::AStar => Box::new(BestFirstAlone::new(puzzle, starts, context, Order::Estimate)),
+    fn begin(&self, method: Method, cache_shares: u64) -> Result<Box<dyn Contestant + 'a>, Halt> {
+        let Self { puzzle, starts, threads, context, .. } = *self;
+        Ok(match method {
+            Method::AStar | Method::Bfs => Box::new(Probe::new(&self.instance(), method, threads, context)?),
             Method::IdaStar => Box::new(Deepening::new(puzzle, starts, context, (1, cache_shares))?),
-            Method::Bfs => Box::new(BfsAlone::new(puzzle, starts, context)),
-            Method::Bidirectional => {
-                if_offered(puzzle.reverse(), |reverse| -> Result<Box<dyn Held<P::State> + 'a>, Halt> {
-                    Ok(Box::new(BothEnds::new(puzzle, starts, reverse, context)?))
-                })
-                .ok_or(Reason::Incomplete)??
-            }
-        };
-        Ok(Box::new(Judged { search, judge: self.judge, is_informed: method.is_informed() }))
+            Method::Bidirectional => Box::new(BothEnds::new(self.instance(), threads, context)?),
+        })
     }
 
-    fn find(&self, finder: Finder, context: &Context) -> End {
-        let Judge { puzzle, starts, .. } = *self.judge;
-        let claim = match finder {
-            Finder::Anytime => Anytime {}.search_from_any(puzzle, starts, context),
-            Finder::BestFirstWidth => if_offered(puzzle.features(), |_| {
-                Portfolio::new((BestFirstWidth {},)).search_from_any(puzzle, starts, context)
-            })
-            .unwrap_or(Err(Reason::Incomplete.into())),
-        };
-        self.judge.hear(claim, true)
+    fn begin_finder(&self, finder: Finder) -> Result<Box<dyn Search + 'a>, Halt> {
+        Ok(match finder {
+            Finder::Anytime => Box::new(Improving::new(Box::new(self.instance()), false, self.context)?),
+            Finder::BestFirstWidth => Box::new(WidthSearch::new(self.instance(), self.context)?),
+        })
+    }
+
+    fn judge(&self, outcome: Result<Outcome, Halt>, is_informed: bool) -> End {
+        self.hear(outcome.map(Outcome::into_claim), is_informed)
+    }
+
+    fn judge_finder(&self, finder: Finder, outcome: Result<Outcome, Halt>) -> End {
+        let claim = outcome.map(Outcome::into_claim);
+        let shorten = |claim| portfolio::finish(self.puzzle, self.starts, claim, self.context);
+        match finder {
+            Finder::Anytime => self.hear(claim, true),
+            Finder::BestFirstWidth => if_offered(self.puzzle.features(), |_| self.hear(claim.and_then(shorten), true))
+                .unwrap_or(End::Halt(Reason::Incomplete.into())),
+        }
     }
 
     fn search_on_disk(&self) -> End {
-        let Judge { puzzle, starts, context, .. } = *self.judge;
         self.may_use_disk.set(false);
-        self.judge.hear(on_disk::search(puzzle, starts, context), true)
+        self.hear(on_disk::search(self.puzzle, self.starts, self.context), true)
     }
 
     fn best(&self) -> Option<(f64, bool)> {
-        let context = self.judge.context;
-        let cost = context.offered_cost::<P::Cost>()?;
-        Some((cost.to_f64(), context.lower_bound::<P::Cost>().is_some_and(|bound| !bound.beats(cost))))
+        let cost = P::Cost::from_key(self.context.offered_cost()?);
+        Some((cost.to_f64(), self.context.lower_bound::<P::Cost>().is_some_and(|bound| !bound.beats(cost))))
     }
 
     fn kept_size(&self) -> Option<u64> {
@@ -180,15 +170,14 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
         self.with_supply(|supply| supply.add_work(work)).unwrap_or(work)
     }
 
-    fn quote(&self, states: u64) -> Quote {
-        let (total_states, are_arrays) = self.with_supply(|supply| supply.quote(states)).unwrap_or_default();
-        Quote { total_states, are_arrays }
+    fn table_size(&self, states: u64) -> TableSize {
+        let (total_states, are_arrays) = self.with_supply(|supply| supply.size(states)).unwrap_or_default();
+        TableSize { total_states, are_arrays }
     }
 
     fn derive(&self, states: u64) -> Result<(String, bool), Halt> {
         self.guidance.take();
-        let guidance =
-            self.with_supply(|supply| supply.guide(states, self.judge.starts)).ok_or(Reason::Incomplete)??;
+        let guidance = self.with_supply(|supply| supply.guide(states, self.starts)).ok_or(Reason::Incomplete)??;
         let told = (guidance.tables.to_string(), guidance.tables.is_whole());
         self.guidance.replace(Some(guidance));
         Ok(told)

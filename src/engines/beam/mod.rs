@@ -5,8 +5,9 @@ mod pass;
 pub(super) use pass::Pass;
 
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, require, search_from_one};
-use crate::kernel::Expander;
+use crate::engine::{Claim, Context, Engine, Error, Halt, require};
+use crate::registry::Instance;
+use crate::search::{Planner, Search, run};
 
 /// Keeps the `width` states of each layer with the least cost plus [`Puzzle::guess`], and never one that it has kept
 /// before. Its memory grows by at most `width` states a layer. This is beam search (Lowerre 1976).
@@ -54,20 +55,24 @@ impl Engine for Beam {
         require(self.width > 0, "`width` must be at least 1")
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        let (mut pass, mut expander) = (Pass::new(puzzle, starts, context, self.width), Expander::new(puzzle, context));
-        loop {
-            if let Some(claim) = pass.advance(&mut expander).transpose() {
-                pass.offer_closest();
-                return claim;
-            }
-        }
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for Beam {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
+        Pass::new(&Instance { puzzle, starts }, self.width, context)
     }
 }

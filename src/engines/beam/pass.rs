@@ -1,193 +1,162 @@
-//! One beam search, a layer at a time.
+//! One beam search. Its registry holds the layers so far, and then the candidates for the next, most of which it forgets.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
-use crate::engine::{Claim, Context, Halt, Memory, Proof, Reason, checked_estimate};
-use crate::heuristics::Estimator;
-use crate::kernel::{Batch, Closest, Expander, Indexing, Node, NodeId, Outbox, Table};
-use crate::puzzle::{Arithmetic, canonical};
-use crate::{Cost, Puzzle};
+use crate::engine::{Context, Halt, Memory, Proof, Reason};
+use crate::puzzle::Key;
+use crate::registry::{
+    AnyRegistry, Edge, EdgeSink, Evaluation, Indexing, Informed, Metered, NodeId, Options, Parent, Problem, Space,
+    reserve,
+};
+use crate::search::{Closest, Outcome, Search};
 
-/// How many places ahead of its turn a ranked candidate is loaded.
-const AHEAD: usize = 8;
-
-/// A candidate, after the sort key of its cost plus its guess.
-type Rank = (u64, NodeId);
-type States<'a, P> = Table<&'a P, Node<<P as Puzzle>::Cost>>;
-
-pub(crate) struct Pass<'a, P: Puzzle> {
-    puzzle: &'a P,
-    estimator: Estimator<'a, P>,
+pub(crate) struct Pass<'a> {
+    registry: Box<AnyRegistry<'a>>,
     context: &'a Context,
-    pub width: usize,
-    /// A state is left out unless the sort key of its cost plus heuristic is below this.
-    pub ceiling: u64,
-    /// The layers so far.
-    kept: States<'a, P>,
-    pub depth: usize,
-    /// The children of the last layer, each by its cheapest way. Their parents are among the kept states.
-    candidates: States<'a, P>,
-    batch: Batch<P::State, Node<P::Cost>>,
-    ranks: Vec<Rank>,
-    ranks_memory: Memory,
-    /// Whether a layer had more new states than the width.
-    pub has_dropped: bool,
-    has_met_ceiling: bool,
-    closest: Closest,
+    pub layers: Layers,
 }
 
-impl<'a, P: Puzzle> Pass<'a, P> {
-    pub fn new(puzzle: &'a P, starts: &[P::State], context: &'a Context, width: usize) -> Self {
-        let candidates = Table::new(puzzle, Indexing::CompactIds, &context);
-        let mut batch = candidates.batch();
-        for start in starts {
-            let root = Node { parent: None, cost: P::Cost::ZERO };
-            batch.send(&candidates, Cow::Owned(canonical(puzzle, start.clone())), root, |_| true);
-        }
-        Self {
-            puzzle,
-            estimator: Estimator::new(puzzle, context),
-            context,
+pub(crate) struct Layers {
+    pub width: usize,
+    /// A state is left out unless its cost plus heuristic is below this.
+    pub ceiling: Key,
+    /// How many have been chosen.
+    pub count: usize,
+    /// Whether one had more new states than the width.
+    pub has_dropped: bool,
+    has_met_ceiling: bool,
+    /// Of the kept states, and then of each candidate by its cheapest way.
+    parents: Vec<Option<NodeId>>,
+    /// The indices of the last layer's states that are still to expand. The candidates come after them.
+    rest: Range<usize>,
+    /// All of that layer.
+    waiting: Vec<Parent<Key>>,
+    /// Of the candidates.
+    costs: Vec<Key>,
+    goal: Option<NodeId>,
+    closest: Closest,
+    memory: Memory,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(problem: &dyn Problem<'a>, width: usize, context: &'a Context) -> Result<Self, Halt> {
+        let options = Options { indexing: Indexing::CompactIds, ..Options::new(Evaluation::Guess) };
+        let registry = problem.registry(options, context)?;
+        let layers = Layers {
             width,
-            ceiling: context.cost_ceiling::<P::Cost>(),
-            kept: Table::new(puzzle, Indexing::CompactIds, &context),
-            depth: 0,
-            candidates,
-            batch,
-            ranks: Vec::new(),
-            ranks_memory: context.memory(),
+            ceiling: context.ceiling(registry.kind()),
+            count: 0,
             has_dropped: false,
             has_met_ceiling: false,
+            parents: vec![None; registry.len()],
+            rest: 0..0,
+            waiting: Vec::new(),
+            costs: vec![0; registry.len()],
+            goal: None,
             closest: Closest::new(context),
-        }
-    }
-
-    /// How many states it has kept, and so expanded.
-    pub fn len(&self) -> usize {
-        self.kept.len()
-    }
-
-    /// Chooses the next layer and expands it. Gives a claim when the pass is over.
-    pub fn advance(&mut self, expander: &mut Expander<'_, P>) -> Result<Option<Claim<P::State>>, Halt> {
-        self.absorb_candidates()?;
-        if let Some(goal) = self.rank_candidates(expander)? {
-            let parent = self.candidates.data()[goal.index()].parent;
-            let mut route =
-                parent.map_or(Ok(Vec::new()), |parent| self.kept.try_route_to(parent, |node| node.parent))?;
-            route.push(self.candidates.state(goal).into_owned());
-            return Ok(Some(Claim::Route(route, Proof::Unproved)));
-        }
-        let first = self.kept.len();
-        self.keep_the_best(expander)?;
-        self.closest.update(&self.kept);
-        match () {
-            () if self.kept.len() > first && self.context.allows_depth(self.depth + 1) => {
-                self.expand(first, expander).map(|()| None)
-            }
-            () if self.kept.len() > first => Err(Reason::Depth.into()),
-            () if self.has_dropped => Err(Reason::Incomplete.into()),
-            () if self.has_met_ceiling => Err(Reason::Cost.into()),
-            () => Ok(Some(Claim::Unsolvable)),
-        }
-    }
-
-    pub fn offer_closest(&mut self) {
-        self.closest.offer(&self.kept, self.context, |id| self.kept.try_route_to(id, |node| node.parent));
-    }
-
-    fn absorb_candidates(&mut self) -> Result<(), Halt> {
-        let take_if_cheaper = |table: &mut States<'a, P>, (id, _): (NodeId, bool), way: Node<P::Cost>| {
-            let known = &mut table.data_mut()[id.index()];
-            if way.cost < known.cost {
-                *known = way;
-            }
+            memory: context.memory(),
         };
-        self.candidates.absorb(&mut self.batch, (0, &self.context), |way| way, take_if_cheaper)
+        Ok(Self { registry, context, layers })
+    }
+}
+
+impl Search for Pass<'_> {
+    fn step(&mut self, mut nodes: usize) -> Result<bool, Halt> {
+        let (space, layers) = (&mut Metered::new(&mut *self.registry, self.context), &mut self.layers);
+        loop {
+            if layers.rest.is_empty() {
+                layers.choose(space)?;
+                if layers.rest.is_empty() {
+                    return Ok(true);
+                } else if !self.context.allows_depth(layers.count) {
+                    return Err(Reason::Depth.into());
+                }
+            }
+            let count @ 1.. = nodes.min(layers.rest.len()).min(space.batch_limit()) else { return Ok(false) };
+            let waiting = std::mem::take(&mut layers.waiting);
+            space.expand(&waiting[waiting.len() - layers.rest.len()..][..count], layers)?;
+            (layers.waiting, layers.rest.start, nodes) = (waiting, layers.rest.start + count, nodes - count);
+            // With room to rank the candidates.
+            layers.memory.set(4 * layers.parents.len() + 24 * layers.costs.len() + size_of_val(&layers.waiting[..]))?;
+        }
     }
 
-    /// Ranks those that are no dead ends and lie below the ceiling. Returns the best goal among them.
-    fn rank_candidates(&mut self, expander: &mut Expander<'_, P>) -> Result<Option<NodeId>, Halt> {
-        self.ranks.clear();
-        self.ranks_memory.set(self.ranks.capacity().max(self.candidates.len()) * size_of::<Rank>())?;
-        self.ranks.reserve_exact(self.candidates.len());
-        let mut best_goal = None;
-        for (id, node) in (0..).map(NodeId::at).zip(self.candidates.data()) {
-            expander.check()?;
-            let state = self.candidates.state(id);
-            let total_with = |estimate| node.cost.plus(estimate).map_or(u64::MAX - 1, |sum| sum.key());
-            let guess = checked_estimate(self.estimator.guess(&state), &*state)?;
-            let rank = (total_with(guess), id);
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
+        let (space, layers) = (&Metered::new(&mut *self.registry, self.context), &mut self.layers);
+        layers.closest.offer(space, &layers.parents[..layers.rest.end]);
+        ended?;
+        match layers.goal {
+            Some(goal) => Ok(Outcome::Route(space.route(&layers.parents, goal)?, Proof::Unproved)),
+            None if layers.has_dropped => Err(Reason::Incomplete.into()),
+            None if layers.has_met_ceiling => Err(Reason::Cost.into()),
+            None => Ok(Outcome::Unsolvable),
+        }
+    }
+}
+
+impl EdgeSink<Key> for Layers {
+    #[inline]
+    fn add(&mut self, Edge { parent, child, cost }: Edge<Key>) -> Result<(), Halt> {
+        if child.index() == self.parents.len() {
+            reserve(&mut self.parents, 1).and(reserve(&mut self.costs, 1))?;
+            self.parents.push(Some(parent));
+            self.costs.push(cost);
+        } else if let Some(place) = child.index().checked_sub(self.rest.end)
+            && cost < self.costs[place]
+        {
+            (self.parents[child.index()], self.costs[place]) = (Some(parent), cost);
+        }
+        Ok(())
+    }
+}
+
+impl Layers {
+    /// Makes the best candidates the next layer. That is empty if there are none, or if one is a goal.
+    fn choose(&mut self, space: &mut Metered<'_>) -> Result<(), Halt> {
+        let (first, mut ranks) = (self.rest.end, self.rank(space)?);
+        self.goal = ranks.iter().filter(|&&(_, node)| space.is_goal(node)).min().map(|&(_, goal)| goal);
+        if self.goal.is_some() {
+            return Ok(());
+        }
+        if ranks.len() > self.width {
+            ranks.select_nth_unstable(self.width);
+            ranks.truncate(self.width);
+            self.has_dropped = true;
+        }
+        ranks.sort_unstable();
+        let kept = Vec::from_iter(ranks.iter().map(|&(_, node)| node));
+        let as_parent = |(old, index): (&NodeId, usize)| Parent {
+            node: NodeId::at(index),
+            before: self.parents[old.index()],
+            cost: self.costs[old.index() - first],
+        };
+        self.waiting = kept.iter().zip(first..).map(as_parent).collect();
+        self.parents.truncate(first);
+        self.costs.clear();
+        space.retain(first, &kept)?;
+        self.parents.extend(self.waiting.iter().map(|parent| parent.before));
+        (self.rest, self.count) = (first..self.parents.len(), self.count + 1);
+        self.closest.update(space, &self.parents);
+        Ok(())
+    }
+
+    /// The candidates that are no dead ends and lie below the ceiling, each after its cost plus its guess.
+    fn rank(&mut self, space: &mut Metered<'_>) -> Result<Vec<(Key, NodeId)>, Halt> {
+        let (kind, mut ranks) = (space.registry.kind(), Vec::with_capacity(self.costs.len()));
+        for (node, &cost) in (self.rest.end..).map(NodeId::at).zip(&self.costs) {
+            let total_with = |estimate| kind.plus(cost, estimate).unwrap_or(Key::MAX - 1);
+            let Some(rank) = space.registry.estimate(node).map(total_with) else { continue };
             // A guess proves nothing, but it spares the heuristic where it finds no fault.
-            if guess == P::Cost::INFINITE || rank.0 >= self.ceiling {
-                let estimate = self.estimator.heuristic(&state);
-                if estimate == P::Cost::INFINITE || total_with(estimate) >= self.ceiling {
-                    self.has_met_ceiling |= estimate < P::Cost::INFINITE;
+            if rank >= self.ceiling {
+                space.check()?;
+                let estimate = space.states().heuristic(node);
+                if estimate == Key::MAX || total_with(estimate) >= self.ceiling {
+                    self.has_met_ceiling |= estimate < Key::MAX;
                     continue;
                 }
             }
-            if self.puzzle.is_goal(&state) && best_goal.is_none_or(|best| rank < best) {
-                best_goal = Some(rank);
-            }
-            self.ranks.push(rank);
+            ranks.push((rank, node));
         }
-        Ok(best_goal.map(|(_, id)| id))
-    }
-
-    /// Keeps the best candidates that were never kept before. Only those are looked up among the earlier layers.
-    fn keep_the_best(&mut self, expander: &mut Expander<'_, P>) -> Result<(), Halt> {
-        let (full, ranks) = (self.kept.len().saturating_add(self.width), &mut self.ranks[..]);
-        let (mut next, mut sorted_end) = (0, 0);
-        while self.kept.len() < full && next < ranks.len() {
-            let wanted = full - self.kept.len();
-            if next == sorted_end {
-                sorted_end = next.saturating_add(wanted).saturating_add(wanted.max(next) / 4).min(ranks.len());
-                if sorted_end < ranks.len() {
-                    ranks[next..].select_nth_unstable(sorted_end - next);
-                }
-                ranks[next..sorted_end].sort_unstable();
-            }
-            let end = sorted_end.min(next.saturating_add(wanted));
-            while next < end && self.batch.size() <= self.kept.batch_size().max(1024) {
-                ranks.get(next + AHEAD).inspect(|(_, soon)| self.candidates.prefetch(soon.index(), true));
-                let id = ranks[next].1;
-                self.batch.send(&self.kept, self.candidates.state(id), self.candidates.data()[id.index()], |_| false);
-                next += 1;
-            }
-            self.kept.absorb(&mut self.batch, (0, &self.context), |way| way, |_, _, _| {})?;
-            expander.check()?;
-        }
-        let is_new = |&(_, id): &Rank| self.kept.find_from(&self.candidates, id).is_none();
-        self.has_dropped = self.has_dropped || ranks[next..].iter().any(is_new);
-        Ok(())
-    }
-
-    /// Makes the children of the kept states from `first` on the candidates.
-    fn expand(&mut self, first: usize, expander: &mut Expander<'_, P>) -> Result<(), Halt> {
-        self.depth += 1;
-        // Clearing takes as long as the table is large.
-        if self.candidates.len() < self.ranks.capacity() / 16 {
-            (self.candidates, self.ranks) = (Table::new(self.puzzle, Indexing::CompactIds, &self.context), Vec::new());
-        } else {
-            self.candidates.clear();
-        }
-        for id in (first..self.kept.len()).map(NodeId::at) {
-            let Node { parent, cost } = self.kept.data()[id.index()];
-            let grandparent = parent.and_then(|parent| self.kept.value(parent));
-            expander.expand(
-                &self.kept.state(id),
-                cost,
-                #[inline(always)]
-                |_, child, cost| {
-                    if grandparent != Some(&*child) {
-                        self.batch
-                            .send(&self.candidates, child, Node { parent: Some(id), cost }, |known| cost < known.cost);
-                    }
-                },
-            )?;
-            if self.batch.size() > self.candidates.batch_size().max(1024) {
-                self.absorb_candidates()?;
-            }
-        }
-        Ok(())
+        Ok(ranks)
     }
 }

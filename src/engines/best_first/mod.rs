@@ -1,25 +1,17 @@
-//! Best-first search: one loop for A*, Dijkstra and greedy search, on any number of threads.
+//! Best-first search: A*, Dijkstra and greedy search.
 
-mod alone;
-mod compared;
-mod dive;
-mod order;
-mod parallel;
 mod search;
 
-pub(crate) use alone::{BestFirstAlone, search_alone};
-pub(crate) use compared::{ByCost, Compared};
-pub(crate) use order::{Order, Ordered};
-pub(crate) use search::{BestFirst, Frontier};
+pub(super) use search::{BestFirstRun, BestFirstSearch};
 
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, require, search_from_one};
-use crate::kernel::shard_count;
+use crate::engine::{Claim, Context, Engine, Error, Halt, require};
+use crate::registry::Instance;
+use crate::search::{Order, Planner, Search, run};
 
 /// Finds a cheapest route, guided by [`Puzzle::heuristic`], or proves that there is none.
 ///
-/// This is A* (Hart, Nilsson and Raphael 1968), with Pohl's weight (1970), and on several threads HDA* (Kishimoto,
-/// Fukunaga and Botea 2009). On one thread, the deepest of equal nodes goes first.
+/// This is A* (Hart, Nilsson and Raphael 1968), with Pohl's weight (1970). The deepest of equal nodes goes first.
 ///
 /// The heuristic must never overestimate. It need not be consistent: a state is expanded again when a cheaper way to it
 /// turns up. With a weight above 1 the search is quicker and proves nothing, though its route costs at most that many
@@ -53,15 +45,11 @@ impl AStar {
         Self { weight, ..self }
     }
 
-    /// Searches on this many threads. 0 means every core.
+    /// Searches on up to this many threads. 0 means every core. Several threads need larger batches of nodes than one does, so
+    /// they expand a few more, and may find another route of the same cost.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
-    }
-
-    #[inline]
-    pub(crate) fn order(&self) -> Order {
-        if self.weight == 1.0 { Order::Estimate } else { Order::Weighted(self.weight) }
     }
 }
 
@@ -82,19 +70,26 @@ impl Engine for AStar {
         )
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        let order = self.order();
-        match shard_count(self.threads) {
-            1 => search_alone(puzzle, starts, context, order),
-            shards => parallel::search(puzzle, starts, context, order, shards),
-        }
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for AStar {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
+        let order = if self.weight == 1.0 { Order::Estimate } else { Order::Weighted(self.weight) };
+        BestFirstSearch::new(Instance { puzzle, starts }, order, self.threads, context)
     }
 }
 
@@ -121,15 +116,25 @@ impl Engine for Dijkstra {
         "Best-first search by cost alone. Proves the cheapest route."
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        search_alone(puzzle, starts, context, Order::Cost)
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for Dijkstra {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
+        BestFirstSearch::new(Instance { puzzle, starts }, Order::Cost, 1, context)
     }
 }
 
@@ -158,14 +163,24 @@ impl Engine for Greedy {
         "Best-first search by the guess alone. Often the quickest to some route, and proves nothing about it."
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        search_alone(puzzle, starts, context, Order::Guess)
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for Greedy {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
+        BestFirstSearch::new(Instance { puzzle, starts }, Order::Guess, 1, context)
     }
 }

@@ -1,180 +1,149 @@
-//! The loop of best-first search: take the open node of least priority, stop if it is a goal, and otherwise expand it.
-//!
-//! A goal is tested when it is taken, not when it is met, since a cheaper way to it may still be open. A closed node is
-//! opened again when a cheaper way to it turns up, so a heuristic need not be consistent.
+//! Best-first search of a registry, and what each order proves.
 
-use super::dive::Dive;
-use crate::engine::Halt;
-use crate::kernel::{Arrival, Batch, Budget, Layout, NodeId, Outbox, Paths, Reached, Space};
+use crate::Puzzle;
+use crate::engine::{Context, Halt, Proof, Reason};
+use crate::puzzle::{CostKind, Key};
+use crate::registry::{AnyRegistry, Instance, Metered, Options, Problem};
+use crate::search::{BestFirst, Closest, KeyCosts, Order, Ordered, Outcome, Search};
 
-/// An open list, and the function that gives each node its priority there.
-pub(crate) trait Frontier<L: Layout, C> {
-    type Priority: Copy + PartialOrd;
+/// The lower bound is reported once in this many nodes, for the progress line.
+const NODES_A_REPORT: usize = 256;
 
-    /// Adds the node, unless it is a dead end.
-    fn open(&mut self, node: Reached<'_, L, C>) -> Result<(), Halt>;
-
-    fn least(&mut self) -> Option<Self::Priority>;
-
-    /// Takes a node of the priority that `least` has just given. It may have been closed since it was added.
-    fn pop(&mut self) -> Option<NodeId>;
-
-    /// A node whose turn is likely to come soon.
-    #[inline(always)]
-    fn upcoming(&self) -> Option<NodeId> {
-        None
-    }
-
-    /// Puts the nodes of the least priority in order of `cost`, the greatest first, unless it keeps them so by itself.
-    fn sort_ties(&mut self, _cost: &dyn Fn(NodeId) -> C) {}
-
-    /// The bytes that it holds.
-    #[inline(always)]
-    fn size(&self) -> usize {
-        0
-    }
+/// A search that is handed its registry at each step, so that it can share that with others.
+pub(crate) struct BestFirstRun {
+    pub search: BestFirst<KeyCosts, Ordered>,
+    closest: Closest,
 }
 
-/// How much one call of [`BestFirst::expand`] may do.
-pub(crate) struct Quota<K> {
-    /// The greatest priority to take.
-    pub ceiling: K,
-    pub nodes: usize,
-    /// It ends once it has sent more than this.
-    pub bytes: usize,
-}
-
-/// A whole search on one thread, or one shard of it. It is handed its space at each step, so it can be held between them.
-#[derive(Clone)]
-pub(crate) struct BestFirst<L: Layout, C, F: Frontier<L, C>> {
-    pub frontier: F,
-    pub paths: Paths<L, C>,
-    /// The best goal that was taken, with its priority.
-    pub goal: Option<(F::Priority, NodeId)>,
-    /// The least priority of a node that the limit on depth kept from being expanded.
-    pub cut: Option<F::Priority>,
-    /// The least priority of an open node, when last no child was waiting to be absorbed.
-    pub least: Option<F::Priority>,
-    /// How many nodes [`expand`](BestFirst::expand) has taken.
-    pub taken: usize,
-    dive: Dive<F::Priority, C>,
-}
-
-impl<L: Layout, C: Copy + PartialOrd, F: Frontier<L, C>> BestFirst<L, C, F> {
-    /// If it never `reopens`, the first way to each state stands.
+impl BestFirstRun {
+    /// One that has no open node yet.
     #[inline(always)]
-    pub fn new(layout: L, budget: &impl Budget, frontier: F, reopens: bool, shards: usize) -> Self {
-        let paths = Paths::new(layout, budget, shards, reopens);
-        Self { frontier, paths, goal: None, cut: None, least: None, taken: 0, dive: Dive::new() }
-    }
-
-    /// On one thread: absorbs the last step's children and expands up to `nodes` of the best nodes. Says whether the
-    /// search is over.
-    ///
-    /// A small search takes one node a step. A large one takes a batch of them, all of the least priority, unless it
-    /// is [diving](Dive).
-    #[inline(always)]
-    pub fn step(
-        &mut self,
-        space: &mut impl Space<State = L::State, Cost = C>,
-        batch: &mut Batch<L::State, Arrival<C>>,
-        nodes: usize,
-    ) -> Result<bool, Halt> {
-        self.absorb(space, batch)?;
-        self.least = self.frontier.least();
-        let Some(ceiling) = self.least else { return Ok(true) };
-        if self.dive.is_stuck_at(ceiling, self.taken) {
-            self.frontier.sort_ties(&|id| self.paths.cost(id));
+    pub fn empty(order: Order, kind: CostKind, context: &Context) -> Self {
+        if order == Order::Cost {
+            context.ignore_heuristic();
         }
-        let (before, bytes) = (self.taken, self.paths.table().batch_size());
-        let nodes = if bytes > 0 { nodes.min(self.dive.batch_size(before)) } else { nodes };
-        if let Some(first) = self.expand(space, batch, Quota { ceiling, nodes, bytes })?.filter(|_| bytes > 0) {
-            self.dive.note((ceiling, self.paths.cost(first)), self.taken - before, self.taken);
-        }
-        Ok(self.goal.is_some())
+        let mut search = BestFirst::new(KeyCosts::new(kind), Ordered::new(order, kind, context), &context);
+        // Under a limit on cost, a cheaper way to a known state may be the only way through.
+        search.paths.reopens = order != Order::Guess || context.limits().cost.is_some();
+        Self { search, closest: Closest::new(context) }
     }
 
-    /// On one thread: closes the best open node and returns it with its priority, for a caller that expands it itself.
-    #[inline(always)]
-    pub fn take_next(
-        &mut self,
-        space: &mut impl Space<State = L::State, Cost = C>,
-        batch: &mut Batch<L::State, Arrival<C>>,
-    ) -> Result<Option<(F::Priority, NodeId)>, Halt> {
-        loop {
-            if !self.paths.is_due(batch, self.paths.table().batch_size())
-                && let Some(best) = self.least.and_then(|ceiling| self.take_best(ceiling))
-            {
-                return Ok(Some(best));
+    /// One from the registry's roots.
+    pub fn new(order: Order, registry: &AnyRegistry<'_>, context: &Context) -> Result<Self, Reason> {
+        let mut run = Self::empty(order, registry.kind(), context);
+        registry.roots().try_for_each(|root| run.search.paths.add_root(root, 0))?;
+        Ok(run)
+    }
+
+    /// From now on, leaves out each node whose cost plus heuristic is this much or more.
+    pub fn lower_ceiling(&mut self, ceiling: Key) {
+        self.search.frontier.ceiling = self.search.frontier.ceiling.min(ceiling);
+    }
+
+    /// As [`Search::step`].
+    pub fn step(&mut self, space: &mut Metered<'_>, nodes: usize) -> Result<bool, Halt> {
+        self.search.paths.catch_up(space.registry.len())?;
+        let (end, mut next_report) = (self.search.taken.saturating_add(nodes), self.search.taken + NODES_A_REPORT);
+        while self.search.taken < end {
+            if self.search.step(space, end - self.search.taken)? {
+                return Ok(true);
             }
-            self.absorb(space, batch)?;
-            self.least = self.frontier.least();
-            if self.least.is_none() {
-                return Ok(None);
+            self.closest.update(space, self.search.paths.parents());
+            if self.search.taken >= next_report {
+                next_report = self.search.taken + NODES_A_REPORT;
+                self.prove_bound(space);
             }
         }
+        if self.search.least.is_some() {
+            self.prove_bound(space);
+        }
+        Ok(false)
     }
 
-    /// Stores the children, and opens those that are new or cheaper.
-    #[inline(always)]
-    pub fn absorb(
-        &mut self,
-        space: &mut impl Space<State = L::State, Cost = C>,
-        batch: &mut Batch<L::State, Arrival<C>>,
-    ) -> Result<(), Halt> {
-        let Self { frontier, paths, .. } = self;
-        paths.relax(
-            space,
-            (batch, frontier.size()),
-            #[inline(always)]
-            |node| frontier.open(node),
+    /// Every route that has not been found passes through a node that is open, too deep or too dear.
+    pub fn prove_bound(&self, space: &Metered<'_>) {
+        let (BestFirst { frontier, least, cut, paths, .. }, kind) = (&self.search, space.registry.kind());
+        let by_priority = match (least.iter().chain(cut).min(), frontier.order) {
+            (None, _) if paths.reopens => None,
+            (least, order) if order.is_admissible() => least.copied(),
+            (Some(&least), Order::Weighted(weight)) => {
+                Some(kind.round_down(kind.to_f64(least) / weight * (1.0 - kind.tolerance - 1e-15)))
+            }
+            _ => return,
+        };
+        if let Some(bound) = by_priority.into_iter().chain(frontier.least_excluded).min() {
+            space.context.prove_bound(kind, bound);
+        }
+    }
+
+    /// As [`Search::finish`].
+    pub fn finish(&mut self, space: &Metered<'_>, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
+        // A halt among the starts leaves some of them in no list.
+        let has_begun = ended.is_ok() || self.search.least.is_some();
+        let outcome = ended.and_then(|()| self.outcome(space));
+        if !matches!(outcome, Ok(Outcome::Route(_, Proof::Cheapest))) {
+            if has_begun {
+                self.prove_bound(space);
+            }
+            self.closest.offer(space, self.search.paths.parents());
+        }
+        outcome
+    }
+
+    fn outcome(&self, space: &Metered<'_>) -> Result<Outcome, Halt> {
+        let BestFirst { frontier, goal, cut, paths, .. } = &self.search;
+        match *goal {
+            Some((priority, goal)) => {
+                let is_cheapest = frontier.order.is_admissible() && cut.is_none_or(|cut| priority <= cut);
+                let proof = if is_cheapest { Proof::Cheapest } else { Proof::Unproved };
+                Ok(Outcome::Route(space.route(paths.parents(), goal)?, proof))
+            }
+            None if cut.is_some() => Err(Reason::Depth.into()),
+            None if frontier.least_excluded.is_some() => Err(Reason::Cost.into()),
+            None => Ok(Outcome::Unsolvable),
+        }
+    }
+}
+
+/// A search with a registry of its own.
+pub(crate) struct BestFirstSearch<'a> {
+    registry: Box<AnyRegistry<'a>>,
+    context: &'a Context,
+    run: Box<BestFirstRun>,
+}
+
+impl<'a> BestFirstSearch<'a> {
+    #[inline]
+    pub fn new<P: Puzzle>(
+        instance: Instance<'a, P>,
+        order: Order,
+        threads: usize,
+        context: &'a Context,
+    ) -> Result<Self, Halt> {
+        Self::of(
+            instance.registry(Options { threads, ..Options::new(order.evaluation()) }, context)?,
+            order,
+            threads,
+            context,
         )
     }
 
-    /// Takes open nodes in order and sends their children, until it takes a goal or has used its quota. Returns the first.
-    #[inline(always)]
-    pub fn expand(
-        &mut self,
-        space: &mut impl Space<State = L::State, Cost = C>,
-        outbox: &mut impl Outbox<L::State, Arrival<C>>,
-        quota: Quota<F::Priority>,
-    ) -> Result<Option<NodeId>, Halt> {
-        let mut first = None;
-        for _ in 0..quota.nodes {
-            let Some((priority, id)) = self.take_best(quota.ceiling) else { break };
-            first = first.or(Some(id));
-            self.taken += 1;
-            let (is_cut, mut is_goal) = (self.paths.is_at_depth_limit(id), false);
-            self.paths.expand_if(space, id, outbox, |space, state| {
-                is_goal = space.is_goal(state);
-                !is_goal && !is_cut
-            })?;
-            if is_goal {
-                self.goal = Some((priority, outbox.name(id)));
-                break;
-            }
-            if is_cut && self.cut.is_none_or(|cut| priority < cut) {
-                self.cut = Some(priority);
-            }
-            if self.paths.is_due(outbox, quota.bytes) {
-                break;
-            }
+    fn of(registry: Box<AnyRegistry<'a>>, order: Order, threads: usize, context: &'a Context) -> Result<Self, Halt> {
+        let mut run = Box::new(BestFirstRun::empty(order, registry.kind(), context));
+        registry.roots().try_for_each(|root| run.search.paths.add_root(root, 0))?;
+        if threads != 1 {
+            run.search.suit_threads(&context);
         }
-        Ok(first)
+        Ok(Self { registry, context, run })
+    }
+}
+
+impl Search for BestFirstSearch<'_> {
+    fn step(&mut self, nodes: usize) -> Result<bool, Halt> {
+        self.run.step(&mut Metered::new(&mut *self.registry, self.context), nodes)
     }
 
-    /// Closes and returns the best open node, if its priority is at most `ceiling`.
-    #[inline(always)]
-    fn take_best(&mut self, ceiling: F::Priority) -> Option<(F::Priority, NodeId)> {
-        loop {
-            let priority = self.frontier.least().filter(|&least| least <= ceiling)?;
-            let id = self.frontier.pop()?;
-            if self.paths.table().is_large() {
-                self.frontier.upcoming().inspect(|soon| self.paths.table().prefetch(soon.index(), true));
-            }
-            if self.paths.close(id) {
-                return Some((priority, id));
-            }
-        }
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
+        self.run.finish(&Metered::new(&mut *self.registry, self.context), ended)
     }
 }

@@ -1,23 +1,19 @@
 //! Breadth-first search, a layer at a time.
 
-mod alone;
-mod bound;
-mod parallel;
 mod search;
 
-pub(crate) use alone::BfsAlone;
-#[cfg(feature = "disk")]
-pub(super) use bound::prove_bound;
-pub(crate) use search::{BreadthFirst, Parent};
+use search::BreadthFirstSearch;
+pub(super) use search::{BreadthFirstRun, prove_bound};
 
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt, Proof, search_from_one};
-use crate::kernel::{Expander, shard_count};
+use crate::engine::{Claim, Context, Engine, Halt};
+use crate::registry::{Evaluation, Instance, Problem};
+use crate::search::{Planner, Search, run};
 
 /// Finds a route with the fewest moves, or proves that there is none. It ignores costs and the heuristic, and stores
 /// every state that it meets.
 ///
-/// This is breadth-first search (Moore 1959). On one thread, the route is the first in the order of the puzzle's moves.
+/// This is breadth-first search (Moore 1959). The route is the first in the order of the puzzle's moves.
 ///
 /// ```
 /// use puzzle_search::{Proof, engines::Bfs, puzzle::from_fn, solve};
@@ -40,7 +36,7 @@ impl Default for Bfs {
 }
 
 impl Bfs {
-    /// Searches on this many threads. 0 means every core.
+    /// Searches on up to this many threads. 0 means every core. The route and the counts do not depend on it.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads }
@@ -56,22 +52,25 @@ impl Engine for Bfs {
         "Breadth-first search. Proves the fewest moves. `threads: 0` means every core."
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        if let Some(goal) = starts.iter().find(|start| puzzle.is_goal(start)) {
-            return Ok(Claim::Route(vec![goal.clone()], Proof::FewestMoves));
-        }
-        if let shards @ 2.. = shard_count(self.threads) {
-            return parallel::search(puzzle, starts, context, shards);
-        }
-        let mut search = BfsAlone::new(puzzle, starts, context);
-        let ended = search.advance(&mut Expander::new(puzzle, context), usize::MAX);
-        search.claim(ended.map(drop))
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for Bfs {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
+        let options = BreadthFirstRun::options(Evaluation::Goal, self.threads);
+        Ok(BreadthFirstSearch::new(Instance { puzzle, starts }.registry(options, context)?, context))
     }
 }

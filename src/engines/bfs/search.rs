@@ -1,208 +1,135 @@
-//! The loop of breadth-first search (Moore 1959). The table is the queue: states are expanded in the order of their ids.
+//! Breadth-first search of a registry, and what it proves about cost before it ends.
 
-use std::borrow::Cow;
+use crate::engine::{Context, Halt, Proof, Reason};
+use crate::puzzle::{CostKind, Key};
+use crate::registry::{AnyRegistry, Evaluation, Indexing, Metered, Options};
+use crate::search::{BreadthFirst, Closest, Outcome, Search};
 
-use crate::Reason;
-use crate::engine::Halt;
-use crate::kernel::{Access, Batch, Budget, Indexing, Layout, NodeId, Outbox, Space, Table};
+/// A search with fewer states than this reports its bound only if it must, since that takes longer than a layer.
+const REPORTS_FROM: usize = 256;
 
-/// While the table is in the cache, new states are tested in groups this small at first, which wastes little beyond the
-/// goal.
-const SMALL_GROUP: usize = 8;
-const SMALL_BATCH_BYTES: usize = 512;
-
-/// The node that a state was first reached from.
-pub(crate) type Parent = Option<NodeId>;
-
-/// A whole search on one thread, or one shard of it. It is handed its space at each step, so it can be held between them.
-#[derive(Clone)]
-pub(crate) struct BreadthFirst<L: Layout, C> {
-    table: Table<L, Parent>,
-    /// The index of the next state to expand.
-    next: usize,
-    /// The index of the next state to test for a goal.
-    untested: usize,
-    /// The index at which the next layer begins.
-    layer_end: usize,
-    /// How many layers have been begun.
-    layers: u64,
-    /// The least cost of any move so far.
-    cheapest_move: Option<C>,
-    goal: Option<NodeId>,
+/// A search that is handed its registry at each step, so that another can take that over.
+pub(crate) struct BreadthFirstRun {
+    pub search: BreadthFirst,
+    closest: Closest,
 }
 
-impl<L: Layout, C: Copy + PartialOrd> BreadthFirst<L, C> {
-    #[inline(always)]
-    pub fn new(layout: L, budget: &impl Budget, shards: usize) -> Self {
-        let table = Table::shard(layout, Indexing::Membership, shards, budget);
-        Self { table, next: 0, untested: 0, layer_end: 0, layers: 0, cheapest_move: None, goal: None }
+impl BreadthFirstRun {
+    /// For its registry, which need not give the ids of known states.
+    #[inline]
+    pub fn options(evaluation: Evaluation, threads: usize) -> Options {
+        Options { indexing: Indexing::Membership, threads, ..Options::new(evaluation) }
     }
 
-    pub fn table(&self) -> &Table<L, Parent> {
-        &self.table
+    #[inline]
+    pub fn new(registry: &AnyRegistry<'_>, context: &Context) -> Self {
+        Self { search: BreadthFirst::new(registry.roots().len()), closest: Closest::new(context) }
     }
 
-    pub fn goal(&self) -> Option<NodeId> {
-        self.goal
-    }
-
-    pub fn cheapest_move(&self) -> Option<C> {
-        self.cheapest_move
-    }
-
-    /// How many states have been expanded, which is also the index of the next.
-    #[inline(always)]
-    pub fn expanded(&self) -> usize {
-        self.next
-    }
-
-    /// How many layers have been begun.
-    pub fn layers(&self) -> u64 {
-        self.layers
-    }
-
-    /// The depth of the current layer.
-    pub fn depth(&self) -> u64 {
-        self.layers.saturating_sub(1)
-    }
-
-    /// Adds a state at which the search begins.
-    #[inline(always)]
-    pub fn add_root<O: Outbox<L::State, Parent>>(&mut self, state: L::State, outbox: &mut O) {
-        if O::IS_LOCAL && self.table.has_direct_room() {
-            self.table.insert_directly(Cow::Owned(state), None);
-        } else {
-            outbox.send(&self.table, Cow::Owned(state), None, |_| false);
-        }
-    }
-
-    /// On one thread: expands a group of at most `nodes` states and absorbs their children. Says whether the search is over.
-    #[inline(always)]
-    pub fn step(
-        &mut self,
-        space: &mut impl Space<State = L::State, Cost = C>,
-        batch: &mut Batch<L::State, Parent>,
-        nodes: usize,
-    ) -> Result<bool, Halt> {
-        self.expand(space, batch, self.table.batch_size().max(SMALL_BATCH_BYTES), nodes)?;
-        self.absorb(space, batch)?;
-        if self.goal.is_none() && self.is_layer_done() {
-            self.begin_layer();
-        }
-        Ok(self.goal.is_some() || self.is_layer_done())
-    }
-
-    /// Makes all the states that are not expanded the current layer.
-    #[inline(always)]
-    pub fn begin_layer(&mut self) {
-        self.layer_end = self.table.len();
-        self.layers += 1;
-    }
-
-    #[inline(always)]
-    pub fn is_layer_done(&self) -> bool {
-        self.next == self.layer_end
-    }
-
-    /// Expands states of the current layer until more than `most_bytes` of children have been sent, and at most `nodes`.
-    #[inline(always)]
-    pub fn expand(
-        &mut self,
-        space: &mut impl Space<State = L::State, Cost = C>,
-        outbox: &mut impl Outbox<L::State, Parent>,
-        most_bytes: usize,
-        nodes: usize,
-    ) -> Result<(), Halt> {
-        if !self.is_layer_done() && space.budget().depth_limit().is_some_and(|limit| self.layers > limit) {
-            return Err(Reason::Depth.into());
-        }
-        let group_end = self.untested + SMALL_GROUP + self.untested.min(1 << 14) / 64;
-        let end = self.layer_end.min(self.next.saturating_add(nodes));
-        while self.next < end && outbox.size() <= most_bytes && self.table.len() < group_end {
-            match self.expand_next(space, outbox) {
-                // The children in hand may hold the goal. The limit will say so again.
-                Err(Halt::Stopped(Reason::Nodes)) if outbox.size() > 0 || self.untested < self.table.len() => break,
-                expanded => expanded?,
+    /// Whether it has a goal, or has met every state. Otherwise it is ready to [`expand`](BreadthFirstRun::expand).
+    ///
+    /// If the goal is beyond the limit on cost it finishes the layer. That proves the same of every route, unless a cheaper
+    /// move turns up.
+    #[inline]
+    pub fn is_over(&mut self, space: &Metered<'_>) -> Result<bool, Reason> {
+        let (context, kind, depth) = (space.context, space.registry.kind(), self.search.depth());
+        if !space.registry.goals().is_empty() {
+            if self.search.rest_of_layer().is_empty() && context.limits().cost.is_some() {
+                prove_bound(context, kind, depth + 1, cheapest_move(space.registry))?;
             }
+            return Ok(!is_beyond_limit(context, kind, depth + 1, cheapest_move(space.registry)));
         }
-        Ok(())
-    }
-
-    /// Stores or sends the children of the next state.
-    #[inline(always)]
-    pub fn expand_next<Sp: Space<State = L::State, Cost = C>, O: Outbox<L::State, Parent>>(
-        &mut self,
-        space: &mut Sp,
-        outbox: &mut O,
-    ) -> Result<(), Halt> {
-        let (id, table) = (NodeId::at(self.next), &self.table);
-        let parent = Some(outbox.name(id));
-        // Most moves can be undone, and comparing with one plain state is cheaper than a lookup that misses the cache.
-        let looks_back = O::IS_LOCAL && !Table::<L, Parent>::OWNS_HEAP && table.is_large();
-        let grandparent = looks_back.then(|| table.value(table.data()[id.index()]?).cloned()).flatten();
-        let cheapest_move = &mut self.cheapest_move;
-        Access::beside(
-            &mut self.table,
-            id,
-            #[inline(always)]
-            move |state, mut access| {
-                space.successors(
-                    state,
-                    Sp::zero(),
-                    #[inline(always)]
-                    move |child, cost| {
-                        if cheapest_move.is_none_or(|cheapest| cost < cheapest) {
-                            std::hint::cold_path();
-                            *cheapest_move = Some(cost);
-                        }
-                        if let Some(table) = access.direct::<_, O>() {
-                            table.add_directly(child, parent);
-                        } else if grandparent.as_ref() != Some(&*child) {
-                            outbox.send(access.table(), child, parent, |_| false);
-                        }
-                    },
-                )
-            },
-        )?;
-        self.next += 1;
-        Ok(())
-    }
-
-    /// Stores the children, and looks for a goal among all the new states.
-    #[inline(always)]
-    pub fn absorb(
-        &mut self,
-        space: &mut impl Space<State = L::State, Cost = C>,
-        batch: &mut Batch<L::State, Parent>,
-    ) -> Result<(), Halt> {
-        self.table.absorb(batch, (0, &space.budget()), |parent| parent, |_, _, _| {})?;
-        for id in (std::mem::replace(&mut self.untested, self.table.len())..self.table.len()).map(NodeId::at) {
-            space.check()?;
-            if space.is_goal(&self.table.state(id)) {
-                self.goal.get_or_insert(id);
-                break;
-            }
+        let has_next = self.search.has_next();
+        if self.search.depth() > depth && (space.registry.len() >= REPORTS_FROM || context.limits().cost.is_some()) {
+            prove_bound(context, kind, depth + 1, cheapest_move(space.registry))?;
         }
+        Ok(!has_next)
+    }
+
+    /// Expands a batch of up to `most` states.
+    pub fn expand(&mut self, space: &mut Metered<'_>, most: usize) -> Result<(), Halt> {
+        self.search.step(space, most)?;
+        self.closest.update(space, self.search.parents());
         Ok(())
     }
 
-    /// Lists the moves of the rest of the layer only for their costs.
-    pub fn price_layer(&mut self, space: &mut impl Space<State = L::State, Cost = C>, zero: C) -> Result<(), Halt> {
-        for id in (self.next..self.layer_end).map(NodeId::at) {
-            space.successors(&self.table.state(id), zero, |_, cost| {
-                self.cheapest_move = self.cheapest_move.filter(|&cheapest| cheapest <= cost).or(Some(cost));
-            })?;
+    /// What any route costs.
+    pub fn bound(&self, registry: &AnyRegistry<'_>) -> Key {
+        least_cost(registry.kind(), self.search.depth(), cheapest_move(registry))
+    }
+
+    /// As [`Search::finish`].
+    pub fn finish(&mut self, space: &Metered<'_>, ended: Result<(), Halt>, proof: Proof) -> Result<Outcome, Halt> {
+        let (goal, parents) = (space.registry.goals().first(), self.search.parents());
+        if !matches!(ended, Err(Halt::Fault(_))) {
+            space.states().audit(self.search.rest_of_layer().start)?;
         }
-        Ok(())
+        if ended.is_err() || goal.is_none() || space.context.limits().cost.is_some() {
+            space.context.prove_bound(space.registry.kind(), self.bound(space.registry));
+            self.closest.offer(space, parents);
+        }
+        ended?;
+        goal.map_or(Ok(Outcome::Unsolvable), |&goal| Ok(Outcome::Route(space.route(parents, goal)?, proof)))
+    }
+}
+
+#[inline]
+fn cheapest_move(registry: &AnyRegistry<'_>) -> Option<Key> {
+    registry.costs().map(|(least, _)| least)
+}
+
+/// Every state within `moves` moves has been met, and all nearer ones expanded. So every route begins with that many
+/// moves that were seen, none of which costs less than `cheapest_move`. It fails if that is beyond the limit on cost.
+pub(crate) fn prove_bound(
+    context: &Context,
+    kind: CostKind,
+    moves: u64,
+    cheapest_move: Option<Key>,
+) -> Result<(), Reason> {
+    context.prove_bound(kind, least_cost(kind, moves, cheapest_move));
+    if is_beyond_limit(context, kind, moves, cheapest_move) { Err(Reason::Cost) } else { Ok(()) }
+}
+
+/// Whether a route of this many moves that were seen is beyond the limit on cost.
+#[inline]
+fn is_beyond_limit(context: &Context, kind: CostKind, moves: u64, cheapest_move: Option<Key>) -> bool {
+    // A long sum of floats may drift below the product.
+    let least = || kind.round_down(kind.to_f64(least_cost(kind, moves, cheapest_move)) * (1.0 - kind.drift()));
+    context.limits().cost.is_some() && least() >= context.ceiling(kind)
+}
+
+fn least_cost(kind: CostKind, moves: u64, cheapest_move: Option<Key>) -> Key {
+    let product = moves as f64 * cheapest_move.map_or(0.0, |cost| kind.to_f64(cost));
+    // A larger product could be rounded up.
+    if product < 2f64.powi(53) { kind.round_down(product) } else { 0 }
+}
+
+/// A search with a registry of its own.
+pub(super) struct BreadthFirstSearch<'a> {
+    registry: Box<AnyRegistry<'a>>,
+    context: &'a Context,
+    run: BreadthFirstRun,
+}
+
+impl<'a> BreadthFirstSearch<'a> {
+    #[inline]
+    pub fn new(registry: Box<AnyRegistry<'a>>, context: &'a Context) -> Self {
+        Self { run: BreadthFirstRun::new(&registry, context), registry, context }
+    }
+}
+
+impl Search for BreadthFirstSearch<'_> {
+    fn step(&mut self, nodes: usize) -> Result<bool, Halt> {
+        let space = &mut Metered::new(&mut *self.registry, self.context);
+        let end = self.run.search.rest_of_layer().start.saturating_add(nodes);
+        while !self.run.is_over(space)? {
+            let left @ 1.. = end - self.run.search.rest_of_layer().start else { return Ok(false) };
+            self.run.expand(space, left)?;
+        }
+        Ok(true)
     }
 
-    /// On one thread: the states from a root to this one.
-    #[inline(always)]
-    pub fn route_to(&self, id: NodeId) -> Vec<L::State> {
-        self.table.route_to(id, |&parent| parent)
-    }
-
-    pub fn try_route_to(&self, id: NodeId) -> Result<Vec<L::State>, Reason> {
-        self.table.try_route_to(id, |&parent| parent)
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
+        self.run.finish(&Metered::new(&mut *self.registry, self.context), ended, Proof::FewestMoves)
     }
 }

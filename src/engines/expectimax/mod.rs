@@ -6,7 +6,7 @@ use super::lookahead::Lookahead;
 use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Player, Turn, play, require};
-use crate::kernel::hash_of;
+use crate::machine::hash_of;
 use crate::puzzle::{Chance, if_offered};
 use search::{Candidate, Entry, Plan, Search, Selection, Wanted};
 

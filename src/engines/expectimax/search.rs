@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::Puzzle;
 use crate::engine::{Context, Meter, Reason};
 use crate::engines::pace::Pace;
-use crate::kernel::hash_of;
+use crate::machine::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome};
 
 /// The depth that a certain outcome uses up in a calibrated search, and what each halving of its odds adds.

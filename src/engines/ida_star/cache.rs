@@ -19,7 +19,8 @@ use std::hash::Hash;
 use std::num::NonZeroU32;
 
 use crate::Reason;
-use crate::kernel::{Account, Budget, hash_of};
+use crate::machine::hash_of;
+use crate::registry::{Account, Budget};
 
 /// The cache grows to this many entries freely, and beyond only while it often hits.
 const CHEAP_ENTRIES: usize = 1 << 14;

@@ -7,11 +7,10 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::iteration::{Iteration, Node, PuzzleWalker, Worker, updates};
 use super::walker::{Tally, Waiting, Walker};
-use crate::engine::{Claim, Context, Halt, Proof, Reason, try_copy};
-use crate::engines::held::Held;
-use crate::heuristics::Estimator;
-use crate::kernel::in_rounds;
-use crate::puzzle::{Arithmetic, canonical, key_above};
+use crate::engine::{Context, Halt, Proof, Reason, try_copy};
+use crate::puzzle::{Arithmetic, CostKind, canonical};
+use crate::registry::{Estimator, Trail, in_rounds};
+use crate::search::{Outcome, Search};
 use crate::{Cost, Puzzle};
 
 /// An iteration after a smaller one than this is not worth starting threads for.
@@ -69,6 +68,16 @@ impl<'a, P: Puzzle> Deepening<'a, P> {
         self.last.least_beyond.map(|beyond| self.last.least_too_deep.map_or(beyond, |cut| cut.min(beyond)))
     }
 
+    /// What it has proved that any route costs.
+    pub fn bound(&self) -> f64 {
+        self.proved().map_or(0.0, |key| P::Cost::from_key(key).to_f64())
+    }
+
+    /// Whether its cache fits in the processor's.
+    pub fn has_small_cache(&self) -> bool {
+        self.walkers[0].has_small_cache()
+    }
+
     /// Begins the iteration after one whose least total beyond its bound was `beyond`.
     fn begin(&mut self, beyond: u64) -> Result<(), Reason> {
         let (context, proved) = (self.context, P::Cost::from_key(beyond));
@@ -76,7 +85,8 @@ impl<'a, P: Puzzle> Deepening<'a, P> {
         if !context.allows_cost(proved) {
             return Err(if self.last.least_too_deep.is_some() { Reason::Depth } else { Reason::Cost });
         }
-        let ceiling = AtomicU64::new(key_above(self.bound).min(context.cost_ceiling::<P::Cost>()));
+        let ceiling =
+            AtomicU64::new(CostKind::of::<P::Cost>().above(self.bound.key()).min(context.cost_ceiling::<P::Cost>()));
         let iteration = Iteration { number: self.number, proved, ceiling, best: Mutex::new(None) };
         self.walkers[0].begin(&Worker::new(self.puzzle, context, &iteration), &[], &self.roots);
         self.iteration = Some(iteration);
@@ -96,8 +106,8 @@ impl<'a, P: Puzzle> Deepening<'a, P> {
     }
 }
 
-impl<P: Puzzle> Held<P::State> for Deepening<'_, P> {
-    fn take_turn(&mut self, mut nodes: usize) -> Result<bool, Halt> {
+impl<P: Puzzle> Search for Deepening<'_, P> {
+    fn step(&mut self, mut nodes: usize) -> Result<bool, Halt> {
         let (puzzle, context, threads) = (self.puzzle, self.context, self.walkers.len() - 1);
         while let Some(beyond) = self.last.least_beyond {
             let Some(iteration) = &self.iteration else {
@@ -126,25 +136,19 @@ impl<P: Puzzle> Held<P::State> for Deepening<'_, P> {
         Ok(true)
     }
 
-    fn bound(&self) -> f64 {
-        self.proved().map_or(0.0, |key| P::Cost::from_key(key).to_f64())
-    }
-
-    fn is_light(&self) -> bool {
-        self.walkers[0].has_small_cache()
-    }
-
-    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Claim<P::State>, Halt> {
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
         let best = self.iteration.take().and_then(|iteration| iteration.best.into_inner().ok()?);
         if let (Err(Halt::Stopped(_)), Some((_, route))) = (&ended, &best) {
             self.context.offer_route(self.puzzle, self.starts, try_copy(route)?)?;
         }
         ended?;
         match (best, self.last.least_too_deep.map(P::Cost::from_key)) {
-            (Some((cost, route)), Some(cut)) if cut.beats(cost) => Ok(Claim::Route(route, Proof::Unproved)),
-            (Some((_, route)), _) => Ok(Claim::Route(route, Proof::Cheapest)),
+            (Some((cost, route)), Some(cut)) if cut.beats(cost) => {
+                Ok(Outcome::Route(Trail::new(route), Proof::Unproved))
+            }
+            (Some((_, route)), _) => Ok(Outcome::Route(Trail::new(route), Proof::Cheapest)),
             (None, Some(_)) => Err(Reason::Depth.into()),
-            (None, None) => Ok(Claim::Unsolvable),
+            (None, None) => Ok(Outcome::Unsolvable),
         }
     }
 }

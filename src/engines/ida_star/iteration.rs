@@ -7,9 +7,9 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::walker::{Descent, Waiting, Walker};
 use crate::engine::{Context, Halt, bad_cost};
-use crate::heuristics::{Estimator, Places};
-use crate::kernel::{Budget, Expander, Role};
 use crate::puzzle::{Arithmetic, Pruning, if_offered};
+use crate::registry::{Budget, Estimator, Expander, Role};
+use crate::tables::Places;
 use crate::{Cost, Puzzle};
 
 pub(super) type Node<P> = Waiting<<P as Puzzle>::State, <P as Puzzle>::Cost>;

@@ -8,10 +8,10 @@ mod walker;
 pub(super) use deepening::Deepening;
 pub(crate) use walker::{Descent, Waiting, Walker};
 
-use super::held::Held;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt, search_from_one};
-use crate::kernel::thread_count;
+use crate::engine::{Claim, Context, Engine, Halt};
+use crate::registry::thread_count;
+use crate::search::{Planner, Search, run};
 
 /// The caches take a third of the memory.
 const CACHE_SHARES: u64 = 3;
@@ -63,16 +63,24 @@ impl Engine for IdaStar {
          means every core."
     }
 
-    search_from_one!();
-
     fn search_from_any<P: Puzzle>(
         &self,
         puzzle: &P,
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        let mut search = Deepening::new(puzzle, starts, context, (thread_count(self.threads), CACHE_SHARES))?;
-        let ended = search.take_turn(usize::MAX);
-        search.finish(ended.map(drop))
+        run(self, puzzle, starts, context)
+    }
+}
+
+impl Planner for IdaStar {
+    #[inline]
+    fn begin<'a, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &'a [P::State],
+        context: &'a Context,
+    ) -> Result<impl Search, Halt> {
+        Deepening::new(puzzle, starts, context, (thread_count(context.threads(self.threads)), CACHE_SHARES))
     }
 }

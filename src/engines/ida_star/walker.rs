@@ -7,7 +7,8 @@ use std::num::NonZeroU32;
 use super::cache::Cache;
 use crate::Reason;
 use crate::engine::Halt;
-use crate::kernel::{Account, Budget, HashSet};
+use crate::machine::HashSet;
+use crate::registry::{Account, Budget};
 
 /// From this depth on the path is also kept as a set, so that every cycle is cut even if the cache has forgotten it.
 const GUARDED_DEPTH: usize = 128;

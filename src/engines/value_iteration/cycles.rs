@@ -6,7 +6,7 @@
 
 use super::edges::{ENDLESS, Edge, back_up, best, outcomes};
 use crate::engine::{Meter, Reason};
-use crate::kernel::reserve;
+use crate::registry::reserve;
 
 /// Sweeps end when no value rises by more than this share of its terms.
 const PRECISION: f64 = 1e-15;

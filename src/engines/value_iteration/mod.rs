@@ -10,8 +10,9 @@ use edges::{ENDLESS, Edge, GAME_OVER, back_up};
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Reason, Turn, play};
-use crate::kernel::{Batch, Indexing, NodeId, Outbox, Table, Values, hash_of};
+use crate::machine::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome, if_offered};
+use crate::registry::{Batch, Indexing, NodeId, Table, Values};
 
 /// Plays a game of chance perfectly, and reports the exact mean score of doing so as
 /// [`expected_score`](crate::Report::expected_score).
@@ -149,10 +150,13 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
                 let target = Target { edge: self.edges.len(), heap_bytes: self.puzzle.heap_bytes(&next) };
                 let after = chance.afterstate(&mv, next);
                 let gain = chance.reward(state, &mv, &after);
-                // Every edge needs its id, so a known afterstate is not dropped.
-                self.targets.send(&self.values, Cow::Owned(chance.canonical_after(after)), target, |_| true);
+                let known = self.targets.add(&self.values, Cow::Owned(chance.canonical_after(after)), target);
                 self.meter.generate(1);
-                self.edges.push(Edge { gain, probability: -1.0, target: GAME_OVER });
+                self.edges.push(Edge {
+                    gain,
+                    probability: -1.0,
+                    target: known.map_or(GAME_OVER, |id| id.index() as u32),
+                });
             });
         }
         match self.edges[first..].last_mut() {
@@ -163,16 +167,19 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
 
     #[inline(always)]
     fn find_targets(&mut self) -> Result<(), Halt> {
+        let mut owned_bytes = 0;
         self.values.absorb(
             &mut self.targets,
-            (0, &self.context),
-            |_| UNSEEN,
+            &self.context,
+            || UNSEEN,
             #[inline(always)]
-            |values, (id, is_new), target| {
+            |target, id, is_new| {
                 self.edges[target.edge].target = id.index() as u32;
-                values.count_bytes(if is_new { target.heap_bytes } else { 0 });
+                owned_bytes += if is_new { target.heap_bytes } else { 0 };
             },
-        )
+        )?;
+        self.values.count_bytes(owned_bytes);
+        Ok(())
     }
 
     #[inline(always)]

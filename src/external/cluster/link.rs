@@ -1,4 +1,4 @@
-//! One search's connections. A thread of its own runs `timely`'s channels, so that however long the search is busy, parcels
+//! One search's connections. A thread of its own runs `timely`'s channels, so that however long the search is busy, batches
 //! are stored and the peers hear that this process is alive.
 
 use std::io::Write;
@@ -15,7 +15,7 @@ use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
 use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
 use timely::communication::{Allocator, Bytesable, Hooks, Pull, Push};
 
-use super::mail::{Mail, Message, Peer, Trouble, unwrap_parcel};
+use super::messages::{Mail, Message, Peer, Trouble, append_batch};
 use super::socket::{Connection, Socket};
 use crate::engine::{Context, Error, Halt};
 use crate::external::files::lock;
@@ -24,7 +24,7 @@ use crate::external::rules::Bucket;
 use crate::external::store::{Run, Store};
 use crate::external::team::{Peers, guarded};
 
-/// `timely`'s queues have no bound, so no more parcels than this go to a peer before it has stored one.
+/// `timely`'s queues have no bound, so no more batches than this go to a peer before it has stored one.
 const WINDOW: usize = 4;
 /// A peer hears this many times within the timeout that this process is alive.
 const BEATS: u32 = 10;
@@ -65,7 +65,7 @@ struct Link<'a> {
     store: &'a Store,
     connections: Vec<Option<Arc<Connection>>>,
     outbox: Sender<(usize, Vec<u8>)>,
-    courier: OnceLock<Thread>,
+    network_thread: OnceLock<Thread>,
     mail: Mutex<Mail>,
     has_news: Condvar,
     /// Whether the mail has an alarm.
@@ -74,7 +74,7 @@ struct Link<'a> {
 }
 
 /// Runs `search` over `sockets`, which are by rank.
-pub(super) fn run(
+pub(crate) fn run(
     sockets: Vec<Option<TcpStream>>,
     (names, rank, timeout): (&[String], usize, Duration),
     store: &Store,
@@ -98,14 +98,14 @@ pub(super) fn run(
         store,
         connections,
         outbox,
-        courier: OnceLock::new(),
+        network_thread: OnceLock::new(),
         mail: Mutex::new(Mail { peers: names.iter().map(|_| Peer::default()).collect(), ..Mail::default() }),
         has_news: Condvar::new(),
         is_alarmed: false.into(),
         is_closing: false.into(),
     };
     let ended = thread::scope(|scope| {
-        let courier = scope.spawn(move || {
+        let network_thread = scope.spawn(move || {
             if let Err(halt) = guarded(|| {
                 link.carry(builder, &outgoing);
                 Ok(())
@@ -113,12 +113,12 @@ pub(super) fn run(
                 link.lose(rank, Trouble::new(&halt, &names[rank]));
             }
         });
-        link.courier.get_or_init(|| courier.thread().clone());
+        link.network_thread.get_or_init(|| network_thread.thread().clone());
         let ended = guarded(|| search(link));
         let fault = ended.as_ref().err().filter(|halt| matches!(halt, Halt::Fault(_)));
         link.tell_all(&Message::Goodbye(fault.map(|fault| Trouble::new(fault, &names[rank]))));
         link.is_closing.store(true, SeqCst);
-        courier.thread().unpark();
+        network_thread.thread().unpark();
         ended
     });
     link.hang_up();
@@ -133,14 +133,14 @@ impl Link<'_> {
 
     fn tell(&self, rank: usize, message: &Message, rest: &[u8]) {
         let _ = self.outbox.send((rank, message.to_bytes(self.rank, rest)));
-        self.courier.get().inspect(|courier| courier.unpark());
+        self.network_thread.get().inspect(|network_thread| network_thread.unpark());
     }
 
     fn tell_all(&self, message: &Message) {
         self.others().for_each(|(rank, _)| self.tell(rank, message, &[]));
     }
 
-    /// The courier's loop.
+    /// The loop of the network thread.
     fn carry(&self, builder: TcpBuilder, outgoing: &Receiver<(usize, Vec<u8>)>) {
         let mut allocator = Allocator::Tcp(builder.build());
         let (mut pushers, mut puller) = allocator.allocate::<Frame>(0);
@@ -194,9 +194,9 @@ impl Link<'_> {
         let mut mail = lock(&self.mail);
         match message {
             Message::Beat => return,
-            Message::Parcel { number, bucket, blocks, lasts } => {
+            Message::Batch { number, bucket, blocks, lasts } => {
                 let run = mail.runs.entry((sender, number, bucket)).or_insert_with(|| self.store.run());
-                if let Err(halt) = unwrap_parcel((&blocks, &lasts, rest), run, self.store) {
+                if let Err(halt) = append_batch((&blocks, &lasts, rest), run, self.store) {
                     self.raise(&mut mail, Trouble::new(&halt, &self.names[self.rank]));
                     mail.refusal.get_or_insert(halt);
                 }
@@ -281,14 +281,14 @@ impl Peers for Link<'_> {
     }
 
     fn send(&self, owner: usize, run: (u64, Bucket), keys: &Keys) -> Result<(), Halt> {
-        let (parcel, blocks) = Message::parcel(run, keys, self.store.block_size());
+        let (batch, blocks) = Message::batch(run, keys, self.store.block_size());
         let mut mail = lock(&self.mail);
         while mail.peers[owner].on_the_way >= WINDOW && mail.alarm.is_none() {
             mail = self.wait(mail);
         }
         mail.peers[owner].on_the_way += 1;
         drop(mail);
-        self.check().map(|()| self.tell(owner, &parcel, &blocks))
+        self.check().map(|()| self.tell(owner, &batch, &blocks))
     }
 
     fn received(&self) -> Result<Vec<(Bucket, Run)>, Halt> {

@@ -1,0 +1,56 @@
+//! Derived tables, as the searches of one solver share them and as one search is guided by them.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::Memory;
+use crate::puzzle::Fingerprint;
+use crate::tables::Tables;
+
+/// What the searches of one solver, or of one command, share.
+#[derive(Default)]
+pub(crate) struct SharedTables {
+    /// The folder of the cache.
+    pub cache: Option<std::path::PathBuf>,
+    kept: Mutex<Option<Kept>>,
+}
+
+/// What is kept of the last puzzle.
+pub(crate) struct Kept {
+    pub fingerprint: Fingerprint,
+    /// The tables, after the size that was asked for.
+    pub tables: Option<(u64, Arc<Tables>)>,
+    /// What its searches have done, in the caller's own units.
+    pub work: u64,
+}
+
+impl SharedTables {
+    pub fn with_cache(cache: Option<std::path::PathBuf>) -> Self {
+        Self { cache, kept: Mutex::default() }
+    }
+
+    pub fn lock(&self) -> MutexGuard<'_, Option<Kept>> {
+        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// The tables that are in use.
+pub(crate) struct Guide {
+    pub tables: Arc<Tables>,
+    /// An engine may search some other puzzle in the same context.
+    owner: (usize, &'static str),
+    _memory: Memory,
+}
+
+impl Guide {
+    pub fn new<P>(puzzle: &P, tables: Arc<Tables>, memory: Memory) -> Self {
+        Self { tables, owner: identity(puzzle), _memory: memory }
+    }
+
+    pub fn is_for<P>(&self, puzzle: &P) -> bool {
+        self.owner == identity(puzzle)
+    }
+}
+
+fn identity<P>(puzzle: &P) -> (usize, &'static str) {
+    (std::ptr::from_ref(puzzle).addr(), std::any::type_name::<P>())
+}

@@ -1,0 +1,27 @@
+//! The processor and the operating system: hashes, hints, memory, clocks and files.
+
+mod calls;
+mod hashing;
+mod hints;
+pub(crate) mod storage;
+mod supply;
+#[cfg_attr(target_os = "linux", path = "linux.rs")]
+#[cfg_attr(target_family = "wasm", path = "wasm.rs")]
+#[cfg_attr(not(any(target_os = "linux", target_family = "wasm")), path = "other.rs")]
+mod system;
+
+pub(crate) use calls::{
+    Faults, coarse_clock, map_large_blocks, page_bytes, page_faults, return_free_memory, thread_clock,
+};
+pub(crate) use hashing::{HashMap, HashSet, hash_bytes, hash_of};
+pub(crate) use hints::{HUGE_FROM, prefer_huge_pages, prefetch, prefetch_owned};
+
+/// The bytes that this process has in memory.
+pub(crate) fn resident_bytes() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
+/// The bytes that a search may still take, where the system says.
+pub(crate) fn spare_bytes() -> Option<u64> {
+    system::supplies().map(|supply| supply.spare()).min()
+}

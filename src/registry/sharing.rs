@@ -1,0 +1,88 @@
+//! Whether threads pay. The clock decides that, which is safe since it changes no result.
+//!
+//! They do not if the states are cheap, if a batch is short, or if the cores have other work.
+
+use std::ops::Range;
+use std::time::Duration;
+
+/// A search runs alone for this long first, so that it can repay starting the threads.
+const WARM_UP: Duration = Duration::from_micros(500);
+/// A batch that one thread would finish sooner is not shared, in seconds.
+const SHORTEST_SHARED: f64 = 6e-6;
+/// States that another core has made are slower to use later, so shared work must be this much quicker.
+const WORTH_OF_SHARED_WORK: f64 = 0.9;
+/// What sharing may lose at each try, and at most after a long gain, in seconds.
+const FIRST_CREDIT: f64 = 0.0005;
+const MOST_CREDIT: f64 = 0.02;
+const SHORTEST_REST: Duration = Duration::from_millis(2);
+const LONGEST_REST: Duration = Duration::from_millis(256);
+/// After a batch on one thread, the next may wait this many times as long. It shows how quick one thread now is.
+const SHARED_PER_ALONE: u32 = 128;
+
+/// Compares each shared batch with the time that one thread would have taken. When the losses outweigh the gains, the
+/// helpers rest, and for twice as long if their last turn gained nothing.
+pub(super) struct Sharing {
+    /// Fading sums over the batches on one thread: seconds, parents, and parents with their children.
+    alone: [f64; 3],
+    /// When it is time for another such batch.
+    next_alone: Duration,
+    /// The seconds that sharing has saved of late.
+    credit: f64,
+    rest: Duration,
+    rests_until: Duration,
+}
+
+impl Sharing {
+    pub fn new() -> Self {
+        Self {
+            alone: [0.0; 3],
+            next_alone: Duration::ZERO,
+            credit: FIRST_CREDIT,
+            rest: SHORTEST_REST,
+            rests_until: WARM_UP,
+        }
+    }
+
+    /// Whether to share a batch of this many parents.
+    pub fn pays(&self, parents: usize, now: Duration) -> bool {
+        let [seconds, timed_parents, _] = self.alone;
+        (self.rests_until..self.next_alone).contains(&now) && seconds * parents as f64 > SHORTEST_SHARED * timed_parents
+    }
+
+    /// Notes a batch of this many parents and children.
+    pub fn note(&mut self, was_shared: bool, (parents, children): (usize, u64), time: Range<Duration>) {
+        let (took, states) = (time.end.saturating_sub(time.start), parents as f64 + children as f64);
+        if !was_shared {
+            let kept = 0.75f64.max(1.0 - took.as_secs_f64() / 4e-4);
+            let batch = [took.as_secs_f64(), parents as f64, states];
+            self.alone = std::array::from_fn(|sum| self.alone[sum] * kept + batch[sum]);
+            self.next_alone = self.next_alone.max(time.end + (took * SHARED_PER_ALONE).max(SHORTEST_REST));
+            return;
+        }
+        self.credit += self.alone[0] / self.alone[2] * states * WORTH_OF_SHARED_WORK - took.as_secs_f64();
+        if self.credit > 4.0 * FIRST_CREDIT {
+            (self.credit, self.rest) = (self.credit.min(MOST_CREDIT), SHORTEST_REST);
+        } else if self.credit < 0.0 {
+            // A thread that has lost its core can hold a batch up for long, and the rest must outweigh that.
+            let rest = self.rest.max(Duration::from_secs_f64(-16.0 * self.credit)).min(LONGEST_REST);
+            (self.credit, self.rests_until, self.rest) = (FIRST_CREDIT, time.end + rest, 2 * rest);
+        }
+    }
+}
+
+#[test]
+fn helpers_rest_only_while_they_slow_the_batches() {
+    let (mut sharing, mut now, work) = (Sharing::new(), Duration::ZERO, Duration::from_micros(500));
+    let mut shared_batches = |shared_time: Duration| {
+        let is_shared = |_: &u32| {
+            let (began, is_shared) = (now, sharing.pays(100, now));
+            now += if is_shared { shared_time } else { work };
+            sharing.note(is_shared, (100, 400), began..now);
+            is_shared
+        };
+        (0..4000).filter(is_shared).count()
+    };
+    assert!(shared_batches(work / 2) > 3950);
+    assert!(shared_batches(3 * work) < 50);
+    assert!(shared_batches(work / 2) > 3400);
+}

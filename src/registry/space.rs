@@ -1,0 +1,107 @@
+//! What the search loops ask of their states. A registry answers, and so do the closures of `quick`.
+
+use std::ops::Range;
+
+use super::{Budget, NodeId};
+use crate::engine::Halt;
+
+/// A node to expand, with the cost of the way to it.
+#[derive(Clone, Copy)]
+pub(crate) struct Parent<C> {
+    pub node: NodeId,
+    /// A node whose state need not be looked up among the children. Most moves can be undone.
+    pub before: Option<NodeId>,
+    pub cost: C,
+}
+
+/// A move, with the cost of the way to its child through its parent.
+#[derive(Clone, Copy)]
+pub(crate) struct Edge<C> {
+    pub parent: NodeId,
+    pub child: NodeId,
+    pub cost: C,
+}
+
+/// Takes edges. A new child has the next id.
+pub(crate) trait EdgeSink<C: Copy> {
+    fn add(&mut self, edge: Edge<C>) -> Result<(), Halt>;
+
+    /// Takes several, and may overwrite them. No child's index is as high as `len`.
+    #[inline]
+    fn add_all(&mut self, edges: &mut [Edge<C>], _len: usize) -> Result<(), Halt> {
+        edges.iter().try_for_each(|&edge| self.add(edge))
+    }
+}
+
+impl<C: Copy> EdgeSink<C> for Vec<Edge<C>> {
+    #[inline]
+    fn add(&mut self, edge: Edge<C>) -> Result<(), Halt> {
+        super::reserve(self, 1)?;
+        self.push(edge);
+        Ok(())
+    }
+}
+
+/// States by their ids, and moves with costs.
+pub(crate) trait Space {
+    type Cost: Copy + PartialOrd;
+
+    fn budget(&self) -> impl Budget;
+
+    /// How many states it has met.
+    fn len(&self) -> usize;
+
+    fn is_goal(&mut self, node: NodeId) -> bool;
+
+    /// How many nodes the next batch may have, which is at least 1.
+    fn batch_limit(&self) -> usize;
+
+    /// Gives the edges from the `parents`, which are within that limit.
+    fn expand(&mut self, parents: &[Parent<Self::Cost>], sink: &mut impl EdgeSink<Self::Cost>) -> Result<(), Halt>;
+
+    /// Gives the edges that [`expand`](Space::expand) has held back, to look their children up together.
+    #[inline(always)]
+    fn flush(&mut self, _sink: &mut impl EdgeSink<Self::Cost>) -> Result<(), Halt> {
+        Ok(())
+    }
+
+    /// Says that the node's turn is likely to come soon.
+    #[inline(always)]
+    fn prefetch(&self, _node: NodeId) {}
+}
+
+/// A space with a heuristic, whose costs can be added outside an expansion.
+pub(crate) trait Informed: Space {
+    fn zero() -> Self::Cost;
+
+    fn sum(&self, cost: Self::Cost, other: Self::Cost) -> Result<Self::Cost, Halt>;
+
+    /// `cost` plus the node's heuristic, or `None` for a dead end.
+    fn total(&mut self, node: NodeId, cost: Self::Cost) -> Result<Option<Self::Cost>, Halt>;
+
+    /// Whether `cost` is less than `other` by enough to matter.
+    fn beats(&self, cost: Self::Cost, other: Self::Cost) -> bool {
+        cost < other
+    }
+
+    /// Whether a route may cost this much.
+    fn allows(&self, _cost: Self::Cost) -> bool {
+        true
+    }
+
+    /// Fails if the search must stop.
+    fn check(&mut self) -> Result<(), Halt> {
+        Ok(())
+    }
+}
+
+/// States by their ids, and moves that only count.
+pub(crate) trait Unweighted {
+    fn budget(&self) -> impl Budget;
+
+    /// How many nodes the next batch may have, which is at least 1.
+    fn batch_limit(&self) -> usize;
+
+    /// Expands the nodes with these indices, and appends the parent of each new state to `parents`.
+    fn discover(&mut self, nodes: Range<usize>, parents: &mut Vec<Option<NodeId>>) -> Result<(), Halt>;
+}

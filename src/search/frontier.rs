@@ -1,0 +1,140 @@
+//! An open list, and what gives each node its priority there.
+
+use std::marker::PhantomData;
+
+use super::open::{Queue, Quickheap};
+use crate::engine::Halt;
+use crate::puzzle::Key;
+use crate::registry::{Informed, NodeId, Space};
+
+/// How many nodes ahead of its turn a node is loaded.
+const AHEAD: usize = 6;
+
+/// Open nodes, by priorities that are costs.
+pub(crate) trait Frontier {
+    type Cost: Copy + PartialOrd;
+
+    /// Whether the order among equal priorities leads towards a goal, and so must be kept.
+    fn dives(&self) -> bool;
+
+    fn least(&mut self) -> Option<Self::Cost>;
+
+    /// Takes a node of the priority that `least` has just given. It may have been closed since it was added.
+    fn pop(&mut self) -> Option<NodeId>;
+
+    /// A node whose turn is likely to come soon.
+    fn upcoming(&self) -> Option<NodeId>;
+
+    /// Puts the nodes of the least priority in order of `cost`, the greatest first, unless it keeps them so by itself.
+    fn sort_ties(&mut self, _cost: &dyn Fn(NodeId) -> Self::Cost) {}
+
+    /// How many nodes it holds, and their bytes, if it counts them.
+    #[inline(always)]
+    fn extent(&self) -> (usize, usize) {
+        (0, 0)
+    }
+}
+
+/// A frontier that can rank the nodes of a space `S`.
+pub(crate) trait Opens<S>: Frontier {
+    /// Adds the node, unless it is a dead end.
+    fn open(&mut self, space: &mut S, node: NodeId, cost: Self::Cost) -> Result<(), Halt>;
+}
+
+/// By the cost alone.
+impl Frontier for Queue {
+    type Cost = Key;
+
+    fn dives(&self) -> bool {
+        false
+    }
+
+    #[inline(always)]
+    fn least(&mut self) -> Option<Key> {
+        self.least()
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<NodeId> {
+        self.pop()
+    }
+
+    #[inline(always)]
+    fn upcoming(&self) -> Option<NodeId> {
+        self.upcoming()
+    }
+
+    #[inline(always)]
+    fn extent(&self) -> (usize, usize) {
+        (self.len(), self.size())
+    }
+}
+
+impl<S> Opens<S> for Queue {
+    #[inline(always)]
+    fn open(&mut self, _: &mut S, node: NodeId, cost: Key) -> Result<(), Halt> {
+        self.push(node, cost, 0);
+        Ok(())
+    }
+}
+
+/// For costs that can only be added and compared. A tie goes to the greater `T`.
+#[derive(Clone)]
+pub(crate) struct Compared<C, T, R>(Quickheap<C, T>, PhantomData<R>);
+
+/// The order of Dijkstra's search.
+pub(crate) type ByCost<C> = Compared<C, (), ()>;
+/// The order of A*. Of equal totals, the node that has come farthest goes first.
+pub(crate) type ByTotal<C> = Compared<C, C, Total>;
+
+#[derive(Clone)]
+pub(crate) struct Total;
+
+impl<C: Copy + PartialOrd, T: Copy + PartialOrd, R> Compared<C, T, R> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self(Quickheap::new(), PhantomData)
+    }
+}
+
+impl<C: Copy + PartialOrd, T: Copy + PartialOrd, R> Frontier for Compared<C, T, R> {
+    type Cost = C;
+
+    #[inline(always)]
+    fn dives(&self) -> bool {
+        size_of::<T>() > 0
+    }
+
+    #[inline(always)]
+    fn least(&mut self) -> Option<C> {
+        self.0.least()
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<NodeId> {
+        self.0.pop()
+    }
+
+    #[inline(always)]
+    fn upcoming(&self) -> Option<NodeId> {
+        self.0.upcoming(AHEAD)
+    }
+}
+
+impl<S: Space> Opens<S> for ByCost<S::Cost> {
+    #[inline(always)]
+    fn open(&mut self, _: &mut S, node: NodeId, cost: S::Cost) -> Result<(), Halt> {
+        self.0.push(node, cost, ());
+        Ok(())
+    }
+}
+
+impl<S: Informed> Opens<S> for ByTotal<S::Cost> {
+    #[inline(always)]
+    fn open(&mut self, space: &mut S, node: NodeId, cost: S::Cost) -> Result<(), Halt> {
+        if let Some(total) = space.total(node, cost)? {
+            self.0.push(node, total, cost);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,29 @@
+//! The loops of search, over node ids. Nothing here knows a puzzle's types.
+//!
+//! There is one loop for each idea. The engines run it on a registry, and `quick` runs it on closures.
+
+mod best_first;
+mod breadth_first;
+mod closest;
+mod costs;
+mod dive;
+mod frontier;
+mod open;
+mod order;
+mod paths;
+mod step;
+mod ways;
+mod yen;
+
+pub(crate) use best_first::{BestFirst, UniformCost};
+pub(crate) use breadth_first::BreadthFirst;
+pub(crate) use closest::Closest;
+pub(crate) use costs::{Costs, KeyCosts};
+pub(crate) use frontier::{ByCost, ByTotal, Frontier, Opens};
+pub(crate) use open::Queue;
+pub(crate) use order::{Order, Ordered};
+pub(crate) use paths::Paths;
+pub(crate) use step::{Outcome, run};
+pub use step::{Planner, Search};
+pub(crate) use ways::{Ways, cheapest_goals};
+pub(crate) use yen::{Found, Yen};

@@ -1,0 +1,129 @@
+//! The orders in which a puzzle's nodes may be taken.
+
+use super::{Frontier, Opens, Queue};
+use crate::engine::{Context, Halt};
+use crate::puzzle::{CostKind, Key};
+use crate::registry::{Evaluation, Metered, NodeId};
+
+/// What gives a node its priority.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Order {
+    /// The cost so far.
+    Cost,
+    /// The cost so far plus the heuristic.
+    Estimate,
+    /// The cost so far plus the heuristic times a weight.
+    Weighted(f64),
+    /// The guess alone.
+    Guess,
+}
+
+impl Order {
+    /// What it needs to know of each state.
+    #[inline]
+    pub fn evaluation(self) -> Evaluation {
+        match self {
+            Self::Cost => Evaluation::Goal,
+            Self::Estimate | Self::Weighted(_) => Evaluation::Heuristic,
+            Self::Guess => Evaluation::Guess,
+        }
+    }
+
+    /// Whether no route through a node costs less than its priority.
+    #[inline]
+    pub fn is_admissible(self) -> bool {
+        matches!(self, Self::Cost | Self::Estimate | Self::Weighted(..=1.0))
+    }
+}
+
+/// A puzzle's open nodes in some order.
+pub(crate) struct Ordered {
+    pub order: Order,
+    queue: Queue,
+    /// A node is left out unless its cost plus heuristic is below this.
+    pub ceiling: Key,
+    /// The least such sum that was not.
+    pub least_excluded: Option<Key>,
+    /// Whether any estimate was not 0.
+    is_informed: bool,
+}
+
+impl Ordered {
+    #[inline]
+    pub fn new(order: Order, kind: CostKind, context: &Context) -> Self {
+        let (queue, ceiling) = (Queue::new(kind, &context), context.ceiling(kind));
+        Self { order, queue, ceiling, least_excluded: None, is_informed: false }
+    }
+
+    /// Whether a node with this `estimate` is below the ceiling.
+    #[inline(never)]
+    fn admits(&mut self, space: &Metered<'_>, (node, cost): (NodeId, Key), estimate: Key) -> bool {
+        let kind = space.registry.kind();
+        let estimate = if self.order == Order::Guess { space.states().heuristic(node) } else { estimate };
+        let total =
+            Some(estimate).filter(|&estimate| estimate < Key::MAX).and_then(|estimate| kind.plus(cost, estimate));
+        let total = total.unwrap_or(kind.greatest());
+        if total >= self.ceiling {
+            self.least_excluded = Some(self.least_excluded.map_or(total, |least| least.min(total)));
+        }
+        total < self.ceiling
+    }
+}
+
+impl Opens<Metered<'_>> for Ordered {
+    #[inline(always)]
+    fn open(&mut self, space: &mut Metered<'_>, node: NodeId, cost: Key) -> Result<(), Halt> {
+        let Some(estimate) = space.registry.estimate(node) else { return Ok(()) };
+        let kind = space.registry.kind();
+        let priority = match self.order {
+            Order::Cost | Order::Estimate => {
+                kind.plus(cost, estimate).ok_or_else(|| space.states().overflow(node, cost, estimate))?
+            }
+            Order::Weighted(weight) => {
+                kind.plus(cost, kind.round_down(weight * kind.to_f64(estimate))).unwrap_or(kind.greatest())
+            }
+            Order::Guess => estimate,
+        };
+        self.is_informed |= estimate > 0;
+        if self.ceiling == Key::MAX || self.admits(space, (node, cost), estimate) {
+            self.queue.push(node, priority, estimate);
+        }
+        Ok(())
+    }
+}
+
+impl Frontier for Ordered {
+    type Cost = Key;
+
+    #[inline(always)]
+    fn dives(&self) -> bool {
+        self.is_informed || self.order == Order::Guess
+    }
+
+    #[inline(always)]
+    fn least(&mut self) -> Option<Key> {
+        self.queue.least()
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<NodeId> {
+        self.queue.pop()
+    }
+
+    #[inline(always)]
+    fn upcoming(&self) -> Option<NodeId> {
+        self.queue.upcoming()
+    }
+
+    #[cold]
+    fn sort_ties(&mut self, cost: &dyn Fn(NodeId) -> Key) {
+        if self.is_informed && self.order != Order::Guess {
+            self.queue.sort_ties(cost);
+        }
+    }
+
+    #[inline(always)]
+    fn extent(&self) -> (usize, usize) {
+        self.queue.extent()
+    }
+}
