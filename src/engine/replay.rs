@@ -66,14 +66,17 @@ pub(crate) fn follow<P: Puzzle>(
     mut states: Vec<P::State>,
     may_be_canonical: bool,
 ) -> Result<RouteOf<P>, Halt> {
-    let is_same = |a: &P::State, b: &P::State| {
-        a == b
-            || puzzle
-                .symmetry()
-                .is_some_and(|symmetry| may_be_canonical && symmetry.canonical(a) == symmetry.canonical(b))
+    let symmetry = puzzle.symmetry().filter(|_| may_be_canonical);
+    let form_of = |state: &P::State| symmetry.map(|symmetry| symmetry.canonical(state));
+    // `form` is that of the `claimed` state.
+    let is_same = |state: &P::State, claimed: &P::State, form: &Option<P::State>| {
+        state == claimed || (form.is_some() && form_of(state) == *form)
     };
     let start_like = |first| {
-        starts.iter().find(|&start| start == first).or_else(|| starts.iter().find(|start| is_same(first, start)))
+        starts
+            .iter()
+            .find(|&start| start == first)
+            .or_else(|| starts.iter().find(|start| is_same(start, first, &form_of(first))))
     };
     let Some(start) = states.first().and_then(start_like) else {
         return Err(bad_answer(format_args!("the route does not begin at the start, which is one of {starts:?}")));
@@ -83,10 +86,10 @@ pub(crate) fn follow<P: Puzzle>(
     let mut moves = Vec::with_capacity(states.len() - 1);
     let mut cost = P::Cost::ZERO;
     for step in 1..states.len() {
-        let claimed = &states[step];
+        let (claimed, form) = (&states[step], form_of(&states[step]));
         let mut best: Option<(P::Cost, P::Move, P::State)> = None;
         let consider = |mv, next: Cow<'_, P::State>| {
-            if is_same(&next, claimed) {
+            if is_same(&next, claimed, &form) {
                 let price = puzzle.cost(&from, &mv, &next);
                 if best.as_ref().is_none_or(|(least, ..)| price < *least) {
                     best = Some((price, mv, next.into_owned()));

@@ -6,7 +6,7 @@ use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason};
 use crate::puzzle::{CostKind, Key};
 use crate::registry::{AnyRegistry, Evaluation, Instance, Metered, Options, Problem, Trail};
-use crate::search::{Order, Outcome, Planner, Search, run};
+use crate::search::{Order, Outcome, Planner, Search, run_to_end};
 
 /// The nodes that a search expands in one turn.
 const TURN: usize = 256;
@@ -65,7 +65,7 @@ impl Engine for Anytime {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        run_to_end(&mut self.begin(puzzle, starts, context)?)
     }
 }
 
@@ -165,9 +165,9 @@ impl<'a> Improving<'a> {
         prover.lower_ceiling(ceiling);
         let ended @ (Ok(true) | Err(_)) = prover.step(&mut space, nodes) else { return Ok(()) };
         if ended.is_ok() {
-            prover.prove_bound(&space);
+            prover.prove_bound(self.kind, self.context);
         }
-        let outcome = prover.finish(&space, ended.map(drop));
+        let outcome = prover.finish(space.registry, self.context, ended.map(drop));
         drop(space);
         self.prover = None;
         match self.hear(outcome)? {
@@ -189,7 +189,7 @@ impl<'a> Improving<'a> {
             self.weighted = Some((place, run));
             return Ok(());
         }
-        let outcome = run.finish(&space, ended.map(drop));
+        let outcome = run.finish(space.registry, self.context, ended.map(drop));
         drop((space, run));
         let had_own_registry = self.guessed.take().is_some();
         match self.hear(outcome)? {
@@ -240,7 +240,7 @@ impl<'a> Improving<'a> {
         let (mut shared, mut guessed) = (self.shared.take(), self.guessed.take());
         let end = |run: Option<BestFirstRun>, registry: Option<&mut Box<AnyRegistry<'a>>>| {
             if let Some((mut run, registry)) = run.zip(registry) {
-                let _ = run.finish(&Metered::new(&mut **registry, self.context), Err(Reason::Incomplete.into()));
+                let _ = run.finish(registry, self.context, Err(Reason::Incomplete.into()));
             }
         };
         end(self.prover.take(), shared.as_mut());

@@ -6,7 +6,7 @@ use crate::puzzle::{Key, Reverse, if_offered};
 use crate::registry::{
     AnyRegistry, Direction, Evaluation, Instance, Metered, NodeId, Options, Problem, Role, Sampler, Trail,
 };
-use crate::search::{Closest, Outcome, Planner, Search, UniformCost, run};
+use crate::search::{Closest, Outcome, Planner, Search, UniformCost, run_to_end};
 
 /// Searches from the start and back from the goals until the two sides meet. It proves the cheapest route, with unequal
 /// costs too, or that there is none. It needs [`Reverse`], and uses no heuristic.
@@ -39,7 +39,7 @@ impl Engine for Bidirectional {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        run_to_end(&mut self.begin(puzzle, starts, context)?)
     }
 }
 
@@ -127,7 +127,7 @@ impl Search for BothEnds<'_> {
                 return Err(fault);
             }
         }
-        sides.closest.offer(space, sides.searches[0].paths.parents());
+        sides.closest.offer(space.registry, space.context, sides.searches[0].paths.parents());
         if let (Err(Halt::Stopped(_)), Some((_, meeting))) = (&outcome, sides.best) {
             self.problem.offer_route(&sides.route_through(space, meeting)?, self.context)?;
         }
@@ -168,7 +168,7 @@ impl Sides {
         space.direction = direction;
         search.paths.catch_up(space.registry.len())?;
         search.step(space, most)?;
-        self.closest.update(space, self.searches[0].paths.parents());
+        self.closest.update(space.registry, self.searches[0].paths.parents());
         self.open(space, direction)
     }
 

@@ -30,6 +30,7 @@ mod ida_star;
 mod lookahead;
 mod mcts;
 mod novelty;
+mod opening;
 mod pace;
 mod portfolio;
 #[cfg(feature = "reference")]

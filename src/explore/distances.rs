@@ -5,7 +5,9 @@ use super::turned::Turned;
 use crate::contracts::reverse::test_goal;
 use crate::engine::{Context, Halt, Route, blame, follow};
 use crate::puzzle::{Arithmetic, CostKind, Key, Reverse, if_offered, starts_of};
-use crate::registry::{AnyRegistry, Direction, Evaluation, Metered, NodeId, Role, Sampler, Space, Table, backward};
+use crate::registry::{
+    AnyRegistry, Direction, Evaluation, Indexing, Metered, NodeId, Role, Sampler, Space, Table, backward,
+};
 use crate::search::{KeyCosts, Paths, UniformCost};
 use crate::{Error, Limits, Puzzle, Reason};
 
@@ -158,7 +160,8 @@ impl<'a, P: Puzzle> Distances<'a, P> {
         let mut registry =
             registry_for(puzzle, if way == Way::Turned { Evaluation::Goal } else { Evaluation::Nothing }, context);
         let rooted = registry.add_roots(roots, context);
-        let (found, mut table) = (Found::new(&mut registry, rooted, way, context)?, registry.states.table);
+        let found = Found::new(&mut registry, rooted, way, context)?;
+        let mut table = std::mem::replace(&mut registry.states.table, Table::new(puzzle, Indexing::Ids, &context));
         table.repair()?;
         Ok(Self { puzzle, table, found, is_backward: way != Way::Forward })
     }

@@ -14,7 +14,7 @@ use crate::search::{BestFirst, ByCost, ByTotal, Frontier, Opens};
 /// A search from the first state of its space.
 #[inline(always)]
 pub(super) fn begin<C: Zero + Ord + Copy, F: Frontier<Cost = C>>(frontier: F) -> BestFirst<Vec<C>, F> {
-    let mut search = BestFirst::new(Vec::new(), frontier, &Unlimited);
+    let mut search = BestFirst::new(Vec::with_capacity(128), frontier, &Unlimited);
     unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
     search
 }
@@ -28,7 +28,7 @@ where
     F: Opens<Priced<'s, N, C, FN, FH, FS>, Cost = C>,
     Priced<'s, N, C, FN, FH, FS>: Space<Cost = C>,
 {
-    let mut search = BestFirst::new(Vec::new(), frontier, &Unlimited);
+    let mut search = BestFirst::new(Vec::with_capacity(128), frontier, &Unlimited);
     unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
     while !unhalted(search.step(&mut space, usize::MAX)) {}
     let (_, goal) = search.goal?;

@@ -111,7 +111,7 @@ where
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = N>,
 {
-    BfsReachable { states: states_of([start]), parents: BreadthFirst::new(1).into_parents(), given: 0, successors }
+    BfsReachable { states: states_of([start]), parents: vec![None], given: 0, successors }
 }
 
 /// The iterator of [`bfs_reach`].

@@ -9,7 +9,7 @@ use num_traits::Zero;
 use crate::Reason;
 use crate::engine::Halt;
 use crate::registry::{
-    Budget, Edge, EdgeSink, Informed, Inline, NodeId, Parent, Space, Unlimited, Unweighted, Values, reserve,
+    Budget, Edge, EdgeSink, Informed, Inline, NodeId, Parent, Space, Unlimited, Unweighted, Values, reserve, try_push,
 };
 
 /// The most nodes in a batch.
@@ -162,17 +162,18 @@ pub(super) struct Discoveries<'p>(pub &'p mut Vec<Option<NodeId>>);
 
 impl EdgeSink<()> for Discoveries<'_> {
     #[inline(always)]
-    fn add(&mut self, edge: Edge<()>) -> Result<(), Halt> {
-        if edge.child.index() == self.0.len() {
-            reserve(self.0, 1)?;
-            self.0.push(Some(edge.parent));
-        }
+    fn add(&mut self, _: Edge<()>) -> Result<(), Reason> {
         Ok(())
+    }
+
+    #[inline(always)]
+    fn add_new(&mut self, edge: Edge<()>) -> Result<(), Reason> {
+        try_push(self.0, Some(edge.parent))
     }
 
     /// A child is as likely to be new as not, so this does not branch on that.
     #[inline(always)]
-    fn add_all(&mut self, edges: &mut [Edge<()>], len: usize) -> Result<(), Halt> {
+    fn add_all(&mut self, edges: &mut [Edge<()>], len: usize) -> Result<(), Reason> {
         let mut next = self.0.len();
         reserve(self.0, len + 1 - next)?;
         self.0.resize(len + 1, None);

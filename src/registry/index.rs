@@ -5,7 +5,7 @@
 
 use super::budget::Account;
 use super::vectors::reserve;
-use super::{Budget, NodeId};
+use super::{Budget, NodeId, Recycled};
 use crate::Reason;
 use crate::machine::{hash_of, prefetch};
 
@@ -47,7 +47,7 @@ struct DensePlan {
 
 #[derive(Clone, Default)]
 pub(super) struct Index {
-    slots: Vec<u32>,
+    slots: Recycled<u32>,
     /// The logarithm of a hash table's length.
     slot_bits: u32,
     kind: Kind,
@@ -97,10 +97,10 @@ impl Index {
             DensePlan { kind, words, from_states }
         });
         let is_large = FIRST_SLOTS > budget.threshold(CACHED_SLOTS);
-        // Zeroed memory comes from a slower path of the allocator.
-        static EMPTY: [u32; FIRST_SLOTS] = [0; FIRST_SLOTS];
+        let mut slots = Recycled::new();
+        slots.extend_from_slice(&[0; FIRST_SLOTS]);
         Self {
-            slots: std::hint::black_box(&EMPTY).to_vec(),
+            slots,
             slot_bits: FIRST_SLOTS.ilog2(),
             kind: Kind::Hashed,
             is_large,
@@ -165,7 +165,7 @@ impl Index {
             && stored.account.cover(stored.bytes + self.size() + 4 * words, budget).is_ok()
             && let Ok(slots) = bytemuck::try_zeroed_vec(words)
         {
-            (self.slots, self.kind, self.is_large, self.is_broken) = (slots, kind, false, true);
+            (*self.slots, self.kind, self.is_large, self.is_broken) = (slots, kind, false, true);
             return self.fill(&stored, budget);
         }
         if wanted <= self.room() && !self.is_broken {
@@ -181,14 +181,15 @@ impl Index {
         if cfg!(target_os = "linux") {
             self.slots.clear();
         } else {
-            self.slots = Vec::new();
+            *self.slots = Vec::new();
         }
         reserve(&mut self.slots, slots)?;
         while self.slots.len() < slots {
             if !self.slots.is_empty() {
                 budget.check()?;
             }
-            self.slots.resize(slots.min(self.slots.len() + (1 << 22)), 0);
+            let len = slots.min(self.slots.len() + (1 << 22));
+            self.slots.resize(len, 0);
         }
         self.slot_bits = slots.ilog2();
         self.is_large = slots > budget.threshold(CACHED_SLOTS);

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{Batch, Budget, Edge, EdgeSink, Indexing, Layout, NodeId, Table};
-use crate::engine::Halt;
+use crate::engine::{Halt, Reason};
 
 /// A table, and the children that wait for it.
 #[derive(Clone)]
@@ -63,20 +63,25 @@ pub(crate) struct Offspring<'i, L: Layout, C, K> {
     parent: NodeId,
     sink: &'i mut K,
     /// A puzzle cannot be interrupted, so a failure is kept until it returns.
-    halt: Option<Halt>,
+    added: Result<(), Reason>,
 }
 
 impl<L: Layout, C: Copy, K: EdgeSink<C>> Offspring<'_, L, C, K> {
     #[inline(always)]
     pub fn add(&mut self, child: Cow<'_, L::State>, cost: C) {
-        let found = match self.access.direct() {
-            Some(table) => Some(table.insert_directly(child, ()).0),
-            None => self.batch.add(self.access.table(), child, (self.parent, cost)),
+        let edge = |child| Edge { parent: self.parent, child, cost };
+        let added = if let Some(table) = self.access.direct() {
+            match table.insert_directly(child, ()) {
+                (new, true) => self.sink.add_new(edge(new)),
+                (known, false) => self.sink.add(edge(known)),
+            }
+        } else {
+            self.batch
+                .add(self.access.table(), child, (self.parent, cost))
+                .map_or(Ok(()), |known| self.sink.add(edge(known)))
         };
-        if let Some(child) = found
-            && let Err(halt) = self.sink.add(Edge { parent: self.parent, child, cost })
-        {
-            self.halt = Some(halt);
+        if added.is_err() {
+            self.added = added;
         }
     }
 
@@ -107,9 +112,9 @@ impl<L: Layout, C: Copy> Inline<L, C> {
             parent,
             #[inline(always)]
             |state, access| {
-                let mut offspring = Offspring { access, batch, parent, sink, halt: None };
+                let mut offspring = Offspring { access, batch, parent, sink, added: Ok(()) };
                 list(state, &mut offspring)?;
-                offspring.halt.map_or(Ok(()), Err)
+                Ok(offspring.added?)
             },
         )
     }
@@ -131,6 +136,6 @@ impl<L: Layout, C: Copy> Inline<L, C> {
         self.edges.clear();
         let note = |(parent, cost), child, _| self.edges.push(Edge { parent, child, cost });
         self.table.absorb(&mut self.batch, budget, || (), note)?;
-        sink.add_all(&mut self.edges, self.table.len())
+        Ok(sink.add_all(&mut self.edges, self.table.len())?)
     }
 }

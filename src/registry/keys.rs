@@ -1,112 +1,122 @@
 //! An array of costs that is only as wide as they are.
 
-use super::reserve;
+use super::{Recycled, reserve, try_push};
 use crate::Reason;
 use crate::machine::prefetch;
 use crate::puzzle::{CostKind, Key};
 
-/// Keys by index, in fields of 8, 16, 32 or 64 bits. It widens when it must. An entry that was never set is [`Key::MAX`].
-#[derive(Clone)]
+/// Keys by index, in 1, 4 or 8 bytes each. It widens when it must. An entry that was never set is [`Key::MAX`].
+///
+/// Only one of its vectors is in use, and holds each key plus 1. So a test of an index also tells which that is.
+#[derive(Clone, Default)]
 pub(crate) struct Keys {
-    /// Each field holds its key plus 1.
-    words: Vec<u64>,
-    /// The logarithm of a field's bits.
-    width: u32,
-    /// A field's bits.
-    mask: u64,
+    bytes: Recycled<u8>,
+    words: Recycled<u32>,
+    longs: Recycled<u64>,
+    /// The greatest number that the vector in use can hold.
+    most: u64,
 }
 
-impl Keys {
-    #[inline]
-    pub fn new(kind: CostKind) -> Self {
-        let width = if kind.is_integer { 3 } else { 6 };
-        Self { words: Vec::new(), width, mask: mask_of(width) }
-    }
+/// Evaluates the expression with the vector that is in use.
+macro_rules! in_use {
+    ($keys:expr, $items:ident => $body:expr) => {
+        if $keys.most == u8::MAX as u64 {
+            let $items = &mut *$keys.bytes;
+            $body
+        } else if $keys.most == u32::MAX as u64 {
+            let $items = &mut *$keys.words;
+            $body
+        } else {
+            let $items = &mut *$keys.longs;
+            $body
+        }
+    };
+}
 
-    /// The word and the bit at which a field begins.
+#[allow(clippy::unnecessary_cast, reason = "one of the three vectors needs none")]
+impl Keys {
     #[inline(always)]
-    fn place(&self, index: usize) -> (usize, u32) {
-        let bit = (index as u64) << self.width;
-        ((bit / 64) as usize, (bit % 64) as u32)
+    pub fn new(kind: CostKind) -> Self {
+        if kind.is_integer {
+            Self { bytes: Recycled::new(), most: u8::MAX.into(), ..Self::default() }
+        } else {
+            Self { longs: Recycled::new(), most: u64::MAX, ..Self::default() }
+        }
     }
 
     #[inline(always)]
     pub fn get(&self, index: usize) -> Key {
-        let (word, shift) = self.place(index);
-        (self.words.get(word).map_or(0, |word| word >> shift) & self.mask).wrapping_sub(1)
+        let wide = || self.words.get(index).map(|&word| word.into()).or_else(|| self.longs.get(index).copied());
+        self.bytes.get(index).map(|&byte| byte.into()).or_else(wide).unwrap_or(0u64).wrapping_sub(1)
     }
 
     #[inline(always)]
+    pub fn push(&mut self, key: Key) -> Result<(), Reason> {
+        let number = self.fit(key)?;
+        in_use!(self, items => try_push(items, number as _))
+    }
+
+    /// Changes an entry that it has.
+    #[inline(always)]
     pub fn set(&mut self, index: usize, key: Key) -> Result<(), Reason> {
-        let field = key.wrapping_add(1);
-        if field > self.mask || self.place(index).0 >= self.words.len() {
-            self.grow(index, field)?;
-        }
-        let (word, shift) = self.place(index);
-        self.words[word] = self.words[word] & !(self.mask << shift) | field << shift;
+        let number = self.fit(key)?;
+        in_use!(self, items => items[index] = number as _);
         Ok(())
     }
 
-    /// Makes sure that [`get`](Keys::get) takes no branch for an index below `len`.
-    #[inline(always)]
-    pub fn cover(&mut self, len: usize) -> Result<(), Reason> {
-        if self.place(len).0 >= self.words.len() { self.grow(len, 0) } else { Ok(()) }
+    /// Gives it this many entries. Any new ones have this key, which must be 0 or the greatest.
+    #[inline]
+    pub fn resize(&mut self, len: usize, key: Key) -> Result<(), Reason> {
+        in_use!(self, items => reserve(items, len.saturating_sub(items.len())).map(|()| items.resize(len, key.wrapping_add(1) as _)))
     }
 
     #[inline(always)]
     pub fn prefetch(&self, index: usize) {
-        prefetch(&self.words, self.place(index).0);
+        match () {
+            () if !self.bytes.is_empty() => prefetch(&self.bytes, index),
+            () if !self.words.is_empty() => prefetch(&self.words, index),
+            () => prefetch(&self.longs, index),
+        }
     }
 
     #[inline(always)]
     pub fn size(&self) -> usize {
-        size_of_val(&self.words[..])
+        self.bytes.len() + size_of_val(&self.words[..]) + size_of_val(&self.longs[..])
+    }
+
+    #[inline(always)]
+    fn fit(&mut self, key: Key) -> Result<u64, Reason> {
+        let number = key.wrapping_add(1);
+        if number > self.most { self.widen(number).map(|()| number) } else { Ok(number) }
     }
 
     #[cold]
-    fn grow(&mut self, index: usize, field: u64) -> Result<(), Reason> {
-        while field > self.mask {
-            self.widen()?;
+    fn widen(&mut self, number: u64) -> Result<(), Reason> {
+        let narrow = self.bytes.iter().map(|&byte| u32::from(byte)).chain(self.words.iter().copied());
+        let mut wider = Self::default();
+        if number <= u32::MAX.into() {
+            (wider.words, wider.most) = (Recycled::new(), u32::MAX.into());
+        } else {
+            (wider.longs, wider.most) = (Recycled::new(), u64::MAX);
         }
-        let len = self.words.len().max((self.place(index).0 + 1).next_multiple_of(16));
-        let extra = len - self.words.len();
-        reserve(&mut self.words, extra)?;
-        self.words.resize(len, 0);
+        in_use!(wider, items => reserve(items, self.bytes.len() + self.words.len())?);
+        narrow.for_each(|number| in_use!(wider, items => items.push(number as _)));
+        *self = wider;
         Ok(())
     }
-
-    /// Doubles each field, in place and from the end.
-    fn widen(&mut self) -> Result<(), Reason> {
-        let (len, bits) = (self.words.len(), 1 << self.width);
-        reserve(&mut self.words, len)?;
-        self.words.resize(2 * len, 0);
-        for word in (0..2 * len).rev() {
-            let half = self.words[word / 2] >> (word % 2 * 32);
-            self.words[word] = (0..32 / bits).map(|at| (half >> (at * bits) & self.mask) << (2 * at * bits)).sum();
-        }
-        self.width += 1;
-        self.mask = mask_of(self.width);
-        Ok(())
-    }
-}
-
-#[inline]
-fn mask_of(width: u32) -> u64 {
-    u64::MAX >> (64 - (1 << width))
 }
 
 #[test]
 fn keys_survive_each_widening() {
-    let (mut keys, mut plain, mut dice) =
-        (Keys::new(CostKind::of::<u64>()), vec![Key::MAX; 300], crate::puzzle::Dice::new(1));
+    let (mut keys, mut plain, mut dice) = (Keys::new(CostKind::of::<u64>()), Vec::new(), crate::puzzle::Dice::new(1));
     for bits in 1..=64 {
-        for _ in 0..40 {
-            let (index, key) =
-                (dice.below(4 * bits), if dice.below(9) == 0 { Key::MAX } else { dice.bits() >> (64 - bits) });
-            keys.set(index, key).unwrap();
-            plain[index] = key;
-        }
-        assert_eq!(Vec::from_iter((0..300).map(|index| keys.get(index))), plain);
-        assert!(bits > 7 || keys.size() <= 128);
+        let (last, other) = (dice.bits() >> (64 - bits), if bits % 3 == 0 { Key::MAX } else { (1 << (bits - 1)) - 1 });
+        keys.push(last).unwrap();
+        plain.push(last);
+        let index = dice.below(bits);
+        keys.set(index, other).unwrap();
+        plain[index] = other;
+        assert_eq!(Vec::from_iter((0..=bits).map(|index| keys.get(index))), [&plain[..], &[Key::MAX]].concat());
+        assert!(bits > 7 || keys.size() == bits);
     }
 }

@@ -6,17 +6,11 @@ use super::parallel::{Parallel, Searching};
 use super::record::Record;
 use super::states::{Children, Request, States, Wanted};
 use super::{
-    AnyRegistry, Budget, Direction, EdgeSink, Indexing, Informed, NodeId, Parent, Space, Trail, Unweighted, reserve,
+    AnyRegistry, Budget, Direction, EdgeSink, Estimated, Indexing, Informed, NodeId, Parent, Space, Unweighted, reserve,
 };
 use crate::engine::{Context, Error, Halt, Meter, Reason};
-use crate::puzzle::Key;
+use crate::puzzle::{CostKind, Key};
 
-/// A batch may have this many nodes, and one more for each so many that have been expanded. So a search that ends within
-/// one wastes little.
-const SMALLEST_BATCH: usize = 8;
-const BATCH_SHARE: u64 = 32;
-/// About the most children of a batch. Their edges then stay in the cache.
-const MOST_CHILDREN: u64 = 8192;
 /// The context hears of the work once this many nodes have been expanded.
 const UNBOOKED: u64 = 256;
 
@@ -139,7 +133,6 @@ impl<'r> Metered<'r> {
     fn run_range(&mut self, nodes: Range<usize>, befores: &[Option<NodeId>], wanted: Wanted) -> Result<(), Halt> {
         let mut parents = std::mem::take(&mut self.registry.record.parents);
         parents.clear();
-        parents.reserve(4 * SMALLEST_BATCH);
         let parent = |index| Parent { node: NodeId::at(index), before: befores.get(index).copied().flatten(), cost: 0 };
         parents.extend(nodes.map(parent));
         let ran = self.run(&parents, wanted);
@@ -177,22 +170,9 @@ impl<'r> Metered<'r> {
         &self.registry.states
     }
 
-    /// The states from a root to `last`.
-    #[inline]
-    pub fn route(&self, parents: &[Option<NodeId>], last: NodeId) -> Result<Trail, Reason> {
-        self.states().route(parents, last, &[])
-    }
-
     #[inline]
     fn limit(&self) -> usize {
-        let Record { expanded, generated, .. } = self.registry.record;
-        let share = SMALLEST_BATCH as u64 + expanded / BATCH_SHARE;
-        if !self.has_limit_on_work && (generated + 1) * share <= MOST_CHILDREN * (expanded + 1) {
-            return share as usize;
-        }
-        let (nodes_left, children_left) = self.context.work_left().unwrap_or((u64::MAX, u64::MAX));
-        let branching = generated.div_ceil(expanded.max(1)).max(1);
-        share.min(nodes_left).min(MOST_CHILDREN.min(children_left) / branching).max(1) as usize
+        self.registry.record.batch_limit(self.context.work_left().filter(|_| self.has_limit_on_work))
     }
 }
 
@@ -218,8 +198,7 @@ impl Space for Metered<'_> {
 
     #[inline(always)]
     fn is_goal(&mut self, node: NodeId) -> bool {
-        let goals = self.registry.goals();
-        goals.first().is_some_and(|&first| first <= node) && goals.binary_search(&node).is_ok()
+        self.registry.record.known.is_goal(node)
     }
 
     #[inline]
@@ -231,12 +210,32 @@ impl Space for Metered<'_> {
     fn expand(&mut self, parents: &[Parent<Key>], sink: &mut impl EdgeSink<Key>) -> Result<(), Halt> {
         self.run(parents, if self.only_prices { Wanted::Costs } else { Wanted::AllEdges })?;
         let record = &mut self.registry.record;
-        sink.add_all(&mut record.last.edges, record.known.len)
+        Ok(sink.add_all(&mut record.last.edges, record.known.len)?)
     }
 
     #[inline(always)]
     fn prefetch(&self, node: NodeId) {
         self.states().prefetch(node);
+    }
+}
+
+impl Estimated for Metered<'_> {
+    #[inline(always)]
+    fn kind(&self) -> CostKind {
+        self.registry.kind()
+    }
+
+    #[inline(always)]
+    fn estimate(&mut self, node: NodeId) -> Result<Key, Halt> {
+        Ok(self.registry.record.known.estimate(node))
+    }
+
+    fn heuristic(&self, node: NodeId) -> Key {
+        self.states().heuristic(node)
+    }
+
+    fn overflow(&self, node: NodeId, cost: Key, estimate: Key) -> Halt {
+        self.states().overflow(node, cost, estimate)
     }
 }
 

@@ -11,6 +11,7 @@ mod index;
 mod keys;
 mod layout;
 mod node;
+mod recycled;
 mod table;
 mod vectors;
 
@@ -26,6 +27,7 @@ mod rounds;
 mod sharing;
 
 // The registry, from its typed side to the searches'.
+mod direct;
 mod facts;
 mod inline;
 mod metered;
@@ -38,6 +40,7 @@ mod typed;
 
 pub(crate) use batch::Batch;
 pub(crate) use budget::{Account, Budget, Unlimited};
+pub(crate) use direct::Direct;
 pub use estimator::Estimator;
 pub use expander::Expander;
 pub(crate) use index::Indexing;
@@ -48,10 +51,11 @@ pub(crate) use metered::Metered;
 pub use node::NodeId;
 pub(crate) use problem::{Instance, Problem};
 pub(crate) use record::{AnyRegistry, Registry};
+pub(crate) use recycled::Recycled;
 pub use rounds::{in_rounds, thread_count};
 pub(crate) use sampler::{Role, Sampler};
-pub(crate) use space::{Edge, EdgeSink, Informed, Parent, Space, Unweighted};
+pub(crate) use space::{Edge, EdgeSink, Estimated, Informed, Parent, Space, Unweighted};
 pub(crate) use states::{Child, Children, Direction, Evaluation, Options, Trail};
 pub(crate) use table::Table;
 pub(crate) use typed::Typed;
-pub(crate) use vectors::reserve;
+pub(crate) use vectors::{reserve, try_push};

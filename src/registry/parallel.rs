@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use super::pool::{Helpers, cores};
-use super::sharing::Sharing;
+use super::sharing::{FOR_STALLS, Sharing};
 use super::states::{Expanded, Known, Request, Span, States, Value, Wanted};
 use super::{Edge, NodeId, Parent};
 use crate::engine::{Context, Halt, Meter, Stopwatch, catch_panic};
@@ -18,6 +18,9 @@ use crate::puzzle::Key;
 const LONGEST_RUN: usize = 256;
 /// A round ends once a thread holds this many bytes of states, since they count against no limit until they are stored.
 const MOST_WAITING: usize = 1 << 20;
+
+/// About how many states are dropped in a round.
+const DROPPED_A_ROUND: usize = 1 << 14;
 
 /// How many searches of this process could use more threads just now.
 static SEARCHES: AtomicUsize = AtomicUsize::new(0);
@@ -65,6 +68,8 @@ pub(super) struct Parallel {
     helpers: Helpers,
     lanes: Vec<Mutex<Lane>>,
     runs: Vec<Run>,
+    /// Which lane made the states from each index on, if they own a heap.
+    makers: Vec<(usize, usize)>,
 }
 
 type Out<'o> = (&'o mut Expanded, &'o mut Known);
@@ -74,8 +79,8 @@ impl Parallel {
     pub const FROM_NODES: usize = 64;
 
     pub fn new(threads: usize) -> Self {
-        let (sharing, stopwatch, helpers) = (Sharing::new(), Stopwatch::start(), Helpers::default());
-        Self { threads, sharing, stopwatch, helpers, lanes: Vec::new(), runs: Vec::new() }
+        let (sharing, stopwatch, helpers) = (Sharing::new(&FOR_STALLS), Stopwatch::start(), Helpers::default());
+        Self { threads, sharing, stopwatch, helpers, lanes: Vec::new(), runs: Vec::new(), makers: vec![(0, 0)] }
     }
 
     /// Expands the batch, on one thread unless more pay.
@@ -101,6 +106,7 @@ impl Parallel {
                 parents = &parents[done..];
             }
         } else {
+            note_maker(&mut self.makers, states, known.len, 0);
             states.expand(parents, request, (out, known), meter)?;
         }
         // Rebuilding the index takes as long either way, and a batch that only gives costs is like no other.
@@ -108,6 +114,19 @@ impl Parallel {
             self.sharing.note(threads > 1, (count, out.generated), began..self.stopwatch.elapsed());
         }
         Ok(())
+    }
+
+    /// Drops the states, each in the lane that made it. That is a fifth of some searches, and an allocator is quickest to
+    /// take a block back on the thread that it gave it to.
+    pub fn drop_states(&mut self, states: &mut dyn States) {
+        while self.makers.len() > 1 {
+            let mut count = 0;
+            while let Some((first, lane)) = self.makers.pop_if(|_| count < DROPPED_A_ROUND) {
+                count += states.give_back(first, lane);
+            }
+            let states = &*states;
+            self.helpers.share(self.lanes.len(), &|lane| drop(catch_panic(|| states.clear_lane(lane))));
+        }
     }
 
     /// This search's part of the cores.
@@ -125,7 +144,7 @@ impl Parallel {
         context: &Context,
     ) -> usize {
         if self.lanes.len() < threads {
-            let lane = || Lane { expanded: Expanded::new(0), values: Vec::new(), runs: Vec::new(), ids: Vec::new() };
+            let lane = || Lane { expanded: Expanded::new(), values: Vec::new(), runs: Vec::new(), ids: Vec::new() };
             self.lanes.resize_with(threads, || Mutex::new(lane()));
             states.add_lanes(threads);
         }
@@ -167,6 +186,7 @@ impl Parallel {
         for run in self.runs.drain(..) {
             run.ended?;
             let Lane { expanded, values, ids, .. } = own(&mut self.lanes[run.lane]);
+            note_maker(&mut self.makers, states, known.len, run.lane);
             states.merge(run.lane, run.values.len(), ids, context)?;
             for (&value, _) in values[run.values.clone()].iter().zip(&ids[run.values]).filter(|(_, id)| id.1) {
                 known.push(value)?;
@@ -192,6 +212,12 @@ impl Parallel {
             ids.clear();
         }
         Ok(())
+    }
+}
+
+fn note_maker(makers: &mut Vec<(usize, usize)>, states: &dyn States, first: usize, lane: usize) {
+    if states.owns_heap() && makers.last().is_some_and(|&(_, last)| last != lane) {
+        makers.push((first, lane));
     }
 }
 

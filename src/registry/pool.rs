@@ -79,6 +79,14 @@ impl Helpers {
         }
         task(0);
     }
+
+    /// Calls `task` once with each number below `parts`. A thread takes its own part first, for the sake of its cache, and then
+    /// any that nobody has begun.
+    pub fn share(&mut self, parts: usize, task: Task<'_>) {
+        let are_taken = Vec::from_iter((0..parts).map(|_| AtomicBool::new(false)));
+        let is_free = |&part: &usize| !are_taken[part].swap(true, SeqCst);
+        self.run(parts.saturating_sub(1), &|number| (number..parts).chain(0..number).filter(is_free).for_each(task));
+    }
 }
 
 impl Drop for Helpers {

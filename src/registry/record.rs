@@ -1,18 +1,22 @@
 //! The registry itself: a puzzle's states, and all that is known of them without their type.
 
 use super::parallel::Parallel;
-use super::states::{Expanded, Known, States};
-use super::{Account, NodeId, Options, Parent, Role, Sampler, Typed};
+use super::states::{Expanded, Known, Span, States};
+use super::{Account, NodeId, Options, Parent, Role, Sampler, Trail, Typed};
 use crate::Puzzle;
-use crate::engine::{Context, Halt};
+use crate::engine::{Context, Halt, Reason};
 use crate::puzzle::{CostKind, Key};
 
-/// The edges of a state or two, in a block that allocators keep ready.
-const FIRST_EDGES: usize = 32;
+/// A batch may have this many nodes, and one more for each so many that have been expanded. So a search that ends within
+/// one wastes little.
+const SMALLEST_BATCH: usize = 8;
+const BATCH_SHARE: u64 = 32;
+/// About the most children of a batch. Their edges then stay in the cache.
+const MOST_CHILDREN: u64 = 8192;
 
 /// Each state once. It does not borrow its context, so it can outlive that. A search works through
 /// [`Metered`](super::Metered).
-pub(crate) struct Registry<S: ?Sized> {
+pub(crate) struct Registry<S: States + ?Sized> {
     pub(super) record: Record,
     pub states: S,
 }
@@ -39,6 +43,20 @@ pub(super) struct Record {
     pub parallel: Option<Box<Parallel>>,
 }
 
+impl Record {
+    /// How many nodes the next batch may have, if at most so many states are `left` to expand and to generate.
+    #[inline]
+    pub fn batch_limit(&self, left: Option<(u64, u64)>) -> usize {
+        let share = SMALLEST_BATCH as u64 + self.expanded / BATCH_SHARE;
+        if left.is_none() && (self.generated + 1).saturating_mul(share) <= MOST_CHILDREN * (self.expanded + 1) {
+            return share as usize;
+        }
+        let (nodes_left, children_left) = left.unwrap_or((u64::MAX, u64::MAX));
+        let branching = self.generated.div_ceil(self.expanded.max(1)).max(1);
+        share.min(nodes_left).min(MOST_CHILDREN.min(children_left) / branching).max(1) as usize
+    }
+}
+
 impl<'a, P: Puzzle> Registry<Typed<'a, P>> {
     /// One that holds no state yet.
     #[inline(always)]
@@ -49,7 +67,7 @@ impl<'a, P: Puzzle> Registry<Typed<'a, P>> {
             kind,
             roots: 0,
             known: Known::new(kind),
-            last: Expanded::new(FIRST_EDGES),
+            last: Expanded::new(),
             parents: Vec::new(),
             expanded: 0,
             generated: 0,
@@ -72,6 +90,11 @@ impl<'a, P: Puzzle> Registry<Typed<'a, P>> {
         Ok(())
     }
 
+    /// Notes the cost of a move that was made before this registry was.
+    pub fn note_cost(&mut self, cost: Key) {
+        self.record.last.costs.add(Span { least: cost, greatest: cost });
+    }
+
     /// Stores other states, and gives their nodes.
     pub fn add(&mut self, states: Vec<P::State>, context: &Context) -> Result<Vec<NodeId>, Halt> {
         let mut meter = context.watch();
@@ -79,7 +102,16 @@ impl<'a, P: Puzzle> Registry<Typed<'a, P>> {
     }
 }
 
-impl<S: ?Sized> Registry<S> {
+impl<S: States + ?Sized> Drop for Registry<S> {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(parallel) = &mut self.record.parallel {
+            parallel.drop_states(self.states.as_dyn());
+        }
+    }
+}
+
+impl<S: States + ?Sized> Registry<S> {
     #[inline]
     pub fn kind(&self) -> CostKind {
         self.record.kind
@@ -111,7 +143,7 @@ impl<S: ?Sized> Registry<S> {
 
     /// Whether any estimate so far was not 0.
     pub fn has_estimates(&self) -> bool {
-        self.record.known.has_estimates()
+        self.record.known.has_estimates
     }
 
     /// The least and the greatest cost that were met where edges were not wanted.
@@ -129,5 +161,13 @@ impl<S: ?Sized> Registry<S> {
     /// The share of the children that were new, leaving out one of each state's for the way back.
     pub fn new_share(&self) -> f64 {
         self.len() as f64 / self.record.generated.saturating_sub(self.record.expanded).max(1) as f64
+    }
+}
+
+impl AnyRegistry<'_> {
+    /// The states from a root to `last`.
+    #[inline]
+    pub fn route(&self, parents: &[Option<NodeId>], last: NodeId) -> Result<Trail, Reason> {
+        self.states.route(parents, last, &[])
     }
 }

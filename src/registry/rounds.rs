@@ -1,7 +1,6 @@
 //! Work in rounds, for a search that divides it by itself.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::pool::{Helpers, MOST_THREADS, cores};
@@ -52,16 +51,12 @@ fn run(
 ) -> Result<(), Halt> {
     let (mut helpers, halt) = (Helpers::default(), Mutex::new(None));
     loop {
-        let are_taken = Vec::from_iter((0..parts).map(|_| AtomicBool::new(false)));
-        // A thread takes its own part first, for the sake of its cache, and then any that nobody has begun.
-        helpers.run(parts.saturating_sub(1), &|number| {
-            for part in (number..parts).chain(0..number).filter(|&part| !are_taken[part].swap(true, Relaxed)) {
-                if let Err(new) = catch_panic(|| task(part)).unwrap_or_else(|panic| Err(panic.into())) {
-                    // A fault says more than a limit does.
-                    let mut first = lock(&halt);
-                    if first.is_none() || matches!((&*first, &new), (Some(Halt::Stopped(_)), Halt::Fault(_))) {
-                        *first = Some(new);
-                    }
+        helpers.share(parts, &|part| {
+            if let Err(new) = catch_panic(|| task(part)).unwrap_or_else(|panic| Err(panic.into())) {
+                // A fault says more than a limit does.
+                let mut first = lock(&halt);
+                if first.is_none() || matches!((&*first, &new), (Some(Halt::Stopped(_)), Halt::Fault(_))) {
+                    *first = Some(new);
                 }
             }
         });

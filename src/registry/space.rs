@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::{Budget, NodeId};
-use crate::engine::Halt;
+use super::{Budget, NodeId, try_push};
+use crate::engine::{Halt, Reason};
+use crate::puzzle::{CostKind, Key};
 
 /// A node to expand, with the cost of the way to it.
 #[derive(Clone, Copy)]
@@ -24,21 +25,25 @@ pub(crate) struct Edge<C> {
 
 /// Takes edges. A new child has the next id.
 pub(crate) trait EdgeSink<C: Copy> {
-    fn add(&mut self, edge: Edge<C>) -> Result<(), Halt>;
+    fn add(&mut self, edge: Edge<C>) -> Result<(), Reason>;
+
+    /// The same for a new child. A space that gives its edges one by one calls this for each such.
+    #[inline(always)]
+    fn add_new(&mut self, edge: Edge<C>) -> Result<(), Reason> {
+        self.add(edge)
+    }
 
     /// Takes several, and may overwrite them. No child's index is as high as `len`.
     #[inline]
-    fn add_all(&mut self, edges: &mut [Edge<C>], _len: usize) -> Result<(), Halt> {
+    fn add_all(&mut self, edges: &mut [Edge<C>], _len: usize) -> Result<(), Reason> {
         edges.iter().try_for_each(|&edge| self.add(edge))
     }
 }
 
 impl<C: Copy> EdgeSink<C> for Vec<Edge<C>> {
     #[inline]
-    fn add(&mut self, edge: Edge<C>) -> Result<(), Halt> {
-        super::reserve(self, 1)?;
-        self.push(edge);
-        Ok(())
+    fn add(&mut self, edge: Edge<C>) -> Result<(), Reason> {
+        try_push(self, edge)
     }
 }
 
@@ -63,6 +68,12 @@ pub(crate) trait Space {
     #[inline(always)]
     fn flush(&mut self, _sink: &mut impl EdgeSink<Self::Cost>) -> Result<(), Halt> {
         Ok(())
+    }
+
+    /// Whether it has grown so large that states should be loaded before their turn.
+    #[inline(always)]
+    fn misses_cache(&self) -> bool {
+        self.len() > 1 << 14
     }
 
     /// Says that the node's turn is likely to come soon.
@@ -93,6 +104,20 @@ pub(crate) trait Informed: Space {
     fn check(&mut self) -> Result<(), Halt> {
         Ok(())
     }
+}
+
+/// A registry's states, as an open list asks about them.
+pub(crate) trait Estimated: Space<Cost = Key> {
+    fn kind(&self) -> CostKind;
+
+    /// The node's heuristic or guess, as the registry evaluates it. [`Key::MAX`] for a dead end.
+    fn estimate(&mut self, node: NodeId) -> Result<Key, Halt>;
+
+    /// Its heuristic, whatever the registry evaluates.
+    fn heuristic(&self, node: NodeId) -> Key;
+
+    /// The error for an `estimate` that cannot be added to the node's `cost`.
+    fn overflow(&self, node: NodeId, cost: Key, estimate: Key) -> Halt;
 }
 
 /// States by their ids, and moves that only count.

@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::{Edge, Indexing, Keys, NodeId, Parent, Role, Sampler};
+use super::{Edge, Indexing, Keys, NodeId, Parent, Recycled, Role, Sampler, try_push};
 use crate::engine::{Context, Halt, Meter, Reason};
 use crate::puzzle::{CostKind, Key};
 
@@ -89,8 +89,8 @@ pub(super) struct Expanded {
 
 impl Expanded {
     #[inline]
-    pub fn new(capacity: usize) -> Self {
-        Self { edges: Vec::with_capacity(capacity), generated: 0, costs: Span::EMPTY }
+    pub fn new() -> Self {
+        Self { edges: Vec::new(), generated: 0, costs: Span::EMPTY }
     }
 
     /// Hears which node a child is. `tag` is its edge's place if all edges are wanted, and otherwise its parent's index.
@@ -117,45 +117,55 @@ pub(super) struct Known {
     pub len: usize,
     /// Empty while every estimate is 0.
     estimates: Keys,
-    /// How many of the first states have the estimate 0, or the greatest number while all do.
-    zeros: usize,
+    pub has_estimates: bool,
     /// In order.
-    pub goals: Vec<NodeId>,
+    pub goals: Recycled<NodeId>,
 }
 
 impl Known {
     #[inline]
     pub fn new(kind: CostKind) -> Self {
-        Self { len: 0, estimates: Keys::new(kind), zeros: usize::MAX, goals: Vec::new() }
+        Self { len: 0, estimates: Keys::new(kind), has_estimates: false, goals: Recycled::default() }
     }
 
     #[inline(always)]
     pub fn push(&mut self, Value { estimate, is_goal }: Value) -> Result<(), Reason> {
-        if estimate != 0 || self.zeros < self.len {
-            self.zeros = self.zeros.min(self.len);
-            self.estimates.set(self.len, estimate)?;
+        if self.has_estimates {
+            self.estimates.push(estimate)?;
+        } else if estimate != 0 {
+            self.has_estimates = true;
+            self.estimates.resize(self.len, 0).and_then(|()| self.estimates.push(estimate))?;
         }
         if is_goal {
-            std::hint::cold_path();
-            super::reserve(&mut self.goals, 1)?;
-            self.goals.push(NodeId::at(self.len));
+            self.add_goal(NodeId::at(self.len))?;
         }
         self.len += 1;
         Ok(())
     }
 
+    #[cold]
+    pub fn add_goal(&mut self, node: NodeId) -> Result<(), Reason> {
+        if self.goals.capacity() == 0 {
+            self.goals = Recycled::new();
+        }
+        try_push(&mut self.goals, node)
+    }
+
     #[inline(always)]
     pub fn estimate(&self, node: NodeId) -> Key {
-        if node.index() < self.zeros { 0 } else { self.estimates.get(node.index()) }
+        if self.has_estimates { self.estimates.get(node.index()) } else { 0 }
     }
 
-    pub fn has_estimates(&self) -> bool {
-        self.zeros < usize::MAX
+    #[inline(always)]
+    pub fn is_goal(&self, node: NodeId) -> bool {
+        self.goals.first().is_some_and(|&first| first <= node) && self.goals.binary_search(&node).is_ok()
     }
 
-    pub fn truncate(&mut self, len: usize) {
-        self.goals.truncate(self.goals.partition_point(|goal| goal.index() < len));
-        (self.len, self.zeros) = (len, if self.zeros < len { self.zeros } else { usize::MAX });
+    pub fn truncate(&mut self, len: usize) -> Result<(), Reason> {
+        let goals = self.goals.partition_point(|goal| goal.index() < len);
+        self.goals.truncate(goals);
+        self.len = len;
+        self.estimates.resize(if self.has_estimates { len } else { 0 }, 0)
     }
 
     #[inline]
@@ -195,6 +205,8 @@ pub(crate) trait States: Facts + Send + Sync {
         meter: &mut Meter<'_>,
     ) -> Result<(), Halt>;
 
+    fn as_dyn(&mut self) -> &mut dyn States;
+
     /// Makes room for this many threads, each of which has a *lane*.
     fn add_lanes(&mut self, count: usize);
 
@@ -217,6 +229,15 @@ pub(crate) trait States: Facts + Send + Sync {
         ids: &mut Vec<(NodeId, bool)>,
         context: &Context,
     ) -> Result<(), Halt>;
+
+    /// Whether the stored states own memory on the heap.
+    fn owns_heap(&self) -> bool;
+
+    /// Moves the states from the index `first` on to a lane, and counts them. The registry is then of no further use.
+    fn give_back(&mut self, first: usize, lane: usize) -> usize;
+
+    /// Drops the states in a lane.
+    fn clear_lane(&self, lane: usize);
 
     /// A number that changes when the index is rebuilt.
     fn index_size(&self) -> usize;

@@ -173,13 +173,26 @@ impl<'a, P: Puzzle> Typed<'a, P> {
         self.evaluate_new(known, meter).map(|()| stored)
     }
 
-    fn evaluate_new(&self, known: &mut Known, meter: &mut Meter<'_>) -> Result<(), Halt> {
-        if self.rules.evaluation == Evaluation::Nothing {
-            known.len = self.table.len();
-        }
-        for node in (known.len..self.table.len()).map(NodeId::at) {
-            meter.check()?;
-            known.push(self.rules.evaluate(&self.table.state(node))?)?;
+    pub(super) fn evaluate_new(&self, known: &mut Known, meter: &mut Meter<'_>) -> Result<(), Halt> {
+        let new = (known.len..self.table.len()).map(NodeId::at);
+        match self.rules.evaluation {
+            Evaluation::Nothing => known.len = self.table.len(),
+            // So short a test is worth a loop of its own.
+            Evaluation::Goal => {
+                for node in new {
+                    meter.check()?;
+                    if self.rules.puzzle.is_goal(&self.table.state(node)) {
+                        known.add_goal(node)?;
+                    }
+                }
+                known.len = self.table.len();
+            }
+            Evaluation::Heuristic | Evaluation::Guess => {
+                for node in new {
+                    meter.check()?;
+                    known.push(self.rules.evaluate(&self.table.state(node))?)?;
+                }
+            }
         }
         Ok(())
     }
@@ -202,6 +215,10 @@ impl<P: Puzzle> States for Typed<'_, P> {
             self.evaluate_new(known, meter)?;
         }
         Ok(())
+    }
+
+    fn as_dyn(&mut self) -> &mut dyn States {
+        self
     }
 
     fn add_lanes(&mut self, count: usize) {
@@ -243,6 +260,18 @@ impl<P: Puzzle> States for Typed<'_, P> {
         self.table.merge(fresh, count, ids, &context)
     }
 
+    fn owns_heap(&self) -> bool {
+        Table::<&P>::OWNS_HEAP && !self.table.is_packed()
+    }
+
+    fn give_back(&mut self, first: usize, lane: usize) -> usize {
+        self.table.give_back(first, &mut self.lanes[lane].0.get_mut().unwrap_or_else(PoisonError::into_inner).1)
+    }
+
+    fn clear_lane(&self, lane: usize) {
+        self.lanes[lane].0.lock().unwrap_or_else(PoisonError::into_inner).1.clear();
+    }
+
     fn index_size(&self) -> usize {
         self.table.index_size()
     }
@@ -254,7 +283,7 @@ impl<P: Puzzle> States for Typed<'_, P> {
     fn retain(&mut self, first: usize, kept: &[NodeId], known: &mut Known, meter: &mut Meter<'_>) -> Result<(), Halt> {
         let states = self.table.try_states(kept)?;
         self.table.truncate(first);
-        known.truncate(first);
+        known.truncate(first)?;
         states.into_iter().try_for_each(|state| self.store(state, known, meter).map(drop))
     }
 

@@ -15,6 +15,20 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, extra: usize) -> Result<(), Reason>
     if items.capacity() - items.len() < extra { grow(items, extra) } else { Ok(()) }
 }
 
+/// As [`Vec::push`], likewise.
+#[inline(always)]
+pub(crate) fn try_push<T>(items: &mut Vec<T>, item: T) -> Result<(), Reason> {
+    #[cold]
+    fn grow_and_push<T>(items: &mut Vec<T>, item: T) -> Result<(), Reason> {
+        reserve(items, 1).map(|()| items.push(item))
+    }
+    if items.len() == items.capacity() {
+        return grow_and_push(items, item);
+    }
+    items.push(item);
+    Ok(())
+}
+
 /// What a vector may hold beyond its items, since its spare capacity is not real memory until it is touched.
 pub(super) fn overhead<T>(items: &Vec<T>) -> usize {
     let capacity = items.capacity() * size_of::<T>();

@@ -10,42 +10,46 @@ use crate::{Cost, Puzzle};
 
 pub(super) type ReportOf<P> = Report<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
 
+/// Fills in a new `report`. A tiny search would notice if that were copied from call to call.
+///
 /// `made` holds a game's moves if the runner played it. Otherwise they are listed again, which takes time past the limit.
 #[inline]
 pub(super) fn conclude<P: Puzzle>(
-    puzzle: &P,
-    starts: &[P::State],
+    (puzzle, starts): (&P, &[P::State]),
     claim: Result<Claim<P::State>, Halt>,
     made: Vec<P::Move>,
     context: &Context,
-) -> Result<ReportOf<P>, Error> {
+    report: &mut ReportOf<P>,
+) -> Result<(), Error> {
     let certified = claim.and_then(|claim| match claim {
-        Claim::Unsolvable => Ok(Report::new(Status::Unsolvable)),
-        Claim::Route(states, proof) => certify_route(puzzle, replay_from_any(puzzle, starts, states)?, proof, context),
-        Claim::Game(game) => certify_game(puzzle, game, made),
+        Claim::Unsolvable => Ok(Status::Unsolvable),
+        Claim::Route(states, proof) => {
+            certify_route(puzzle, (replay_from_any(puzzle, starts, states)?, proof), context, report)
+        }
+        Claim::Game(game) => certify_game(puzzle, game, made, report),
     });
-    let mut report = match certified {
-        Ok(report) => report,
+    match certified {
+        Ok(status) => report.status = status,
         Err(Halt::Stopped(reason)) => {
-            Report { lower_bound: context.lower_bound(), ..Report::new(Status::Stopped(reason)) }
+            (report.status, report.lower_bound) = (Status::Stopped(reason), context.lower_bound())
         }
         Err(Halt::Fault(error)) => return Err(*error),
-    };
+    }
     if report.proof == Proof::Unproved && report.score.is_none() {
-        add_findings(puzzle, starts, &mut report, context);
+        add_findings(puzzle, starts, report, context);
     }
     report.chosen = context.take_choice();
     report.effort = context.effort();
-    Ok(report)
+    Ok(())
 }
 
 #[inline]
 fn certify_route<P: Puzzle>(
     puzzle: &P,
-    route: RouteOf<P>,
-    proof: Proof,
+    (route, proof): (RouteOf<P>, Proof),
     context: &Context,
-) -> Result<ReportOf<P>, Halt> {
+    report: &mut ReportOf<P>,
+) -> Result<Status, Halt> {
     let bound = if proof == Proof::Unproved { context.lower_bound::<P::Cost>() } else { None };
     let needs_test = (proof == Proof::Cheapest || bound.is_some()) && context.rests_on_heuristic();
     if needs_test && context.rests_on_updates() {
@@ -64,27 +68,28 @@ fn certify_route<P: Puzzle>(
     }
     let Route { states, moves, cost } = route;
     let is_sound = overestimate.is_none();
-    Ok(Report {
-        states,
-        moves,
-        cost: Some(cost),
-        proof: if is_sound { proof } else { Proof::Unproved },
-        warning: overestimate.filter(|_| proof == Proof::Cheapest),
-        // The two may differ by rounding.
-        lower_bound: bound
-            .filter(|&bound| is_sound && !cost.beats(bound))
-            .map(|bound| if cost < bound { cost } else { bound }),
-        ..Report::new(Status::Solved)
-    })
+    (report.states, report.moves, report.cost) = (states, moves, Some(cost));
+    report.proof = if is_sound { proof } else { Proof::Unproved };
+    report.warning = overestimate.filter(|_| proof == Proof::Cheapest);
+    // The two may differ by rounding.
+    report.lower_bound =
+        bound.filter(|&bound| is_sound && !cost.beats(bound)).map(|bound| if cost < bound { cost } else { bound });
+    Ok(Status::Solved)
 }
 
-fn certify_game<P: Puzzle>(puzzle: &P, game: Played<P::State>, made: Vec<P::Move>) -> Result<ReportOf<P>, Halt> {
+fn certify_game<P: Puzzle>(
+    puzzle: &P,
+    game: Played<P::State>,
+    made: Vec<P::Move>,
+    report: &mut ReportOf<P>,
+) -> Result<Status, Halt> {
     let Played { states, choices, score, expected_score, advice, stopped } = game;
     let name = |(state, &choice)| Some(moves_from(puzzle, state).into_iter().nth(choice)?.0);
     let moves = if made.is_empty() { states.iter().zip(&choices).map(name).collect() } else { Some(made) };
     let moves = moves.ok_or_else(|| Error::BadPuzzle("a state's moves differ between calls".to_owned()))?;
-    let status = stopped.map_or(Status::Played, Status::Stopped);
-    Ok(Report { states, moves, score: Some(score), expected_score, advice, ..Report::new(status) })
+    (report.states, report.moves, report.advice) = (states, moves, advice);
+    (report.score, report.expected_score) = (Some(score), expected_score);
+    Ok(stopped.map_or(Status::Played, Status::Stopped))
 }
 
 /// Adds what was offered on the way. An engine may have searched some other puzzle in this context, so what does not
@@ -97,7 +102,8 @@ fn add_findings<P: Puzzle>(puzzle: &P, starts: &[P::State], report: &mut ReportO
     if let Ok(Some(offered)) = context.offered_route::<P>()
         && let Ok(route) = replay_from_any(puzzle, starts, offered.states)
         && report.cost.is_none_or(|cost| route.cost.beats(cost))
-        && let Ok(better) = certify_route(puzzle, route, Proof::Unproved, context)
+        && let mut better = Report::new(Status::Solved)
+        && certify_route(puzzle, (route, Proof::Unproved), context, &mut better).is_ok()
     {
         match report.status {
             // Callers of an exact engine take `Solved` to mean that it finished.

@@ -13,8 +13,8 @@ use std::time::Duration;
 use super::certify::{ReportOf, conclude};
 use crate::Puzzle;
 use crate::engine::{
-    Claim, Context, Engine, Error, Halt, Limits, Progress, Reason, Report, Setup, Stopwatch, catch_panic, hopeful,
-    must_have_clock,
+    Claim, Context, Engine, Error, Halt, Limits, Progress, Reason, Report, Setup, Status, Stopwatch, catch_panic,
+    hopeful, must_have_clock,
 };
 use crate::puzzle::starts_of;
 use crate::registry::{Role, Sampler};
@@ -154,13 +154,9 @@ async fn search<P: Puzzle>(puzzle: P, engine: impl Planner, shared: Arc<Shared>)
         Err(halt) => Err(halt),
     };
     let is_stopped = matches!(claim, Err(Halt::Stopped(_)));
-    conclude(
-        puzzle,
-        &all_starts,
-        if hopeful.is_empty() && is_stopped { Ok(Claim::Unsolvable) } else { claim },
-        Vec::new(),
-        context,
-    )
+    let (claim, mut report) =
+        (if hopeful.is_empty() && is_stopped { Ok(Claim::Unsolvable) } else { claim }, Report::new(Status::Unsolvable));
+    conclude((puzzle, &all_starts), claim, Vec::new(), context, &mut report).map(|()| report)
 }
 
 async fn step_when_told(search: &mut dyn Search, allowance: &AtomicUsize) -> Result<Outcome, Halt> {

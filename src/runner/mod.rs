@@ -4,6 +4,7 @@ mod certify;
 #[cfg(feature = "disk")]
 mod disk;
 mod held;
+mod run;
 mod solver;
 
 pub use held::{HeldSearch, Resumable};

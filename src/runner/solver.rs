@@ -3,23 +3,14 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::certify::{ReportOf, conclude};
 use super::held::{HeldSearch, Resumable};
+use super::run::Runner;
 use crate::Puzzle;
-use crate::engine::{
-    Cancel, Claim, Context, Engine, Error, Halt, Limits, Player, Progress, Report, Route, Setup, catch_panic,
-    draw_opening, hopeful, must_have_clock, play_with, search_from,
-};
-use crate::engines::fitting;
-use crate::puzzle::{Dice, openings_of};
-use crate::registry::{Role, Sampler};
-
-/// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
-const HOPELESS_BUDGET: u64 = 6_000_000;
+use crate::engine::{Cancel, Engine, Error, Limits, Progress, Report, Route, Setup};
 
 /// Solves a puzzle, or plays one game, with no limits. [`Solver`] adds limits, cancellation and progress.
 pub fn solve<P: Puzzle>(puzzle: &P, engine: impl Engine) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
-    Solver::with_setup(engine, Setup { seed: 1, ..Setup::default() }).solve(puzzle)
+    Runner(&engine).run(puzzle, None, &mut None, Setup { seed: 1, ..Setup::default() })
 }
 
 /// An engine with its limits, seed, cancellation and progress. It keeps the [derived tables](crate::heuristics) of its last
@@ -105,7 +96,7 @@ impl<E: Engine> Solver<E> {
 
     /// Searches from the puzzle's starts, or plays one game from a random opening.
     pub fn solve<P: Puzzle>(&self, puzzle: &P) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
-        self.run(puzzle, None, &mut None, self.setup.clone())
+        Runner(&self.engine).run(puzzle, None, &mut None, self.setup.clone())
     }
 
     /// Searches or plays from any state.
@@ -131,7 +122,7 @@ impl<E: Engine> Solver<E> {
         puzzle: &P,
         starts: &[P::State],
     ) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
-        self.run(puzzle, Some(starts), &mut None, self.setup.clone())
+        Runner(&self.engine).run(puzzle, Some(starts), &mut None, self.setup.clone())
     }
 
     /// As [`solve`](Solver::solve), and calls `on_route` with each route that is cheaper than the last, as soon as it is
@@ -155,7 +146,12 @@ impl<E: Engine> Solver<E> {
         let hear = move |route: &dyn Any| {
             route.downcast_ref().map(&mut *on_route.lock().unwrap_or_else(PoisonError::into_inner));
         };
-        self.run(puzzle, None, &mut None, Setup { on_route: Some(Arc::new(hear)), ..self.setup.clone() })
+        Runner(&self.engine).run(
+            puzzle,
+            None,
+            &mut None,
+            Setup { on_route: Some(Arc::new(hear)), ..self.setup.clone() },
+        )
     }
 
     /// Begins a search that does its work only when it is told to, a little at a time. It takes the puzzle, so that the
@@ -167,7 +163,7 @@ impl<E: Engine> Solver<E> {
     where
         E: Resumable,
     {
-        self.must_fit(&puzzle)?;
+        Runner(&self.engine).must_fit(&puzzle, &self.setup.limits)?;
         Ok(HeldSearch::new(&self.engine, puzzle, self.setup.clone()))
     }
 
@@ -178,96 +174,6 @@ impl<E: Engine> Solver<E> {
     ) -> impl Iterator<Item = Result<Report<P::State, P::Move, P::Cost>, Error>> {
         let mut player = None;
         let setup = |game| Setup { seed: self.setup.seed.wrapping_add(game), ..self.setup.clone() };
-        (0..).map(move |game| self.run(puzzle, None, &mut player, setup(game)))
-    }
-
-    #[inline]
-    fn must_fit<P: Puzzle>(&self, puzzle: &P) -> Result<(), Error> {
-        self.engine.validate()?;
-        must_have_clock(&self.setup.limits)?;
-        let misfit = |why| Err(Error::Misfit { engine: self.engine.name(), why, fitting: fitting(puzzle) });
-        self.engine.misfit(puzzle).map_or(Ok(()), misfit)
-    }
-
-    fn run<'a, P: Puzzle>(
-        &'a self,
-        puzzle: &'a P,
-        starts: Option<&[P::State]>,
-        player: &mut Option<Box<dyn Player<P> + 'a>>,
-        setup: Setup,
-    ) -> Result<ReportOf<P>, Error> {
-        self.must_fit(puzzle)?;
-        let context = Context::for_puzzle(puzzle, setup);
-        let search = || match starts {
-            _ if puzzle.chance().is_some() => self.play(puzzle, starts, player, &context),
-            Some(starts) => self.plan(puzzle, starts, player, &context),
-            None => {
-                let (start, mut others) = ([puzzle.start()], puzzle.other_starts());
-                if !others.is_empty() {
-                    others.insert(0, start[0].clone());
-                }
-                self.plan(puzzle, if others.is_empty() { &start } else { &others }, player, &context)
-            }
-        };
-        catch_panic(search).flatten().inspect_err(|_| *player = None)
-    }
-
-    fn plan<'a, P: Puzzle>(
-        &'a self,
-        puzzle: &'a P,
-        starts: &[P::State],
-        player: &mut Option<Box<dyn Player<P> + 'a>>,
-        context: &Context,
-    ) -> Result<ReportOf<P>, Error> {
-        Sampler::visit_starts(puzzle, starts, Role::Forward, true)?;
-        let mut search = |starts: &[P::State], context: &Context| match (starts, self.player(puzzle, player)) {
-            ([start], Some(player)) => play_with(player, puzzle, &[(1.0, start.clone())], context, &mut Vec::new()),
-            _ => search_from(&self.engine, puzzle, starts, context),
-        };
-        let claim = match &*hopeful(puzzle, starts, context) {
-            [] if context.wants_closest() && !starts.is_empty() => {
-                match context.stage(HOPELESS_BUDGET, |stage| search(starts, stage)) {
-                    Err(Halt::Fault(error)) => return Err(*error),
-                    _ => Ok(Claim::Unsolvable),
-                }
-            }
-            [] => Ok(Claim::Unsolvable),
-            starts => search(starts, context),
-        };
-        conclude(puzzle, starts, claim, Vec::new(), context)
-    }
-
-    /// The engine's player, if it has one. It is `kept` for the next game.
-    #[inline(always)]
-    fn player<'a, 'k, P: Puzzle>(
-        &'a self,
-        puzzle: &'a P,
-        kept: &'k mut Option<Box<dyn Player<P> + 'a>>,
-    ) -> Option<&'k mut (dyn Player<P> + 'a)> {
-        if kept.is_none() {
-            *kept = self.engine.player(puzzle);
-        }
-        kept.as_deref_mut()
-    }
-
-    fn play<'a, P: Puzzle>(
-        &'a self,
-        puzzle: &'a P,
-        starts: Option<&[P::State]>,
-        player: &mut Option<Box<dyn Player<P> + 'a>>,
-        context: &Context,
-    ) -> Result<ReportOf<P>, Error> {
-        let openings = match starts {
-            Some([]) => return Err(Error::BadOption("a game needs a state to begin at".to_owned())),
-            Some(starts) => starts.iter().map(|start| (1.0 / starts.len() as f64, start.clone())).collect(),
-            None => openings_of(puzzle),
-        };
-        let start = draw_opening(&openings, &mut Dice::new(context.seed()));
-        let mut made = Vec::new();
-        let claim = match self.player(puzzle, player) {
-            Some(player) => play_with(player, puzzle, &openings, context, &mut made),
-            None => self.engine.search(puzzle, &start, context),
-        };
-        conclude(puzzle, &[start], claim, made, context)
+        (0..).map(move |game| Runner(&self.engine).run(puzzle, None, &mut player, setup(game)))
     }
 }

@@ -15,6 +15,8 @@ use crate::registry::{Account, Budget, NodeId, Parent, Space};
 const BATCHES_FROM: usize = 1 << 14;
 /// Threads gain from them sooner.
 const SHARED_BATCHES_FROM: usize = 256;
+/// A search that takes one node a step declares its bytes once in this many.
+const NODES_AN_ACCOUNT: usize = 32;
 /// A search looks past its least priority once that has risen this often. Until then ties are enough for a batch.
 const FEW_RISES: usize = 64;
 /// The nodes that it has taken early are at most one in this many of its work, and one in this many of its open nodes.
@@ -37,7 +39,8 @@ pub(crate) struct BestFirst<K: Costs, F> {
     /// How many nodes it has taken.
     pub taken: usize,
     batch: Vec<Parent<K::Cost>>,
-    batches_from: usize,
+    /// It takes batches once its space has more states than this.
+    pub batches_from: usize,
     dive: Dive<K::Cost>,
     early: Option<Early<K::Cost>>,
     account: Account,
@@ -79,26 +82,44 @@ impl<K: Costs, F: Frontier<Cost = K::Cost>> BestFirst<K, F> {
         self.early = budget.depth_limit().is_none().then_some(Early { horizon: None, credit: 0, reopened: 0 });
     }
 
+    #[inline(always)]
+    fn takes_batches(&self, states: usize) -> bool {
+        states > self.batches_from
+    }
+
     /// Expands up to `most` of the best nodes, and says whether the search is over.
     #[inline(always)]
     pub fn step<S: Space<Cost = K::Cost>>(&mut self, space: &mut S, most: usize) -> Result<bool, Halt>
     where
         F: Opens<S>,
     {
-        let Some(least) = self.open_arrivals(space)? else { return Ok(true) };
+        self.step_as(self.takes_batches(space.len()), space, most)
+    }
+
+    /// The same for a caller that decides whether it `is_batched`. If that never is, no code for batches is compiled.
+    #[inline(always)]
+    pub fn step_as<S: Space<Cost = K::Cost>>(
+        &mut self,
+        is_batched: bool,
+        space: &mut S,
+        most: usize,
+    ) -> Result<bool, Halt>
+    where
+        F: Opens<S>,
+    {
+        let Some(least) = self.open_arrivals_as(is_batched, space)? else { return Ok(true) };
         if self.dive.is_stuck_at(least, self.taken) {
             self.frontier.sort_ties(&|node| self.paths.cost(node));
         }
-        if let Some(first) = self.take_parent(space, least) {
-            let is_batched = space.len() > self.batches_from;
-            if is_batched {
-                self.fill_batch(space, first, least, most);
-            }
-            if self.goal.is_none() {
-                space.expand(if is_batched { &self.batch } else { std::slice::from_ref(&first) }, &mut self.paths)?;
+        let Some(first) = self.take_parent(space, least) else { return Ok(self.goal.is_some()) };
+        if is_batched {
+            self.fill_batch(space, first, least, most);
+            if self.goal.is_some() {
+                return Ok(true);
             }
         }
-        Ok(self.goal.is_some())
+        space.expand(if is_batched { &self.batch } else { std::slice::from_ref(&first) }, &mut self.paths)?;
+        Ok(false)
     }
 
     /// Opens the nodes that are new or cheaper, and gives the least priority.
@@ -107,17 +128,31 @@ impl<K: Costs, F: Frontier<Cost = K::Cost>> BestFirst<K, F> {
     where
         F: Opens<S>,
     {
+        self.open_arrivals_as(self.takes_batches(space.len()), space)
+    }
+
+    #[inline(always)]
+    fn open_arrivals_as<S: Space<Cost = K::Cost>>(
+        &mut self,
+        is_batched: bool,
+        space: &mut S,
+    ) -> Result<Option<K::Cost>, Halt>
+    where
+        F: Opens<S>,
+    {
         space.flush(&mut self.paths)?;
-        if let Some(early) = self.early.as_mut().filter(|early| early.horizon.is_some()) {
+        if let Some(early) = self.early.as_mut().filter(|early| is_batched && early.horizon.is_some()) {
             early.reopened += self.paths.count_reopened();
         }
         // Open lists give the newest of equals first. Of a batch, that must be a child of the node that led it.
         self.paths.open_arrivals(
-            space.len() > self.batches_from,
+            is_batched,
             #[inline(always)]
             |node, cost| self.frontier.open(space, node, cost),
         )?;
-        self.account.cover(self.paths.size() + self.frontier.extent().1, &space.budget())?;
+        if is_batched || self.taken % NODES_AN_ACCOUNT == NODES_AN_ACCOUNT - 1 {
+            self.account.cover(self.paths.size() + self.frontier.extent().1, &space.budget())?;
+        }
         self.least = self.frontier.least();
         Ok(self.least)
     }
@@ -130,7 +165,7 @@ impl<K: Costs, F: Frontier<Cost = K::Cost>> BestFirst<K, F> {
     {
         loop {
             if !self.paths.has_arrivals()
-                && space.len() > self.batches_from
+                && self.takes_batches(space.len())
                 && let Some(best) = self.least.and_then(|least| self.take_best(space, Some(least)))
             {
                 return Ok(Some(best));
@@ -223,7 +258,7 @@ impl<K: Costs, F: Frontier<Cost = K::Cost>> BestFirst<K, F> {
         loop {
             let priority = self.frontier.least().filter(|&least| ceiling.is_none_or(|ceiling| least <= ceiling))?;
             let node = self.frontier.pop()?;
-            if space.len() > BATCHES_FROM
+            if space.misses_cache()
                 && let Some(soon) = self.frontier.upcoming()
             {
                 self.paths.prefetch(soon);

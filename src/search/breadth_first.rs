@@ -2,16 +2,15 @@
 
 use std::ops::Range;
 
-use super::costs::FIRST_NODES;
 use crate::Reason;
 use crate::engine::Halt;
-use crate::registry::{Account, Budget, NodeId, Unweighted};
+use crate::registry::{Account, Budget, NodeId, Recycled, Unweighted};
 
 /// A breadth-first search. It is handed its space at each step, so it can be held between them.
 #[derive(Clone)]
 pub(crate) struct BreadthFirst {
     /// The node that each state was first reached from.
-    parents: Vec<Option<NodeId>>,
+    parents: Recycled<Option<NodeId>>,
     /// The indices of the current layer's states that are still to expand.
     layer: Range<usize>,
     depth: u64,
@@ -22,18 +21,27 @@ impl BreadthFirst {
     /// A search from the first states of its space, which has no others.
     #[inline]
     pub fn new(roots: usize) -> Self {
-        let mut parents = Vec::with_capacity(FIRST_NODES.max(roots));
+        let mut parents = Recycled::new();
         parents.resize(roots, None);
         Self { parents, layer: 0..roots, depth: 0, account: Account::default() }
+    }
+
+    /// Goes on from a search that met more states, which have these `parents`, and `expanded` the first.
+    pub fn resume(&mut self, parents: impl Iterator<Item = Option<NodeId>>, expanded: usize) {
+        self.parents.extend(parents);
+        while self.layer.end < expanded {
+            let end = self.layer.end;
+            (self.layer.end, self.depth) = (
+                self.parents.partition_point(|parent| parent.is_none_or(|parent| parent.index() < end)),
+                self.depth + 1,
+            );
+        }
+        self.layer.start = expanded;
     }
 
     #[inline]
     pub fn parents(&self) -> &[Option<NodeId>] {
         &self.parents
-    }
-
-    pub fn into_parents(self) -> Vec<Option<NodeId>> {
-        self.parents
     }
 
     /// The indices of the current layer's states that are still to expand. All before them have been.

@@ -2,10 +2,7 @@
 
 use crate::engine::Reason;
 use crate::puzzle::{CostKind, Key};
-use crate::registry::{Edge, Keys, NodeId, reserve};
-
-/// So many nodes fit before a search's arrays first grow.
-pub(super) const FIRST_NODES: usize = 128;
+use crate::registry::{Keys, NodeId, try_push};
 
 /// An array of costs, and how they compare.
 pub(crate) trait Costs {
@@ -13,14 +10,14 @@ pub(crate) trait Costs {
 
     fn get(&self, node: NodeId) -> Self::Cost;
 
-    /// Sets the cost of a node that has one, or of the next.
+    /// Gives the next node its cost.
+    fn push(&mut self, cost: Self::Cost) -> Result<(), Reason>;
+
+    /// Changes the cost of a node that has one.
     fn set(&mut self, node: NodeId, cost: Self::Cost) -> Result<(), Reason>;
 
     /// Whether `cost` is less than `other` by enough to matter.
     fn beats(&self, cost: Self::Cost, other: Self::Cost) -> bool;
-
-    /// Moves the edges that may improve on their children to the front, and counts them. All their loads can then overlap.
-    fn sift(&mut self, edges: &mut [Edge<Self::Cost>], len: usize) -> Result<usize, Reason>;
 
     fn prefetch(&self, node: NodeId);
 
@@ -37,26 +34,19 @@ impl<C: Copy + PartialOrd> Costs for Vec<C> {
     }
 
     #[inline(always)]
+    fn push(&mut self, cost: C) -> Result<(), Reason> {
+        try_push(self, cost)
+    }
+
+    #[inline(always)]
     fn set(&mut self, node: NodeId, cost: C) -> Result<(), Reason> {
-        match self.get_mut(node.index()) {
-            Some(known) => *known = cost,
-            None => {
-                reserve(self, if self.is_empty() { FIRST_NODES } else { 1 })?;
-                self.push(cost);
-            }
-        }
+        self[node.index()] = cost;
         Ok(())
     }
 
     #[inline(always)]
     fn beats(&self, cost: C, other: C) -> bool {
         cost < other
-    }
-
-    #[inline(always)]
-    fn sift(&mut self, edges: &mut [Edge<C>], _: usize) -> Result<usize, Reason> {
-        let last = self.len() - 1;
-        Ok(keep_if(edges, |edge| (edge.child.index() > last) | (edge.cost < self[edge.child.index().min(last)])))
     }
 
     #[inline(always)]
@@ -70,7 +60,7 @@ impl<C: Copy + PartialOrd> Costs for Vec<C> {
 }
 
 /// A puzzle's costs. That of a node which has not been reached is [`Key::MAX`].
-pub(crate) struct KeyCosts(Keys, pub(super) CostKind);
+pub(crate) struct KeyCosts(pub(super) Keys, pub(super) CostKind);
 
 impl KeyCosts {
     #[inline]
@@ -88,6 +78,11 @@ impl Costs for KeyCosts {
     }
 
     #[inline(always)]
+    fn push(&mut self, cost: Key) -> Result<(), Reason> {
+        self.0.push(cost)
+    }
+
+    #[inline(always)]
     fn set(&mut self, node: NodeId, cost: Key) -> Result<(), Reason> {
         self.0.set(node.index(), cost)
     }
@@ -95,12 +90,6 @@ impl Costs for KeyCosts {
     #[inline(always)]
     fn beats(&self, cost: Key, other: Key) -> bool {
         self.1.beats(cost, other)
-    }
-
-    #[inline(always)]
-    fn sift(&mut self, edges: &mut [Edge<Key>], len: usize) -> Result<usize, Reason> {
-        self.0.cover(len)?;
-        Ok(keep_if(edges, |edge| edge.cost < self.get(edge.child)))
     }
 
     #[inline(always)]
@@ -112,16 +101,4 @@ impl Costs for KeyCosts {
     fn size(&self) -> usize {
         self.0.size()
     }
-}
-
-/// Either answer is likely, so this does not branch on it.
-#[inline(always)]
-fn keep_if<C: Copy>(edges: &mut [Edge<C>], is_kept: impl Fn(&Edge<C>) -> bool) -> usize {
-    let mut kept = 0;
-    for place in 0..edges.len() {
-        let edge = edges[place];
-        edges[kept] = edge;
-        kept += usize::from(is_kept(&edge));
-    }
-    kept
 }

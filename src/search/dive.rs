@@ -5,12 +5,12 @@
 //! only at the last priority, so each may waste a small share of the work before it.
 
 /// A window lasts for one in this many of the nodes so far, and for at least so many.
-const WINDOW_SHARE: usize = 16;
+const WINDOW_SHARE: usize = 8;
 const SHORTEST_WINDOW: usize = 64;
 /// In each window, and at each new priority, a dive may waste one in this many of the nodes so far.
 const WASTE_SHARE: usize = 128;
 /// A batch is one in this many of what may be wasted, or of the nodes since the search last got deeper.
-const BATCH_SHARE: usize = 8;
+const BATCH_SHARE: usize = 4;
 
 /// Time is counted in nodes taken.
 #[derive(Clone)]

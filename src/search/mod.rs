@@ -23,7 +23,7 @@ pub(crate) use frontier::{ByCost, ByTotal, Frontier, Opens};
 pub(crate) use open::Queue;
 pub(crate) use order::{Order, Ordered};
 pub(crate) use paths::Paths;
-pub(crate) use step::{Outcome, run};
+pub(crate) use step::{Outcome, run_to_end};
 pub use step::{Planner, Search};
 pub(crate) use ways::{Ways, cheapest_goals};
 pub(crate) use yen::{Found, Yen};

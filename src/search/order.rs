@@ -3,7 +3,7 @@
 use super::{Frontier, Opens, Queue};
 use crate::engine::{Context, Halt};
 use crate::puzzle::{CostKind, Key};
-use crate::registry::{Evaluation, Metered, NodeId};
+use crate::registry::{Estimated, Evaluation, NodeId};
 
 /// What gives a node its priority.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,9 +57,9 @@ impl Ordered {
 
     /// Whether a node with this `estimate` is below the ceiling.
     #[inline(never)]
-    fn admits(&mut self, space: &Metered<'_>, (node, cost): (NodeId, Key), estimate: Key) -> bool {
-        let kind = space.registry.kind();
-        let estimate = if self.order == Order::Guess { space.states().heuristic(node) } else { estimate };
+    fn admits(&mut self, space: &impl Estimated, (node, cost): (NodeId, Key), estimate: Key) -> bool {
+        let kind = space.kind();
+        let estimate = if self.order == Order::Guess { space.heuristic(node) } else { estimate };
         let total =
             Some(estimate).filter(|&estimate| estimate < Key::MAX).and_then(|estimate| kind.plus(cost, estimate));
         let total = total.unwrap_or(kind.greatest());
@@ -70,14 +70,16 @@ impl Ordered {
     }
 }
 
-impl Opens<Metered<'_>> for Ordered {
+impl<S: Estimated> Opens<S> for Ordered {
     #[inline(always)]
-    fn open(&mut self, space: &mut Metered<'_>, node: NodeId, cost: Key) -> Result<(), Halt> {
-        let Some(estimate) = space.registry.estimate(node) else { return Ok(()) };
-        let kind = space.registry.kind();
+    fn open(&mut self, space: &mut S, node: NodeId, cost: Key) -> Result<(), Halt> {
+        let (estimate, kind) = (space.estimate(node)?, space.kind());
+        if estimate == Key::MAX {
+            return Ok(());
+        }
         let priority = match self.order {
             Order::Cost | Order::Estimate => {
-                kind.plus(cost, estimate).ok_or_else(|| space.states().overflow(node, cost, estimate))?
+                kind.plus(cost, estimate).ok_or_else(|| space.overflow(node, cost, estimate))?
             }
             Order::Weighted(weight) => {
                 kind.plus(cost, kind.round_down(weight * kind.to_f64(estimate))).unwrap_or(kind.greatest())
@@ -86,7 +88,7 @@ impl Opens<Metered<'_>> for Ordered {
         };
         self.is_informed |= estimate > 0;
         if self.ceiling == Key::MAX || self.admits(space, (node, cost), estimate) {
-            self.queue.push(node, priority, estimate);
+            self.queue.push_as(kind.is_integer, node, priority, estimate);
         }
         Ok(())
     }

@@ -1,17 +1,17 @@
 //! The cheapest known way to each node, and which nodes are still to expand.
 
-use super::costs::{Costs, FIRST_NODES, KeyCosts};
+use super::costs::{Costs, KeyCosts};
 use crate::engine::{Halt, Reason};
 use crate::puzzle::Key;
-use crate::registry::{Edge, EdgeSink, NodeId, reserve};
+use crate::registry::{Edge, EdgeSink, NodeId, Recycled, reserve, try_push};
 
 /// Takes edges, and keeps the cheapest way to each node. A node *arrives* when it is new, or cheaper than before.
 #[derive(Clone)]
 pub(crate) struct Paths<K: Costs> {
-    parents: Vec<Option<NodeId>>,
+    parents: Recycled<Option<NodeId>>,
     costs: K,
     /// A node that was improved is in the open list twice, and only its first turn counts.
-    open: Bits,
+    closed: Bits,
     /// The nodes from this index on have arrived.
     first_new: usize,
     /// So have these.
@@ -29,9 +29,9 @@ impl<K: Costs> Paths<K> {
     #[inline(always)]
     pub fn new(costs: K, depth_limit: Option<u64>) -> Self {
         Self {
-            parents: Vec::with_capacity(FIRST_NODES),
+            parents: Recycled::new(),
             costs,
-            open: Bits::default(),
+            closed: Bits::default(),
             first_new: 0,
             improved: Vec::new(),
             reopens: true,
@@ -80,18 +80,24 @@ impl<K: Costs> Paths<K> {
     /// Records the way to a node that has one already, or to the next.
     #[inline(always)]
     fn take_way(&mut self, parent: Option<NodeId>, node: NodeId, cost: K::Cost) -> Result<(), Reason> {
-        self.costs.set(node, cost)?;
-        if let Some(known) = self.parents.get_mut(node.index()) {
-            *known = parent;
-            if node.index() < self.first_new {
-                self.improved.push(node);
-            }
-        } else {
-            reserve(&mut self.parents, 1)?;
-            self.parents.push(parent);
+        let Some(known) = self.parents.get_mut(node.index()) else { return self.add_node(parent, cost) };
+        *known = parent;
+        if node.index() < self.first_new {
+            self.improved.push(node);
         }
         if self.depth_limit.is_some() {
             self.set_depth(parent, node);
+        }
+        self.costs.set(node, cost)
+    }
+
+    /// Records the way to the next node.
+    #[inline(always)]
+    pub fn add_node(&mut self, parent: Option<NodeId>, cost: K::Cost) -> Result<(), Reason> {
+        self.costs.push(cost)?;
+        try_push(&mut self.parents, parent)?;
+        if self.depth_limit.is_some() {
+            self.set_depth(parent, NodeId::at(self.parents.len() - 1));
         }
         Ok(())
     }
@@ -125,23 +131,27 @@ impl<K: Costs> Paths<K> {
         mut opened: impl FnMut(NodeId, K::Cost) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         let mut new = std::mem::replace(&mut self.first_new, self.parents.len())..self.parents.len();
-        let mut next_new = || if is_newest_first { new.next_back() } else { new.next() }.map(NodeId::at);
-        while let Some(node) = self.improved.pop().or_else(&mut next_new) {
-            self.open.set(node.index());
+        loop {
+            let node = match self.improved.pop() {
+                Some(node) => self.closed.remove(node),
+                None => match if is_newest_first { new.next_back() } else { new.next() } {
+                    Some(index) => NodeId::at(index),
+                    None => return Ok(()),
+                },
+            };
             opened(node, self.costs.get(node))?;
         }
-        Ok(())
     }
 
     /// How many of the older nodes that have arrived were closed.
     pub fn count_reopened(&mut self) -> usize {
-        self.improved.iter().filter(|node| *self.open.word(node.index()) >> (node.index() % 64) & 1 == 0).count()
+        self.improved.iter().filter(|node| *self.closed.word(node.index()) >> (node.index() % 64) & 1 == 1).count()
     }
 
     /// Closes the node, and says whether it was open.
     #[inline(always)]
     pub fn close(&mut self, node: NodeId) -> bool {
-        self.open.take(node.index())
+        self.closed.insert(node)
     }
 
     /// Whether the limit on depth forbids the node's children.
@@ -158,6 +168,7 @@ impl Paths<KeyCosts> {
         if let Some(missing @ 1..) = len.checked_sub(self.parents.len()) {
             self.improved.extend((self.first_new..self.parents.len()).map(NodeId::at));
             reserve(&mut self.parents, missing)?;
+            self.costs.0.resize(len, Key::MAX)?;
             self.parents.resize(len, None);
             self.first_new = len;
         }
@@ -182,30 +193,41 @@ impl Paths<KeyCosts> {
 
 impl<K: Costs> EdgeSink<K::Cost> for Paths<K> {
     #[inline(always)]
-    fn add(&mut self, edge: Edge<K::Cost>) -> Result<(), Halt> {
-        if edge.child.index() < self.parents.len() {
-            let known = self.costs.get(edge.child);
-            if !(self.costs.beats(edge.cost, known) && self.reopens) {
-                if let Some(ties) = self.ties.as_mut().filter(|_| !self.costs.beats(known, edge.cost)) {
-                    ties.push(edge);
-                }
-                return Ok(());
-            }
+    fn add(&mut self, edge: Edge<K::Cost>) -> Result<(), Reason> {
+        let known = self.costs.get(edge.child);
+        if self.costs.beats(edge.cost, known) && self.reopens {
+            return self.take_way(Some(edge.parent), edge.child, edge.cost);
+        } else if let Some(ties) = self.ties.as_mut().filter(|_| !self.costs.beats(known, edge.cost)) {
+            ties.push(edge);
         }
-        Ok(self.take_way(Some(edge.parent), edge.child, edge.cost)?)
+        Ok(())
     }
 
     #[inline(always)]
-    fn add_all(&mut self, edges: &mut [Edge<K::Cost>], len: usize) -> Result<(), Halt> {
-        let count = if self.ties.is_some() { edges.len() } else { self.costs.sift(edges, len)? };
-        edges[..count].iter().try_for_each(
-            #[inline(always)]
-            |&edge| self.add(edge),
-        )
+    fn add_new(&mut self, edge: Edge<K::Cost>) -> Result<(), Reason> {
+        self.add_node(Some(edge.parent), edge.cost)
+    }
+
+    #[inline]
+    fn add_all(&mut self, mut edges: &mut [Edge<K::Cost>], _: usize) -> Result<(), Reason> {
+        if self.ties.is_none() {
+            // Drops the edges that improve nothing. No branch depends on a cost, so their loads overlap.
+            let (last, mut kept) = (self.parents.len() - 1, 0);
+            for place in 0..edges.len() {
+                let edge @ Edge { child, cost, .. } = edges[place];
+                edges[kept] = edge;
+                kept += usize::from((child.index() > last) | (cost < self.costs.get(child.min(NodeId::at(last)))));
+            }
+            edges = &mut edges[..kept];
+        }
+        for &edge in &*edges {
+            if edge.child.index() == self.parents.len() { self.add_new(edge) } else { self.add(edge) }?;
+        }
+        Ok(())
     }
 }
 
-/// A set of indices. The first few need no allocation.
+/// A set of nodes. The first few need no allocation.
 #[derive(Clone, Default)]
 struct Bits {
     first: [u64; 4],
@@ -222,16 +244,16 @@ impl Bits {
         &mut self.rest[later]
     }
 
+    /// Says whether it was not there.
     #[inline(always)]
-    fn set(&mut self, index: usize) {
-        *self.word(index) |= 1 << (index % 64);
+    fn insert(&mut self, node: NodeId) -> bool {
+        let (word, bit) = (self.word(node.index()), 1 << (node.index() % 64));
+        std::mem::replace(word, *word | bit) & bit == 0
     }
 
     #[inline(always)]
-    fn take(&mut self, index: usize) -> bool {
-        let (word, bit) = (self.word(index), 1 << (index % 64));
-        let was_set = *word & bit != 0;
-        *word &= !bit;
-        was_set
+    fn remove(&mut self, node: NodeId) -> NodeId {
+        *self.word(node.index()) &= !(1 << (node.index() % 64));
+        node
     }
 }

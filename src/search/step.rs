@@ -15,7 +15,7 @@ pub trait Search: Send {
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt>;
 }
 
-/// An engine whose search steps. Its [`search_from_any`](crate::Engine::search_from_any) is [`run`].
+/// An engine whose search steps.
 pub trait Planner {
     /// A search from the `starts` that has expanded nothing.
     fn begin<'a, P: Puzzle>(
@@ -43,14 +43,7 @@ impl Outcome {
 }
 
 /// Runs a search to its end.
-#[inline]
-pub(crate) fn run<P: Puzzle>(
-    planner: &impl Planner,
-    puzzle: &P,
-    starts: &[P::State],
-    context: &Context,
-) -> Result<Claim<P::State>, Halt> {
-    let mut search = planner.begin(puzzle, starts, context)?;
+pub(crate) fn run_to_end<S: 'static>(search: &mut dyn Search) -> Result<Claim<S>, Halt> {
     let ended = search.step(usize::MAX);
     search.finish(ended.map(drop)).map(Outcome::into_claim)
 }

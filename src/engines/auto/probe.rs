@@ -33,7 +33,7 @@ impl<'a> Probe<'a> {
         let may_hand_over = method != Method::Bfs;
         let evaluation = if may_hand_over { Evaluation::Heuristic } else { Evaluation::Goal };
         let registry = problem.registry(BreadthFirstRun::options(evaluation, threads), context)?;
-        let layered = Layered { run: BreadthFirstRun::new(&registry, context), may_hand_over, unpriced: None };
+        let layered = Layered { run: BreadthFirstRun::new(registry.len(), context), may_hand_over, unpriced: None };
         let mut probe = Self { registry, context, way: Way::BreadthFirst(layered) };
         if probe.registry.has_estimates() {
             probe.hand_over(Handover { reached: probe.registry.len(), expanded: 0, step: 0 })?;
@@ -66,7 +66,7 @@ impl Layered {
     fn step(&mut self, space: &mut Metered<'_>, nodes: usize) -> Result<Result<bool, Handover>, Halt> {
         let end = space.registry.expanded().saturating_add(nodes as u64);
         loop {
-            let is_over = self.unpriced.is_some() || self.run.is_over(space)?;
+            let is_over = self.unpriced.is_some() || self.run.is_over(space.registry, space.context)?;
             let (rest, left) = (self.run.search.rest_of_layer(), (end - space.registry.expanded()) as usize);
             let so_far = |run: &BreadthFirstRun, space: &Metered<'_>| Handover {
                 reached: run.search.parents().len(),
@@ -113,17 +113,18 @@ impl Search for Probe<'_> {
     }
 
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
-        let space = &Metered::new(&mut *self.registry, self.context);
+        let (registry, context) = (&*self.registry, self.context);
         match (&mut self.way, ended) {
-            (Way::BestFirst(run), ended) => run.finish(space, ended),
+            (Way::BestFirst(run), ended) => run.finish(registry, context, ended),
             (Way::BreadthFirst(Layered { run, unpriced: Some(_), .. }), Err(Halt::Stopped(_))) => {
-                space.context.prove_bound(space.registry.kind(), run.bound(space.registry));
-                run.finish(space, Ok(()), Proof::FewestMoves)
+                context.prove_bound(registry.kind(), run.bound(registry));
+                run.finish(registry, context, Ok(()), Proof::FewestMoves)
             }
             (Way::BreadthFirst(Layered { run, .. }), ended) => run.finish(
-                space,
+                registry,
+                context,
                 ended,
-                if has_equal_costs(space.registry) { Proof::Cheapest } else { Proof::FewestMoves },
+                if has_equal_costs(registry) { Proof::Cheapest } else { Proof::FewestMoves },
             ),
         }
     }

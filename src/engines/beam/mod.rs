@@ -7,7 +7,7 @@ pub(super) use pass::Pass;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, require};
 use crate::registry::Instance;
-use crate::search::{Planner, Search, run};
+use crate::search::{Planner, Search, run_to_end};
 
 /// Keeps the `width` states of each layer with the least cost plus [`Puzzle::guess`], and never one that it has kept
 /// before. Its memory grows by at most `width` states a layer. This is beam search (Lowerre 1976).
@@ -61,7 +61,7 @@ impl Engine for Beam {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        run_to_end(&mut self.begin(puzzle, starts, context)?)
     }
 }
 

@@ -83,10 +83,10 @@ impl Search for Pass<'_> {
 
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
         let (space, layers) = (&Metered::new(&mut *self.registry, self.context), &mut self.layers);
-        layers.closest.offer(space, &layers.parents[..layers.rest.end]);
+        layers.closest.offer(space.registry, space.context, &layers.parents[..layers.rest.end]);
         ended?;
         match layers.goal {
-            Some(goal) => Ok(Outcome::Route(space.route(&layers.parents, goal)?, Proof::Unproved)),
+            Some(goal) => Ok(Outcome::Route(space.registry.route(&layers.parents, goal)?, Proof::Unproved)),
             None if layers.has_dropped => Err(Reason::Incomplete.into()),
             None if layers.has_met_ceiling => Err(Reason::Cost.into()),
             None => Ok(Outcome::Unsolvable),
@@ -96,7 +96,7 @@ impl Search for Pass<'_> {
 
 impl EdgeSink<Key> for Layers {
     #[inline]
-    fn add(&mut self, Edge { parent, child, cost }: Edge<Key>) -> Result<(), Halt> {
+    fn add(&mut self, Edge { parent, child, cost }: Edge<Key>) -> Result<(), Reason> {
         if child.index() == self.parents.len() {
             reserve(&mut self.parents, 1).and(reserve(&mut self.costs, 1))?;
             self.parents.push(Some(parent));
@@ -136,7 +136,7 @@ impl Layers {
         space.retain(first, &kept)?;
         self.parents.extend(self.waiting.iter().map(|parent| parent.before));
         (self.rest, self.count) = (first..self.parents.len(), self.count + 1);
-        self.closest.update(space, &self.parents);
+        self.closest.update(space.registry, &self.parents);
         Ok(())
     }
 

@@ -2,12 +2,13 @@
 
 mod search;
 
-pub(super) use search::{BestFirstRun, BestFirstSearch};
+pub(super) use search::BestFirstRun;
+use search::{BestFirstSearch, search};
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, require};
 use crate::registry::Instance;
-use crate::search::{Order, Planner, Search, run};
+use crate::search::{Order, Planner, Search};
 
 /// Finds a cheapest route, guided by [`Puzzle::heuristic`], or proves that there is none.
 ///
@@ -51,6 +52,11 @@ impl AStar {
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
     }
+
+    #[inline]
+    fn order(&self) -> Order {
+        if self.weight == 1.0 { Order::Estimate } else { Order::Weighted(self.weight) }
+    }
 }
 
 impl Engine for AStar {
@@ -76,7 +82,7 @@ impl Engine for AStar {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        search(Instance { puzzle, starts }, self.order(), self.threads, context)
     }
 }
 
@@ -88,8 +94,7 @@ impl Planner for AStar {
         starts: &'a [P::State],
         context: &'a Context,
     ) -> Result<impl Search, Halt> {
-        let order = if self.weight == 1.0 { Order::Estimate } else { Order::Weighted(self.weight) };
-        BestFirstSearch::new(Instance { puzzle, starts }, order, self.threads, context)
+        BestFirstSearch::new(Instance { puzzle, starts }, self.order(), self.threads, context)
     }
 }
 
@@ -122,7 +127,8 @@ impl Engine for Dijkstra {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        context.ignore_heuristic();
+        search(Instance { puzzle, starts }, Order::Cost, 1, context)
     }
 }
 
@@ -134,6 +140,7 @@ impl Planner for Dijkstra {
         starts: &'a [P::State],
         context: &'a Context,
     ) -> Result<impl Search, Halt> {
+        context.ignore_heuristic();
         BestFirstSearch::new(Instance { puzzle, starts }, Order::Cost, 1, context)
     }
 }
@@ -169,7 +176,7 @@ impl Engine for Greedy {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        search(Instance { puzzle, starts }, Order::Guess, 1, context)
     }
 }
 

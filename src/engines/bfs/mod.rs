@@ -5,10 +5,11 @@ mod search;
 use search::BreadthFirstSearch;
 pub(super) use search::{BreadthFirstRun, prove_bound};
 
+use super::opening::Opening;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt};
-use crate::registry::{Evaluation, Instance, Problem};
-use crate::search::{Planner, Search, run};
+use crate::engine::{Claim, Context, Engine, Halt, Proof};
+use crate::registry::Instance;
+use crate::search::{Planner, Search, run_to_end};
 
 /// Finds a route with the fewest moves, or proves that there is none. It ignores costs and the heuristic, and stores
 /// every state that it meets.
@@ -58,7 +59,19 @@ impl Engine for Bfs {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        if const { Opening::<P>::SUITS_STATES } && Opening::suits(puzzle, starts, context) {
+            let mut opening = Opening::new(context);
+            if let Ok(Some(route)) = opening.breadth_first((puzzle, &starts[0]), context) {
+                return Ok(Claim::Route(route, Proof::FewestMoves));
+            }
+            return run_to_end(&mut BreadthFirstSearch::new(
+                Instance { puzzle, starts },
+                Some(&opening),
+                self.threads,
+                context,
+            )?);
+        }
+        run_to_end(&mut self.begin(puzzle, starts, context)?)
     }
 }
 
@@ -70,7 +83,6 @@ impl Planner for Bfs {
         starts: &'a [P::State],
         context: &'a Context,
     ) -> Result<impl Search, Halt> {
-        let options = BreadthFirstRun::options(Evaluation::Goal, self.threads);
-        Ok(BreadthFirstSearch::new(Instance { puzzle, starts }.registry(options, context)?, context))
+        BreadthFirstSearch::new(Instance { puzzle, starts }, None, self.threads, context)
     }
 }

@@ -1,9 +1,11 @@
 //! Breadth-first search of a registry, and what it proves about cost before it ends.
 
 use crate::engine::{Context, Halt, Proof, Reason};
-use crate::puzzle::{CostKind, Key};
-use crate::registry::{AnyRegistry, Evaluation, Indexing, Metered, Options};
+use crate::engines::opening::Opening;
+use crate::puzzle::{Arithmetic, CostKind, Key};
+use crate::registry::{AnyRegistry, Evaluation, Indexing, Instance, Metered, Options};
 use crate::search::{BreadthFirst, Closest, Outcome, Search};
+use crate::{Cost, Puzzle};
 
 /// A search with fewer states than this reports its bound only if it must, since that takes longer than a layer.
 const REPORTS_FROM: usize = 256;
@@ -22,8 +24,8 @@ impl BreadthFirstRun {
     }
 
     #[inline]
-    pub fn new(registry: &AnyRegistry<'_>, context: &Context) -> Self {
-        Self { search: BreadthFirst::new(registry.roots().len()), closest: Closest::new(context) }
+    pub fn new(roots: usize, context: &Context) -> Self {
+        Self { search: BreadthFirst::new(roots), closest: Closest::new(context) }
     }
 
     /// Whether it has a goal, or has met every state. Otherwise it is ready to [`expand`](BreadthFirstRun::expand).
@@ -31,17 +33,17 @@ impl BreadthFirstRun {
     /// If the goal is beyond the limit on cost it finishes the layer. That proves the same of every route, unless a cheaper
     /// move turns up.
     #[inline]
-    pub fn is_over(&mut self, space: &Metered<'_>) -> Result<bool, Reason> {
-        let (context, kind, depth) = (space.context, space.registry.kind(), self.search.depth());
-        if !space.registry.goals().is_empty() {
+    pub fn is_over(&mut self, registry: &AnyRegistry<'_>, context: &Context) -> Result<bool, Reason> {
+        let (kind, depth) = (registry.kind(), self.search.depth());
+        if !registry.goals().is_empty() {
             if self.search.rest_of_layer().is_empty() && context.limits().cost.is_some() {
-                prove_bound(context, kind, depth + 1, cheapest_move(space.registry))?;
+                prove_bound(context, kind, depth + 1, cheapest_move(registry))?;
             }
-            return Ok(!is_beyond_limit(context, kind, depth + 1, cheapest_move(space.registry)));
+            return Ok(!is_beyond_limit(context, kind, depth + 1, cheapest_move(registry)));
         }
         let has_next = self.search.has_next();
-        if self.search.depth() > depth && (space.registry.len() >= REPORTS_FROM || context.limits().cost.is_some()) {
-            prove_bound(context, kind, depth + 1, cheapest_move(space.registry))?;
+        if self.search.depth() > depth && (registry.len() >= REPORTS_FROM || context.limits().cost.is_some()) {
+            prove_bound(context, kind, depth + 1, cheapest_move(registry))?;
         }
         Ok(!has_next)
     }
@@ -49,7 +51,7 @@ impl BreadthFirstRun {
     /// Expands a batch of up to `most` states.
     pub fn expand(&mut self, space: &mut Metered<'_>, most: usize) -> Result<(), Halt> {
         self.search.step(space, most)?;
-        self.closest.update(space, self.search.parents());
+        self.closest.update(space.registry, self.search.parents());
         Ok(())
     }
 
@@ -59,17 +61,23 @@ impl BreadthFirstRun {
     }
 
     /// As [`Search::finish`].
-    pub fn finish(&mut self, space: &Metered<'_>, ended: Result<(), Halt>, proof: Proof) -> Result<Outcome, Halt> {
-        let (goal, parents) = (space.registry.goals().first(), self.search.parents());
+    pub fn finish(
+        &mut self,
+        registry: &AnyRegistry<'_>,
+        context: &Context,
+        ended: Result<(), Halt>,
+        proof: Proof,
+    ) -> Result<Outcome, Halt> {
+        let (goal, parents) = (registry.goals().first(), self.search.parents());
         if !matches!(ended, Err(Halt::Fault(_))) {
-            space.states().audit(self.search.rest_of_layer().start)?;
+            registry.states.audit(self.search.rest_of_layer().start)?;
         }
-        if ended.is_err() || goal.is_none() || space.context.limits().cost.is_some() {
-            space.context.prove_bound(space.registry.kind(), self.bound(space.registry));
-            self.closest.offer(space, parents);
+        if ended.is_err() || goal.is_none() || context.limits().cost.is_some() {
+            context.prove_bound(registry.kind(), self.bound(registry));
+            self.closest.offer(registry, context, parents);
         }
         ended?;
-        goal.map_or(Ok(Outcome::Unsolvable), |&goal| Ok(Outcome::Route(space.route(parents, goal)?, proof)))
+        goal.map_or(Ok(Outcome::Unsolvable), |&goal| Ok(Outcome::Route(registry.route(parents, goal)?, proof)))
     }
 }
 
@@ -112,9 +120,27 @@ pub(super) struct BreadthFirstSearch<'a> {
 }
 
 impl<'a> BreadthFirstSearch<'a> {
-    #[inline]
-    pub fn new(registry: Box<AnyRegistry<'a>>, context: &'a Context) -> Self {
-        Self { run: BreadthFirstRun::new(&registry, context), registry, context }
+    /// One that goes on from an `opening`, if there is one.
+    #[inline(never)]
+    pub fn new<P: Puzzle>(
+        instance: Instance<'a, P>,
+        opening: Option<&Opening<P>>,
+        threads: usize,
+        context: &'a Context,
+    ) -> Result<Self, Halt> {
+        let mut registry = instance.typed_registry(BreadthFirstRun::options(Evaluation::Goal, threads), context)?;
+        let mut run = BreadthFirstRun::new(registry.len(), context);
+        if const { Opening::<P>::SUITS_STATES }
+            && let Some(opening) = opening
+        {
+            registry.add(opening.nodes[1..].iter().map(|node| node.state.clone()).collect(), context)?;
+            let expanded = opening.nodes.partition_point(|node| node.is_expanded);
+            run.search.resume((1..opening.nodes.len()).map(|index| opening.parent(index)), expanded);
+            if let Some(last) = opening.nodes[..expanded].last().filter(|last| last.cost < P::Cost::INFINITE) {
+                registry.note_cost(last.cost.key());
+            }
+        }
+        Ok(Self { registry, context, run })
     }
 }
 
@@ -122,7 +148,7 @@ impl Search for BreadthFirstSearch<'_> {
     fn step(&mut self, nodes: usize) -> Result<bool, Halt> {
         let space = &mut Metered::new(&mut *self.registry, self.context);
         let end = self.run.search.rest_of_layer().start.saturating_add(nodes);
-        while !self.run.is_over(space)? {
+        while !self.run.is_over(space.registry, self.context)? {
             let left @ 1.. = end - self.run.search.rest_of_layer().start else { return Ok(false) };
             self.run.expand(space, left)?;
         }
@@ -130,6 +156,6 @@ impl Search for BreadthFirstSearch<'_> {
     }
 
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
-        self.run.finish(&Metered::new(&mut *self.registry, self.context), ended, Proof::FewestMoves)
+        self.run.finish(&self.registry, self.context, ended, Proof::FewestMoves)
     }
 }

@@ -11,7 +11,7 @@ pub(crate) use walker::{Descent, Waiting, Walker};
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt};
 use crate::registry::thread_count;
-use crate::search::{Planner, Search, run};
+use crate::search::{Planner, Search, run_to_end};
 
 /// The caches take a third of the memory.
 const CACHE_SHARES: u64 = 3;
@@ -69,7 +69,7 @@ impl Engine for IdaStar {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        run_to_end(&mut self.begin(puzzle, starts, context)?)
     }
 }
 

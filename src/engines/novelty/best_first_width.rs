@@ -9,7 +9,7 @@ use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Memory, Proof, Reason};
 use crate::puzzle::{Dice, Key};
 use crate::registry::{AnyRegistry, Child, Children, Evaluation, Informed, Instance, Metered, NodeId};
-use crate::search::{Closest, Outcome, Planner, Search, run};
+use crate::search::{Closest, Outcome, Planner, Search, run_to_end};
 
 /// The expansions before the first restart.
 const FIRST_BUDGET: usize = 65_000;
@@ -49,7 +49,7 @@ impl Engine for BestFirstWidth {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        run_to_end(&mut self.begin(puzzle, starts, context)?)
     }
 }
 
@@ -111,7 +111,7 @@ impl Search for WidthSearch<'_> {
                 attempt.expand_next(space, &mut self.dice)?;
                 continue;
             }
-            attempt.closest.offer(space, &attempt.parents);
+            attempt.closest.offer(space.registry, space.context, &attempt.parents);
             attempt.closest = Closest::new(self.context);
             attempt.parents.truncate(space.registry.roots().len());
             space.retain(space.registry.roots().len(), &[])?;
@@ -123,10 +123,10 @@ impl Search for WidthSearch<'_> {
 
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
         let (space, attempt) = (&Metered::new(&mut *self.registry, self.context), &mut self.attempt);
-        attempt.closest.offer(space, &attempt.parents);
+        attempt.closest.offer(space.registry, space.context, &attempt.parents);
         ended?;
         match space.registry.goals().first() {
-            Some(&goal) => Ok(Outcome::Route(space.route(&attempt.parents, goal)?, Proof::Unproved)),
+            Some(&goal) => Ok(Outcome::Route(space.registry.route(&attempt.parents, goal)?, Proof::Unproved)),
             None => attempt.cut.map_or(Ok(Outcome::Unsolvable), |reason| Err(reason.into())),
         }
     }
@@ -198,7 +198,7 @@ impl Attempt {
             }
         }
         self.open.extend(least_put_off.map(|rank| (Reverse((Width::PutOff, rank)), node, depth)));
-        self.closest.update(space, &self.parents);
+        self.closest.update(space.registry, &self.parents);
         Ok(self.memory.set(self.open.capacity() * size_of::<Turn>() + 12 * self.parents.len())?)
     }
 }

@@ -10,7 +10,7 @@ use crate::registry::{
     AnyRegistry, Budget, Child, Children, Evaluation, Indexing, Informed, Instance, Metered, NodeId, Options, Problem,
     Unweighted,
 };
-use crate::search::{BreadthFirst, Closest, Outcome, Planner, Search, run};
+use crate::search::{BreadthFirst, Closest, Outcome, Planner, Search, run_to_end};
 
 /// Searches breadth-first, but keeps a state only if two of its [`Features`](crate::puzzle::Features) have never held together before.
 ///
@@ -43,7 +43,7 @@ impl Engine for Novelty {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        run(self, puzzle, starts, context)
+        run_to_end(&mut self.begin(puzzle, starts, context)?)
     }
 }
 
@@ -187,9 +187,9 @@ impl Search for NoveltySearch<'_> {
             let has_next = self.search.has_next();
             if has_next && (!round.has_dropped || self.context.allows_depth(self.search.depth() as usize + 1)) {
                 self.search.step(&mut Novel(space, round), 1)?;
-                round.closest.update(space, self.search.parents());
+                round.closest.update(space.registry, self.search.parents());
             } else if round.has_dropped {
-                round.closest.offer(space, self.search.parents());
+                round.closest.offer(space.registry, space.context, self.search.parents());
                 self.search = BreadthFirst::new(space.registry.roots().len());
                 round.closest = Closest::new(self.context);
                 space.retain(space.registry.roots().len(), &[])?;
@@ -206,10 +206,10 @@ impl Search for NoveltySearch<'_> {
 
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
         let (space, parents) = (&Metered::new(&mut *self.registry, self.context), self.search.parents());
-        self.round.closest.offer(space, parents);
+        self.round.closest.offer(space.registry, space.context, parents);
         ended?;
         match space.registry.goals().first() {
-            Some(&goal) => Ok(Outcome::Route(space.route(parents, goal)?, Proof::Unproved)),
+            Some(&goal) => Ok(Outcome::Route(space.registry.route(parents, goal)?, Proof::Unproved)),
             None if self.round.has_met_cost_limit => Err(Reason::Cost.into()),
             None => Ok(Outcome::Unsolvable),
         }

@@ -80,6 +80,14 @@ impl<L: Layout> Table<L> {
         }
     }
 
+    /// Moves the states from the index `first` on to `fresh`, to be dropped there, and counts them. The table is then of no
+    /// further use.
+    pub fn give_back(&mut self, first: usize, fresh: &mut Fresh<L::State>) -> usize {
+        let count = self.values.len().saturating_sub(first);
+        fresh.duplicates.extend(self.values.drain(self.values.len() - count..).rev());
+        count
+    }
+
     /// Inserts the next `count` states of `fresh`, and appends to `merged` each one's id and whether it is new.
     pub fn merge(
         &mut self,

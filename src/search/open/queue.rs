@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use super::buckets::{Buckets, LARGEST_ESTIMATE};
 use super::ladder::Ladder;
+use crate::Cost;
 use crate::puzzle::{CostKind, Key};
 use crate::registry::{Budget, NodeId};
 
@@ -14,10 +15,13 @@ const AHEAD: usize = 6;
 /// Floats that differ only in these bits tie, so that the newest wins and not the rounding of a sum.
 const NOISE: u64 = (1 << 11) - 1;
 
+/// An integer priority's place in a rank, above the estimate.
+const SHIFT: u32 = LARGEST_ESTIMATE.count_ones();
+
+/// A node in the sorted vector. One comparison of ranks orders two.
 #[derive(Clone, Copy)]
 struct Entry {
-    key: u64,
-    estimate: u32,
+    rank: u64,
     id: NodeId,
 }
 
@@ -72,52 +76,79 @@ impl Queue {
 
     #[inline(always)]
     pub fn push(&mut self, id: NodeId, priority: Key, estimate: Key) {
+        self.push_as(self.is_integer, id, priority, estimate);
+    }
+
+    /// The same for a caller that may know the kind of cost when it is compiled.
+    #[inline(always)]
+    pub fn push_as(&mut self, is_integer: bool, id: NodeId, priority: Key, estimate: Key) {
         // A subnormal float has no digits to spare.
-        let is_exact = self.is_integer || priority < f64::MIN_POSITIVE.to_bits();
-        let key = if is_exact { priority } else { priority & !NOISE };
-        let estimate = if self.is_integer { estimate.min(LARGEST_ESTIMATE) as u32 } else { 0 };
+        let key = if is_integer || priority < f64::MIN_POSITIVE.to_bits() { priority } else { priority & !NOISE };
+        let estimate = if is_integer { estimate.min(LARGEST_ESTIMATE) } else { 0 };
         if self.form == Form::Sorted {
-            insert_sorted(&mut self.sorted, Entry { key, estimate, id });
-            if self.sorted.len() >= self.most_sorted {
-                self.leave_sorted();
+            if self.sorted.len() < self.most_sorted && (!is_integer || key.leading_zeros() >= SHIFT) {
+                return insert_sorted(
+                    &mut self.sorted,
+                    Entry { rank: if is_integer { key << SHIFT | estimate } else { key }, id },
+                );
             }
-            return;
+            self.leave_sorted();
         }
+        self.push_unsorted(key, estimate, id);
+    }
+
+    /// A number that orders nodes as this queue does, and whose last byte is 0, unless the priority is too large for that.
+    #[inline(always)]
+    pub fn short_rank<C: Cost>(priority: C, estimate: C) -> Option<u64> {
+        let key = priority.key();
+        if C::IS_INTEGER {
+            (key.leading_zeros() >= SHIFT + 8).then(|| (key << SHIFT | estimate.key().min(LARGEST_ESTIMATE)) << 8)
+        } else {
+            (key == 0 || key >= f64::MIN_POSITIVE.to_bits()).then_some(key & !NOISE)
+        }
+    }
+
+    #[inline(always)]
+    fn push_unsorted(&mut self, key: Key, estimate: u64, id: NodeId) {
         self.len += 1;
         self.longest = self.longest.max(self.len);
         if let Some(ladder) = &mut self.ladder {
             ladder.push(key, id);
-        } else if !self.buckets.push(key, estimate, id) {
-            self.take_ladder(&[Entry { key, estimate, id }]);
+        } else if !self.buckets.push(key, estimate as u32, id) {
+            self.take_ladder().push(key, id);
         }
     }
 
     #[cold]
     fn leave_sorted(&mut self) {
-        let entries = std::mem::take(&mut self.sorted);
-        (self.form, self.len, self.longest) = (Form::Buckets, entries.len(), entries.len());
-        let fits = |entry: &&Entry| self.is_integer && self.buckets.push(entry.key, entry.estimate, entry.id);
-        let taken = entries.iter().take_while(fits).count();
-        if taken < entries.len() {
-            self.take_ladder(&entries[taken..]);
+        self.form = Form::Buckets;
+        if !self.is_integer {
+            self.take_ladder();
+        }
+        for Entry { rank, id } in std::mem::take(&mut self.sorted) {
+            self.push_unsorted(self.key_of(rank), if self.is_integer { rank & LARGEST_ESTIMATE } else { 0 }, id);
         }
     }
 
-    /// Moves the buckets' nodes to a ladder, with the `rest` that they refused.
+    /// Moves the buckets' nodes to a ladder.
     #[cold]
-    fn take_ladder(&mut self, rest: &[Entry]) {
-        let (mut buckets, mut ladder) = (std::mem::take(&mut self.buckets), Box::new(Ladder::new(self.is_integer)));
-        for (key, id) in buckets.drain().chain(rest.iter().map(|entry| (entry.key, entry.id))) {
-            ladder.push(key, id);
-        }
-        (self.form, self.ladder) = (Form::Ladder, Some(ladder));
+    fn take_ladder(&mut self) -> &mut Ladder {
+        let ladder = self.ladder.insert(Box::new(Ladder::new(self.is_integer)));
+        std::mem::take(&mut self.buckets).drain().for_each(|(key, id)| ladder.push(key, id));
+        self.form = Form::Ladder;
+        ladder
+    }
+
+    #[inline(always)]
+    fn key_of(&self, rank: u64) -> Key {
+        rank >> if self.is_integer { SHIFT } else { 0 }
     }
 
     /// The sort key of the least priority. A float's is rounded down a little.
     #[inline(always)]
     pub fn least(&mut self) -> Option<u64> {
         match self.form {
-            Form::Sorted => self.sorted.last().map(|best| best.key),
+            Form::Sorted => self.sorted.last().map(|best| self.key_of(best.rank)),
             Form::Buckets => self.buckets.least(),
             _ => self.ladder.as_mut().filter(|_| self.len > 0).map(|ladder| ladder.least()),
         }
@@ -135,8 +166,8 @@ impl Queue {
     /// Orders the nodes of the least priority that their estimates did not, so that the greatest `rank` comes first.
     pub fn sort_ties(&mut self, rank: &dyn Fn(NodeId) -> u64) {
         let Some(least) = self.least() else { return };
-        let first_tie = self.sorted.partition_point(|entry| entry.key > least);
-        self.sorted[first_tie..].sort_by_key(|entry| (Reverse(entry.estimate), rank(entry.id)));
+        let first_tie = self.sorted.partition_point(|entry| self.key_of(entry.rank) > least);
+        self.sorted[first_tie..].sort_by_key(|entry| (Reverse(entry.rank), rank(entry.id)));
         self.buckets.sort_ties(rank);
         self.ladder.iter_mut().for_each(|ladder| ladder.sort_ties(rank));
     }
@@ -154,11 +185,10 @@ impl Queue {
 /// A new node is seldom far from the best, so this searches from that end.
 #[inline(always)]
 fn insert_sorted(sorted: &mut Vec<Entry>, entry: Entry) {
-    let rank = |entry: &Entry| u128::from(entry.key) << 64 | u128::from(entry.estimate);
     sorted.push(entry);
     let (sorted, mut at) = (&mut sorted[..], 0);
     for below in (0..sorted.len() - 1).rev() {
-        if rank(&sorted[below]) >= rank(&entry) {
+        if sorted[below].rank >= entry.rank {
             at = below + 1;
             break;
         }
@@ -172,7 +202,6 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::Cost;
     use crate::engine::{Context, Setup};
     use crate::puzzle::Dice;
 

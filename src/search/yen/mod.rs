@@ -149,7 +149,7 @@ impl<C: Copy + PartialOrd> Yen<C> {
         self.place(branch.trunk.map(|(route, _)| route));
         let (rival, spur) = (self.queue.least(), branch.trunk.map(|(route, spur)| self.given[route][spur]));
         let moves = branch.trunk.filter(|_| self.most_moves.is_some()).map_or(0, |(_, spur)| spur as u32);
-        let mut search = BestFirst::new(Vec::new(), ByTotal::new(), &space.budget());
+        let mut search = BestFirst::new(Vec::with_capacity(128), ByTotal::new(), &space.budget());
         let mut within =
             Within::new((space, &mut self.graph), spur.map(|spur| spur.node), &branch.barred, self.most_moves);
         let starts = (0..self.starts).filter(|start| spur.is_none() && !branch.barred.contains(start));

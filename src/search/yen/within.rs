@@ -121,7 +121,8 @@ impl<S: Informed> Space for Within<'_, S> {
                 let Edge { child: node, cost, .. } = self.graph.edges[place];
                 if self.graph.nodes[node.index()].place >= self.first_free {
                     let cost = self.space.sum(so_far, cost)?;
-                    sink.add(Edge { parent, child: self.id_of(Visit { node, moves }), cost })?;
+                    let (next, edge) = (self.len(), Edge { parent, child: self.id_of(Visit { node, moves }), cost });
+                    if edge.child.index() == next { sink.add_new(edge) } else { sink.add(edge) }?;
                 }
             }
         }

@@ -1,0 +1,112 @@
+//! One search or one game, from the test of the engine's options to the report.
+
+use super::certify::{ReportOf, conclude};
+use crate::Puzzle;
+use crate::engine::{
+    Claim, Context, Engine, Error, Halt, Limits, Player, Report, Setup, Status, catch_panic, draw_opening, hopeful,
+    must_have_clock, play_with, search_from,
+};
+use crate::engines::fitting;
+use crate::puzzle::{Dice, openings_of};
+use crate::registry::{Role, Sampler};
+
+/// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
+const HOPELESS_BUDGET: u64 = 6_000_000;
+
+pub(super) struct Runner<'a, E>(pub &'a E);
+
+impl<'a, E: Engine> Runner<'a, E> {
+    #[inline]
+    pub fn must_fit<P: Puzzle>(&self, puzzle: &P, limits: &Limits) -> Result<(), Error> {
+        self.0.validate()?;
+        must_have_clock(limits)?;
+        let misfit = |why| Err(Error::Misfit { engine: self.0.name(), why, fitting: fitting(puzzle) });
+        self.0.misfit(puzzle).map_or(Ok(()), misfit)
+    }
+
+    pub fn run<P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: Option<&[P::State]>,
+        player: &mut Option<Box<dyn Player<P> + 'a>>,
+        setup: Setup,
+    ) -> Result<ReportOf<P>, Error> {
+        self.must_fit(puzzle, &setup.limits)?;
+        let context = Context::for_puzzle(puzzle, setup);
+        let mut report = Report::new(Status::Unsolvable);
+        let search = || match starts {
+            _ if puzzle.chance().is_some() => self.play(puzzle, starts, player, &context, &mut report),
+            Some(starts) => self.plan(puzzle, starts, player, &context, &mut report),
+            None => {
+                let (start, mut others) = ([puzzle.start()], puzzle.other_starts());
+                if !others.is_empty() {
+                    others.insert(0, start[0].clone());
+                }
+                self.plan(puzzle, if others.is_empty() { &start } else { &others }, player, &context, &mut report)
+            }
+        };
+        catch_panic(search).flatten().inspect_err(|_| *player = None)?;
+        Ok(report)
+    }
+
+    fn plan<P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: &[P::State],
+        player: &mut Option<Box<dyn Player<P> + 'a>>,
+        context: &Context,
+        report: &mut ReportOf<P>,
+    ) -> Result<(), Error> {
+        Sampler::visit_starts(puzzle, starts, Role::Forward, true)?;
+        let mut search = |starts: &[P::State], context: &Context| match (starts, self.player(puzzle, player)) {
+            ([start], Some(player)) => play_with(player, puzzle, &[(1.0, start.clone())], context, &mut Vec::new()),
+            _ => search_from(self.0, puzzle, starts, context),
+        };
+        let claim = match &*hopeful(puzzle, starts, context) {
+            [] if context.wants_closest() && !starts.is_empty() => {
+                match context.stage(HOPELESS_BUDGET, |stage| search(starts, stage)) {
+                    Err(Halt::Fault(error)) => return Err(*error),
+                    _ => Ok(Claim::Unsolvable),
+                }
+            }
+            [] => Ok(Claim::Unsolvable),
+            starts => search(starts, context),
+        };
+        conclude((puzzle, starts), claim, Vec::new(), context, report)
+    }
+
+    /// The engine's player, if it has one. It is `kept` for the next game.
+    #[inline(always)]
+    fn player<'k, P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        kept: &'k mut Option<Box<dyn Player<P> + 'a>>,
+    ) -> Option<&'k mut (dyn Player<P> + 'a)> {
+        if kept.is_none() {
+            *kept = self.0.player(puzzle);
+        }
+        kept.as_deref_mut()
+    }
+
+    fn play<P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: Option<&[P::State]>,
+        player: &mut Option<Box<dyn Player<P> + 'a>>,
+        context: &Context,
+        report: &mut ReportOf<P>,
+    ) -> Result<(), Error> {
+        let openings = match starts {
+            Some([]) => return Err(Error::BadOption("a game needs a state to begin at".to_owned())),
+            Some(starts) => starts.iter().map(|start| (1.0 / starts.len() as f64, start.clone())).collect(),
+            None => openings_of(puzzle),
+        };
+        let start = draw_opening(&openings, &mut Dice::new(context.seed()));
+        let mut made = Vec::new();
+        let claim = match self.player(puzzle, player) {
+            Some(player) => play_with(player, puzzle, &openings, context, &mut made),
+            None => self.0.search(puzzle, &start, context),
+        };
+        conclude((puzzle, &[start]), claim, made, context, report)
+    }
+}
