@@ -97,6 +97,8 @@ mod cli;
 #[cfg(feature = "cli")]
 mod config;
 mod contracts;
+#[cfg(any(feature = "cache", feature = "disk", feature = "learn"))]
+mod envelope;
 mod machine;
 mod registry;
 mod runner;

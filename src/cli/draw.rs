@@ -19,10 +19,9 @@ pub(super) fn on_terminal(frames: &[Frame]) -> String {
     while !rest.is_empty() {
         let widths =
             rest.iter().scan(0, |used, (width, _)| Some(std::mem::replace(used, *used + width + GAP.len()) + width));
-        let (shelf, later) = rest.split_at(widths.take_while(|&used| used <= PAGE_WIDTH).count().max(1));
-        for row in 0..shelf.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0) {
-            let parts =
-                shelf.iter().map(|(width, lines)| lines.get(row).cloned().unwrap_or_else(|| " ".repeat(*width)));
+        let (band, later) = rest.split_at(widths.take_while(|&used| used <= PAGE_WIDTH).count().max(1));
+        for row in 0..band.iter().map(|(_, lines)| lines.len()).max().unwrap_or(0) {
+            let parts = band.iter().map(|(width, lines)| lines.get(row).cloned().unwrap_or_else(|| " ".repeat(*width)));
             text += parts.collect::<Vec<_>>().join(GAP).trim_end();
             text.push('\n');
         }

@@ -44,12 +44,8 @@ fn described(name: &str, entry: &Entry) -> String {
 }
 
 fn wrapped(paragraph: &str) -> String {
-    let mut lines: Vec<String> = Vec::new();
-    for word in paragraph.split_whitespace().map(printable) {
-        match lines.last_mut().filter(|line| line.len() + word.len() < WIDTH) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(format!("      {word}")),
-        }
-    }
-    lines.into_iter().map(|line| line + "\n").collect()
+    let indent = "      ";
+    let options = textwrap::Options::new(WIDTH).initial_indent(indent).subsequent_indent(indent).break_words(false);
+    let words: Vec<_> = paragraph.split_whitespace().map(printable).collect();
+    textwrap::fill(&words.join(" "), options.word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
 }

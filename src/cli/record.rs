@@ -162,15 +162,13 @@ pub(super) fn json_line(value: &impl Serialize) -> String {
 
 /// The mean of some scores and the half-width of its 95% interval, which takes at least two.
 pub(super) fn mean_and_margin(scores: &[f64]) -> String {
-    // Student's t for 1 to 10 degrees of freedom. Beyond, the first terms of its series are right to 0.002.
-    const T: [f64; 10] = [12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262, 2.228];
     let count = scores.len() as f64;
     let mean = scores.iter().sum::<f64>() / count;
     if scores.len() < 2 {
         return number(mean);
     }
     let freedom = count - 1.0;
-    let t = T.get(scores.len() - 2).copied().unwrap_or(1.96 + 2.372 / freedom + 2.823 / freedom.powi(2));
+    let t = distrs::StudentsT::ppf(0.975, freedom);
     let variance = scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / freedom;
     format!("{mean:.3} ± {:.3}", t * (variance / count).sqrt())
 }

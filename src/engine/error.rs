@@ -41,7 +41,7 @@ pub enum Error {
     /// A route was asked for, but it is proved that there is none.
     #[error("the puzzle is unsolvable")]
     Unsolvable,
-    /// A search's folder or one of its files cannot be used: it is another search's, in use, corrupt or unwritable.
+    /// A file or a work folder cannot be used: it is another search's or game's, in use, corrupt or unwritable.
     #[error("{0}")]
     Storage(String),
     /// A process of the cluster never came, died or stopped answering.

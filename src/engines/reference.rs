@@ -93,7 +93,7 @@ impl Engine for Reference {
             ways: has_limit.then(|| starts.iter().map(|start| (start.clone(), (0, P::Cost::ZERO))).collect()),
             successors: VecDeque::new(),
             is_too_deep: false,
-            too_dear: None,
+            least_over_limit: None,
             halt: None,
         };
         starts.sort_by_cached_key(|start| Total(watch.estimate(start)));
@@ -132,12 +132,12 @@ impl Engine for Reference {
         let watch = watch.into_inner();
         let proof = match self.algorithm {
             // The limit on depth cuts only what is longer than any route that breadth-first search can find.
-            Algorithm::Bfs if watch.too_dear.is_none() => Proof::FewestMoves,
+            Algorithm::Bfs if watch.least_over_limit.is_none() => Proof::FewestMoves,
             Algorithm::Bfs => Proof::Unproved,
             _ if watch.is_too_deep => Proof::Unproved,
             _ => Proof::Cheapest,
         };
-        match (watch.halt, route, watch.too_dear) {
+        match (watch.halt, route, watch.least_over_limit) {
             (Some(halt), ..) => Err(halt),
             (None, Some(route), _) => {
                 let free_moves = usize::from(route.get(1).is_some_and(|second| starts.contains(second)));
@@ -170,7 +170,7 @@ struct Watch<'a, P: Puzzle> {
     successors: VecDeque<(Counted<P::State>, Total<P::Cost>)>,
     is_too_deep: bool,
     /// The least cost of a way that was beyond the limit.
-    too_dear: Option<Total<P::Cost>>,
+    least_over_limit: Option<Total<P::Cost>>,
     halt: Option<Halt>,
 }
 
@@ -207,7 +207,7 @@ impl<P: Puzzle> Watch<'_, P> {
             if let (Some(ways), Some((moves, so_far))) = (&mut self.ways, way) {
                 let total = Total(so_far) + Total(cost);
                 if !self.context.allows_cost(total.0) {
-                    self.too_dear = Some(self.too_dear.map_or(total, |least| least.min(total)));
+                    self.least_over_limit = Some(self.least_over_limit.map_or(total, |least| least.min(total)));
                     return;
                 }
                 let known = ways.entry(next.clone()).or_insert((moves + 1, total.0));

@@ -13,9 +13,9 @@ use super::rules::Bucket;
 use super::seen::Closed;
 use super::store::{Block, Run, Store};
 use crate::engine::{Context, Error, Halt};
+use crate::envelope::{Format, Refusal};
 
-const MAGIC: &[u8] = b"PSLAYER";
-const VERSION: u8 = 2;
+const FORMAT: Format = Format { magic: b"PSLAYER", latest_version: 2 };
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -174,27 +174,20 @@ impl Manifest {
     }
 
     pub fn to_bytes(&self, identity: &Identity) -> Vec<u8> {
-        let mut bytes = postcard::to_extend(&(identity, self), [MAGIC, &[VERSION]].concat()).expect("plain data");
-        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-        bytes
+        FORMAT.seal(FORMAT.latest_version, &postcard::to_allocvec(&(identity, self)).expect("plain data"))
     }
 
     pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<(Owner, Self), Halt> {
-        let Some((content, checksum)) = bytes.split_last_chunk().filter(|(content, _)| content.starts_with(MAGIC))
-        else {
-            return Err(corrupt(path, "it does not begin as a manifest does"));
-        };
-        let read = match &content[MAGIC.len()..] {
-            _ if crc32fast::hash(content).to_le_bytes() != *checksum => {
-                return Err(corrupt(path, "it fails its checksum"));
+        let (version, fields) = FORMAT.open(bytes).map_err(|refusal| match refusal {
+            Refusal::OtherKind => corrupt(path, "it does not begin as a manifest does"),
+            Refusal::Corrupt => corrupt(path, "it fails its checksum"),
+            Refusal::Newer(_) => {
+                Error::Storage(format!("{} has a later format; use a newer version", path.display())).into()
             }
-            [1, fields @ ..] => postcard::from_bytes(fields).map(|(owner, own)| (Owner::First(owner), own)),
-            [VERSION, fields @ ..] => postcard::from_bytes(fields).map(|(owner, own)| (Owner::Current(owner), own)),
-            _ => {
-                return Err(
-                    Error::Storage(format!("{} has a later format; use a newer version", path.display())).into()
-                );
-            }
+        })?;
+        let read = match version {
+            1 => postcard::from_bytes(fields).map(|(owner, own)| (Owner::First(owner), own)),
+            _ => postcard::from_bytes(fields).map(|(owner, own)| (Owner::Current(owner), own)),
         };
         read.map_err(|_| corrupt(path, "its fields cannot be read"))
     }

@@ -2,14 +2,14 @@
 
 use super::flood::flood;
 use super::groups::Alphabet;
-use super::placements::Predecessors;
+use super::placements::Group;
 use crate::contracts::Projection;
 use crate::engine::{Context, Error, Halt, Setup, catch_panic, must_have_clock};
 use crate::machine::spare_bytes;
-use crate::puzzle::{Abstraction, Dice, Labels, MoveSink, Reverse, for_each_predecessor, if_offered};
+use crate::puzzle::{Abstraction, Dice, Labels, Reverse, for_each_predecessor, if_offered};
 use crate::registry::{Role, Sampler, backward};
-use crate::tables::{BYTES_A_STATE, Database, Kind, MOST_TABLES, Placements, Places, Scheme, Tables};
-use crate::{Cost, Limits, Puzzle};
+use crate::tables::{BYTES_A_STATE, Database, Kind, MOST_TABLES, Placements, Scheme, Tables};
+use crate::{Limits, Puzzle};
 
 /// The most states in a table unless the user says otherwise, which takes some seconds to build.
 pub(crate) const DEFAULT_STATES: u64 = 6_000_000;
@@ -169,23 +169,8 @@ impl<'a, P: Puzzle> Builder<'a, P> {
     fn place(&self, labels: &impl Labels<P::State>, scheme: Scheme, context: &Context) -> Result<Option<Built>, Halt> {
         let (puzzle, count, states) = (self.puzzle, scheme.groups.len(), scheme.most_states());
         let (mut placements, mut memory, mut is_cut) = (Placements::new(scheme), context.memory(), false);
-        let goals: Vec<_> = self.goals.iter().map(|goal| placements.places(labels.labels(goal))).collect();
         for number in 0..count {
-            let known = &placements;
-            let predecessors = || -> Box<Predecessors<'_>> {
-                let mut state = self.goals[0].clone();
-                Box::new(move |own: &[u8], found: &mut Vec<Places>| {
-                    labels.labels_mut(&mut state).copy_from_slice(own);
-                    let mut are_all_one = true;
-                    let mut sink = MoveSink(|mv, previous: std::borrow::Cow<'_, P::State>| {
-                        are_all_one &= puzzle.cost(&previous, &mv, &state) == P::Cost::ONE;
-                        found.push(known.places(labels.labels(&previous)));
-                    });
-                    puzzle.reverse().inspect(|reverse| reverse.predecessors(&state, &mut sink));
-                    are_all_one
-                })
-            };
-            let search = |context: &Context| known.search(&goals, &predecessors, context);
+            let search = |context: &Context| Group::new(puzzle, labels, &self.goals, &placements).build(context);
             let Some((table, was_cut)) = context.preparation((number, count), (states, self.threads), search)? else {
                 return Ok(None);
             };

@@ -1,21 +1,19 @@
 //! Derived tables as files in the cache. `docs/heuristics.md` has the format.
 
-use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::{self, Read, Write};
 use std::time::Duration;
 
-use crc32fast::Hasher;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::build::{Built, Plan};
 use crate::contracts::Projection;
 use crate::engine::{Cache, Context, Halt, Memory, Stopwatch};
+use crate::envelope::{Body, Format};
 use crate::machine::prefer_huge_pages;
 use crate::puzzle::Fingerprint;
 use crate::tables::{Database, Kind, Placements, Signatures, Tables};
 
-/// The last byte is the format's version.
-const MAGIC: &[u8] = b"PSDERIV\x01";
+const FORMAT: Format = Format { magic: b"PSDERIV", latest_version: 1 };
 /// Tables that take less than this to build are not worth their room on the disk.
 const SLOW: Duration = Duration::from_millis(200);
 
@@ -35,8 +33,10 @@ pub(super) fn load_or_build(
     let name = format!("{:032x}.derived", xxh3_128(&subject.bytes));
     let short_name = format!("{:08x}.derived", crc32fast::hash(&subject.bytes));
     let subject = subject.and(program).bytes;
-    let header = [MAGIC, &(subject.len() as u64).to_le_bytes(), &subject].concat();
-    let load = |name: &str| load(cache.open(name)?, &header, (plan, probe), context);
+    let header = [&(subject.len() as u64).to_le_bytes(), &subject[..]].concat();
+    let load = |name: &str| {
+        FORMAT.read(cache.open(name)?, |body| Reader { body, memory: context.memory() }.tables(&header, plan, probe))
+    };
     // Files were first named by a hash of 32 bits.
     if let Some(tables) = load(&name).or_else(|| load(&short_name).inspect(|_| cache.rename(&short_name, &name))) {
         return Ok(tables);
@@ -44,7 +44,7 @@ pub(super) fn load_or_build(
     let stopwatch = Stopwatch::start();
     let (tables, is_cut) = build()?;
     if !is_cut && stopwatch.elapsed() >= SLOW {
-        cache.save(&name, |file| save(file, &header, &tables, probe));
+        cache.save(&name, |file| FORMAT.write(1, file, |body| save(body, &header, &tables, probe)));
     }
     Ok(tables)
 }
@@ -56,12 +56,8 @@ fn this_program() -> Option<(u64, u128)> {
     Some((file.len(), file.modified().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_nanos()))
 }
 
-fn save(file: &mut dyn Write, header: &[u8], tables: &Tables, probe: u64) -> io::Result<()> {
-    let mut checksum = Hasher::new();
-    let mut put = |bytes: &[u8]| {
-        checksum.update(bytes);
-        file.write_all(bytes)
-    };
+fn save(body: &mut dyn Write, header: &[u8], tables: &Tables, probe: u64) -> io::Result<()> {
+    let mut put = |bytes: &[u8]| body.write_all(bytes);
     let words = |words: &[u64]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     put(header)?;
     match &tables.0 {
@@ -82,26 +78,22 @@ fn save(file: &mut dyn Write, header: &[u8], tables: &Tables, probe: u64) -> io:
             }
         }
     }
-    file.write_all(&checksum.finalize().to_le_bytes())
+    Ok(())
 }
 
-struct Reader {
-    file: BufReader<File>,
-    checksum: Hasher,
-    /// The bytes that are left in the file, so that a damaged length allocates nothing.
-    left: u64,
+struct Reader<'a> {
+    body: &'a mut Body,
     memory: Memory,
 }
 
-impl Reader {
+impl Reader<'_> {
     fn items<T: bytemuck::Pod>(&mut self, count: usize) -> Option<Vec<T>> {
-        let bytes = count.checked_mul(size_of::<T>())?;
-        self.left = self.left.checked_sub(bytes as u64)?;
+        // So that a damaged length allocates nothing.
+        let bytes = count.checked_mul(size_of::<T>()).filter(|&bytes| bytes as u64 <= self.body.limit())?;
         self.memory.set(self.memory.covered() + bytes).ok()?;
         let mut items = bytemuck::zeroed_vec(count);
         prefer_huge_pages(&items);
-        self.file.read_exact(bytemuck::cast_slice_mut(&mut items)).ok()?;
-        self.checksum.update(bytemuck::cast_slice(&items));
+        self.body.read_exact(bytemuck::cast_slice_mut(&mut items)).ok()?;
         Some(items)
     }
 
@@ -122,24 +114,20 @@ impl Reader {
         // A lookup ends at an empty slot.
         slots.contains(&0).then_some(Database { projection, distances: Signatures { slots, len, radius }, is_additive })
     }
-}
 
-fn load(file: File, header: &[u8], (plan, probe): (&Plan, u64), context: &Context) -> Option<Tables> {
-    let (left, file) = (file.metadata().ok()?.len(), BufReader::new(file));
-    let mut reader = Reader { file, checksum: Hasher::new(), left, memory: context.memory() };
-    (reader.items::<u8>(header.len())? == header).then_some(())?;
-    let kind = match reader.word()? {
-        0 => {
-            let mut placements = Placements::new(plan.scheme.clone()?);
-            placements.tables =
-                placements.scheme.lengths().map(|length| reader.items(length)).collect::<Option<_>>()?;
-            Kind::Placed(placements)
-        }
-        count => {
-            (reader.word()? == probe).then_some(())?;
-            Kind::Hashed((0..count as usize).map(|number| reader.database(number)).collect::<Option<_>>()?)
-        }
-    };
-    let checksum = reader.checksum.clone().finalize();
-    (reader.items::<u8>(4)? == checksum.to_le_bytes() && reader.left == 0).then_some(Tables(kind))
+    fn tables(&mut self, header: &[u8], plan: &Plan, probe: u64) -> Option<Tables> {
+        (self.items::<u8>(header.len())? == header).then_some(())?;
+        Some(Tables(match self.word()? {
+            0 => {
+                let mut placements = Placements::new(plan.scheme.clone()?);
+                placements.tables =
+                    placements.scheme.lengths().map(|length| self.items(length)).collect::<Option<_>>()?;
+                Kind::Placed(placements)
+            }
+            count => {
+                (self.word()? == probe).then_some(())?;
+                Kind::Hashed((0..count as usize).map(|number| self.database(number)).collect::<Option<_>>()?)
+            }
+        }))
+    }
 }

@@ -10,6 +10,7 @@
 //! [`Auto`](crate::engines::Auto) builds them when they would pay, and [`Derived`](crate::engines::Derived) gives them to
 //! any informed engine. A puzzle with a [`Fingerprint`](crate::puzzle::Fingerprint) shares them with the others that one
 //! [`Solver`](crate::Solver) is given. [`Tables`] are the same for your own use, and an engine asks an [`Estimator`].
+//! A puzzle that can number its abstract states itself may fill a [`PatternDatabase`] with the builder that the library uses.
 
 mod build;
 #[cfg(feature = "cache")]
@@ -17,11 +18,15 @@ mod cache;
 mod flood;
 mod groups;
 mod guidance;
+mod pattern_database;
+#[cfg(feature = "cache")]
+mod pattern_file;
 mod placements;
 mod supply;
 
 pub(crate) use build::DEFAULT_STATES;
 pub(crate) use guidance::Guidance;
+pub use pattern_database::{Pattern, PatternDatabase};
 pub(crate) use supply::Supply;
 
 pub use crate::registry::Estimator;

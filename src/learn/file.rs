@@ -1,37 +1,14 @@
-//! The envelope of both file formats: a magic number, a version, a body and a checksum.
+//! What the files of weights and checkpoints share. `docs/training.md` has their formats.
 
 use std::io::{self, Write};
 
-use crc32fast::Hasher;
+use crate::Error;
+use crate::envelope::{Format, Refusal};
 
 /// The most weights that a table may have.
 pub(super) const MOST_WEIGHTS: usize = 1 << 29;
 /// Begins the layout of a game that gives none.
 const BY_TYPE: &str = "the type ";
-
-/// Why a file of weights, or a checkpoint, cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum FileError {
-    /// It is some other kind of file.
-    #[error("this is not a {0} file; `solve train` writes one")]
-    WrongKind(&'static str),
-    /// A later version wrote it.
-    #[error("it has format version {0}, which is newer than this program; upgrade the program")]
-    Newer(u8),
-    /// Its checksum or its structure is wrong.
-    #[error("the file is cut short or corrupt; copy it again or train again")]
-    Corrupt,
-    /// It belongs to another game, or to another size of this one.
-    #[error("it was trained for {found}, but this game needs {wanted}")]
-    #[non_exhaustive]
-    WrongGame {
-        /// The file's layout and size.
-        found: String,
-        /// The game's layout and size.
-        wanted: String,
-    },
-}
 
 /// What a table is for.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,13 +25,13 @@ impl Shape {
         Self { layout, count: game.weight_count() }
     }
 
-    pub fn must_be(&self, wanted: &Self) -> Result<(), FileError> {
+    pub fn must_be(&self, wanted: &Self) -> Result<(), Error> {
         // Files that were written before games were named by their types have no layout.
         let is_unnamed = self.layout.is_empty() && wanted.layout.starts_with(BY_TYPE) && self.count == wanted.count;
         if self == wanted || is_unnamed {
             Ok(())
         } else {
-            Err(FileError::WrongGame { found: self.to_string(), wanted: wanted.to_string() })
+            Err(Error::Storage(format!("it was trained for {self}, but this game needs {wanted}")))
         }
     }
 }
@@ -66,35 +43,63 @@ impl std::fmt::Display for Shape {
 }
 
 pub(super) struct Kind {
-    magic: &'static [u8; 7],
+    format: Format,
     name: &'static str,
-    /// Version 2 has a note after the shape.
-    latest_version: u8,
 }
 
-pub(super) const WEIGHTS: Kind = Kind { magic: b"PSWEIGH", name: "weights", latest_version: 1 };
-pub(super) const CHECKPOINT: Kind = Kind { magic: b"PSCHECK", name: "checkpoint", latest_version: 2 };
+pub(super) const WEIGHTS: Kind = Kind { format: Format { magic: b"PSWEIGH", latest_version: 1 }, name: "weights" };
+pub(super) const CHECKPOINT: Kind =
+    Kind { format: Format { magic: b"PSCHECK", latest_version: 2 }, name: "checkpoint" };
+
+impl Kind {
+    /// Writes a file: the shape, in version 2 the note, and what `rest` writes.
+    pub fn write(
+        &self,
+        (shape, note): (&Shape, &[u8]),
+        out: &mut dyn Write,
+        rest: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let mut heading = Writer::default();
+        heading.block(shape.layout.as_bytes());
+        heading.number(shape.count as u64);
+        if !note.is_empty() {
+            heading.block(note);
+        }
+        self.format.write(if note.is_empty() { 1 } else { 2 }, out, |body| {
+            body.write_all(&heading.0)?;
+            rest(body)
+        })
+    }
+
+    /// A file's shape, and a reader of what follows its heading.
+    pub fn open<'a>(&self, file: &'a [u8]) -> Result<(Reader<'a>, Shape), Error> {
+        let (version, body) = self.format.open(file).map_err(|refusal| match refusal {
+            Refusal::OtherKind => Error::Storage(format!("this is not a {} file; `solve train` writes one", self.name)),
+            Refusal::Corrupt => corrupt(),
+            Refusal::Newer(version) => Error::Storage(format!(
+                "it has format version {version}, which is newer than this program; upgrade the program"
+            )),
+        })?;
+        let mut reader = Reader(body);
+        reader.heading(version).map(|(shape, _)| (reader, shape))
+    }
+}
+
+#[cold]
+pub(super) fn corrupt() -> Error {
+    Error::Storage("the file is cut short or corrupt; copy it again or train again".to_owned())
+}
 
 /// The layout and the note at the start of a checkpoint, whose checksum is not tested.
-#[cfg(feature = "cli")]
 pub(crate) fn checkpoint_heading(start: &[u8]) -> Option<(String, &[u8])> {
-    Reader(start).heading(&CHECKPOINT).ok().map(|(shape, note)| (shape.layout, note))
+    let (version, body) = CHECKPOINT.format.peek(start).ok()?;
+    Reader(body).heading(version).ok().map(|(shape, note)| (shape.layout, note))
 }
 
 #[derive(Default)]
 pub(super) struct Writer(pub Vec<u8>);
 
 impl Writer {
-    pub fn begin(kind: &Kind, shape: &Shape, note: &[u8]) -> Self {
-        let mut writer = Self([&kind.magic[..], &[if note.is_empty() { 1 } else { 2 }]].concat());
-        writer.block(shape.layout.as_bytes());
-        writer.number(shape.count as u64);
-        if !note.is_empty() {
-            writer.block(note);
-        }
-        writer
-    }
-
     pub fn number(&mut self, number: u64) {
         // A vector takes any bytes.
         let _ = leb128::write::unsigned(&mut self.0, number);
@@ -108,71 +113,38 @@ impl Writer {
         self.number(bytes.len() as u64);
         self.0.extend(bytes);
     }
-
-    /// Sends on what it holds, so that a large file need not be in memory. `finish_into` must end it.
-    pub fn drain_into(&mut self, out: &mut dyn Write, checksum: &mut Hasher) -> io::Result<()> {
-        checksum.update(&self.0);
-        out.write_all(&self.0).map(|()| self.0.clear())
-    }
-
-    pub fn finish_into(mut self, out: &mut dyn Write, mut checksum: Hasher) -> io::Result<()> {
-        self.drain_into(out, &mut checksum)?;
-        out.write_all(&checksum.finalize().to_le_bytes())
-    }
-
-    pub fn finish(mut self) -> Vec<u8> {
-        self.0.extend(crc32fast::hash(&self.0).to_le_bytes());
-        self.0
-    }
 }
 
 pub(super) struct Reader<'a>(pub &'a [u8]);
 
 impl<'a> Reader<'a> {
-    pub fn open(kind: &Kind, file: &'a [u8]) -> Result<(Self, Shape), FileError> {
-        if file.is_empty() || !kind.magic.starts_with(&file[..file.len().min(kind.magic.len())]) {
-            return Err(FileError::WrongKind(kind.name));
-        }
-        let (body, checksum) = file.split_last_chunk().ok_or(FileError::Corrupt)?;
-        if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
-            return Err(FileError::Corrupt);
-        }
-        let mut reader = Self(body);
-        reader.heading(kind).map(|(shape, _)| (reader, shape))
-    }
-
-    /// The shape and the note, with which a file begins.
-    pub fn heading(&mut self, kind: &Kind) -> Result<(Shape, &'a [u8]), FileError> {
-        let version =
-            self.take(kind.magic.len() + 1)?.strip_prefix(kind.magic).ok_or(FileError::WrongKind(kind.name))?[0];
-        if !(1..=kind.latest_version).contains(&version) {
-            return Err(FileError::Newer(version));
-        }
-        let layout = String::from_utf8(self.block()?.to_vec()).map_err(|_| FileError::Corrupt)?;
+    /// The shape and the note, with which a body begins.
+    fn heading(&mut self, version: u8) -> Result<(Shape, &'a [u8]), Error> {
+        let layout = String::from_utf8(self.block()?.to_vec()).map_err(|_| corrupt())?;
         let count = self.number_below(MOST_WEIGHTS + 1)?;
         Ok((Shape { layout, count }, if version > 1 { self.block()? } else { &[] }))
     }
 
-    fn take(&mut self, count: usize) -> Result<&'a [u8], FileError> {
-        self.0.split_off(..count).ok_or(FileError::Corrupt)
+    fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
+        self.0.split_off(..count).ok_or_else(corrupt)
     }
 
     #[inline]
-    pub fn number(&mut self) -> Result<u64, FileError> {
-        leb128::read::unsigned(&mut self.0).map_err(|_| FileError::Corrupt)
+    pub fn number(&mut self) -> Result<u64, Error> {
+        leb128::read::unsigned(&mut self.0).map_err(|_| corrupt())
     }
 
     #[inline]
-    pub fn number_below(&mut self, bound: usize) -> Result<usize, FileError> {
-        usize::try_from(self.number()?).ok().filter(|&number| number < bound).ok_or(FileError::Corrupt)
+    pub fn number_below(&mut self, bound: usize) -> Result<usize, Error> {
+        usize::try_from(self.number()?).ok().filter(|&number| number < bound).ok_or_else(corrupt)
     }
 
-    pub fn float(&mut self) -> Result<f32, FileError> {
-        let bytes = self.take(4)?.try_into().map_err(|_| FileError::Corrupt)?;
-        Some(f32::from_le_bytes(bytes)).filter(|float| float.is_finite()).ok_or(FileError::Corrupt)
+    pub fn float(&mut self) -> Result<f32, Error> {
+        let bytes = self.take(4)?.try_into().map_err(|_| corrupt())?;
+        Some(f32::from_le_bytes(bytes)).filter(|float| float.is_finite()).ok_or_else(corrupt)
     }
 
-    pub fn block(&mut self) -> Result<&'a [u8], FileError> {
+    pub fn block(&mut self) -> Result<&'a [u8], Error> {
         let length = self.number_below(usize::MAX)?;
         self.take(length)
     }

@@ -13,11 +13,8 @@ mod table;
 mod trainer;
 mod weights;
 
-pub use file::FileError;
-#[cfg(feature = "cli")]
 pub(crate) use file::checkpoint_heading;
 pub use options::Training;
-#[cfg(feature = "cli")]
 pub(crate) use self_play::{SelfPlay, not_learnable};
 pub use trainer::{CurvePoint, Trainer};
 pub use weights::Weights;

@@ -3,8 +3,9 @@
 use std::io::{self, Write};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::file::{CHECKPOINT, FileError, Reader, Shape, Writer};
+use super::file::{CHECKPOINT, Shape, Writer};
 use super::weights::{Trained, Weights};
+use crate::Error;
 use crate::Reason;
 use crate::machine::prefetch;
 use crate::registry::reserve;
@@ -115,7 +116,11 @@ impl Table {
     }
 
     pub fn write_checkpoint(&self, experience: Experience, note: &[u8], out: &mut dyn Write) -> io::Result<()> {
-        let (mut file, mut checksum) = (Writer::begin(&CHECKPOINT, &self.shape, note), crc32fast::Hasher::new());
+        CHECKPOINT.write((&self.shape, note), out, |body| self.write_weights(experience, body))
+    }
+
+    fn write_weights(&self, experience: Experience, out: &mut dyn Write) -> io::Result<()> {
+        let mut file = Writer::default();
         file.number(experience.games);
         file.number(experience.moves);
         file.float(self.start);
@@ -126,14 +131,15 @@ impl Table {
             [&self.weights[index], sum, sizes].into_iter().for_each(|shared| file.float(shared.get()));
             next = index + 1;
             if file.0.len() > 1 << 16 {
-                file.drain_into(out, &mut checksum)?;
+                out.write_all(&file.0)?;
+                file.0.clear();
             }
         }
-        file.finish_into(out, checksum)
+        out.write_all(&file.0)
     }
 
-    pub fn restore(&mut self, checkpoint: &[u8]) -> Result<Experience, FileError> {
-        let (mut file, shape) = Reader::open(&CHECKPOINT, checkpoint)?;
+    pub fn restore(&mut self, checkpoint: &[u8]) -> Result<Experience, Error> {
+        let (mut file, shape) = CHECKPOINT.open(checkpoint)?;
         shape.must_be(&self.shape)?;
         let experience = Experience { games: file.number()?, moves: file.number()? };
         self.start = file.float()?;

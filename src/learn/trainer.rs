@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::file::{FileError, MOST_WEIGHTS};
+use super::file::MOST_WEIGHTS;
 use super::options::Training;
 use super::self_play::{Course, SelfPlay};
 use super::table::{Experience, Table};
@@ -215,7 +215,7 @@ impl<'a, P> Trainer<'a, P> {
     }
 
     /// Goes on from a [`checkpoint`](Trainer::checkpoint).
-    pub fn resume(mut self, checkpoint: &[u8]) -> Result<Self, FileError> {
+    pub fn resume(mut self, checkpoint: &[u8]) -> Result<Self, Error> {
         self.experience = self.table.restore(checkpoint)?;
         Ok(self)
     }

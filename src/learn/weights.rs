@@ -4,8 +4,9 @@ use miniz_oxide::deflate::core::{CompressionStrategy, CompressorOxide, create_co
 use miniz_oxide::deflate::core::{TDEFLFlush, compress_to_output};
 use miniz_oxide::inflate::decompress_to_vec_with_limit;
 
-use super::file::{FileError, Reader, Shape, WEIGHTS, Writer};
+use super::file::{Reader, Shape, WEIGHTS, Writer, corrupt};
 use super::link::Link;
+use crate::Error;
 use crate::machine::prefer_huge_pages;
 use crate::puzzle::Learnable;
 
@@ -36,11 +37,10 @@ pub(super) struct Trained {
 
 impl Weights {
     /// Reads what [`to_bytes`](Weights::to_bytes) or `solve train` wrote. Call [`must_fit`](Weights::must_fit) next.
-    pub fn from_bytes(file: &[u8]) -> Result<Self, FileError> {
-        let (mut reader, shape) = Reader::open(&WEIGHTS, file)?;
+    pub fn from_bytes(file: &[u8]) -> Result<Self, Error> {
+        let (mut reader, shape) = WEIGHTS.open(file)?;
         let (start, unit) = (reader.float()?, reader.float()?);
-        let mut stream =
-            || decompress_to_vec_with_limit(reader.block()?, 5 * shape.count + 8).map_err(|_| FileError::Corrupt);
+        let mut stream = || decompress_to_vec_with_limit(reader.block()?, 5 * shape.count + 8).map_err(|_| corrupt());
         let streams = [stream()?, stream()?, stream()?];
         let [mut gaps, mut shifts, mut odd_parts] = streams.each_ref().map(|stream| Reader(stream));
         let mut levels = vec![0; shape.count];
@@ -50,7 +50,7 @@ impl Weights {
             index += gaps.number_below(shape.count - index)?;
             let code = odd_parts.number_below(1 << 15)? as i32;
             let size = (code | 1) << shifts.number_below(15)?;
-            levels[index] = i16::try_from(if code & 1 == 1 { -size } else { size }).map_err(|_| FileError::Corrupt)?;
+            levels[index] = i16::try_from(if code & 1 == 1 { -size } else { size }).map_err(|_| corrupt())?;
             index += 1;
         }
         Ok(Self { shape, start, unit, levels })
@@ -68,7 +68,7 @@ impl Weights {
     }
 
     /// Fails unless they were trained for a game with this one's layout and size.
-    pub fn must_fit<S, A>(&self, game: &impl Learnable<S, A>) -> Result<(), FileError> {
+    pub fn must_fit<S, A>(&self, game: &impl Learnable<S, A>) -> Result<(), Error> {
         self.shape.must_be(&Shape::of(game))
     }
 
@@ -141,9 +141,9 @@ fn encode(shape: &Shape, start: f32, unit: f32, levels: impl Iterator<Item = (us
         odd_parts.number(u64::from(level.unsigned_abs() >> level.trailing_zeros() & !1) | u64::from(level < 0));
         next = index + 1;
     }
-    let mut file = Writer::begin(&WEIGHTS, shape, &[]);
-    file.float(start);
-    file.float(unit);
+    let (mut body, mut file) = (Writer::default(), Vec::new());
+    body.float(start);
+    body.float(unit);
     for stream in [gaps, shifts, odd_parts] {
         // These streams seldom repeat, so short matches would cost more than they save.
         let flags = create_comp_flags_from_zip_params(3, -15, CompressionStrategy::Filtered as i32);
@@ -152,9 +152,10 @@ fn encode(shape: &Shape, start: f32, unit: f32, levels: impl Iterator<Item = (us
             deflated.extend(bytes);
             true
         });
-        file.block(&deflated);
+        body.block(&deflated);
     }
-    file.finish()
+    WEIGHTS.write((shape, &[]), &mut file, |out| out.write_all(&body.0)).expect("a vector takes any bytes");
+    file
 }
 
 struct Sum<'a> {

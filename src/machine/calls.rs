@@ -1,4 +1,4 @@
-//! The few calls that only Linux answers. Those that `rustix` lacks go to the C library.
+//! The few calls that only Linux answers. Those that `rustix` and `nix` lack go to the C library.
 #![allow(unsafe_code)]
 
 /// Whose page faults to count.
@@ -12,14 +12,9 @@ pub(crate) enum Faults {
 pub(crate) fn page_faults(whose: Faults) -> u64 {
     #[cfg(target_os = "linux")]
     {
-        let who = if whose == Faults::OfThread { libc::RUSAGE_THREAD } else { libc::RUSAGE_SELF };
-        // SAFETY: `rusage` is plain integers, so zeros are a value of it, and the call writes only to that value.
-        let usage = unsafe {
-            let mut usage: libc::rusage = std::mem::zeroed();
-            libc::getrusage(who, &mut usage);
-            usage
-        };
-        usage.ru_minflt as u64
+        use nix::sys::resource::{UsageWho, getrusage};
+        let who = if whose == Faults::OfThread { UsageWho::RUSAGE_THREAD } else { UsageWho::RUSAGE_SELF };
+        getrusage(who).map_or(0, |usage| usage.minor_page_faults() as u64)
     }
     #[cfg(not(target_os = "linux"))]
     {

@@ -7,7 +7,7 @@ use std::path::Path;
 type Segments = Vec<String>;
 
 const LAYERS: [&[&str]; 15] = [
-    &["machine"],
+    &["machine", "envelope"],
     &["puzzle"],
     &["contracts"],
     &["tables"],

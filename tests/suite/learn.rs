@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use puzzle_search::learn::{FileError, Trainer, Training, Weights};
+use puzzle_search::learn::{Trainer, Training, Weights};
 use puzzle_search::puzzle::{Chance, Learnable, Outcomes};
-use puzzle_search::{Limits, Moves, Puzzle};
+use puzzle_search::{Error, Limits, Moves, Puzzle};
 
 use crate::models::Casino;
 
@@ -52,11 +52,13 @@ fn any_cut_or_changed_byte_is_refused_and_so_is_another_game() {
     };
     assert!(damaged(&weights).iter().all(|file| Weights::from_bytes(file).is_err()));
     assert!(damaged(&checkpoint).iter().all(|file| trained(&casino, 1, 1, 0).resume(file).is_err()));
-    assert_eq!(Weights::from_bytes(&checkpoint).unwrap_err(), FileError::WrongKind("weights"));
+    assert!(Weights::from_bytes(&checkpoint).unwrap_err().to_string().contains("not a weights file"));
 
     let other = Casino { choices: vec![vec![]], payoffs: vec![0.0] };
-    assert!(matches!(trainer.weights().must_fit(&other), Err(FileError::WrongGame { .. })));
-    assert!(matches!(trained(&other, 1, 1, 0).resume(&checkpoint), Err(FileError::WrongGame { .. })));
+    assert!(matches!(trainer.weights().must_fit(&other), Err(Error::Storage(why)) if why.contains("trained for")));
+    assert!(
+        matches!(trained(&other, 1, 1, 0).resume(&checkpoint), Err(Error::Storage(why)) if why.contains("trained for"))
+    );
 }
 
 /// A run of so many bets, each of which is lost at these odds. To lose one ends the game with a score of -1.
@@ -181,5 +183,7 @@ fn a_game_without_a_layout_does_not_take_the_weights_of_another() {
     let weights = trained(&casino, 1, 1, 10).weights();
     let count = casino.chance().and_then(|chance| chance.learnable().map(Learnable::weight_count)).unwrap();
     assert_eq!(weights.must_fit(&casino), Ok(()));
-    assert!(matches!(weights.must_fit(&Bets(count as u32, 0.5)), Err(FileError::WrongGame { .. })));
+    assert!(
+        matches!(weights.must_fit(&Bets(count as u32, 0.5)), Err(Error::Storage(why)) if why.contains("trained for"))
+    );
 }

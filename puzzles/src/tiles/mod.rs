@@ -14,6 +14,7 @@ mod arrangement;
 mod cache;
 mod conflicts;
 mod goal;
+mod group;
 mod heuristic;
 mod labels;
 mod options;

@@ -2,15 +2,12 @@
 //!
 //! The groups share no tile and a move moves one tile, so their counts add up to a lower bound.
 
+use puzzle_search::heuristics::{Pattern, PatternDatabase};
 use puzzle_search::plugin::Failure;
 
+use super::group::TileGroup;
 use super::shape::Shape;
 use super::{Places, cache};
-use crate::Way;
-
-const UNREACHED: u8 = u8::MAX;
-/// What building a table takes for each entry, beside the entry: the blank's regions, and two layers of the search.
-const BUILDING_BYTES: usize = 6;
 
 #[derive(Debug)]
 pub(super) struct Patterns {
@@ -47,36 +44,29 @@ fn groups_from_corner(shape: Shape) -> Vec<Vec<usize>> {
     squares.rchunks(if shape.squares() <= 16 { 6 } else { 5 }).map(<[usize]>::to_vec).collect()
 }
 
-/// The home squares of each group: those for the corner nearest the blank's home, which changes places with that corner.
-fn groups_of_homes(shape: Shape) -> Vec<Vec<usize>> {
+/// The groups for the corner nearest the blank's home, which changes places with that corner.
+fn tile_groups(shape: Shape) -> Vec<TileGroup> {
     let (blank, cols) = (shape.home(0), shape.cols);
     let flipped = |at: usize, blank: usize, side: usize| if 2 * blank >= side { side - 1 - at } else { at };
     let turned = |square: usize| {
         flipped(square / cols, blank / cols, shape.rows) * cols + flipped(square % cols, blank % cols, cols)
     };
     let home = |square: usize| if turned(square) == blank { turned(0) } else { turned(square) };
-    groups_from_corner(shape).into_iter().map(|group| group.into_iter().map(home).collect()).collect()
-}
-
-fn entries(shape: Shape, homes: &[usize]) -> usize {
-    shape.squares().pow(homes.len() as u32)
-}
-
-/// A table depends only on these squares, so goals share it.
-fn name(shape: Shape, homes: &[usize]) -> String {
-    let digits: String = homes.iter().map(|home| format!("-{home}")).collect();
-    format!("{}x{}-blank-{}-tiles{digits}", shape.rows, shape.cols, shape.home(0))
+    groups_from_corner(shape)
+        .into_iter()
+        .map(|group| TileGroup::new(shape, group.into_iter().map(home).collect()))
+        .collect()
 }
 
 /// Fails if loading the tables, and building those that are not in the cache, would take more than `limit`.
 pub(super) fn must_fit(shape: Shape, limit: u64) -> Result<(), Failure> {
     let (mut held, mut peak) = (0, 0);
-    for homes in groups_of_homes(shape) {
-        let entries = entries(shape, &homes);
-        held += entries;
-        peak = peak.max(
-            held + if cache::open(&name(shape, &homes), entries).is_some() { 0 } else { BUILDING_BYTES * entries },
-        );
+    for group in tile_groups(shape) {
+        let is_cached = || cache::load(&group.name(), group.entries()).is_some();
+        let building = held + PatternDatabase::building_bytes(&group);
+        held += group.entries();
+        let is_loaded = building as u64 > limit && held as u64 <= limit && is_cached();
+        peak = peak.max(if is_loaded { held } else { building });
     }
     if peak as u64 <= limit {
         return Ok(());
@@ -96,19 +86,20 @@ impl Patterns {
         let image = |square: usize| {
             if shape.rows == shape.cols { square % shape.cols * shape.cols + square / shape.cols } else { square }
         };
-        let all_homes = groups_of_homes(shape);
-        let (total, mut done) = (all_homes.iter().map(|homes| entries(shape, homes)).sum::<usize>() as f64, 0.0);
+        let tile_groups = tile_groups(shape);
+        let (total, mut done) = (tile_groups.iter().map(TileGroup::arrangements).sum::<usize>() as f64, 0);
 
         let mut groups = Vec::new();
-        for homes in &all_homes {
-            let entries = entries(shape, homes);
-            let report = |fraction: f64| progress((done + fraction * entries as f64) / total);
-            let moves = cache::load_or_build(&name(shape, homes), entries, || build(shape, homes, report))?;
+        for group in &tile_groups {
+            let build = || {
+                PatternDatabase::build(group, |filled| progress((done + filled) as f64 / total))
+                    .inspect(|table| cache::save(&group.name(), table))
+            };
             groups.push(Group {
-                tiles: homes.iter().map(|&home| [tile_at(home), tile_at(image(home))]).collect(),
-                moves,
+                moves: cache::load(&group.name(), group.entries()).map_or_else(build, Ok)?.moves,
+                tiles: group.homes().iter().map(|&home| [tile_at(home), tile_at(image(home))]).collect(),
             });
-            done += entries as f64;
+            done += group.arrangements();
         }
         let has_mirror = shape.rows == shape.cols && image(shape.home(0)) == shape.home(0);
         let mirror = has_mirror.then(|| std::array::from_fn(|square| image(square % squares) as u8));
@@ -128,85 +119,4 @@ impl Patterns {
         }
         direct.max(mirrored)
     }
-}
-
-/// A breadth-first search back from the goal. The other tiles move for free, so a state is the group's squares and the
-/// region of free squares that holds the blank. A table keeps the least count over the regions.
-fn build(
-    shape: Shape,
-    homes: &[usize],
-    mut progress: impl FnMut(f64) -> Result<(), Failure>,
-) -> Result<Vec<u8>, Failure> {
-    let (squares, cols) = (shape.squares(), shape.cols);
-    let bit = |square: usize| 1u32 << square;
-    let around: Vec<u32> =
-        (0..squares).map(|at| Way::ALL.iter().filter_map(|&way| shape.beside(at, way)).map(bit).sum()).collect();
-    let (board, first_col) = (bit(squares) - 1, (0..squares).step_by(cols).map(bit).sum::<u32>());
-    let region = |mut reached: u32, free: u32| loop {
-        let sideways = reached << 1 & !first_col | (reached & !first_col) >> 1;
-        let wider = (reached | sideways | reached << cols | reached >> cols) & free;
-        if wider == std::mem::replace(&mut reached, wider) {
-            return reached;
-        }
-    };
-    let weights: Vec<usize> = (0..homes.len()).rev().map(|digit| squares.pow(digit as u32)).collect();
-    let entries = weights[0] * squares;
-    let reachable = (0..homes.len()).map(|placed| (squares - placed) as f64).product::<f64>();
-
-    // A layer holds five bits for each tile's square, above the squares of the blank's region.
-    let start_fields = homes.iter().enumerate().map(|(tile, &home)| (home as u64) << (32 + 5 * tile)).sum::<u64>();
-    let start_region = region(bit(shape.home(0)), board - homes.iter().copied().map(bit).sum::<u32>());
-    let start = homes.iter().zip(&weights).map(|(home, weight)| home * weight).sum::<usize>();
-    let (mut moves, mut seen) = (vec![UNREACHED; entries], vec![0u32; entries]);
-    (moves[start], seen[start]) = (0, start_region);
-    let (mut layer, mut next, mut candidates, mut filled) =
-        (vec![start_fields | u64::from(start_region)], Vec::new(), Vec::new(), 0.0);
-
-    for depth in 1..UNREACHED {
-        for batch in layer.chunks(4096) {
-            progress(filled / reachable)?;
-            for &state in batch {
-                let square = |tile: usize| (state >> (32 + 5 * tile)) as usize % 32;
-                let index: usize = weights.iter().enumerate().map(|(tile, weight)| square(tile) * weight).sum();
-                let free = board - (0..homes.len()).map(square).map(bit).sum::<u32>();
-                for (tile, weight) in weights.iter().enumerate() {
-                    let (from, mut targets) = (square(tile), around[square(tile)] & state as u32);
-                    while targets != 0 {
-                        let to = targets.trailing_zeros() as usize;
-                        targets &= targets - 1;
-                        let fields = (state >> 32) ^ ((from ^ to) as u64) << (5 * tile);
-                        candidates.push((
-                            (index + to * weight - from * weight) as u32,
-                            bit(from),
-                            fields as u32,
-                            free ^ bit(from) ^ bit(to),
-                        ));
-                    }
-                }
-            }
-            // A loop without branches lets the cache misses overlap, and most candidates end here.
-            let mut kept = 0;
-            for place in 0..candidates.len() {
-                let candidate = candidates[place];
-                candidates[kept] = candidate;
-                kept += usize::from(seen[candidate.0 as usize] & candidate.1 == 0);
-            }
-            candidates.truncate(kept);
-            for (index, blank, fields, free) in candidates.drain(..) {
-                let seen = &mut seen[index as usize];
-                if *seen & blank == 0 {
-                    if *seen == 0 {
-                        moves[index as usize] = depth;
-                        filled += 1.0;
-                    }
-                    let region = region(blank, free);
-                    *seen |= region;
-                    next.push(u64::from(fields) << 32 | u64::from(region));
-                }
-            }
-        }
-        layer.clear();
-        std::mem::swap(&mut layer, &mut next);
-    }
-    Ok(moves)
 }

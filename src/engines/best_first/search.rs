@@ -59,7 +59,7 @@ impl BestFirstRun {
         Ok(false)
     }
 
-    /// Every route that has not been found passes through a node that is open, too deep or too dear.
+    /// Every route that has not been found passes through a node that is open, or beyond a limit on depth or cost.
     pub fn prove_bound(&self, kind: CostKind, context: &Context) {
         let BestFirst { frontier, least, cut, paths, .. } = &self.search;
         let by_priority = match (least.iter().chain(cut).min(), frontier.order) {
