@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use arrayvec::ArrayVec;
-use puzzle_search::engines::{AStar, BestFirstWidth, Bfs, Derived, IdaStar, Novelty, Portfolio};
+use puzzle_search::engines::{AStar, Auto, BestFirstWidth, Bfs, Derived, IdaStar, Novelty, Portfolio};
 use puzzle_search::plugin::Input;
 use puzzle_search::puzzle::for_each_move;
 use puzzle_search::{Cost, Engine, Puzzle, solve};
@@ -17,7 +17,10 @@ use crate::derived::{Fifteen, batch, hanoi_without_patterns};
 use crate::hanoi::Hanoi;
 use crate::library::with_library;
 use crate::own_engine::Fringe;
-use crate::plain::{hanoi, pancakes, rush_hour, terrain, trips, words};
+use crate::plain::ball_sort::BallSort;
+use crate::plain::klotski::Klotski;
+use crate::plain::salesman::Salesman;
+use crate::plain::{everyday, hanoi, pancakes, rush_hour, terrain, trips, words};
 use crate::water_jugs::Jugs;
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
@@ -43,6 +46,10 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
         }
         "hanoi" => hanoi::run(engine, instance as u8) as f64,
         "pancakes" => (0..500).map(|seed| cost::<_, u32, 40>(&pancakes::stack(instance as u8, seed), engine)).sum(),
+        "klotski" => (0..instance).map(|_| everyday::run(Klotski, engine)).sum(),
+        "ball sort" => (0..instance as u64).map(|level| everyday::run(BallSort::<false>(level), engine)).sum(),
+        "blind ball sort" => (0..instance as u64).map(|level| everyday::run(BallSort::<true>(level), engine)).sum(),
+        "salesman" => everyday::run(Salesman::new(instance), engine),
         "jugs" => batch(&[Jugs], engine),
         "pegs" => batch(&[Hanoi::new(instance as u32)], engine),
         "bare pegs" => hanoi_without_patterns(instance as u32, engine),
@@ -160,6 +167,7 @@ fn cost<P: Puzzle, C: PeerCost, const MOVES: usize>(puzzle: &P, engine: &str) ->
         "Bfs" => ours(puzzle, Bfs::default().threads(threads)),
         "AStar" => ours(puzzle, AStar::default().threads(threads)),
         "IdaStar" => ours(puzzle, IdaStar::default().threads(threads)),
+        "Auto" => ours(puzzle, Auto::default()),
         "Fringe" => ours(puzzle, Fringe::default()),
         _ => with_library!(name, library => match name.split(' ').nth(1) {
             Some("bfs") => (library::bfs(&start, neighbours, is_goal).expect("a route").len() - 1) as f64,

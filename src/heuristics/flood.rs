@@ -48,9 +48,8 @@ pub(super) fn flood<P: Puzzle>(
     let near = || (0..registry.len()).map(NodeId::at).filter(|&node| costs.get(node) < radius);
     let (count, mut memory) = (near().count(), context.memory());
     memory.set(count * BYTES_A_STATE)?;
-    let mut distances = Signatures::new(count, kind.to_f64(radius));
-    near()
-        .for_each(|node| distances.insert(hash_of(&*registry.states.table.state(node)), kind.to_f64(costs.get(node))));
+    let entry = |node| (hash_of(&*registry.states.table.state(node)), kind.to_f64(costs.get(node)));
+    let distances = Signatures::new(count, kind.to_f64(radius), &mut near().map(entry));
     Ok(Flooded { distances, is_additive: projected.is_additive.load(Relaxed), is_cut: ended.is_err() })
 }
 

@@ -16,7 +16,7 @@ use crate::puzzle::{Wrapped, Wrapper, same_heuristic};
 pub trait Notation: Puzzle {
     /// The engine to use when none is named, as it would be written in a config.
     fn default_engine(&self) -> &str {
-        if self.chance().is_some() { "Expectimax" } else { "AStar" }
+        "Auto"
     }
 
     /// How `solve train` learns this game where neither the user nor a checkpoint says: a config with `train` and `mix`, such

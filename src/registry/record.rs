@@ -44,6 +44,22 @@ pub(super) struct Record {
 }
 
 impl Record {
+    fn new(kind: CostKind, samplers: [Sampler; 2], threads: usize) -> Self {
+        Self {
+            kind,
+            roots: 0,
+            known: Known::new(kind),
+            last: Expanded::new(),
+            parents: Vec::new(),
+            expanded: 0,
+            generated: 0,
+            samplers,
+            account: Account::default(),
+            threads,
+            parallel: None,
+        }
+    }
+
     /// How many nodes the next batch may have, if at most so many states are `left` to expand and to generate.
     #[inline]
     pub fn batch_limit(&self, left: Option<(u64, u64)>) -> usize {
@@ -61,21 +77,9 @@ impl<'a, P: Puzzle> Registry<Typed<'a, P>> {
     /// One that holds no state yet.
     #[inline(always)]
     pub fn new(puzzle: &'a P, options: Options, context: &Context) -> Self {
-        let (kind, sampler) =
-            (CostKind::of::<P::Cost>(), |role| Sampler::new(puzzle, role, options.uses_symmetry, context));
-        let record = Record {
-            kind,
-            roots: 0,
-            known: Known::new(kind),
-            last: Expanded::new(),
-            parents: Vec::new(),
-            expanded: 0,
-            generated: 0,
-            samplers: [sampler(options.role), sampler(Role::Backward)],
-            account: Account::default(),
-            threads: context.threads(options.threads),
-            parallel: None,
-        };
+        let sampler = |role| Sampler::new(puzzle, role, options.uses_symmetry, context);
+        let samplers = [sampler(options.role), sampler(Role::Backward)];
+        let record = Record::new(CostKind::of::<P::Cost>(), samplers, context.threads(options.threads));
         Self { record, states: Typed::new(puzzle, &options, context) }
     }
 

@@ -7,7 +7,7 @@ use crate::engine::{
     must_have_clock, play_with, search_from,
 };
 use crate::engines::fitting;
-use crate::puzzle::{Dice, openings_of};
+use crate::puzzle::{Dice, if_offered, openings_of};
 use crate::registry::{Role, Sampler};
 
 /// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
@@ -34,16 +34,24 @@ impl<'a, E: Engine> Runner<'a, E> {
         self.must_fit(puzzle, &setup.limits)?;
         let context = Context::for_puzzle(puzzle, setup);
         let mut report = Report::new(Status::Unsolvable);
-        let search = || match starts {
-            _ if puzzle.chance().is_some() => self.play(puzzle, starts, player, &context, &mut report),
-            Some(starts) => self.plan(puzzle, starts, player, &context, &mut report),
-            None => {
-                let (start, mut others) = ([puzzle.start()], puzzle.other_starts());
-                if !others.is_empty() {
-                    others.insert(0, start[0].clone());
-                }
-                self.plan(puzzle, if others.is_empty() { &start } else { &others }, player, &context, &mut report)
+        let search = || {
+            if let Some(played) =
+                if_offered(puzzle.chance(), |_| self.play(puzzle, starts, player, &context, &mut report))
+            {
+                return played;
             }
+            let (start, mut others);
+            let starts = match starts {
+                Some(starts) => starts,
+                None => {
+                    (start, others) = ([puzzle.start()], puzzle.other_starts());
+                    if !others.is_empty() {
+                        others.insert(0, start[0].clone());
+                    }
+                    if others.is_empty() { &start[..] } else { &others }
+                }
+            };
+            self.plan(puzzle, starts, player, &context, &mut report)
         };
         catch_panic(search).flatten().inspect_err(|_| *player = None)?;
         Ok(report)

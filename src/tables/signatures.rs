@@ -3,7 +3,7 @@
 //! Two states that cannot be told apart get the lesser of their distances, and a stranger that is mistaken for a member gets
 //! less than the radius. So a collision can weaken an estimate, but never make it too high.
 
-use crate::machine::prefer_huge_pages;
+use crate::machine::{prefer_huge_pages, prefetch};
 use crate::puzzle::Arithmetic;
 
 /// A third of the slots are left empty.
@@ -19,13 +19,21 @@ pub(crate) struct Signatures {
 }
 
 impl Signatures {
-    pub fn new(states: usize, radius: f64) -> Self {
+    /// A table of this many `states`, from the hash and the distance of each.
+    pub fn new(states: usize, radius: f64, entries: &mut dyn Iterator<Item = (u64, f64)>) -> Self {
         let slots = vec![0; states + states / 2 + 1];
         prefer_huge_pages(&slots);
-        Self { slots, len: 0, radius: rounded_down(radius) }
+        let (mut table, mut group) = (Self { slots, len: 0, radius: rounded_down(radius) }, Vec::new());
+        // A group at a time, so that the cache misses overlap.
+        while table.len < states as u64 {
+            group.extend(entries.take(64).inspect(|&(hash, _)| prefetch(&table.slots, table.home(hash))));
+            assert!(!group.is_empty(), "there are fewer entries than `states`");
+            group.drain(..).for_each(|(hash, distance)| table.insert(hash, distance));
+        }
+        table
     }
 
-    pub fn insert(&mut self, hash: u64, distance: f64) {
+    fn insert(&mut self, hash: u64, distance: f64) {
         let place = self.place(hash);
         let (known, new) = (self.slots[place], signature(hash) << 32 | u64::from(rounded_down(distance).to_bits()));
         self.slots[place] = if known == 0 { new } else { known.min(new) };
@@ -41,10 +49,15 @@ impl Signatures {
         .into()
     }
 
+    #[inline]
+    fn home(&self, hash: u64) -> usize {
+        ((u128::from(hash << 32) * self.slots.len() as u128) >> 64) as usize
+    }
+
     /// The slot that holds this hash, or would.
     #[inline]
     fn place(&self, hash: u64) -> usize {
-        let mut place = ((u128::from(hash << 32) * self.slots.len() as u128) >> 64) as usize;
+        let mut place = self.home(hash);
         while self.slots[place] != 0 && self.slots[place] >> 32 != signature(hash) {
             place = if place + 1 == self.slots.len() { 0 } else { place + 1 };
         }

@@ -3,9 +3,13 @@
 //! Each takes the name of its entrant, which begins with `peer` for `pathfinding` or with `quick` for our functions of
 //! the same names, and returns the total of its costs.
 
+pub mod ball_sort;
+pub mod everyday;
 pub mod hanoi;
+pub mod klotski;
 pub mod pancakes;
 pub mod rush_hour;
+pub mod salesman;
 pub mod terrain;
 pub mod trips;
 pub mod words;

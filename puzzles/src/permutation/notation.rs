@@ -13,10 +13,6 @@ impl<R: Row> Scramble<'_, R> {
 }
 
 impl<R: Row> Notation for Scramble<'_, R> {
-    fn default_engine(&self) -> &str {
-        "Auto"
-    }
-
     fn title(&self) -> Option<String> {
         self.definition.titles.get(&self.number).cloned()
     }

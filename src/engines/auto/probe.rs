@@ -29,7 +29,12 @@ struct Layered {
 
 impl<'a> Probe<'a> {
     /// If the `method` is `Bfs` it stays breadth-first.
-    pub fn new(problem: &dyn Problem<'a>, method: Method, threads: usize, context: &'a Context) -> Result<Self, Halt> {
+    pub fn begin(
+        problem: &dyn Problem<'a>,
+        method: Method,
+        threads: usize,
+        context: &'a Context,
+    ) -> Result<Box<dyn Contestant + 'a>, Halt> {
         let may_hand_over = method != Method::Bfs;
         let evaluation = if may_hand_over { Evaluation::Heuristic } else { Evaluation::Goal };
         let registry = problem.registry(BreadthFirstRun::options(evaluation, threads), context)?;
@@ -38,7 +43,7 @@ impl<'a> Probe<'a> {
         if probe.registry.has_estimates() {
             probe.hand_over(Handover { reached: probe.registry.len(), expanded: 0, step: 0 })?;
         }
-        Ok(probe)
+        Ok(Box::new(probe))
     }
 
     fn hand_over(&mut self, Handover { reached, expanded, step }: Handover) -> Result<(), Halt> {

@@ -15,7 +15,7 @@ use crate::engines::novelty::WidthSearch;
 use crate::engines::portfolio;
 use crate::heuristics::{Guidance, Supply};
 use crate::puzzle::{Abstraction, Arithmetic, Dense, if_offered};
-use crate::registry::Instance;
+use crate::registry::{Instance, Problem};
 use crate::search::{Outcome, Search};
 use crate::{Cost, Puzzle};
 
@@ -105,6 +105,11 @@ impl<'a, P: Puzzle> Typed<'a, P> {
     }
 }
 
+/// Not generic, so that the search is compiled and dropped in the library.
+fn begin_improving<'a>(problem: Box<dyn Problem<'a> + 'a>, context: &'a Context) -> Result<Box<dyn Search + 'a>, Halt> {
+    Ok(Box::new(Improving::new(problem, false, context)?))
+}
+
 impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
     fn traits(&self) -> Traits {
         let puzzle = self.puzzle;
@@ -124,18 +129,24 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
 
     fn begin(&self, method: Method, cache_shares: u64) -> Result<Box<dyn Contestant + 'a>, Halt> {
         let Self { puzzle, starts, threads, context, .. } = *self;
-        Ok(match method {
-            Method::AStar | Method::Bfs => Box::new(Probe::new(&self.instance(), method, threads, context)?),
-            Method::IdaStar => Box::new(Deepening::new(puzzle, starts, context, (1, cache_shares))?),
-            Method::Bidirectional => Box::new(BothEnds::new(self.instance(), threads, context)?),
-        })
+        match method {
+            Method::AStar | Method::Bfs => Probe::begin(&self.instance(), method, threads, context),
+            Method::IdaStar => Ok(Box::new(Deepening::new(puzzle, starts, context, cache_shares)?)),
+            Method::Bidirectional => {
+                let begin = |_| Ok(Box::new(BothEnds::new(self.instance(), threads, context)?) as _);
+                if_offered(puzzle.reverse(), begin).unwrap_or(Err(Reason::Incomplete.into()))
+            }
+        }
     }
 
     fn begin_finder(&self, finder: Finder) -> Result<Box<dyn Search + 'a>, Halt> {
-        Ok(match finder {
-            Finder::Anytime => Box::new(Improving::new(Box::new(self.instance()), false, self.context)?),
-            Finder::BestFirstWidth => Box::new(WidthSearch::new(self.instance(), self.context)?),
-        })
+        match finder {
+            Finder::Anytime => begin_improving(Box::new(self.instance()), self.context),
+            Finder::BestFirstWidth => {
+                let begin = |_| Ok(Box::new(WidthSearch::new(self.instance(), self.context)?) as _);
+                if_offered(self.puzzle.features(), begin).unwrap_or(Err(Reason::Incomplete.into()))
+            }
+        }
     }
 
     fn judge(&self, outcome: Result<Outcome, Halt>, is_informed: bool) -> End {

@@ -33,16 +33,25 @@ pub(crate) struct Deepening<'a, P: Puzzle> {
     number: NonZeroU32,
     /// The one in progress.
     iteration: Option<Iteration<P::State, P::Cost>>,
+    /// A pointer, so that a search on one thread does not compile it.
+    walk_together: Option<WalkTogether<P>>,
+}
+
+type WalkTogether<P> = fn(
+    &P,
+    &Context,
+    &mut [PuzzleWalker<P>],
+    &Iteration<<P as Puzzle>::State, <P as Puzzle>::Cost>,
+    u32,
+) -> Result<(), Halt>;
+
+fn cache_bytes(context: &Context, shares: u64) -> u64 {
+    context.memory_left().map_or(u64::MAX, |left| left / shares)
 }
 
 impl<'a, P: Puzzle> Deepening<'a, P> {
-    /// The caches take one of this many `shares` of the memory.
-    pub fn new(
-        puzzle: &'a P,
-        starts: &'a [P::State],
-        context: &'a Context,
-        (threads, shares): (usize, u64),
-    ) -> Result<Self, Halt> {
+    /// A search on one thread, whose cache takes one of this many `shares` of the memory.
+    pub fn new(puzzle: &'a P, starts: &'a [P::State], context: &'a Context, shares: u64) -> Result<Self, Halt> {
         let (mut roots, estimator) = (Vec::new(), Estimator::new(puzzle, context));
         for start in starts {
             let state = canonical(puzzle, start.clone());
@@ -53,14 +62,34 @@ impl<'a, P: Puzzle> Deepening<'a, P> {
         if updates(puzzle, &estimator) {
             context.rely_on_updates();
         }
-        let helpers = if threads > 1 { threads } else { 0 };
-        let cache_bytes = context.memory_left().map_or(u64::MAX, |left| left / shares / (threads as u64 + 1));
-        let walkers = (0..=helpers).map(|_| Walker::new(&context, cache_bytes)).collect();
+        let walkers = vec![Walker::new(&context, cache_bytes(context, 2 * shares))];
         let mut last = Tally::default();
         last.least_beyond = roots.iter().map(|root| root.estimate.key()).min();
         let (bound, number) = (last.least_beyond.map_or(P::Cost::ZERO, P::Cost::from_key), NonZeroU32::MIN);
         let bounds = Bounds::default();
-        Ok(Self { puzzle, starts, context, roots, walkers, bounds, bound, last, number, iteration: None })
+        Ok(Self {
+            puzzle,
+            starts,
+            context,
+            roots,
+            walkers,
+            bounds,
+            bound,
+            last,
+            number,
+            iteration: None,
+            walk_together: None,
+        })
+    }
+
+    /// The same on this many `threads`.
+    pub fn on_threads(mut self, threads: usize, shares: u64) -> Self {
+        if threads > 1 {
+            let bytes = cache_bytes(self.context, shares * (threads as u64 + 1));
+            self.walkers = (0..=threads).map(|_| Walker::new(&self.context, bytes)).collect();
+            self.walk_together = Some(walk_together);
+        }
+        self
     }
 
     /// The sort key of what any route costs, if one is still possible.
@@ -114,7 +143,9 @@ impl<P: Puzzle> Search for Deepening<'_, P> {
                 self.begin(beyond)?;
                 continue;
             };
-            if threads > 1 && self.last.expanded() >= context.threshold(SMALLEST_SHARED) as u64 {
+            if let Some(walk_together) = self.walk_together
+                && self.last.expanded() >= context.threshold(SMALLEST_SHARED) as u64
+            {
                 let split_depth = self.last.depth_as_wide_as((context.threshold(SUBTREES_EACH) * threads) as u64);
                 walk_together(puzzle, context, &mut self.walkers, iteration, split_depth)?;
             } else {

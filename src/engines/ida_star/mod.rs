@@ -81,6 +81,7 @@ impl Planner for IdaStar {
         starts: &'a [P::State],
         context: &'a Context,
     ) -> Result<impl Search, Halt> {
-        Deepening::new(puzzle, starts, context, (thread_count(context.threads(self.threads)), CACHE_SHARES))
+        let threads = thread_count(context.threads(self.threads));
+        Ok(Deepening::new(puzzle, starts, context, CACHE_SHARES)?.on_threads(threads, CACHE_SHARES))
     }
 }
