@@ -5,12 +5,13 @@
 //! is one move better.
 
 use std::borrow::Cow;
+use std::marker::PhantomData;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use crate::contracts::Projection;
 use crate::engine::{Context, Halt};
 use crate::machine::hash_of;
-use crate::puzzle::{Key, MoveSink, Reverse};
+use crate::puzzle::{Arithmetic, Key, MoveSink, Reverse};
 use crate::registry::{AnyRegistry, Evaluation, Metered, NodeId, Options, Registry};
 use crate::search::{Costs, UniformCost};
 use crate::tables::{BYTES_A_STATE, Signatures};
@@ -31,7 +32,21 @@ pub(super) fn flood<P: Puzzle>(
     most_states: usize,
     context: &Context,
 ) -> Result<Flooded, Halt> {
-    let projected = Projected { puzzle, projection, is_additive: AtomicBool::new(true) };
+    // A distance may be more than the puzzle's own type holds. Small integers take the least memory.
+    if const { P::Cost::IS_INTEGER && size_of::<P::Cost>() <= 4 } {
+        flood_in::<P, i64>(puzzle, (goals, projection), most_states, context)
+    } else {
+        flood_in::<P, f64>(puzzle, (goals, projection), most_states, context)
+    }
+}
+
+fn flood_in<P: Puzzle, C: Cost>(
+    puzzle: &P,
+    (goals, projection): (&[P::State], &Projection),
+    most_states: usize,
+    context: &Context,
+) -> Result<Flooded, Halt> {
+    let projected = Projected::<P, C> { puzzle, projection, is_additive: AtomicBool::new(true), cost: PhantomData };
     let mut registry = Registry::new(&projected, Options { threads: 0, ..Options::new(Evaluation::Nothing) }, context);
     let goals = Vec::from_iter(goals.iter().map(|goal| projection.apply(puzzle, goal)));
     let (kind, mut radius) = (registry.kind().exact(), 0);
@@ -78,18 +93,18 @@ fn fill(
 
 /// A puzzle whose states are another's projections, and whose moves are that one's in reverse. It has no capabilities, since
 /// projections keep none of the contracts of real states.
-struct Projected<'a, P> {
+struct Projected<'a, P, C> {
     puzzle: &'a P,
     projection: &'a Projection,
     is_additive: AtomicBool,
+    cost: PhantomData<C>,
 }
 
-impl<P: Puzzle> Puzzle for Projected<'_, P> {
+impl<P: Puzzle, C: Cost> Puzzle for Projected<'_, P, C> {
     type State = P::State;
-    /// The bits of its cost.
+    /// The bits of its cost as an `f64`.
     type Move = u64;
-    /// A distance may be more than the puzzle's own type holds.
-    type Cost = f64;
+    type Cost = C;
 
     fn start(&self) -> P::State {
         self.puzzle.start()
@@ -115,8 +130,8 @@ impl<P: Puzzle> Puzzle for Projected<'_, P> {
         false
     }
 
-    fn cost(&self, _: &P::State, &bits: &u64, _: &P::State) -> f64 {
-        f64::from_bits(bits)
+    fn cost(&self, _: &P::State, &bits: &u64, _: &P::State) -> C {
+        C::from_f64(f64::from_bits(bits))
     }
 
     fn heap_bytes(&self, state: &P::State) -> usize {

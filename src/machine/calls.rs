@@ -1,4 +1,4 @@
-//! The few calls that only Linux answers. Those that `rustix` and `nix` lack go to the C library.
+//! The few calls that only Linux answers. Those that `nix` lacks go to the C library.
 #![allow(unsafe_code)]
 
 /// Whose page faults to count.
@@ -26,7 +26,7 @@ pub(crate) fn page_faults(whose: Faults) -> u64 {
 /// The size of a page that is not huge.
 pub(crate) fn page_bytes() -> u64 {
     #[cfg(target_os = "linux")]
-    return rustix::param::page_size() as u64;
+    return nix::unistd::sysconf(nix::unistd::SysconfVar::PAGE_SIZE).ok().flatten().map_or(0, |bytes| bytes as u64);
     #[cfg(not(target_os = "linux"))]
     0
 }
@@ -35,7 +35,7 @@ pub(crate) fn page_bytes() -> u64 {
 #[inline]
 pub(crate) fn coarse_clock() -> Option<u64> {
     #[cfg(target_os = "linux")]
-    return Some(nanoseconds(rustix::time::ClockId::MonotonicCoarse));
+    return nanoseconds(nix::time::ClockId::CLOCK_MONOTONIC_COARSE);
     #[cfg(not(target_os = "linux"))]
     None
 }
@@ -43,16 +43,16 @@ pub(crate) fn coarse_clock() -> Option<u64> {
 /// The nanoseconds for which this thread has had a core.
 pub(crate) fn thread_clock() -> Option<u64> {
     #[cfg(target_os = "linux")]
-    return Some(nanoseconds(rustix::time::ClockId::ThreadCPUTime));
+    return nanoseconds(nix::time::ClockId::CLOCK_THREAD_CPUTIME_ID);
     #[cfg(not(target_os = "linux"))]
     None
 }
 
+/// Through the C library. `rustix` finds the kernel's clock by itself, and that crashes under Valgrind.
 #[cfg(target_os = "linux")]
 #[inline]
-fn nanoseconds(clock: rustix::time::ClockId) -> u64 {
-    let time = rustix::time::clock_gettime(clock);
-    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+fn nanoseconds(clock: nix::time::ClockId) -> Option<u64> {
+    clock.now().ok().map(|time| time.tv_sec() as u64 * 1_000_000_000 + time.tv_nsec() as u64)
 }
 
 /// Has the allocator give its free pages back to the system.

@@ -3,7 +3,11 @@
 /// The size that `ulimit -f` allows a file. A write beyond it would end the process.
 pub(crate) fn most_file_bytes() -> u64 {
     #[cfg(unix)]
-    return rustix::process::getrlimit(rustix::process::Resource::Fsize).current.unwrap_or(u64::MAX);
+    {
+        use nix::sys::resource::{RLIM_INFINITY, Resource, getrlimit};
+        let limit = getrlimit(Resource::RLIMIT_FSIZE).ok().filter(|&(soft, _)| soft != RLIM_INFINITY);
+        limit.map_or(u64::MAX, |(soft, _)| soft as _)
+    }
     #[cfg(not(unix))]
     u64::MAX
 }
@@ -14,7 +18,7 @@ pub(crate) fn is_in_memory(folder: &std::path::Path) -> bool {
     {
         const TMPFS: u32 = 0x0102_1994;
         const RAMFS: u32 = 0x8584_58f6;
-        rustix::fs::statfs(folder).is_ok_and(|system| matches!(system.f_type as u32, TMPFS | RAMFS))
+        nix::sys::statfs::statfs(folder).is_ok_and(|system| matches!(system.filesystem_type().0 as u32, TMPFS | RAMFS))
     }
     #[cfg(not(target_os = "linux"))]
     {

@@ -19,6 +19,8 @@ const LONGEST_RUN: usize = 256;
 /// A round ends once a thread holds this many bytes of states, since they count against no limit until they are stored.
 const MOST_WAITING: usize = 1 << 20;
 
+/// About how many cheap states fit in one core's cache.
+const CACHED_STATES: usize = 1 << 17;
 /// About how many states are dropped in a round.
 const DROPPED_A_ROUND: usize = 1 << 14;
 
@@ -91,12 +93,16 @@ impl Parallel {
         (out, known): Out<'_>,
         meter: &mut Meter<'_>,
     ) -> Result<(), Halt> {
-        let (began, count, index_size) = (self.stopwatch.elapsed(), parents.len(), states.index_size());
         // A test's small graphs are shared whether that pays or not.
         let is_forced = meter.context().threshold(usize::MAX) < usize::MAX;
+        if !is_forced && self.sharing.skips_clock() {
+            return self.expand_alone(states, (parents, request), (out, known), meter);
+        }
+        let (began, count, index_size) = (self.stopwatch.elapsed(), parents.len(), states.index_size());
+        let free = self.thread_count().min(count);
         let threads = match () {
             () if is_forced => self.threads.max(2),
-            () if self.sharing.pays(count, began) => self.thread_count().min(count),
+            () if self.sharing.pays(count, (free.max(2), known.len < CACHED_STATES), began) => free,
             () => 1,
         };
         if threads > 1 {
@@ -106,14 +112,24 @@ impl Parallel {
                 parents = &parents[done..];
             }
         } else {
-            note_maker(&mut self.makers, states, known.len, 0);
-            states.expand(parents, request, (out, known), meter)?;
+            self.expand_alone(states, (parents, request), (out, known), meter)?;
         }
         // Rebuilding the index takes as long either way, and a batch that only gives costs is like no other.
         if states.index_size() == index_size && request.wanted != Wanted::Costs {
             self.sharing.note(threads > 1, (count, out.generated), began..self.stopwatch.elapsed());
         }
         Ok(())
+    }
+
+    fn expand_alone(
+        &mut self,
+        states: &mut dyn States,
+        (parents, request): (&[Parent<Key>], Request),
+        (out, known): Out<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Halt> {
+        note_maker(&mut self.makers, states, known.len, 0);
+        states.expand(parents, request, (out, known), meter)
     }
 
     /// Drops the states, each in the lane that made it. That is a fifth of some searches, and an allocator is quickest to

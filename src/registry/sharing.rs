@@ -12,6 +12,10 @@ const WARM_UP: Duration = Duration::from_micros(500);
 const SHORTEST_SHARED: f64 = 6e-6;
 /// States that another core has made are slower to use later, so shared work must be this much quicker.
 const WORTH_OF_SHARED_WORK: f64 = 0.9;
+/// While the states lie in one core's cache, moving them to another costs about this much for each, in seconds.
+const MOVING_A_STATE: f64 = 30e-9;
+/// While states are too cheap for that, after each timed batch so many are not even timed.
+const UNTIMED: u32 = 15;
 /// What sharing may lose at each try, and at most after a long gain, in seconds.
 const FIRST_CREDIT: f64 = 0.0005;
 const MOST_CREDIT: f64 = 0.005;
@@ -44,6 +48,7 @@ pub(super) struct Sharing {
     credit: f64,
     rest: Duration,
     rests_until: Duration,
+    untimed: u32,
 }
 
 impl Sharing {
@@ -55,12 +60,23 @@ impl Sharing {
             credit: FIRST_CREDIT,
             rest: SHORTEST_REST,
             rests_until: WARM_UP,
+            untimed: 0,
         }
     }
 
-    /// Whether to share a batch of this many parents.
-    pub fn pays(&self, parents: usize, now: Duration) -> bool {
-        let [seconds, timed_parents, _] = self.alone;
+    /// Whether the next batch is to run on one thread without a look at the clock, which a short one would notice.
+    pub fn skips_clock(&mut self) -> bool {
+        self.untimed.checked_sub(1).inspect(|&left| self.untimed = left).is_some()
+    }
+
+    /// Whether to share a batch of this many parents among the `threads`.
+    pub fn pays(&mut self, parents: usize, (threads, is_in_cache): (usize, bool), now: Duration) -> bool {
+        let [seconds, timed_parents, timed_states] = self.alone;
+        let saved = seconds * (1.0 - 1.0 / threads as f64);
+        if is_in_cache && saved < MOVING_A_STATE * timed_states {
+            self.untimed = UNTIMED;
+            return false;
+        }
         self.for_stalls.load(Relaxed) > 0
             && (self.rests_until..self.next_alone).contains(&now)
             && seconds * parents as f64 > SHORTEST_SHARED * timed_parents
@@ -100,7 +116,7 @@ fn helpers_rest_only_while_they_slow_the_batches() {
     let (mut sharing, mut now, work) = (Sharing::new(&FUND), Duration::ZERO, Duration::from_micros(500));
     let mut shared_batches = |shared_time: Duration| {
         let is_shared = |_: &u32| {
-            let (began, is_shared) = (now, sharing.pays(100, now));
+            let (began, is_shared) = (now, sharing.pays(100, (2, true), now));
             now += if is_shared { shared_time } else { work };
             sharing.note(is_shared, (100, 400), began..now);
             is_shared

@@ -11,9 +11,11 @@ use crate::search::Search;
 
 /// The probe runs alone for this much work, which settles most puzzles. Each other contender gets a quarter as much.
 const OPENING: usize = 120_000;
-/// IDA* joins then if the states are plain, and this share of the probe's children were new, as in a tree. Otherwise it
-/// repeats too much work, and joins only after this many times as much, when memory begins to matter.
+/// IDA* with a pruning joins then. After this many times as much work, which is a few hundred thousand states, so does `Bfs` on a
+/// dense index, and IDA* if the states are plain and this share of the probe's children were new, as in a tree.
+const SECOND_ENTRY: u64 = 48;
 const TREE_LIKE: f64 = 0.6;
+/// Otherwise IDA* repeats too much work, and joins only when memory begins to matter.
 const LATE_ENTRY: u64 = 128;
 /// A contender that does not lag gets one part in this many of the leader's work.
 const SHARE: f64 = 8.0;
@@ -52,8 +54,8 @@ pub(super) struct Race<'a, 's> {
     next_tables: Option<(u64, u64)>,
     /// The work at which to look for a route, if there is none in hand.
     next_look: u64,
-    /// The work at which IDA* joins, if it is still to.
-    ida_star_entry: Option<u64>,
+    /// The engines that are still to join, each with the work at which it does.
+    entries: Vec<(Method, u64)>,
     /// The searches for some route that have begun. One that has ended is `None`.
     finders: Vec<(Finder, Option<Box<dyn Search + 'a>>)>,
     /// Who found the best route so far, and its cost.
@@ -73,7 +75,7 @@ impl<'a, 's> Race<'a, 's> {
             derivation: None,
             next_tables: None,
             next_look: 0,
-            ida_star_entry: None,
+            entries: Vec::new(),
             finders: Vec::new(),
             finder: None,
             was_short_of_memory: false,
@@ -121,11 +123,12 @@ impl<'a, 's> Race<'a, 's> {
         }
         if !self.was_short_of_memory {
             let (probe, traits) = (&self.contenders[0], self.traits);
-            let is_tree = traits.has_pruning || (!traits.owns_heap && probe.search.new_share() > TREE_LIKE);
-            self.ida_star_entry = Some(if is_tree { 0 } else { self.work + LATE_ENTRY * opening });
+            let is_tree = !traits.owns_heap && probe.search.new_share() > TREE_LIKE;
+            let openings = if is_tree { SECOND_ENTRY } else { LATE_ENTRY } * u64::from(!traits.has_pruning);
+            self.entries.push((Method::IdaStar, self.work + openings * opening));
             // Without a dense index it is little quicker over a state than A* is.
             if traits.most_states < u64::MAX && probe.method != Method::Bfs {
-                self.enter(Method::Bfs)?;
+                self.entries.push((Method::Bfs, self.work + SECOND_ENTRY * opening));
             }
             if traits.has_reverse {
                 self.enter(Method::Bidirectional)?;
@@ -146,8 +149,8 @@ impl<'a, 's> Race<'a, 's> {
                 return Err(Reason::Depth.into());
             }
             self.consider_tables()?;
-            if self.ida_star_entry.is_some_and(|entry| self.work >= entry) {
-                self.enter(Method::IdaStar)?;
+            if let Some(&(method, _)) = self.entries.iter().find(|&&(_, due)| self.work >= due) {
+                self.enter(method)?;
             }
             if self.work >= self.next_look && self.is_limited() && self.searches.best().is_none() {
                 let own_work = self.contenders.iter().map(|contender| contender.work).sum::<u64>();
@@ -179,7 +182,7 @@ impl<'a, 's> Race<'a, 's> {
     }
 
     fn enter(&mut self, method: Method) -> Result<(), Halt> {
-        self.ida_star_entry.take_if(|_| method == Method::IdaStar);
+        self.entries.retain(|&(other, _)| other != method);
         let search = self.searches.begin(method, if self.was_short_of_memory { 1 } else { CACHE_SHARES })?;
         self.contenders.push(Contender::new(search, self.traits.owns_heap));
         Ok(())
@@ -314,6 +317,7 @@ impl<'a, 's> Race<'a, 's> {
             return Err(Reason::Memory.into());
         }
         self.was_short_of_memory = true;
+        self.entries.retain(|(method, _)| !method.stores_states());
         self.drop_finders()?;
         // An IDA* that was behind has little to lose, and begins again with a larger cache.
         while let Some(place) = self.contenders.iter().position(|other| was_leader || other.method.stores_states()) {

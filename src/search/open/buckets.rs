@@ -1,5 +1,6 @@
 //! A bucket queue (Dial 1969) for integer priorities that lie close together, with a stack for each estimate.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 use crate::registry::NodeId;
@@ -8,6 +9,15 @@ use crate::registry::NodeId;
 const MOST_LAYERS: u64 = 2048;
 /// Estimates from this up share one stack. Last in, first out still favours the deepest of them.
 pub(super) const LARGEST_ESTIMATE: u64 = 63;
+
+/// A thread keeps this many empty layers for its next search, unless they have room for more than so many nodes.
+const KEPT_LAYERS: usize = 64;
+const MOST_ROOM_KEPT: usize = 1 << 15;
+
+thread_local! {
+    /// Allocating the stacks takes a fifth of a search of some hundred nodes.
+    static SPARE_LAYERS: Cell<Vec<Layer>> = const { Cell::new(Vec::new()) };
+}
 
 /// The nodes of one priority.
 #[derive(Default)]
@@ -27,6 +37,29 @@ pub(super) struct Buckets {
 }
 
 impl Buckets {
+    /// With the thread's spare layers.
+    pub fn recycled() -> Self {
+        Self { spare: SPARE_LAYERS.try_with(Cell::take).unwrap_or_default(), ..Self::default() }
+    }
+
+    /// Leaves its layers for the thread's next search.
+    pub fn recycle(&mut self) {
+        let mut kept = std::mem::take(&mut self.spare);
+        kept.extend(self.layers.drain(..));
+        kept.truncate(KEPT_LAYERS);
+        let mut room = 0;
+        for layer in &mut kept {
+            layer.filled = 0;
+            for stack in &mut layer.stacks {
+                stack.clear();
+                room += stack.capacity();
+            }
+        }
+        if room <= MOST_ROOM_KEPT {
+            let _ = SPARE_LAYERS.try_with(|spare| spare.set(kept));
+        }
+    }
+
     fn add_layers(&mut self, key: u64) -> bool {
         if self.layers.is_empty() {
             self.least = key;

@@ -9,7 +9,7 @@ use crate::puzzle::{CostKind, Key};
 use crate::registry::{Budget, NodeId};
 
 /// Up to this many nodes, a sorted vector is the quickest.
-const MOST_SORTED: usize = 48;
+const MOST_SORTED: usize = 24;
 /// How many nodes ahead of its turn a node is loaded.
 const AHEAD: usize = 6;
 /// Floats that differ only in these bits tie, so that the newest wins and not the rounding of a sum.
@@ -122,7 +122,9 @@ impl Queue {
     #[cold]
     fn leave_sorted(&mut self) {
         self.form = Form::Buckets;
-        if !self.is_integer {
+        if self.is_integer {
+            self.buckets = Buckets::recycled();
+        } else {
             self.take_ladder();
         }
         for Entry { rank, id } in std::mem::take(&mut self.sorted) {
@@ -178,6 +180,14 @@ impl Queue {
         match &self.ladder {
             Some(ladder) => ladder.upcoming(AHEAD),
             None => self.buckets.upcoming(AHEAD),
+        }
+    }
+}
+
+impl Drop for Queue {
+    fn drop(&mut self) {
+        if self.form == Form::Buckets {
+            self.buckets.recycle();
         }
     }
 }
