@@ -1,15 +1,14 @@
-//! Races `Auto` against the quickest engine that proves the same, on every shipped planning puzzle and example.
+//! Races `Auto` against the quickest engine that proves the same, on the shipped planning puzzles and examples.
 //!
 //! It runs the real programs, which Cargo builds first. The time is the reports' own, so it includes derived tables and not
-//! the reading of the input. Each run begins with an empty cache.
+//! the reading of the input. Each run begins with an empty cache. The aim is twice the best time and a second.
 
 use std::path::Path;
 use std::process::Command;
-use std::sync::Once;
 
-use serde_json::Value;
-
-use crate::{Entrant, RUNS, measure};
+use crate::entrant::{Entrant, RUNS};
+use crate::program::{build, values};
+use crate::table::{Side, row};
 
 const RIVALS: [&str; 7] =
     ["Bfs", "Dijkstra", "AStar", "IdaStar", "Bidirectional", "Derived(AStar)", "Derived(IdaStar)"];
@@ -18,15 +17,12 @@ const RIVALS: [&str; 7] =
 type Outcome = (f64, f64);
 
 /// `None` unless every instance was proved.
-fn run(program: &str, arguments: &[&str]) -> Option<Outcome> {
+fn run(program: &Path, arguments: &[&str]) -> Option<Outcome> {
     let cache = tempfile::tempdir().expect("a temporary folder");
-    let target = if program == "solve" { ["--bin", "solve"] } else { ["--example", program] };
-    let mut command = Command::new(env!("CARGO"));
-    command.args(["run", "--quiet", "--release"]).args(target).args(["--", "--json"]).args(arguments);
-    let output = command.env("XDG_CACHE_HOME", cache.path()).output().expect("Cargo");
-    let reports = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>();
-    let proved = reports.map(|report| {
-        let report = report.ok().filter(|report| report["proof"] != "none" && report["status"] != "stopped")?;
+    let output = Command::new(program).arg("--json").args(arguments).env("XDG_CACHE_HOME", cache.path()).output();
+    let output = output.expect("the program");
+    let proved = values(&output).map(|report| {
+        let report = Some(report).filter(|report| report["proof"] != "none" && report["status"] != "stopped")?;
         Some((report["seconds"].as_f64()?, report["cost"].as_f64().unwrap_or(0.0)))
     });
     proved.reduce(|sum, next| sum.zip(next).map(|(a, b)| (a.0 + b.0, a.1 + b.1)))?
@@ -34,21 +30,17 @@ fn run(program: &str, arguments: &[&str]) -> Option<Outcome> {
 
 /// `run` takes an engine, and the seconds after which it has lost.
 fn race(name: &str, rivals: &[&str], run: impl Fn(&str, Option<f64>) -> Option<Outcome>) {
-    static HEADING: Once = Once::new();
-    let columns = "| puzzle | `Auto` | the best engine | ratio | within twice that and a second |";
-    HEADING.call_once(|| println!("\n{columns}\n| --- | --- | --- | --- | --- |"));
     let quickest = |engine| (0..RUNS).filter_map(|_| run(engine, None)).min_by(|a, b| a.0.total_cmp(&b.0));
     let (seconds, cost) = quickest("Auto").expect("a proof");
     // The fewest moves need not be the cheapest.
     let tried = rivals.iter().filter_map(|&rival| Some((rival, run(rival, Some(seconds + 1.0))?)));
     let best = tried.filter(|&(rival, (_, own))| rival != "Bfs" || own <= cost).min_by(|a, b| a.1.0.total_cmp(&b.1.0));
-    let Some((rival, _)) = best else {
-        return println!("| {name} | {seconds:.3} s | none is as quick | | yes |");
-    };
+    let (rival, _) = best.expect("an engine within a second of `Auto`");
     let (theirs, their_cost) = quickest(rival).expect("the same proof again");
     assert!((cost - their_cost).abs() < 1e-3, "{name}: the costs are {cost} and {their_cost}");
-    let is_met = if seconds <= 2.0 * theirs + 1.0 { "yes" } else { "NO" };
-    println!("| {name} | {seconds:.3} s | `{rival}`, {theirs:.3} s | {:.2} | {is_met} |", seconds / theirs);
+    let sides = [Side::timed(seconds), Side::timed(theirs).noting(format!("`{rival}`"))];
+    let target = theirs / (2.0 * theirs + 1.0);
+    row(&format!("`Auto` against the best engine, {name}"), sides, &format!("{target:.2}x"));
 }
 
 pub fn race_all(maze: &Path, rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
@@ -56,10 +48,9 @@ pub fn race_all(maze: &Path, rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
     let tiles = |heuristic| format!("Tiles(goal: BlankFirst, heuristic: {heuristic})");
     let [manhattan, conflicts, patterns] = ["Manhattan", "LinearConflict", "Patterns"].map(tiles);
     let korf = "benches/data/korf.txt";
-    let is_wanted = |name| is_wanted(&format!("Auto, {name}"));
+    let is_wanted = |name| is_wanted(&format!("`Auto` against the best engine, {name}"));
     for (name, program, arguments) in [
-        ("seals, `deep.txt`", "solve", &["--puzzle", "Seals", "--input", "configs/seals/deep.txt"][..]),
-        ("seals deep-1", "solve", &["--puzzle", "Seals", "--input", "benches/data/deep-1.txt"]),
+        ("seals deep-1", "solve", &["--puzzle", "Seals", "--input", "benches/data/deep-1.txt"][..]),
         ("seals deep-2", "solve", &["--puzzle", "Seals", "--input", "benches/data/deep-2.txt"]),
         ("maze of 3000x3000", "solve", &["--puzzle", "Maze", "--input", maze]),
         ("grid of rooms", "solve", &["--puzzle", "Grid", "--input", rooms]),
@@ -67,33 +58,25 @@ pub fn race_all(maze: &Path, rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
         ("tiles board 2, Manhattan", "solve", &["--puzzle", &manhattan, "--input", korf, "--instance", "2"]),
         ("three tiles boards, linear conflict", "solve", &["--puzzle", &conflicts, "--input", korf]),
         ("three tiles boards, patterns", "solve", &["--puzzle", &patterns, "--input", korf]),
-        ("`pancakes.ron`", "solve", &["--config", "configs/pancakes.ron"]),
         ("`topspin.ron`", "solve", &["--config", "configs/topspin.ron"]),
         ("`cube.ron`", "solve", &["--config", "configs/cube.ron"]),
         ("TopSpin of 15", "solve", &["--puzzle", "Permutation", "--input", "benches/data/topspin.txt"]),
-        ("example `tutorial`", "tutorial", &["--config", "examples/pancakes.ron"]),
         ("example `sokoban`", "sokoban", &["--puzzle", "Sokoban", "--input", "examples/sokoban.xsb"]),
         ("example `rush_hour`", "rush_hour", &["--puzzle", "RushHour", "--input", "examples/rush_hour.txt"]),
-        ("example `own_engine`", "own_engine", &["--puzzle", "Knight(side: 250)"]),
-        ("example `closures`", "closures", &[]),
     ] {
         if is_wanted(name) {
+            let program = &build(program);
             race(name, &RIVALS, |engine, seconds| {
                 let limit = seconds.map(|seconds| format!("--time={:.0}ms", 1000.0 * seconds));
                 run(program, &[arguments, &["--engine", engine], limit.as_deref().as_slice()].concat())
             });
         }
     }
-    // These have no command line, so their time is the process's.
-    let for_hanoi = ["Bfs", "Bidirectional", "Derived AStar"];
-    for (name, puzzle, size, rivals) in
-        [("example `hanoi`", "pegs", 12, &for_hanoi[..]), ("example `water_jugs`", "jugs", 0, &["Bfs", "AStar"])]
-    {
-        if is_wanted(name) {
-            race(name, rivals, |engine, _| {
-                let measured = measure(&Entrant(puzzle, Default::default(), size, engine));
-                Some((measured.wall, measured.cost))
-            });
-        }
+    // This has no command line, so its time is the process's.
+    if is_wanted("example `hanoi`") {
+        race("example `hanoi`", &["Bfs", "Bidirectional", "Derived AStar"], |engine, _| {
+            let measured = Entrant("pegs", Default::default(), 12, engine).measure();
+            Some((measured.wall, measured.cost))
+        });
     }
 }

@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use arrayvec::ArrayVec;
-use puzzle_search::engines::{AStar, Auto, BestFirstWidth, Bfs, Derived, IdaStar, Novelty, Portfolio};
+use puzzle_search::engines::{AStar, Bfs, IdaStar};
 use puzzle_search::plugin::Input;
 use puzzle_search::puzzle::for_each_move;
 use puzzle_search::{Cost, Engine, Puzzle, solve};
 use puzzle_solve::grid::Map;
 use puzzle_solve::maze::Maze;
 use puzzle_solve::permutation::{Definition, ShortRow};
-use puzzle_solve::seals::{Floe, LargeHerd, SmallHerd};
+use puzzle_solve::seals::{Floe, SmallHerd};
 use puzzle_solve::tiles::{Board, Goal, Heuristic, Rules};
 
 use crate::derived::{Fifteen, batch, hanoi_without_patterns};
@@ -18,27 +18,17 @@ use crate::hanoi::Hanoi;
 use crate::library::with_library;
 use crate::own_engine::Fringe;
 use crate::plain::ball_sort::BallSort;
+use crate::plain::hills::Hills;
 use crate::plain::klotski::Klotski;
 use crate::plain::salesman::Salesman;
 use crate::plain::{everyday, hanoi, pancakes, rush_hour, terrain, trips, words};
-use crate::water_jugs::Jugs;
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
     let input = || Input::open(path).expect("the input");
     let cost = match puzzle {
         "seals" => {
             let floe = Floe::read(&input()).expect("a floe").remove(0);
-            match floe.puzzle::<SmallHerd>() {
-                Some(small) => cost::<_, u32, 64>(&small, engine),
-                None => {
-                    let large = floe.puzzle::<LargeHerd>().expect("a floe of usual size");
-                    match engine {
-                        "Novelty" => ours(&large, Novelty::default()),
-                        "BestFirstWidth" => ours(&large, BestFirstWidth::default()),
-                        _ => ours(&large, Portfolio::new((AStar::default(), BestFirstWidth::default()))),
-                    }
-                }
-            }
+            cost::<_, u32, 64>(&floe.puzzle::<SmallHerd>().expect("a small herd"), engine)
         }
         "maze" => {
             let maze = Maze::default().read(&input()).expect("a maze").remove(0);
@@ -50,16 +40,16 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
         "ball sort" => (0..instance as u64).map(|level| everyday::run(BallSort::<false>(level), engine)).sum(),
         "blind ball sort" => (0..instance as u64).map(|level| everyday::run(BallSort::<true>(level), engine)).sum(),
         "salesman" => everyday::run(Salesman::new(instance), engine),
-        "jugs" => batch(&[Jugs], engine),
+        "hills" => Hills::trips(instance).map(|trip| everyday::run(trip, engine)).sum(),
         "pegs" => batch(&[Hanoi::new(instance as u32)], engine),
         "bare pegs" => hanoi_without_patterns(instance as u32, engine),
-        "fifteen" => {
+        "patterns" if engine == "Abstraction" => {
             let input = input();
             let boards = input.lines().filter_map(|line| {
                 let numbers: Vec<_> = line.text.split_whitespace().flat_map(str::parse::<u8>).collect();
                 numbers.last_chunk().copied().map(Fifteen)
             });
-            batch(&boards.collect::<Vec<_>>(), engine)
+            batch(&boards.collect::<Vec<_>>(), "Derived IdaStar")
         }
         "permutation" => {
             let definition = Definition::read(&input()).expect("a definition");
@@ -89,11 +79,7 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
             let rules = Rules::<u64>::new((4, 4), Goal::BlankFirst, heuristic, |_| Ok(())).expect("the tables");
             let boards = Board::read(&input()).expect("boards");
             let boards = if instance == 0 { &boards[..] } else { &boards[instance - 1..instance] };
-            let puzzles = boards.iter().map(|board| rules.puzzle(board).expect("a 4x4 board"));
-            match engine {
-                "Derived IdaStar" => puzzles.map(|puzzle| ours(&puzzle, Derived::new(IdaStar::default()))).sum(),
-                _ => puzzles.map(|puzzle| cost::<_, u32, 4>(&puzzle, engine)).sum(),
-            }
+            boards.iter().map(|board| cost::<_, u32, 4>(&rules.puzzle(board).expect("a 4x4 board"), engine)).sum()
         }
     };
     // Only Linux has this file. Elsewhere the memory is shown as NaN.
@@ -167,7 +153,6 @@ fn cost<P: Puzzle, C: PeerCost, const MOVES: usize>(puzzle: &P, engine: &str) ->
         "Bfs" => ours(puzzle, Bfs::default().threads(threads)),
         "AStar" => ours(puzzle, AStar::default().threads(threads)),
         "IdaStar" => ours(puzzle, IdaStar::default().threads(threads)),
-        "Auto" => ours(puzzle, Auto::default()),
         "Fringe" => ours(puzzle, Fringe::default()),
         _ => with_library!(name, library => match name.split(' ').nth(1) {
             Some("bfs") => (library::bfs(&start, neighbours, is_goal).expect("a route").len() - 1) as f64,

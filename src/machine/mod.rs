@@ -25,3 +25,16 @@ pub(crate) fn resident_bytes() -> u64 {
 pub(crate) fn spare_bytes() -> Option<u64> {
     system::supplies().map(|supply| supply.spare()).min()
 }
+
+#[test]
+fn hints_and_calls_to_the_allocator_leave_memory_as_it_was() {
+    map_large_blocks(16 << 20);
+    let lists = vec![Vec::new(), vec![7u8; 100], vec![7; HUGE_FROM + 1]];
+    prefetch_owned(&lists[..2].to_vec());
+    for list in &lists {
+        prefer_huge_pages(list);
+        [0, list.len(), usize::MAX].into_iter().for_each(|index| prefetch(list, index));
+    }
+    return_free_memory();
+    assert!(lists.iter().flatten().all(|&byte| byte == 7));
+}

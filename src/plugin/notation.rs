@@ -14,7 +14,7 @@ use crate::puzzle::{Wrapped, Wrapper, same_heuristic};
     note = "add `impl Notation for {Self} {{}}`; all its methods have defaults"
 )]
 pub trait Notation: Puzzle {
-    /// The engine to use when none is named, as it would be written in a config.
+    /// The engine to use when none is named, as it would be written in a config. The default is `Auto`.
     fn default_engine(&self) -> &str {
         "Auto"
     }

@@ -67,7 +67,25 @@ fn a_held_search_keeps_to_each_budget_and_does_no_work_twice() {
         in_frames(Dijkstra::default(), plane, budget);
         in_frames(AStar::default(), plane, budget);
         in_frames(Greedy::default(), plane, budget);
+        in_frames(Beam::default(), plane, budget);
+        in_frames(Novelty::default(), plane, budget);
+        in_frames(puzzle_search::engines::BestFirstWidth::default(), plane, budget);
     }
+    let plane = Plane { side: 9, goal: (5, 6), is_guided: true, ..Plane::default() };
+    in_frames(IdaStar::default(), plane, 3);
+    in_frames(Bidirectional::default(), plane, 3);
+    in_frames(Anytime::default(), plane, 3);
+}
+
+#[test]
+fn an_engine_with_no_search_is_an_error() {
+    struct Idle;
+    impl Engine for Idle {
+        fn name(&self) -> &'static str {
+            "Idle"
+        }
+    }
+    assert!(solve(&Plane::endless(), Idle).unwrap_err().to_string().contains("search"));
 }
 
 #[test]

@@ -105,6 +105,11 @@ impl Symmetry<Square> for Field {
     fn canonical(&self, &(x, y): &Square) -> Square {
         if self.flaw == "false mirror" { (x.min(y), x.max(y)) } else { (x, y.min(self.size.1 - 1 - y)) }
     }
+    fn canonicalize(&self, at: &mut Square) {
+        if self.flaw != "mirror that is not in place" {
+            *at = self.canonical(at);
+        }
+    }
 }
 
 impl Reverse<Square, Square> for Field {
@@ -168,6 +173,7 @@ fn every_search_samples_the_packing_and_the_symmetry() {
         assert_blames(method, Solver::new(Bfs::default()).begin(by_ref(&field)).unwrap().advance(100));
     }
     assert_blames("symmetry", solve(&Field::with("false mirror"), IdaStar::default()));
+    each_planner(&Field::with("mirror that is not in place"), |cost| assert_blames("symmetry", cost));
     assert_blames("packing", solve(&Field { size: (200, 200), flaw: "lost far away" }, Bfs::default()));
 }
 

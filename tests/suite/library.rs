@@ -23,6 +23,7 @@ mod quick;
 mod room;
 mod shuffles;
 mod tangle;
+mod threads;
 mod ties;
 
 /// The workspace's folder.

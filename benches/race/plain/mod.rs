@@ -6,6 +6,7 @@
 pub mod ball_sort;
 pub mod everyday;
 pub mod hanoi;
+pub mod hills;
 pub mod klotski;
 pub mod pancakes;
 pub mod rush_hour;

@@ -100,3 +100,22 @@ impl Tuples {
         }));
     }
 }
+
+#[cfg(target_arch = "x86_64")]
+#[test]
+fn the_vector_instructions_find_the_weights_that_the_plain_loop_does() {
+    let mut dice = puzzle_search::puzzle::Dice::new(1);
+    for (rows, cols) in [(3, 3), (4, 4), (3, 5), (4, 8)] {
+        let tuple = |squares, highest, is_folded| Tuple { squares, lowest: 1, highest, is_by_rate: false, is_folded };
+        let all = [tuple(vec![0, 1, cols, cols + 1], 15, true), tuple(vec![0, 1], 9, false)];
+        let tuples = Tuples::new(rows, cols, &all, false).unwrap();
+        for _ in 0..200 {
+            let tiles = Vec::from_iter((0..rows * cols).map(|_| dice.below(16) as u8));
+            let board = tiles.iter().rev().fold(0, |board, &tile| board << 4 | u128::from(tile));
+            let (mut plain, mut quick) = (Vec::new(), Vec::new());
+            tuples.active(&tiles, &mut plain);
+            assert_eq!(tuples.active_in_nibbles(board, &mut quick), is_x86_feature_detected!("avx2"));
+            assert!(quick.is_empty() || quick == plain, "{tiles:?}");
+        }
+    }
+}

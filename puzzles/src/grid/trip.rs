@@ -153,6 +153,11 @@ impl Reverse<u32, Heading> for Trip<'_> {
 }
 
 impl Notation for Trip<'_> {
+    /// No other engine gains on a map, so `Auto` only loses time by trying them.
+    fn default_engine(&self) -> &str {
+        "AStar"
+    }
+
     fn describe(&self) -> Option<String> {
         let (start, goal) = (self.place(self.start), self.goal_place);
         Some(format!("{}x{} map, {start:?} to {goal:?}", self.map.width, self.map.height))
