@@ -89,7 +89,6 @@ Exit status: 0 counted to the end or to --depth, 2 bad usage, input or folder, 3
         run: RunOptions,
     },
     /// Be one of the --processes, as standard input describes
-    #[cfg(feature = "cluster")]
     #[command(hide = true)]
     Peer,
     /// Learn a game's evaluation by self-play, for --games games, --nodes moves or --time

@@ -170,7 +170,6 @@ fn dispatch(
             let (run, _peers) = spread_run(options, Task::Count)?;
             count::count(catalog, &run, json)
         }
-        #[cfg(feature = "cluster")]
         Some(Command::Peer) => cluster::be_peer(catalog, console),
         Some(Command::Verify { route, json, run: options }) => {
             let run = run(options)?;

@@ -37,8 +37,8 @@ pub(super) struct Run<'a> {
     /// For `train`: the other games, each a whole puzzle or changes to this one's options.
     pub mix: Vec<Spec>,
     pub spread: Spread,
-    #[cfg(feature = "cluster")]
-    pub cluster: Option<Arc<crate::external::Cluster>>,
+    /// What all its searches share of their sites.
+    pub site: Site,
     /// How many searches have been given a site.
     pub sites: Cell<u64>,
     /// Whether this process runs cells for a `compare`.
@@ -67,8 +67,7 @@ impl<'a> Run<'a> {
             trained_layout: None,
             mix: Vec::new(),
             spread: Spread::default(),
-            #[cfg(feature = "cluster")]
-            cluster: None,
+            site: Site::default(),
             sites: Cell::new(0),
             is_child: false,
             has_several_engine_flags: false,
@@ -88,12 +87,7 @@ impl<'a> Run<'a> {
             number => folder.join(format!("search-{number}")),
         };
         self.needs_sites().then(|| {
-            Arc::new(Site {
-                work_dir: self.spread.work_dir.as_deref().map(own_folder),
-                source,
-                #[cfg(feature = "cluster")]
-                cluster: self.cluster.clone(),
-            })
+            Arc::new(Site { work_dir: self.spread.work_dir.as_deref().map(own_folder), source, ..self.site.clone() })
         })
     }
 
@@ -115,21 +109,9 @@ impl<'a> Run<'a> {
         format!("\nnote: {} has the last checkpoint, and {run} goes on from there", folder.display())
     }
 
-    /// Makes this one process of a cluster. Only the first prints.
-    #[cfg(feature = "cluster")]
-    pub fn enter(&mut self, cluster: crate::external::Cluster) {
-        self.console.is_quiet.set(cluster.rank() > 0);
-        self.cluster =
-            Some(Arc::new(self.spread.peer_timeout.into_iter().fold(cluster, |cluster, time| cluster.timeout(time))));
-    }
-
     /// Whether a process is lost, so that no later search could run.
     pub fn is_cluster_broken(&self) -> bool {
-        #[cfg(feature = "cluster")]
-        if let Some(cluster) = &self.cluster {
-            return cluster.is_broken();
-        }
-        false
+        self.site.cluster.as_ref().is_some_and(|cluster| cluster.is_broken())
     }
 
     /// The one engine of a command other than `compare`: the first that is named, or else `default`.

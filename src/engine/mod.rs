@@ -5,7 +5,7 @@ mod bound;
 mod cache;
 mod claim;
 mod clock;
-#[cfg(feature = "cluster")]
+#[cfg_attr(not(feature = "cluster"), path = "no_cluster.rs")]
 mod cluster;
 mod context;
 mod definition;

@@ -1,6 +1,9 @@
 //! Where a search by layers runs.
 
 use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::cluster::Cluster;
 
 /// A search's folder and its peers.
 #[derive(Clone, Default)]
@@ -9,8 +12,7 @@ pub(crate) struct Site {
     pub work_dir: Option<PathBuf>,
     /// Stands in for a missing fingerprint.
     pub source: Option<Source>,
-    #[cfg(feature = "cluster")]
-    pub cluster: Option<std::sync::Arc<super::Cluster>>,
+    pub cluster: Option<Arc<Cluster>>,
 }
 
 /// What a command read its puzzle from: the options, the input and the instance's number.
@@ -19,14 +21,4 @@ pub(crate) struct Source {
     pub hash: u128,
     /// As work folders of format 1 have it.
     pub checksum: u32,
-}
-
-impl Site {
-    pub fn is_alone(&self) -> bool {
-        #[cfg(feature = "cluster")]
-        if self.cluster.is_some() {
-            return false;
-        }
-        true
-    }
 }

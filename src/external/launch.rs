@@ -29,16 +29,9 @@ pub(super) fn launch(
         let files = Files::new(folder, context.limits().disk, Arc::clone(context.gauge()));
         Store::new(Budget::new(context, threads, peers, neighbours), files, rules.traits().width, context.memory())
     };
-    #[cfg(feature = "cluster")]
-    if let Some(cluster) = context.site().and_then(|site| site.cluster.as_ref()).filter(|cluster| cluster.size() > 1) {
-        let (rank, size) = (cluster.rank(), cluster.size());
-        let store = new_store(rank, size - 1, cluster.neighbours());
-        context.share_nodes(size as u64);
-        return cluster.join(context.cancel(), |sockets, names, timeout| {
-            super::cluster::run(sockets, (names, rank, timeout), &store, &mut |peers| {
-                run(rules, (&store, work_dir), Team { rank, size, peers: Some(peers), context }, prove, tally)
-            })
-        });
+    let as_member = &mut |store: &Store, team: Team<'_>| run(rules, (store, work_dir), team, prove, tally);
+    if let Some(ended) = super::cluster::join(context, &new_store, as_member) {
+        return ended;
     }
     run(rules, (&new_store(0, 0, 1), work_dir), Team { rank: 0, size: 1, peers: None, context }, prove, tally)
 }

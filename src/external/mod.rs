@@ -28,7 +28,7 @@ mod seen;
 mod trail;
 
 // A whole search.
-#[cfg(feature = "cluster")]
+#[cfg_attr(not(feature = "cluster"), path = "no_cluster.rs")]
 mod cluster;
 mod launch;
 mod route;

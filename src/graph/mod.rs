@@ -17,7 +17,6 @@ mod trip;
 
 /// The version of `petgraph` whose types this module uses.
 pub use petgraph;
-#[cfg(feature = "cli")]
 pub(crate) use space::state_space_with;
 pub use space::{Count, StateSpace, state_space, state_space_past_goals};
 pub use trip::{Trip, from_graph};

@@ -1,6 +1,7 @@
 //! Derived tables as files in the cache. `docs/heuristics.md` has the format.
 
 use std::io::{self, Read, Write};
+use std::path::Path;
 use std::time::Duration;
 
 use xxhash_rust::xxh3::xxh3_128;
@@ -19,7 +20,7 @@ const SLOW: Duration = Duration::from_millis(200);
 
 /// `probe` is a state's hash, which shows whether hashed tables still suit this program.
 pub(super) fn load_or_build(
-    cache: &Cache,
+    folder: &Path,
     (fingerprint, plan): (&Fingerprint, &Plan),
     probe: u64,
     context: &Context,
@@ -29,7 +30,7 @@ pub(super) fn load_or_build(
         return Ok(build()?.0);
     };
     // A new build of the program gets the same name, and so replaces the file.
-    let subject = fingerprint.clone().and(plan);
+    let (cache, subject) = (Cache::new(folder), fingerprint.clone().and(plan));
     let name = format!("{:032x}.derived", xxh3_128(&subject.bytes));
     let short_name = format!("{:08x}.derived", crc32fast::hash(&subject.bytes));
     let subject = subject.and(program).bytes;

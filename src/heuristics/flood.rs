@@ -64,7 +64,8 @@ fn flood_in<P: Puzzle, C: Cost>(
     let (count, mut memory) = (near().count(), context.memory());
     memory.set(count * BYTES_A_STATE)?;
     let entry = |node| (hash_of(&*registry.states.table.state(node)), kind.to_f64(costs.get(node)));
-    let distances = Signatures::new(count, kind.to_f64(radius), &mut near().map(entry));
+    let radius_cost = if radius == Key::MAX { f64::INFINITY } else { kind.to_f64(radius) };
+    let distances = Signatures::new(count, radius_cost, &mut near().map(entry));
     Ok(Flooded { distances, is_additive: projected.is_additive.load(Relaxed), is_cut: ended.is_err() })
 }
 

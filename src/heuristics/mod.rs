@@ -13,7 +13,7 @@
 //! A puzzle that can number its abstract states itself may fill a [`PatternDatabase`] with the builder that the library uses.
 
 mod build;
-#[cfg(feature = "cache")]
+#[cfg_attr(not(feature = "cache"), path = "no_cache.rs")]
 mod cache;
 mod flood;
 mod groups;

@@ -6,6 +6,7 @@ use super::build::{Builder, Plan};
 use super::guidance::Guidance;
 use crate::contracts::Projection;
 use crate::engine::{Context, Halt, Kept};
+use crate::machine::hash_of;
 use crate::puzzle::{Fingerprint, if_offered};
 use crate::registry::backward;
 use crate::tables::Tables;
@@ -82,18 +83,11 @@ impl<'a, P: Puzzle> Supply<'a, P> {
 
     fn load_or_build(&self, plan: &Plan) -> Result<Tables, Halt> {
         let build = || self.builder.build(plan, self.context);
-        #[cfg(feature = "cache")]
-        if let Some(cache) = self.context.shared_tables().and_then(|shared| shared.cache.as_ref())
+        if let Some(folder) = self.context.shared_tables().and_then(|shared| shared.cache.as_ref())
             && let Some(fingerprint) = &self.fingerprint
         {
-            let probe = crate::machine::hash_of(&self.builder.goals.first());
-            return super::cache::load_or_build(
-                &crate::engine::Cache::new(cache),
-                (fingerprint, plan),
-                probe,
-                self.context,
-                &build,
-            );
+            let probe = hash_of(&self.builder.goals.first());
+            return super::cache::load_or_build(folder, (fingerprint, plan), probe, self.context, &build);
         }
         Ok(build()?.0)
     }

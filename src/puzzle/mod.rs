@@ -3,6 +3,8 @@
 mod absent;
 mod abstraction;
 mod adapters;
+#[cfg(feature = "serde")]
+mod by_serde;
 mod capabilities;
 mod chance;
 mod closures;
@@ -22,6 +24,8 @@ pub(crate) use adapters::same_heuristic;
 pub use adapters::{
     by_ref, with_fingerprint, with_heuristic, with_other_starts, with_packing, with_predecessors, with_start,
 };
+#[cfg(feature = "serde")]
+pub use by_serde::BySerde;
 pub use capabilities::{Dense, Features, Pruning, Reverse, Symmetry};
 pub use chance::{Chance, Learnable, for_each_outcome};
 pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristic, from_moves};
@@ -32,8 +36,6 @@ pub use definition::Puzzle;
 pub(crate) use definition::canonical;
 pub use dice::Dice;
 pub use fingerprint::Fingerprint;
-#[cfg(feature = "serde")]
-pub use packing::BySerde;
 pub use packing::{ByBytes, Packing};
 pub(crate) use packing::{if_packed, in_memory};
 pub(crate) use sinks::{MoveSink, Receiver};

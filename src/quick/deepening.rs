@@ -7,7 +7,7 @@ use std::num::NonZeroU32;
 use num_traits::Zero;
 
 use super::space::{hand_over, unhalted};
-use crate::engine::{Halt, without_loops};
+use crate::engine::{Halt, Reason, without_loops};
 use crate::engines::{Descent, Waiting, Walker};
 use crate::registry::{Budget, Unlimited};
 
@@ -113,8 +113,9 @@ where
         (self.success)(state)
     }
 
-    fn record(&mut self, path: &[N], goal: &Waiting<N, C>) {
+    fn record(&mut self, path: &[N], goal: &Waiting<N, C>) -> Result<(), Reason> {
         // A cycle of free moves slips through if the cache has forgotten where it began.
         self.found = Some((without_loops(path.iter().chain([&goal.state]).cloned().collect()), goal.cost));
+        Ok(())
     }
 }

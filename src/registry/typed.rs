@@ -281,6 +281,9 @@ impl<P: Puzzle> States for Typed<'_, P> {
     }
 
     fn retain(&mut self, first: usize, kept: &[NodeId], known: &mut Known, meter: &mut Meter<'_>) -> Result<(), Halt> {
+        let heap_bytes = kept.first().map_or(0, |&node| self.rules.puzzle.heap_bytes(&self.table.state(node)));
+        let mut copies = meter.context().memory();
+        copies.set(kept.len() * (size_of::<P::State>() + heap_bytes))?;
         let states = self.table.try_states(kept)?;
         self.table.truncate(first);
         known.truncate(first)?;

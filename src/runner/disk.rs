@@ -21,15 +21,7 @@ impl<E: Engine> Solver<E> {
         self
     }
 
-    /// Shares each search on disk with the other processes of a cluster. Needs the feature `cluster`.
-    #[cfg(feature = "cluster")]
-    #[must_use]
-    pub fn cluster(mut self, cluster: crate::external::Cluster) -> Self {
-        self.site().cluster = Some(Arc::new(cluster));
-        self
-    }
-
-    fn site(&mut self) -> &mut Site {
+    pub(super) fn site(&mut self) -> &mut Site {
         Arc::make_mut(self.setup.site.get_or_insert_default())
     }
 }

@@ -1,6 +1,10 @@
 //! Runs an engine and certifies what it claims.
 
+#[cfg(feature = "cache")]
+mod cache;
 mod certify;
+#[cfg(feature = "cluster")]
+mod cluster;
 #[cfg(feature = "disk")]
 mod disk;
 mod held;

@@ -85,15 +85,6 @@ impl<E: Engine> Solver<E> {
         self
     }
 
-    /// Keeps derived tables that are slow to build in a [`Cache`](crate::engine::Cache) in this folder, for puzzles with a
-    /// [`Fingerprint`](crate::puzzle::Fingerprint). Needs the feature `cache`.
-    #[cfg(feature = "cache")]
-    #[must_use]
-    pub fn cache(mut self, folder: impl Into<std::path::PathBuf>) -> Self {
-        self.setup.tables = Some(Arc::new(crate::engine::SharedTables::with_cache(Some(folder.into()))));
-        self
-    }
-
     /// Searches from the puzzle's starts, or plays one game from a random opening.
     pub fn solve<P: Puzzle>(&self, puzzle: &P) -> Result<Report<P::State, P::Move, P::Cost>, Error> {
         Runner(&self.engine).run(puzzle, None, &mut None, self.setup.clone())

@@ -47,7 +47,7 @@ fn rounding_of_f32_costs_neither_withdraws_a_proof_nor_passes_a_limit() {
 #[test]
 fn a_held_search_keeps_to_each_budget_and_does_no_work_twice() {
     fn in_frames(engine: impl Resumable, plane: Plane, budget: u64) {
-        let solver = Solver::new(engine);
+        let (name, solver) = (engine.name(), Solver::new(engine));
         let (whole, mut search, mut before) = (solver.solve(&plane).unwrap(), solver.begin(plane).unwrap(), 0);
         let report = loop {
             let ended = search.advance(budget).unwrap();
@@ -58,7 +58,12 @@ fn a_held_search_keeps_to_each_budget_and_does_no_work_twice() {
             }
         };
         assert_eq!((report.status, report.proof, report.cost), (whole.status, whole.proof, whole.cost));
-        assert!(report.effort.expanded <= whole.effort.expanded + whole.effort.expanded / 100);
+        assert!(
+            report.effort.expanded <= whole.effort.expanded + whole.effort.expanded / 100,
+            "{name}: {:?}, {:?}",
+            report.effort,
+            whole.effort
+        );
         assert_eq!(search.advance(1), Ok(Some(report)));
     }
     for (side, goal, budget) in [(9, (5, 6), 1), (250, (240, 230), 37), (20, (50, 50), 5)] {

@@ -44,6 +44,7 @@ fn a_route_that_does_not_fit_is_a_stop_and_no_abort() {
     let is_whole = match std::env::var(CASE).as_deref() {
         Ok("Bfs") => is_solved(&line, Bfs::default()),
         Ok("AStar") => is_solved(&line, AStar::default()),
+        Ok("IdaStar") => is_solved(&line, IdaStar::default()),
         Ok("Anytime") => is_solved(&line, Anytime::default()),
         Ok("Auto") => is_solved(&line, Auto::default()),
         Ok("cheapest") => cheapest_routes(&line, Limits::default()).is_ok(),
@@ -51,7 +52,7 @@ fn a_route_that_does_not_fit_is_a_stop_and_no_abort() {
         Ok(_) => state_space(&line, Limits::default()).unwrap().stopped.is_none(),
         Err(_) => {
             let own_size = std::fs::metadata(std::env::current_exe().unwrap()).unwrap().len().min(100 << 20) >> 10;
-            for case in ["Bfs", "AStar", "Anytime", "Auto", "cheapest", "by cost", "state space"] {
+            for case in ["Bfs", "AStar", "IdaStar", "Anytime", "Auto", "cheapest", "by cost", "state space"] {
                 let ends = [90, 150, 190, 230, 280, 340, 900].map(|megabytes| {
                     let limit = format!("ulimit -v {}", own_size + (megabytes << 10));
                     in_child("room::a_route_that_does_not_fit_is_a_stop_and_no_abort", case, &limit)

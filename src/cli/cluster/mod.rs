@@ -5,6 +5,7 @@ mod local;
 
 use std::io::Read;
 use std::path::Path;
+use std::sync::Arc;
 
 pub(super) use local::be_peer;
 
@@ -52,5 +53,13 @@ fn read_key(file: Option<&Path>) -> Result<Vec<u8>, Failure> {
         }
         [] => Err(Failure::new(format!("{name} is empty, and should hold the key that all the hosts share"))),
         key => Ok(key.to_owned()),
+    }
+}
+
+impl Run<'_> {
+    /// Makes this one process of a cluster. Only the first prints.
+    fn enter(&mut self, cluster: Cluster) {
+        self.console.is_quiet.set(cluster.rank() > 0);
+        self.site.cluster = Some(Arc::new(self.spread.peer_timeout.into_iter().fold(cluster, Cluster::timeout)));
     }
 }

@@ -7,8 +7,9 @@ use crate::external::{has_checkpoint, must_be_identifiable};
 
 /// Whether the search may go to disk, and whether it has already.
 pub(super) fn chances<P: Puzzle>(puzzle: &P, context: &Context) -> Result<(bool, bool), Halt> {
-    let may_go =
-        |_: &_| context.site().is_some_and(|site| site.is_alone()) && DiskAStar::default().misfit(puzzle).is_none();
+    let may_go = |_: &_| {
+        context.site().is_some_and(|site| site.cluster.is_none()) && DiskAStar::default().misfit(puzzle).is_none()
+    };
     let Some(folder) = context.next_work_dir().filter(may_go) else { return Ok((false, false)) };
     must_be_identifiable(puzzle.fingerprint().as_ref(), context)?;
     Ok((true, has_checkpoint(&folder)))

@@ -20,7 +20,7 @@ use std::num::NonZeroU32;
 
 use crate::Reason;
 use crate::machine::hash_of;
-use crate::registry::{Account, Budget};
+use crate::registry::{Account, Budget, reserve};
 
 /// The cache grows to this many entries freely, and beyond only while it often hits.
 const CHEAP_ENTRIES: usize = 1 << 14;
@@ -89,6 +89,7 @@ impl<S: Clone + Eq + Hash, C: Copy> Cache<S, C> {
         (self.lookups, self.hits, self.evictions) = (0, 0, 0);
         if bytes as u64 <= self.most_bytes && (slots <= CHEAP_ENTRIES || pays) {
             self.account.cover(bytes, budget)?;
+            reserve(&mut self.entries, slots / 2)?;
             // Each entry stays or moves to the same place in the new half.
             self.entries.resize(slots, None);
             for slot in 0..slots / 2 {

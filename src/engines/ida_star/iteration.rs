@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::walker::{Descent, Waiting, Walker};
-use crate::engine::{Context, Halt, bad_cost};
+use crate::engine::{Context, Halt, Reason, bad_cost, must_have_room};
 use crate::puzzle::{Arithmetic, Pruning, if_offered};
 use crate::registry::{Budget, Estimator, Expander, Role};
 use crate::tables::Places;
@@ -184,14 +184,16 @@ impl<P: Puzzle> Descent for Worker<'_, P> {
     }
 
     #[cold]
-    fn record(&mut self, path: &[P::State], goal: &Node<P>) {
+    fn record(&mut self, path: &[P::State], goal: &Node<P>) -> Result<(), Reason> {
         let Iteration { proved, ceiling, best, .. } = self.iteration;
-        let Ok(mut best) = best.lock() else { return };
+        let Ok(mut best) = best.lock() else { return Ok(()) };
         if best.as_ref().is_none_or(|(known, _)| goal.cost < *known) {
+            must_have_room(size_of_val(path))?;
             *best = Some((goal.cost, path.iter().chain([&goal.state]).cloned().collect()));
             // After a skipped bound the rest of the iteration must show that nothing is cheaper.
             ceiling.fetch_min(if proved.beats(goal.cost) { goal.cost.key() } else { 0 }, Relaxed);
         }
+        Ok(())
     }
 
     #[inline(always)]

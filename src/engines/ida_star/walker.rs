@@ -8,7 +8,7 @@ use super::cache::Cache;
 use crate::Reason;
 use crate::engine::Halt;
 use crate::machine::HashSet;
-use crate::registry::{Account, Budget};
+use crate::registry::{Account, Budget, reserve};
 
 /// From this depth on the path is also kept as a set, so that every cycle is cut even if the cache has forgotten it.
 const GUARDED_DEPTH: usize = 128;
@@ -52,7 +52,7 @@ pub(crate) trait Descent {
     fn is_goal(&mut self, state: &Self::State) -> bool;
 
     /// Hears of a goal at the end of `path`.
-    fn record(&mut self, path: &[Self::State], goal: &Waiting<Self::State, Self::Cost>);
+    fn record(&mut self, path: &[Self::State], goal: &Waiting<Self::State, Self::Cost>) -> Result<(), Reason>;
 
     /// Hears of each node, while `path` still leads through the one before.
     #[inline(always)]
@@ -202,7 +202,7 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
                 return Ok(Some(node));
             }
             if descent.is_goal(&node.state) {
-                descent.record(&self.path, &node);
+                descent.record(&self.path, &node)?;
             } else if u64::from(node.depth) >= depth_limit {
                 lower(&mut self.tally.least_too_deep, D::total(&node));
             } else {
@@ -251,12 +251,20 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         Ok(())
     }
 
-    /// Declares the stack, the path and the guarded set, with room to grow. `state` is a typical one.
+    /// Declares the stack, the path and the guarded set, and gives them room to grow. `state` is a typical one.
     #[cold]
     fn count_bytes(&mut self, descent: &impl Descent<State = S>, state: &S) -> Result<(), Reason> {
         self.tallest = self.stack.len() + self.stack.len() / 16 + 16;
         let each = size_of::<Waiting<S, C>>() + descent.heap_bytes(state);
-        self.account.cover(each * (self.tallest + 4 * self.deepest), &descent.budget())
+        self.account.cover(each * (self.tallest + 4 * self.deepest), &descent.budget())?;
+        let [taller, deeper, more_guarded] = [
+            self.tallest - self.stack.len(),
+            self.deepest.saturating_sub(self.path.len()),
+            self.deepest.saturating_sub(self.guarded_depth + self.guarded.len()),
+        ];
+        reserve(&mut self.stack, taller)?;
+        reserve(&mut self.path, deeper)?;
+        self.guarded.try_reserve(more_guarded).map_err(|_| Reason::Memory)
     }
 
     /// Keeps the guarded set and the memory account up to date. False if `state` would close a cycle.
