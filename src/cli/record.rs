@@ -177,5 +177,5 @@ pub(super) fn mean_and_margin(scores: &[f64]) -> String {
 fn the_interval_follows_students_t() {
     assert_eq!(mean_and_margin(&[1.0, 2.0, 3.0]), "2.000 ± 2.484");
     let alternating: Vec<f64> = (0..20).map(|game| f64::from(game % 2) * 10.0).collect();
-    assert_eq!(mean_and_margin(&alternating), "5.000 ± 2.400"); // t = 2.093
+    assert_eq!(mean_and_margin(&alternating), "5.000 ± 2.401"); // t = 2.093
 }

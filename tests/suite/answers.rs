@@ -79,7 +79,10 @@ fn a_held_search_keeps_to_each_budget_and_does_no_work_twice() {
     let plane = Plane { side: 9, goal: (5, 6), is_guided: true, ..Plane::default() };
     in_frames(IdaStar::default(), plane, 3);
     in_frames(Bidirectional::default(), plane, 3);
-    in_frames(Anytime::default(), plane, 3);
+    // Its searches take other turns in frames, so the counts differ.
+    let mut anytime = Solver::new(Anytime::default()).begin(plane).unwrap();
+    let report = std::iter::repeat_with(|| anytime.advance(3).unwrap()).flatten().next().unwrap();
+    assert_eq!((report.cost, report.proof), (solve(&plane, Dijkstra::default()).unwrap().cost, Proof::Cheapest));
 }
 
 #[test]

@@ -80,10 +80,11 @@ fn auto_keeps_to_its_limit_on_memory_while_it_drops_searches() {
     let mix = |number: u64| number.wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(23);
     let children = |state: &Heavy<120>| [1, 2, 3].map(|cost| (Heavy(mix(state.0 + cost), state.1), cost));
     let tree = from_fn_with_costs(&Heavy(0, [1; 120]), children, |_| false);
-    let (before, limit) = (kilobytes("VmRSS:"), 48 << 10);
+    let (before, limit) = (kilobytes("RssAnon:"), 48 << 10);
     let limits = Limits::default().memory(limit << 10).nodes(600_000).time(Duration::from_secs(60));
     let report = Solver::new(Auto::default()).limits(limits).solve(&tree).unwrap();
     assert!(matches!(report.status, Status::Stopped(Reason::Memory | Reason::Nodes)), "{}", report.status);
-    let grown = kilobytes("VmHWM:") - before;
+    // The system maps as much of the program's own file as it likes.
+    let grown = kilobytes("VmHWM:") - kilobytes("RssFile:") - before;
     assert!((limit / 2..limit + limit / 5).contains(&grown), "{grown} KiB");
 }
