@@ -21,7 +21,7 @@ const COST_WEIGHTS: [f64; 3] = [0.125, 0.0, 0.0625];
 /// may be added to that, so that it leaves a long route that gains nothing.
 ///
 /// This is best-first width search, BFWS (Lipovetzky and Geffner 2017). The guess leads it towards the goal, and novelty
-/// takes it across the plateaus on which [`Greedy`](super::Greedy) is lost. A guess with few values suits it best. An unlucky
+/// takes it across the plateaus on which [`Greedy`](crate::engines::Greedy) is lost. A guess with few values suits it best. An unlucky
 /// order of moves can cost it many times the usual work, so now and then it starts again, in another order and for
 /// longer. Its route is unproved, but it drops no state, so it can prove that there is none.
 #[derive(Clone, Debug, Default, PartialEq)]
