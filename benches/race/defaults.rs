@@ -1,4 +1,4 @@
-//! Races a plugin's default engine against `Auto`, where the two differ in what they find and not only in time.
+//! Races the default engines that do not prove their result against `Auto`. Those that do are among the rivals in `auto`.
 
 use std::process::Command;
 
@@ -7,18 +7,17 @@ use crate::table::{Side, row};
 
 pub fn race_all(is_wanted: impl Fn(&str) -> bool) {
     let crowded = ["--puzzle", "Seals", "--input", "benches/data/crowded/22x22-4.txt", "--time", "10s"];
-    for (name, arguments, field) in [
-        ("a crowded floe in 10 s", &crowded[..], "cost"),
-        ("100 games of 2048 on 2x4", &["--puzzle", "Game2048(rows: 2, cols: 4)", "--games", "100"], "score"),
-        ("20 games of 2048 on 3x3", &["--puzzle", "Game2048(rows: 3, cols: 3)", "--games", "20"], "score"),
+    for (name, arguments) in [
+        ("a crowded floe in 10 s", &crowded[..]),
+        ("the first move of 2048 on 3x3", &["--puzzle", "Game2048(rows: 3, cols: 3)", "--steps", "1"]),
     ] {
         let name = format!("the default engine against `Auto`, {name}");
         if is_wanted(&name) {
             let solve = build("solve");
             let sides = [&[][..], &["--engine", "Auto"]].map(|engine| {
                 let (_, wall, output) = timed(Command::new(&solve).arg("--json").args(arguments).args(engine));
-                let found = Vec::from_iter(values(&output).filter_map(|report| report[field].as_f64()));
-                Side::timed(wall).noting(format!("{field} {:.0}", found.iter().sum::<f64>() / found.len() as f64))
+                let cost = values(&output).find_map(|report| report["cost"].as_f64());
+                Side::timed(wall).noting(cost.map(|cost| format!("{cost} moves")).unwrap_or_default())
             });
             row(&name, sides, "1x");
         }

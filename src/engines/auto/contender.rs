@@ -8,6 +8,8 @@ use crate::search::Search;
 
 /// Less work than this says little about an engine.
 const LEAST_TELLING_WORK: u64 = 10_000;
+/// The lead changes only for a difference in work of this many times.
+const MARGIN: f64 = 1.125;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Method {
@@ -136,16 +138,55 @@ impl<'a> Contender<'a> {
         self.milestones.get(place).map(|&(_, work)| work.max(LEAST_TELLING_WORK))
     }
 
-    /// Whether it reached its bound with less work than `other` did, and may yet pass it with less.
+    /// Whether `other` is known to lag, or this reached its bound with less work than `other` did and may yet pass it with less.
     pub fn is_ahead_of(&self, other: &Self) -> bool {
         let to_reach = |contender: &Self| contender.work_until(|bound| bound < self.bound());
-        to_reach(self).is_some_and(|own| own + own / 8 < to_reach(other).unwrap_or(other.work))
-            && self.lag(other) <= 1.0
+        let was_sooner =
+            to_reach(self).is_some_and(|own| own as f64 * MARGIN < to_reach(other).unwrap_or(other.work) as f64);
+        other.lag(self) > MARGIN || (was_sooner && self.lag(other) <= 1.0)
     }
 
     /// How many times as much work as `other` it is known to need.
     pub fn lag(&self, other: &Self) -> f64 {
         let to_pass = other.work_until(|bound| bound <= self.bound());
         to_pass.map_or(1.0, |theirs| (self.work as f64 / theirs as f64).max(1.0))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::Outcome;
+
+    struct Idle;
+
+    impl Search for Idle {
+        fn step(&mut self, _: usize) -> Result<bool, Halt> {
+            Ok(false)
+        }
+        fn finish(&mut self, _: Result<(), Halt>) -> Result<Outcome, Halt> {
+            Err(Reason::Incomplete.into())
+        }
+    }
+
+    impl Contestant for Idle {
+        fn method(&self) -> Method {
+            Method::AStar
+        }
+        fn bound(&self) -> f64 {
+            0.0
+        }
+    }
+
+    fn after(work: u64, milestones: &[(f64, u64)]) -> Contender<'static> {
+        Contender { work, milestones: milestones.to_vec(), ..Contender::new(Box::new(Idle), false) }
+    }
+
+    #[test]
+    fn a_newcomer_with_a_quick_start_loses_the_lead_as_soon_as_it_lags() {
+        let veteran = after(15_000_000, &[(10.0, 20_000), (20.0, 100_000), (90.0, 14_000_000)]);
+        let newcomer = |work| after(work, &[(10.0, 100)]);
+        assert!(newcomer(5_000).is_ahead_of(&veteran) && !veteran.is_ahead_of(&newcomer(5_000)));
+        assert!(veteran.is_ahead_of(&newcomer(200_000)) && !newcomer(200_000).is_ahead_of(&veteran));
     }
 }
