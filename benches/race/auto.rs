@@ -46,7 +46,7 @@ fn race(name: &str, rivals: &[&str], run: impl Fn(&str, Option<f64>) -> Option<O
 pub fn race_all(maze: &Path, rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
     let (maze, rooms) = (maze.to_str().expect("a plain path"), rooms.to_str().expect("a plain path"));
     let tiles = |heuristic| format!("Tiles(goal: BlankFirst, heuristic: {heuristic})");
-    let [manhattan, conflicts, patterns] = ["Manhattan", "LinearConflict", "Patterns"].map(tiles);
+    let [manhattan, conflicts] = ["Manhattan", "LinearConflict"].map(tiles);
     let korf = "benches/data/korf.txt";
     let is_wanted = |name| is_wanted(&format!("`Auto` against the best engine, {name}"));
     for (name, program, arguments) in [
@@ -57,7 +57,6 @@ pub fn race_all(maze: &Path, rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
         ("`tiles.ron`", "solve", &["--config", "configs/tiles.ron"]),
         ("tiles board 2, Manhattan", "solve", &["--puzzle", &manhattan, "--input", korf, "--instance", "2"]),
         ("three tiles boards, linear conflict", "solve", &["--puzzle", &conflicts, "--input", korf]),
-        ("three tiles boards, patterns", "solve", &["--puzzle", &patterns, "--input", korf]),
         ("`topspin.ron`", "solve", &["--config", "configs/topspin.ron"]),
         ("`cube.ron`", "solve", &["--config", "configs/cube.ron"]),
         ("TopSpin of 15", "solve", &["--puzzle", "Permutation", "--input", "benches/data/topspin.txt"]),
