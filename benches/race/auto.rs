@@ -16,11 +16,13 @@ const RIVALS: [&str; 7] =
 /// The seconds and the total cost.
 type Outcome = (f64, f64);
 
-/// `None` unless every instance was proved.
-fn run(program: &Path, arguments: &[&str]) -> Option<Outcome> {
+/// `None` unless every instance was proved within the `seconds`. They are not given as `--time`, which would shrink derived tables.
+fn run(program: &Path, arguments: &[&str], seconds: Option<f64>) -> Option<Outcome> {
     let cache = tempfile::tempdir().expect("a temporary folder");
-    let output = Command::new(program).arg("--json").args(arguments).env("XDG_CACHE_HOME", cache.path()).output();
-    let output = output.expect("the program");
+    let mut command = Command::new("timeout");
+    command.args(["--signal=KILL", &seconds.unwrap_or(0.0).to_string()]).arg(program).arg("--json").args(arguments);
+    let output = command.env("XDG_CACHE_HOME", cache.path()).output().expect("the program");
+    output.status.success().then_some(())?;
     let proved = values(&output).map(|report| {
         let report = Some(report).filter(|report| report["proof"] != "none" && report["status"] != "stopped")?;
         Some((report["seconds"].as_f64()?, report["cost"].as_f64().unwrap_or(0.0)))
@@ -65,10 +67,7 @@ pub fn race_all(maze: &Path, rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
     ] {
         if is_wanted(name) {
             let program = &build(program);
-            race(name, &RIVALS, |engine, seconds| {
-                let limit = seconds.map(|seconds| format!("--time={:.0}ms", 1000.0 * seconds));
-                run(program, &[arguments, &["--engine", engine], limit.as_deref().as_slice()].concat())
-            });
+            race(name, &RIVALS, |engine, seconds| run(program, &[arguments, &["--engine", engine]].concat(), seconds));
         }
     }
     // This has no command line, so its time is the process's.
