@@ -1,17 +1,15 @@
 //! Races plugins' default engines against `Auto`, where `auto` does not.
 
-use std::path::Path;
 use std::process::Command;
 
 use crate::entrant::RUNS;
 use crate::program::{build, timed, values};
 use crate::table::{Side, row};
 
-pub fn race_all(maze: &Path, is_wanted: impl Fn(&str) -> bool) {
+pub fn race_all(is_wanted: impl Fn(&str) -> bool) {
     let crowded = ["--puzzle", "Seals", "--input", "benches/data/crowded/22x22-4.txt", "--time", "10s"];
     for (name, arguments) in [
         ("a crowded floe in 10 s", &crowded[..]),
-        ("maze of 3000x3000", &["--puzzle", "Maze", "--input", maze.to_str().expect("a plain path")]),
         ("the first move of 2048 on 3x3", &["--puzzle", "Game2048(rows: 3, cols: 3)", "--steps", "1"]),
     ] {
         let name = format!("the default engine against `Auto`, {name}");

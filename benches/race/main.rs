@@ -73,7 +73,7 @@ fn main() {
     against_the_peer(&inputs, race);
     between_engines(&inputs, race);
     auto::race_all(&inputs.maze, &inputs.rooms, is_wanted);
-    defaults::race_all(&inputs.maze, is_wanted);
+    defaults::race_all(is_wanted);
     disk::race_all(generated, is_wanted);
     if is_wanted("rebuilding") {
         building::race_rebuilds(generated);

@@ -43,10 +43,6 @@ impl Labyrinth {
 
 impl Notation for Labyrinth {
     /// No other engine gains much on a maze, so `Auto` only loses time by trying them.
-    fn default_engine(&self) -> &str {
-        "AStar"
-    }
-
     fn describe(&self) -> Option<String> {
         let goals = match &self.goals[..] {
             [goal] => self.write_state(goal),
