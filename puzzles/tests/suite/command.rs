@@ -120,7 +120,7 @@ fn each_summary_says_what_was_read_and_in_a_batch_which_instance() {
     let batch = summaries(&[], two);
     assert_eq!(
         batch.lines().map(|line| line.split_once(':').unwrap().0).collect::<Vec<_>>(),
-        ["- #1", "- #2", "total"]
+        ["- #1", "note", "- #2", "total"]
     );
     assert!(summaries(&["--instance", "1"], two).starts_with("- #1: solved"));
 }
