@@ -42,7 +42,6 @@ impl Labyrinth {
 }
 
 impl Notation for Labyrinth {
-    /// No other engine gains much on a maze, so `Auto` only loses time by trying them.
     fn describe(&self) -> Option<String> {
         let goals = match &self.goals[..] {
             [goal] => self.write_state(goal),
