@@ -4,9 +4,12 @@
 //! the least work for its lower bound. The others get a share of its work that falls the further they lag. That bounds the
 //! loss from a wrong first impression, and lets A* prove a finite puzzle unsolvable where IDA* would go on for ever.
 
+mod finders;
+mod tables;
+
 use super::contender::{Contender, End, Method};
 use super::contest::{Finder, Searches, Traits};
-use crate::engine::{Choice, Context, Effort, Error, Halt, Reason};
+use crate::engine::{Choice, Context, Error, Halt, Reason};
 use crate::search::Search;
 
 /// The probe runs alone for this much work, which settles most puzzles. Each other contender gets a quarter as much.
@@ -21,7 +24,6 @@ const LATE_ENTRY: u64 = 128;
 const SHARE: f64 = 8.0;
 /// A turn is a small part of a contender's work so far, and at most this many expansions.
 const LONGEST_TURN: u64 = 16_384;
-const FINDER_TURN: usize = 32;
 /// Under a limit on time or nodes, the race ends at this share of it. The rest goes to improving a route.
 const RACE_SHARE: f64 = 0.8;
 /// Or at this share, if there is no route yet and a search by novelty might find one.
@@ -30,10 +32,8 @@ const RACE_SHARE_WITHOUT_ROUTE: f64 = 0.5;
 const CACHE_SHARES: u64 = 8;
 /// A search that stores states, and lags by less than this, goes on to disk.
 const DISK_LAG: f64 = 4.0;
-/// The size of the first tables, how much larger each next set is, and the largest.
+/// The size of the first tables.
 const FIRST_STATES: usize = 100_000;
-const GROWTH: u64 = 8;
-const MOST_STATES: u64 = 1 << 30;
 
 /// The tables that are in use.
 struct Derivation {
@@ -334,45 +334,6 @@ impl<'a, 's> Race<'a, 's> {
         Ok(())
     }
 
-    /// Builds the next tables once the search has cost as much as they will.
-    fn consider_tables(&mut self) -> Result<(), Halt> {
-        let Some((states, _)) = self.next_tables.filter(|&(_, due)| self.work >= due) else { return Ok(()) };
-        let is_kept = self.derivation.is_none() && self.searches.kept_size() == Some(states);
-        let size = self.searches.table_size(states);
-        if !is_kept && self.derivation.as_ref().is_some_and(|last| self.searches.table_size(last.states) == size) {
-            self.next_tables = (states < MOST_STATES).then_some((states * 2, 0));
-            return Ok(());
-        }
-        // Tables that have not beaten a blind search are less likely to next time.
-        let doubt = if self.derivation.is_some() && !self.contenders[0].method.is_informed() { 4 } else { 1 };
-        let price =
-            size.total_states.saturating_mul(self.branching() * doubt * if size.are_arrays { 3 } else { 12 }) / 4;
-        if !is_kept && self.work < price {
-            self.next_tables = Some((states, price));
-            return Ok(());
-        }
-
-        while let Some(place) = self.contenders.iter().position(|contender| contender.method.is_informed()) {
-            self.retire(place)?;
-        }
-        self.drop_finders()?;
-        (self.derivation, self.next_tables) = (None, None);
-        match self.searches.derive(states) {
-            Ok((description, is_whole)) => {
-                self.derivation = Some(Derivation { states, description });
-                self.next_tables = (!is_whole && states < MOST_STATES).then_some((states * GROWTH, 0));
-            }
-            Err(Halt::Stopped(Reason::Memory)) => {}
-            Err(halt) => return Err(halt),
-        }
-        self.enter(Method::IdaStar)?;
-        self.contenders.rotate_right(1);
-        if !self.was_short_of_memory {
-            self.enter(Method::AStar)?;
-        }
-        Ok(())
-    }
-
     /// A state and its children, on average.
     fn branching(&self) -> u64 {
         let effort = self.context.effort();
@@ -385,71 +346,6 @@ impl<'a, 's> Race<'a, 's> {
 
     fn is_proved(&self) -> bool {
         self.searches.best().is_some_and(|(_, is_proved)| is_proved)
-    }
-
-    /// Lets each finder generate this many states, or with `u64::MAX` use all that is left. Says whether that settled the puzzle.
-    fn look_for_route(&mut self, generated: u64) -> Result<bool, Halt> {
-        let (is_last, limits) = (generated == u64::MAX, self.context.limits());
-        let finders = [Finder::Anytime, Finder::BestFirstWidth];
-        for finder in if is_last { [finders[1], finders[0]] } else { finders } {
-            if finder == Finder::BestFirstWidth && (!self.traits.has_features || self.searches.best().is_some()) {
-                continue;
-            }
-            // Any but the very last leaves half of what is left.
-            let (before, takes_all) = (self.context.effort(), is_last && finder == Finder::Anytime);
-            let is_spent = |now: Effort| {
-                now.generated - before.generated >= generated
-                    || limits
-                        .time
-                        .is_some_and(|limit| now.elapsed > before.elapsed + limit.saturating_sub(before.elapsed) / 2)
-                    || limits.nodes.is_some_and(|limit| 2 * now.expanded >= limit.saturating_add(before.expanded))
-            };
-            match self.run_finder(finder, &|now| !takes_all && is_spent(now)) {
-                Some(End::Proof) => {
-                    let reason = "it was looking for some route to keep in hand, and settled the puzzle".to_owned();
-                    self.context.offer_choice(Choice { engine: self.with_tables(&format!("{finder:?}")), reason });
-                    return Ok(true);
-                }
-                Some(End::Halt(fault @ Halt::Fault(_))) => return Err(fault),
-                Some(End::Halt(stop @ Halt::Stopped(reason)))
-                    if takes_all && self.finder.is_none() && reason != Reason::Incomplete =>
-                {
-                    return Err(stop);
-                }
-                _ => {}
-            }
-        }
-        Ok(false)
-    }
-
-    /// Goes on with a finder until its work `is_spent`, and says how it has ended if it has.
-    fn run_finder(&mut self, finder: Finder, is_spent: &dyn Fn(Effort) -> bool) -> Option<End> {
-        let place = self.finders.iter().position(|&(known, _)| known == finder).unwrap_or(self.finders.len());
-        if place == self.finders.len() {
-            match self.searches.begin_finder(finder) {
-                Ok(search) => self.finders.push((finder, Some(search))),
-                Err(halt) => return Some(End::Halt(halt)),
-            }
-        }
-        let (search, mut ended) = (self.finders[place].1.as_mut()?, Ok(false));
-        while ended == Ok(false) && !is_spent(self.context.effort()) {
-            ended = search.step(FINDER_TURN);
-        }
-        let end = (ended != Ok(false)).then(|| self.finders[place].1.take()).flatten();
-        let end =
-            end.map(|mut search| search.finish(ended.map(drop))).map(|found| self.searches.judge_finder(finder, found));
-        self.note_route(self.with_tables(&format!("{finder:?}")));
-        end
-    }
-
-    /// Frees the finders' memory. They begin again if they are needed.
-    fn drop_finders(&mut self) -> Result<(), Halt> {
-        for mut search in self.finders.drain(..).filter_map(|(_, search)| search) {
-            if let Err(fault @ Halt::Fault(_)) = search.finish(Err(Reason::Incomplete.into())) {
-                return Err(fault);
-            }
-        }
-        Ok(())
     }
 
     /// Credits `engine` if the best route is new.
