@@ -186,7 +186,12 @@ fn describe(progress: &Progress) -> String {
     if let Some(layer) = progress.layer {
         let (states, rate, disk) = (grouped(layer.states), grouped(layer.rate as u64), bytes(layer.disk_bytes));
         let number = grouped(layer.number);
-        return format!("{time}, layer {number}: {states} states, {rate}/s, {disk} on disk, {memory}{reached}");
+        let slowest = layer.slowest.map_or(String::new(), |slowest| {
+            format!(" slowest rank {} at {:.0}%,", slowest.rank, (100.0 * slowest.expanded).floor())
+        });
+        return format!(
+            "{time}, layer {number}: {states} states,{slowest} {rate}/s, {disk} on disk, {memory}{reached}"
+        );
     }
     format!("{time}, {} states expanded, {memory}{best}{reached}", grouped(effort.expanded))
 }

@@ -34,7 +34,11 @@ pub use cache::Cache;
 pub use claim::{Claim, Played};
 pub(crate) use clock::{Stopwatch, must_have_clock};
 #[cfg(feature = "cluster")]
+pub(crate) use cluster::Channel;
+#[cfg(feature = "cluster")]
 pub use cluster::Cluster;
+#[cfg(not(feature = "cluster"))]
+pub(crate) use cluster::Cluster;
 pub use context::Context;
 pub(crate) use context::Setup;
 pub use definition::Engine;
@@ -43,7 +47,7 @@ pub use error::{Error, Halt};
 pub(crate) use error::{add_cost, bad_cost, catch_panic, checked_estimate, require};
 pub use game::play;
 pub(crate) use game::{ask, draw_opening, play_with, roll};
-pub(crate) use gauge::Gauge;
+pub(crate) use gauge::{Gauge, Pace};
 pub(crate) use limits::CostLimit;
 pub use limits::{Cancel, Limits};
 pub use memory::Memory;
@@ -55,7 +59,7 @@ pub use player::{Player, Turn};
 pub use reason::Reason;
 pub use replay::{Route, replay};
 pub(crate) use replay::{RouteOf, first_excess, follow, overestimate, replay_from_any, without_loops};
-pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, Report, Status};
+pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, Report, Slowest, Status};
 pub(crate) use schedule::{Sample, Schedule, blame, breached};
 pub(crate) use shared_tables::{Guide, Kept, SharedTables};
 pub(crate) use site::{Site, Source};

@@ -7,4 +7,8 @@ impl Cluster {
     pub fn is_broken(&self) -> bool {
         match *self {}
     }
+
+    pub fn place(&self) -> (usize, usize, usize) {
+        match *self {}
+    }
 }

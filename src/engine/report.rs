@@ -157,10 +157,22 @@ pub struct LayerProgress {
     pub number: u64,
     /// How many states it has.
     pub states: u64,
-    /// How many of them are expanded each second.
+    /// How many of them are expanded each second, by all the processes together.
     pub rate: f64,
     /// The bytes that this process has on disk now.
     pub disk_bytes: u64,
+    /// On a cluster, the process that is furthest behind.
+    pub slowest: Option<Slowest>,
+}
+
+/// The process of a cluster that the others will have to wait for.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Slowest {
+    /// Its rank, from 0.
+    pub rank: usize,
+    /// How much of its share of the layer it has expanded, from 0 to 1. It then has still to merge.
+    pub expanded: f64,
 }
 
 /// A running search, as [`Solver::on_progress`](crate::Solver::on_progress) sees it.

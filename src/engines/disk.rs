@@ -5,7 +5,6 @@ use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason};
 use crate::external::{Method, find_route, misfit};
 use crate::puzzle::{Arithmetic, CostKind};
-use crate::registry::thread_count;
 
 /// Finds a route with the fewest moves, or proves that there is none, among more states than memory holds. It needs a
 /// [`Packing`](crate::puzzle::Packing), and the feature `disk`.
@@ -27,7 +26,7 @@ use crate::registry::thread_count;
 #[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct DiskBfs {
-    threads: usize,
+    pub(crate) threads: usize,
 }
 
 /// Finds a cheapest route, or proves that there is none, among more states than memory holds. It needs integer costs, a
@@ -51,14 +50,11 @@ macro_rules! with_threads {
         }
 
         impl $engine {
-            /// Searches on this many threads. 0 means every core. The route does not depend on it.
+            /// Searches on this many threads. 0 means every core, which a cluster's processes on one machine share.
+            /// The route does not depend on it.
             #[must_use]
             pub fn threads(self, threads: usize) -> Self {
                 Self { threads }
-            }
-
-            pub(crate) fn thread_count(&self) -> usize {
-                thread_count(self.threads)
             }
         }
     )*};
@@ -86,7 +82,7 @@ impl Engine for DiskBfs {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        search(puzzle, starts, (Method::Bfs, self.thread_count()), context)
+        search(puzzle, starts, (Method::Bfs, self.threads), context)
     }
 }
 
@@ -113,7 +109,7 @@ impl Engine for DiskAStar {
         if !P::Cost::IS_INTEGER {
             return Err(crate::Error::BadOption(format!("DiskAStar {NO_INTEGERS}")).into());
         }
-        search(puzzle, starts, (Method::AStar, self.thread_count()), context)
+        search(puzzle, starts, (Method::AStar, self.threads), context)
     }
 }
 

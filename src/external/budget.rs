@@ -2,11 +2,14 @@
 
 use crate::engine::Context;
 use crate::machine::spare_bytes;
+use crate::registry::thread_count;
 
 /// What the code and the stacks may add to a process.
 const OVERHEAD: usize = 2 << 20;
-/// What a connection to one peer may hold.
-const PEER_BYTES: usize = 4 << 20;
+/// The least that makes a thread worth having.
+const THREAD_BYTES: usize = 2 << 20;
+/// What each peer's buffers take for receiving, and again for each thread that sends.
+const PEER_BYTES: usize = 2 << 20;
 /// Taken where neither a limit nor the system says.
 const GUESSED_MEMORY: u64 = 2 << 30;
 /// Larger batches sort more slowly, and a sort cannot be interrupted. They are used only to keep down the number of runs.
@@ -35,7 +38,7 @@ pub(super) struct Budget {
 }
 
 impl Budget {
-    /// `neighbours` is the number of processes on this machine.
+    /// `neighbours` is the number of processes on this machine. They share its cores if `threads` is 0.
     pub fn new(context: &Context, threads: usize, peers: usize, neighbours: usize) -> Self {
         // The input may hold much of the limit already.
         context.review_memory();
@@ -43,8 +46,9 @@ impl Budget {
         let memory = context.memory_left().into_iter().chain(machine).min().unwrap_or(GUESSED_MEMORY);
         let memory = usize::try_from(memory).unwrap_or(usize::MAX);
         let memory = memory.saturating_sub(OVERHEAD).max(memory / 2);
-        let memory = memory.saturating_sub(peers * PEER_BYTES).max(memory / 3);
-        let threads = threads.min(memory >> 21).max(1);
+        let threads = thread_count(threads) / if threads == 0 { neighbours } else { 1 };
+        let threads = threads.min(memory / (THREAD_BYTES + 2 * peers * PEER_BYTES)).max(1);
+        let memory = memory.saturating_sub((threads + 1) * peers * PEER_BYTES).max(memory / 3);
         let (batches, merging, blocks, index) = (memory / 3, memory / 4, memory / 4, memory / 10);
         let in_time =
             context.limits().time.map_or(usize::MAX, |time| (time.as_secs_f64() / 20.0 * SLOWEST_SORT) as usize);

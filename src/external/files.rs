@@ -63,6 +63,11 @@ impl Segment {
         self.len.load(Relaxed)
     }
 
+    /// Cuts off what was added after the checkpoint that names it.
+    pub fn trim(&self) -> Result<(), Halt> {
+        lock(&self.file).set_len(self.len()).map_err(|error| trouble(&self.path, &error))
+    }
+
     pub fn sync(&self) -> Result<(), Halt> {
         if self.synced_len.load(Relaxed) < self.len() {
             lock(&self.file).sync_all().map_err(|error| trouble(&self.path, &error))?;
@@ -214,7 +219,7 @@ impl Files {
         })
     }
 
-    /// Opens a file that a manifest names, and cuts off what was added since.
+    /// Opens a file that a manifest names, and leaves it unchanged.
     pub fn reopen(&self, folder: &Path, number: u32, kind: Kind, len: u64) -> Result<Arc<Segment>, Halt> {
         let path = folder.join(name(number));
         let failed = |error: io::Error| match error.kind() {
@@ -228,7 +233,6 @@ impl Files {
         if head_of(&file).map_err(failed)? != MAGIC {
             return Err(corrupt(&path, "it does not begin as a file of states does"));
         }
-        file.set_len(len).map_err(failed)?;
         let segment = self.segment(number, kind, file, path);
         segment.is_named.store(true, Relaxed);
         segment.len.store(len, Relaxed);

@@ -9,15 +9,18 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use xxhash_rust::xxh3::xxh3_128;
+
 use super::files::{Files, Segment, trouble};
 use super::identity::Identity;
 use super::lock::Lock;
 use super::manifest::Manifest;
 use super::position::Position;
 use super::rules::Rules;
+use super::shares::{Checkpoint, Share, Stamp};
 use super::store::Store;
-use super::team::{Team, guarded};
-use crate::engine::{Error, Halt, Reason};
+use super::team::Team;
+use crate::engine::{Context, Error, Halt, Reason};
 use crate::machine::storage::unless_unsupported;
 
 const MANIFEST: &str = "puzzle-search.manifest";
@@ -31,122 +34,138 @@ pub(super) fn folder_of(work_dir: &Path, rank: usize) -> PathBuf {
     if rank == 0 { work_dir.to_owned() } else { work_dir.join(format!("rank-{rank}")) }
 }
 
+/// The ranks above the first that have a folder there.
+pub(super) fn ranks_in(work_dir: &Path) -> impl Iterator<Item = usize> {
+    let entries = work_dir.read_dir().into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix("rank-")?.parse().ok())
+}
+
 /// Whether some search has begun there.
 pub(crate) fn has_checkpoint(work_dir: &Path) -> bool {
     [MANIFEST, NEXT].iter().any(|name| work_dir.join(name).exists())
 }
 
+/// A manifest that was found.
+pub(super) struct Found {
+    pub share: Share,
+    path: PathBuf,
+    len: u64,
+    manifest: Manifest,
+}
+
+/// A share whose files are open, and have proved sound.
+pub(super) struct Loaded {
+    pub position: Position,
+    named: Vec<Arc<Segment>>,
+    manifest_len: u64,
+    is_committed: bool,
+}
+
+impl Found {
+    /// The manifests in the folder of this `rank`, which must be of the same search.
+    pub fn all_in(
+        work_dir: &Path,
+        rank: usize,
+        (identity, rules): (&Identity, &dyn Rules),
+        context: &Context,
+    ) -> Result<Vec<Self>, Halt> {
+        let (folder, mut found) = (folder_of(work_dir, rank), Vec::new());
+        for name in [MANIFEST, NEXT] {
+            let path = folder.join(name);
+            let bytes = match fs::read(&path) {
+                Err(error) if error.kind() == ErrorKind::NotFound => continue,
+                read => read.map_err(|error| trouble(&path, &error))?,
+            };
+            let (owner, manifest, stamp) = Manifest::from_bytes(&bytes, &path)?;
+            let other_rank =
+                (manifest.rank != rank).then(|| format!("by process {}, and this is {rank}", manifest.rank));
+            if let Some(difference) = identity.difference_from(&owner, rules, context)?.or(other_rank) {
+                let folder = folder.display();
+                return Err(Error::Storage(format!("{folder} holds a search {difference}; name another folder")).into());
+            }
+            let checkpoint = Checkpoint { generation: manifest.generation, processes: owner.processes(), stamp };
+            let share = Share { rank, checkpoint, is_committed: name == MANIFEST };
+            found.push(Self { share, path, len: bytes.len() as u64, manifest });
+        }
+        Ok(found)
+    }
+
+    /// It changes no file.
+    pub fn load(self, store: &Store, context: &Context) -> Result<Loaded, Halt> {
+        let (position, named) = self.manifest.restore(&self.path, store, context)?;
+        Ok(Loaded { position, named, manifest_len: self.len, is_committed: self.share.is_committed })
+    }
+}
+
+pub(super) fn lock_folder(path: &Path) -> Result<Lock, Halt> {
+    if path.is_file() {
+        return Err(Error::Storage(format!("{} is a file, and not a folder", path.display())).into());
+    }
+    Ok(fs::create_dir_all(path).and_then(|()| Lock::take(path)).map_err(|error| trouble(path, &error))??)
+}
+
+/// Fails if the folder has states that no manifest accounts for. It is for a folder that has none.
+pub(super) fn must_have_no_states(path: &Path, files: &Files) -> Result<(), Halt> {
+    if path.join(BEGUN).exists() || files.strays(path, &[])?.is_empty() {
+        return Ok(());
+    }
+    let (folder, fix) = (path.display(), "restore that from a copy, or name another folder");
+    Err(Error::Storage(format!("{folder} holds a search's states, but its {MANIFEST} is missing; {fix}")).into())
+}
+
+/// Deletes the search's files from the folder of a rank that is no more, and then the folder if it is empty. The manifests go
+/// last, so that what a kill leaves is still known to be spent.
+pub(super) fn retire(path: &Path, files: &Files) {
+    let Ok(Ok(lock)) = Lock::take(path) else { return };
+    let others = [PARTIAL, BEGUN, NEXT, MANIFEST].map(|name| path.join(name));
+    if files.strays(path, &[]).and_then(|states| states.into_iter().chain(others).try_for_each(remove)).is_ok() {
+        lock.delete(path);
+        let _ = fs::remove_dir(path);
+    }
+}
+
+fn remove(path: PathBuf) -> Result<(), Halt> {
+    match fs::remove_file(&path) {
+        Err(error) if error.kind() != ErrorKind::NotFound => Err(trouble(&path, &error)),
+        _ => Ok(()),
+    }
+}
+
 pub(super) struct Folder {
     path: PathBuf,
     identity: Identity,
+    run: u128,
     generation: u64,
     /// The files that the manifest names, and its own length.
     named: Vec<Arc<Segment>>,
     manifest_len: u64,
 }
 
-/// A manifest that was found.
-struct Found {
-    name: &'static str,
-    len: u64,
-    manifest: Manifest,
-}
-
 impl Folder {
-    /// Takes the folder, and gives the last position that every process has saved.
-    pub fn open(
-        path: &Path,
-        (identity, rules): (Identity, &dyn Rules),
-        store: &Store,
-        team: Team<'_>,
-    ) -> Result<(Self, Option<Position>), Halt> {
-        let opened = guarded(|| {
-            let folder = Self::lock(path, identity, &store.files)?;
-            Ok((folder.manifests(rules, &store.files, team)?, folder))
-        });
-        let generations = |found: &[Found]| found.iter().map(|found| found.manifest.generation).collect::<Vec<_>>();
-        let held = team.agree(opened.as_ref().map(|(found, _)| generations(found)).map_err(Halt::clone))?;
-        let (found, mut folder) = opened?;
-
-        // A process with no manifest but the first `next` can begin again.
-        let has = |held: &[u64], generation| {
-            held.contains(&generation) || generation == 0 && held.iter().all(|&own| own <= 1)
-        };
-        let latest = |held: &Vec<u64>| held.iter().copied().max().unwrap_or(0);
-        folder.generation = held.iter().map(latest).min().unwrap_or(0);
-        if !held.iter().all(|held| has(held, folder.generation)) {
-            let behind = held.iter().position(|held| latest(held) == folder.generation).unwrap_or(0);
-            return Err(Error::Storage(format!(
-                "the folder of process {behind} lacks the checkpoint that the others have; give each process the folder \
-                 that it had, or begin again in empty ones"
-            ))
-            .into());
+    /// Takes over a locked folder, for the checkpoints of a `run` that follow this `generation`. It deletes all of the search's
+    /// that is there, except the share that is `kept`.
+    pub fn take_over(
+        path: PathBuf,
+        identity: Identity,
+        (run, generation): (u128, u64),
+        kept: Option<&Loaded>,
+        files: &Files,
+    ) -> Result<Self, Halt> {
+        let (named, manifest_len) = kept.map(|kept| (kept.named.clone(), kept.manifest_len)).unwrap_or_default();
+        let folder = Self { path, identity, run, generation, named, manifest_len };
+        let failed = |error: io::Error| trouble(&folder.path, &error);
+        files.adopt(manifest_len);
+        match kept {
+            Some(Loaded { is_committed: true, .. }) => {}
+            Some(_) => folder.commit()?,
+            None => File::create(folder.path.join(BEGUN)).and_then(|_| folder.sync()).map_err(failed)?,
         }
-        let chosen = found.into_iter().find(|found| found.manifest.generation == folder.generation);
-        let restored = folder.restore(chosen, store, team);
-        team.agree(restored.as_ref().map(drop).map_err(Halt::clone))?;
-        Ok((folder, restored?))
-    }
-
-    fn lock(path: &Path, identity: Identity, files: &Files) -> Result<Self, Halt> {
-        if path.is_file() {
-            return Err(Error::Storage(format!("{} is a file, and not a folder", path.display())).into());
-        }
-        let lock =
-            fs::create_dir_all(path).and_then(|()| Lock::take(path)).map_err(|error| trouble(path, &error))??;
-        files.lock.get_or_init(|| lock);
-        Ok(Self { path: path.to_owned(), identity, generation: 0, named: Vec::new(), manifest_len: 0 })
-    }
-
-    fn manifests(&self, rules: &dyn Rules, files: &Files, team: Team<'_>) -> Result<Vec<Found>, Halt> {
-        let (rank, folder) = (team.rank, self.path.display());
-        let mut found = Vec::new();
-        for name in [MANIFEST, NEXT] {
-            let path = self.path.join(name);
-            let bytes = match fs::read(&path) {
-                Err(error) if error.kind() == ErrorKind::NotFound => continue,
-                read => read.map_err(|error| trouble(&path, &error))?,
-            };
-            let (owner, manifest) = Manifest::from_bytes(&bytes, &path)?;
-            let other_rank =
-                (manifest.rank != rank).then(|| format!("by process {}, and this is {rank}", manifest.rank));
-            if let Some(difference) = self.identity.difference_from(&owner, rules, team.context)?.or(other_rank) {
-                return Err(Error::Storage(format!("{folder} holds a search {difference}; name another folder")).into());
-            }
-            found.push(Found { name, len: bytes.len() as u64, manifest });
-        }
-        if found.is_empty() && !self.path.join(BEGUN).exists() && !files.strays(&self.path, &[])?.is_empty() {
-            let fix = "restore that from a copy, or name another folder";
-            return Err(Error::Storage(format!(
-                "{folder} holds a search's states, but its {MANIFEST} is missing; {fix}"
-            ))
-            .into());
-        }
-        Ok(found)
-    }
-
-    /// Nothing is deleted until the checkpoint has proved sound.
-    fn restore(&mut self, chosen: Option<Found>, store: &Store, team: Team<'_>) -> Result<Option<Position>, Halt> {
-        let mut position = None;
-        if let Some(Found { name, len, manifest }) = chosen {
-            let (restored, named) = manifest.restore(&self.path.join(name), store, team.context)?;
-            (position, self.named, self.manifest_len) = (Some(restored), named, len);
-            store.files.adopt(len);
-            if name == NEXT {
-                self.promote()?;
-            }
-        }
-        if position.is_none() {
-            File::create(self.path.join(BEGUN))
-                .and_then(|_| self.sync())
-                .map_err(|error| trouble(&self.path, &error))?;
-        }
-        let remove = |path: PathBuf| fs::remove_file(&path).map_err(|error| trouble(&path, &error));
-        let unfinished = [NEXT, PARTIAL, if position.is_some() { BEGUN } else { MANIFEST }];
-        unfinished.iter().map(|name| self.path.join(name)).filter(|path| path.exists()).try_for_each(remove)?;
-        self.sync().map_err(|error| trouble(&self.path, &error))?;
-        store.files.strays(&self.path, &self.named)?.into_iter().try_for_each(remove)?;
-        Ok(position)
+        let unfinished = [NEXT, PARTIAL, if kept.is_some() { BEGUN } else { MANIFEST }];
+        unfinished.iter().map(|name| folder.path.join(name)).try_for_each(remove)?;
+        folder.sync().map_err(failed)?;
+        folder.named.iter().try_for_each(|segment| segment.trim())?;
+        files.strays(&folder.path, &folder.named)?.into_iter().try_for_each(remove)?;
+        Ok(folder)
     }
 
     /// About the bytes that each checkpoint must write again.
@@ -155,25 +174,28 @@ impl Folder {
     }
 
     /// If it fails, the last checkpoint stands, and the search must end.
-    pub fn save(&mut self, position: &Position, files: &Files, team: Team<'_>) -> Result<(), Halt> {
-        let written = self.write_next(position, files, team.rank);
-        team.agree(written.as_ref().map(drop).map_err(Halt::clone))?;
-        let (named, len) = written?;
-        self.promote()?;
-        if self.generation == 0 {
+    pub fn save(&mut self, position: &Position, files: &Files, team: Team<'_>) -> Result<Checkpoint, Halt> {
+        let generation = self.generation + 1;
+        let own = Manifest::of(position, (team.rank, generation), files);
+        let own = own.map(|(manifest, named)| (manifest.fields(&self.identity), named));
+        let hashes =
+            team.all_gather(own.as_ref().map(|(fields, _)| xxh3_128(fields).to_le_bytes()).map_err(Halt::clone))?;
+        let (stamp, (fields, named)) = (Stamp { run: self.run, digest: xxh3_128(hashes.as_flattened()) }, own?);
+        let bytes = Manifest::seal(fields, stamp);
+        team.barrier(self.write_next(&bytes, &named, files))?;
+
+        self.commit()?;
+        if self.manifest_len == 0 {
             let _ = fs::remove_file(self.path.join(BEGUN));
         }
         self.named.iter().for_each(|segment| segment.is_named.store(false, Relaxed));
         named.iter().for_each(|segment| segment.is_named.store(true, Relaxed));
         files.release(self.manifest_len);
-        (self.named, self.manifest_len, self.generation) = (named, len, self.generation + 1);
-        Ok(())
+        (self.named, self.manifest_len, self.generation) = (named, bytes.len() as u64, generation);
+        Ok(Checkpoint { generation, processes: team.size, stamp })
     }
 
-    fn write_next(&self, position: &Position, files: &Files, rank: usize) -> Result<(Vec<Arc<Segment>>, u64), Halt> {
-        let (manifest, named) = Manifest::of(position, (rank, self.generation + 1), files)?;
-        let bytes = manifest.to_bytes(&self.identity);
-        drop(manifest);
+    fn write_next(&self, bytes: &[u8], named: &[Arc<Segment>], files: &Files) -> Result<(), Halt> {
         named.iter().try_for_each(|segment| segment.sync())?;
         if bytes.len() as u64 > files.most_each {
             return Err(Reason::Disk.into());
@@ -182,21 +204,20 @@ impl Folder {
         let partial = self.path.join(PARTIAL);
         let write = || {
             let mut file = File::create(&partial)?;
-            file.write_all(&bytes)?;
+            file.write_all(bytes)?;
             file.sync_all()?;
             self.sync()?;
             fs::rename(&partial, self.path.join(NEXT))?;
             named.iter().for_each(|segment| segment.is_named.store(true, Relaxed));
             self.sync()
         };
-        if let Err(error) = write() {
+        write().map_err(|error| {
             let _ = fs::remove_file(&partial);
-            return Err(trouble(&partial, &error));
-        }
-        Ok((named, bytes.len() as u64))
+            trouble(&partial, &error)
+        })
     }
 
-    fn promote(&self) -> Result<(), Error> {
+    fn commit(&self) -> Result<(), Error> {
         let manifest = self.path.join(MANIFEST);
         fs::rename(self.path.join(NEXT), &manifest)
             .map_err(|error| Error::Storage(format!("{}: {error}", manifest.display())))

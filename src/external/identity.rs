@@ -8,9 +8,9 @@ use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::alarm::guarded;
 use super::packed::Packed;
 use super::rules::{Children, Method, Rules};
-use super::team::guarded;
 use crate::engine::{Context, Error, Halt};
 use crate::puzzle::Fingerprint;
 
@@ -53,6 +53,15 @@ pub(super) struct FirstIdentity {
 pub(super) enum Owner {
     First(FirstIdentity),
     Current(Identity),
+}
+
+impl Owner {
+    /// How many processes shared the checkpoint.
+    pub fn processes(&self) -> usize {
+        match self {
+            Self::First(FirstIdentity { outline, .. }) | Self::Current(Identity { outline, .. }) => outline.processes,
+        }
+    }
 }
 
 /// Fails if there is nothing by which a work folder could know the puzzle.
@@ -202,9 +211,6 @@ impl Identity {
             () if differs.starts => "from another start, or of another puzzle".to_owned(),
             () if differs.sample => "of another puzzle, whose moves, goal or heuristic differ".to_owned(),
             () if differs.source => "of another puzzle, whose input or options differ".to_owned(),
-            () if own.processes != other.processes => {
-                format!("by another number of processes ({}, and this has {})", other.processes, own.processes)
-            }
             () => return None,
         })
     }

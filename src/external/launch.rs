@@ -4,16 +4,19 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
+use super::alarm::{Alarm, guarded};
 use super::budget::Budget;
+use super::expansion::Expansion;
 use super::files::Files;
-use super::folder::{Folder, folder_of};
+use super::folder::folder_of;
 use super::identity::Identity;
 use super::position::Tally;
+use super::resume::resume;
 use super::rules::Rules;
 use super::search::{Prove, Search};
 use super::store::Store;
-use super::team::{Team, guarded};
-use crate::engine::{Context, Effort, Error, Halt};
+use super::team::{Dataflow, Team};
+use crate::engine::{Cluster, Context, Effort, Error, Halt};
 
 /// Runs a search. `tally` gets what it had found, however it ends.
 pub(super) fn launch(
@@ -24,20 +27,24 @@ pub(super) fn launch(
 ) -> Result<(), Halt> {
     let work_dir = context.take_work_dir();
     let work_dir = work_dir.as_deref();
-    let new_store = |rank: usize, peers: usize, neighbours: usize| {
-        let folder = work_dir.map(|work_dir| folder_of(work_dir, rank));
-        let files = Files::new(folder, context.limits().disk, Arc::clone(context.gauge()));
-        Store::new(Budget::new(context, threads, peers, neighbours), files, rules.traits().width, context.memory())
+    let cluster = context.site().and_then(|site| site.cluster.as_deref());
+    let (rank, size, neighbours) = cluster.map_or((0, 1, 1), Cluster::place);
+    let files =
+        Files::new(work_dir.map(|dir| folder_of(dir, rank)), context.limits().disk, Arc::clone(context.gauge()));
+    let budget = Budget::new(context, threads, size - 1, neighbours);
+    let (store, alarm) = (Store::new(budget, files, rules.traits().width, context.memory()), Arc::<Alarm>::default());
+    let expansion = Expansion::new(rules, &store, (context, &alarm), (rank, size));
+    let mut run_in = |dataflow: Option<&dyn Dataflow>| {
+        let team = Team { rank, size, dataflow, context, alarm: &alarm };
+        run((rules, &expansion), (&store, work_dir), team, prove, tally)
     };
-    let as_member = &mut |store: &Store, team: Team<'_>| run(rules, (store, work_dir), team, prove, tally);
-    if let Some(ended) = super::cluster::join(context, &new_store, as_member) {
-        return ended;
-    }
-    run(rules, (&new_store(0, 0, 1), work_dir), Team { rank: 0, size: 1, peers: None, context }, prove, tally)
+    let Some(cluster) = cluster.filter(|_| size > 1) else { return run_in(None) };
+    context.share_nodes(size as u64);
+    super::cluster::join(cluster, &expansion, (context, &alarm), &mut |dataflow| run_in(Some(dataflow)))
 }
 
 fn run(
-    rules: &dyn Rules,
+    (rules, expansion): (&dyn Rules, &Expansion<'_>),
     (store, work_dir): (&Store, Option<&Path>),
     team: Team<'_>,
     prove: Prove<'_>,
@@ -47,7 +54,7 @@ fn run(
     if work_dir.is_some() || team.size > 1 {
         let identity = agree_on_search(rules, team, work_dir.is_some())?;
         if let Some(work_dir) = work_dir {
-            let (opened, position) = Folder::open(&folder_of(work_dir, team.rank), (identity, rules), store, team)?;
+            let (opened, position) = resume(work_dir, (identity, rules), store, team)?;
             (folder, saved) = (Some(opened), position);
         }
     }
@@ -57,7 +64,7 @@ fn run(
         None => search.begin()?,
     }
     let before = team.context.effort();
-    let ended = search.run(prove);
+    let ended = search.run(expansion, prove);
     *tally = std::mem::take(&mut search.position.tally);
     if team.size > 1 && !matches!(ended, Err(Halt::Fault(_))) {
         add_up_effort(team, before)?;
@@ -69,7 +76,8 @@ fn run(
 fn agree_on_search(rules: &dyn Rules, team: Team<'_>, has_folder: bool) -> Result<Identity, Halt> {
     let limits = team.context.limits();
     let options = (limits.depth, limits.cost, has_folder);
-    let mut all = team.agree(guarded(|| Ok((Identity::of(rules, team.size, has_folder, team.context)?, options))))?;
+    let mut all =
+        team.all_gather(guarded(|| Ok((Identity::of(rules, team.size, has_folder, team.context)?, options))))?;
     for (rank, (identity, options)) in all.iter().enumerate() {
         let other_options = || "with another limit on depth or cost, or only one of them has a work folder".to_owned();
         if let Some(difference) = all[0].0.difference(identity).or_else(|| (*options != all[0].1).then(other_options)) {
@@ -84,7 +92,8 @@ fn agree_on_search(rules: &dyn Rules, team: Team<'_>, has_folder: bool) -> Resul
 
 fn add_up_effort(team: Team<'_>, before: Effort) -> Result<(), Halt> {
     let own = team.context.effort();
-    let all = team.agree(Ok((own.expanded - before.expanded, own.generated - before.generated, own.disk_bytes)))?;
+    let all =
+        team.all_gather(Ok((own.expanded - before.expanded, own.generated - before.generated, own.disk_bytes)))?;
     for (_, (expanded, generated, disk_bytes)) in all.into_iter().enumerate().filter(|&(rank, _)| rank != team.rank) {
         team.context.book(expanded, generated, 0);
         team.context.gauge().peak_bytes.fetch_max(disk_bytes, Relaxed);

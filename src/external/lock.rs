@@ -25,6 +25,12 @@ impl Lock {
         Self::take_by(folder, File::try_lock)
     }
 
+    /// Lets go of a folder that is about to be deleted.
+    pub fn delete(self, folder: &Path) {
+        drop(self);
+        let _ = fs::remove_file(folder.join(LOCK));
+    }
+
     fn take_by(folder: &Path, try_lock: fn(&File) -> Result<(), TryLockError>) -> io::Result<Result<Self, Error>> {
         let file = File::options().create(true).truncate(false).write(true).open(folder.join(LOCK))?;
         let (began, mut taken) = (Instant::now(), try_lock(&file));

@@ -5,17 +5,19 @@ use std::path::Path;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::files::{Extent, Files, Kind, Segment, corrupt};
 use super::identity::{Identity, Owner};
 use super::position::{Position, Tally, Waiting};
 use super::rules::Bucket;
 use super::seen::Closed;
+use super::shares::Stamp;
 use super::store::{Block, Run, Store};
 use crate::engine::{Context, Error, Halt};
 use crate::envelope::{Format, Refusal};
 
-const FORMAT: Format = Format { magic: b"PSLAYER", latest_version: 2 };
+const FORMAT: Format = Format { magic: b"PSLAYER", latest_version: 3 };
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Manifest {
@@ -173,11 +175,16 @@ impl Manifest {
         Ok((position, segments))
     }
 
-    pub fn to_bytes(&self, identity: &Identity) -> Vec<u8> {
-        FORMAT.seal(FORMAT.latest_version, &postcard::to_allocvec(&(identity, self)).expect("plain data"))
+    /// The fields of its file, up to the stamp.
+    pub fn fields(&self, identity: &Identity) -> Vec<u8> {
+        postcard::to_allocvec(&(identity, self)).expect("plain data")
     }
 
-    pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<(Owner, Self), Halt> {
+    pub fn seal(fields: Vec<u8>, stamp: Stamp) -> Vec<u8> {
+        FORMAT.seal(FORMAT.latest_version, &postcard::to_extend(&stamp, fields).expect("plain data"))
+    }
+
+    pub fn from_bytes(bytes: &[u8], path: &Path) -> Result<(Owner, Self, Stamp), Halt> {
         let (version, fields) = FORMAT.open(bytes).map_err(|refusal| match refusal {
             Refusal::OtherKind => corrupt(path, "it does not begin as a manifest does"),
             Refusal::Corrupt => corrupt(path, "it fails its checksum"),
@@ -186,9 +193,20 @@ impl Manifest {
             }
         })?;
         let read = match version {
-            1 => postcard::from_bytes(fields).map(|(owner, own)| (Owner::First(owner), own)),
-            _ => postcard::from_bytes(fields).map(|(owner, own)| (Owner::Current(owner), own)),
+            1 => postcard::take_from_bytes(fields).map(|(owner, rest)| (Owner::First(owner), rest)),
+            _ => postcard::take_from_bytes(fields).map(|(owner, rest)| (Owner::Current(owner), rest)),
         };
+        let read = read.and_then(|(owner, rest)| {
+            let (own, rest) = postcard::take_from_bytes::<Self>(rest)?;
+            let stamp = if version < 3 { own.stamp_by_tally() } else { postcard::from_bytes(rest)? };
+            Ok((owner, own, stamp))
+        });
         read.map_err(|_| corrupt(path, "its fields cannot be read"))
+    }
+
+    /// Stands in for a stamp in the formats that have none. Shares of one search with the same tally hold the same layers.
+    fn stamp_by_tally(&self) -> Stamp {
+        let digest = xxh3_128(&postcard::to_allocvec(&self.tally).expect("plain data"));
+        Stamp { run: digest, digest }
     }
 }

@@ -13,18 +13,25 @@ mod scratch;
 mod store;
 
 // One step.
+mod alarm;
 mod batches;
+mod expansion;
 mod merge;
+mod mergers;
+mod parcel;
 mod rules;
+mod tasks;
 mod team;
-mod workers;
 
 // What a search knows, and its checkpoints.
 mod folder;
 mod identity;
 mod manifest;
 mod position;
+mod reshard;
+mod resume;
 mod seen;
+mod shares;
 mod trail;
 
 // A whole search.

@@ -1,13 +1,17 @@
 //! Stands in for `cluster` without that feature.
 
-use super::store::Store;
-use super::team::Team;
-use crate::engine::{Context, Halt};
+use std::sync::Arc;
+
+use super::alarm::Alarm;
+use super::expansion::Expansion;
+use super::team::Dataflow;
+use crate::engine::{Cluster, Context, Halt};
 
 pub(super) fn join(
-    _: &Context,
-    _: &dyn Fn(usize, usize, usize) -> Store,
-    _: &mut dyn FnMut(&Store, Team<'_>) -> Result<(), Halt>,
-) -> Option<Result<(), Halt>> {
-    None
+    cluster: &Cluster,
+    _: &Expansion<'_>,
+    _: (&Context, &Arc<Alarm>),
+    _: &mut dyn FnMut(&dyn Dataflow) -> Result<(), Halt>,
+) -> Result<(), Halt> {
+    match *cluster {}
 }

@@ -6,11 +6,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::packed::Packed;
-use super::rules::Bucket;
+use super::rules::{Bucket, Reached};
 use super::seen::Seen;
 use super::store::{Run, Store};
 use super::trail::Trail;
-use super::workers::Reached;
 
 /// What every process knows alike.
 #[derive(Clone, Default, Serialize, Deserialize)]

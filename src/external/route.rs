@@ -2,14 +2,16 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
+use super::alarm::{Alarm, guarded};
 use super::files::Kind;
 use super::keys::{Keys, Spare};
+use super::merge::Merger;
 use super::packed::Packed;
-use super::rules::{Children, Method, Rules};
-use super::store::Store;
-use super::team::{Team, guarded};
+use super::rules::{Children, Expand, Method, Reached, Rules};
+use super::store::{Run, Store};
+use super::tasks::{Tasks, in_parallel, threads_for};
+use super::team::Team;
 use super::trail::{Layer, Trail};
-use super::workers::{Reached, Workers};
 use crate::engine::{Error, Halt};
 
 /// Expanding this many states is as quick as listing predecessors.
@@ -22,7 +24,15 @@ pub(super) fn recover(
     (rules, store, team): (&dyn Rules, &Store, Team<'_>),
 ) -> Result<Packed, Halt> {
     let context = team.context.without_limit_on_nodes();
-    let (mut workers, mut expander) = (Workers::new(rules, store, team, &context), rules.expander(&context));
+    let (mut merger, mut expander) = (Merger::new(store), rules.expander(&context));
+    let mut finders: Vec<_> = (0..store.budget.threads).map(|_| Finder::new(rules.expander(&context), store)).collect();
+    let mut find_parent = |layer: &Run, cost, child: &Reached| {
+        let finders = &mut finders[..threads_for(layer.len, store, &context)];
+        let tasks = Tasks::blocks_of(layer, finders.len());
+        in_parallel(finders, |finder| team.alarm.watch(|| finder.search((layer, cost), &tasks, child, team.alarm)))?;
+        let first = finders.iter_mut().filter_map(|finder| finder.found.take()).min();
+        Ok(first.map(|(_, state)| Reached { cost, state }))
+    };
     let (starts, traits) = (rules.starts()?.states, rules.traits());
     let is_start = |reached: &Reached| reached.cost == 0 && starts.iter().any(|start| start == reached.state);
 
@@ -60,15 +70,15 @@ pub(super) fn recover(
             }
             let mut narrow = store.run();
             match (layer, &suspects) {
-                (Layer::Wide(run), None) => return workers.find_parent(run, cost, &child),
-                (Layer::Wide(run), Some(suspects)) => keys = workers.found_in(run, suspects)?,
+                (Layer::Wide(run), None) => return find_parent(run, cost, &child),
+                (Layer::Wide(run), Some(suspects)) => keys = merger.found_in(run, suspects)?,
                 (Layer::Narrow(_), Some(suspects)) => keys = keys.among(suspects),
                 (Layer::Narrow(_), None) => {}
             }
             store.extend(&mut narrow, &keys, (Kind::Open, store.block_size()), &mut bytes)?;
-            workers.find_parent(&narrow, cost, &child)
+            find_parent(&narrow, cost, &child)
         };
-        if let Some(parent) = team.agree(guarded(find))?.into_iter().flatten().next() {
+        if let Some(parent) = team.all_gather(guarded(find))?.into_iter().flatten().next() {
             route.push(&parent.state);
             (child, suspects) = (parent, None);
         }
@@ -80,4 +90,48 @@ pub(super) fn recover(
     let why =
         "a state's parent is not found again, so the moves, the predecessors or the packing are wrong; run `check`";
     Err(Error::BadPuzzle(why.to_owned()).into())
+}
+
+/// One thread's search of a layer for a parent.
+struct Finder<'a> {
+    expander: Box<dyn Expand + 'a>,
+    parents: Keys,
+    packed: Packed,
+    bytes: Vec<u8>,
+    children: Children,
+    /// The parent, and the block that it is in.
+    found: Option<(usize, Vec<u8>)>,
+}
+
+impl<'a> Finder<'a> {
+    fn new(expander: Box<dyn Expand + 'a>, store: &Store) -> Self {
+        let (packed, bytes, children) = Default::default();
+        Self { expander, parents: store.keys(), packed, bytes, children, found: None }
+    }
+
+    /// Looks in a layer of this `cost` for the first state that has a move to `child` at the child's cost.
+    fn search(
+        &mut self,
+        (layer, cost): (&Run, u64),
+        tasks: &Tasks,
+        child: &Reached,
+        alarm: &Alarm,
+    ) -> Result<(), Halt> {
+        let Self { expander, parents, packed, bytes, children, found } = self;
+        for block in std::iter::from_fn(|| tasks.take()).flatten() {
+            alarm.check()?;
+            parents.decode(layer.blocks[block].read(bytes)?);
+            let parents = parents.packed(packed);
+            for at in 0..parents.len() {
+                expander.expand(parents, (at, at + 1), cost, children)?;
+                let is_child = |(place, state)| state == child.state && children.cost(place, cost) == child.cost;
+                if children.states.iter().enumerate().any(is_child) {
+                    *found = Some((block, parents.get(at).to_vec()));
+                    tasks.end();
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
 }

@@ -37,6 +37,13 @@ impl Bucket {
     }
 }
 
+/// A state and what it costs to reach.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Reached {
+    pub cost: u64,
+    pub state: Vec<u8>,
+}
+
 #[derive(Default)]
 pub(super) struct Children {
     pub states: Packed,

@@ -1,20 +1,22 @@
 //! The one loop of a count, of breadth-first search and of A*: expand the frontier, then merge the best bucket into the next.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
+use super::alarm::guarded;
+use super::expansion::{Expanded, Expansion, Layer};
 use super::files::Kind;
 use super::folder::Folder;
 use super::keys::Spare;
 use super::merge::Job;
+use super::mergers::Mergers;
 use super::position::{Phase, Position, Tally};
 use super::route::recover;
-use super::rules::{Bucket, Method, Rules, Traits};
+use super::rules::{Bucket, Method, Reached, Rules, Traits};
+use super::seen::Seen;
 use super::store::{Run, Store};
-use super::team::{Team, guarded};
-use super::workers::{Expanded, Reached, Workers};
+use super::team::{Merged, Team};
 use crate::engine::{Effort, Halt, Reason};
 
 /// A checkpoint is due after this many states, beside one for each byte of the manifest, or after this long.
@@ -27,22 +29,6 @@ const WIDE_LAYER: u64 = 1 << 16;
 
 /// Hears the frontier's total and the cheapest move, and fails if they rule out a route within the limit on cost.
 pub(crate) type Prove<'a> = &'a dyn Fn(u64, Option<u64>) -> Result<(), Reason>;
-
-/// What a process tells the others when it has expanded its share of the frontier.
-#[derive(Serialize, Deserialize)]
-struct AfterExpanding {
-    /// The best bucket that it knows of, and that bucket's depth.
-    best: Option<(Bucket, u64)>,
-    goal: Option<Reached>,
-    cheapest_move: Option<u64>,
-}
-
-/// And when it has merged its share of the next.
-#[derive(Serialize, Deserialize)]
-struct AfterMerging {
-    states: u64,
-    wants_checkpoint: bool,
-}
 
 pub(super) struct Search<'a> {
     rules: &'a dyn Rules,
@@ -81,9 +67,9 @@ impl<'a> Search<'a> {
     /// Opens the starts that this process owns, and claims the folder.
     pub fn begin(&mut self) -> Result<(), Halt> {
         let (store, team) = (self.store, self.team);
-        team.agree(guarded(|| {
+        team.barrier(guarded(|| {
             let starts = self.rules.starts()?;
-            let mut buckets = std::collections::BTreeMap::new();
+            let mut buckets = BTreeMap::new();
             let mut all = store.keys();
             all.read(&starts.states, 0..starts.states.len());
             for place in (0..all.len()).filter(|&place| all.get(place).owner(team.size) == team.rank) {
@@ -103,8 +89,10 @@ impl<'a> Search<'a> {
     }
 
     /// Goes on to the end or to a halt. Unless that is a fault, it then saves the last finished layer, if there is room.
-    pub fn run(&mut self, prove: Prove<'_>) -> Result<(), Halt> {
-        let ended = self.search(prove).and_then(|()| self.finish());
+    pub fn run(&mut self, expansion: &Expansion<'_>, prove: Prove<'_>) -> Result<(), Halt> {
+        let searched = self.search(expansion, prove);
+        expansion.end();
+        let ended = searched.and_then(|()| self.finish());
         self.store.files.roll_all();
         if !matches!(ended, Err(Halt::Fault(_)))
             && let Err(fault @ Halt::Fault(_)) = self.checkpoint()
@@ -114,8 +102,9 @@ impl<'a> Search<'a> {
         ended
     }
 
-    fn search(&mut self, prove: Prove<'_>) -> Result<(), Halt> {
-        let mut workers = Workers::new(self.rules, self.store, self.team, self.team.context);
+    fn search(&mut self, expansion: &Expansion<'_>, prove: Prove<'_>) -> Result<(), Halt> {
+        let make_room = || expansion.free_batches();
+        let mut mergers = Mergers::new(self.store, (self.team.context, self.team.alarm), &make_room);
         while self.position.tally.phase == Phase::Searching {
             let Tally { states, depth, bound, cheapest_move, .. } = self.position.tally;
             let is_deep_enough = states > 0 && self.team.context.limits().depth.is_some_and(|limit| depth >= limit);
@@ -127,7 +116,7 @@ impl<'a> Search<'a> {
             if is_deep_enough {
                 return Err(Reason::Depth.into());
             }
-            if self.step(&mut workers)? {
+            if self.step(expansion, &mut mergers)? {
                 self.checkpoint()?;
             }
         }
@@ -148,49 +137,49 @@ impl<'a> Search<'a> {
     }
 
     /// Makes the next frontier, and says whether a checkpoint is due. If it fails, the position means what it did before.
-    fn step(&mut self, workers: &mut Workers<'_>) -> Result<bool, Halt> {
-        let Tally { bucket, depth, bound, states, .. } = self.position.tally;
+    fn step(&mut self, expansion: &Expansion<'_>, mergers: &mut Mergers<'_>) -> Result<bool, Halt> {
+        let Tally { bucket: Bucket { cost, .. }, depth, bound, states, .. } = self.position.tally;
+        let team = self.team;
         let enough = if self.traits.method == Method::AStar { bound } else { depth + 1 };
-        let (team, mut runs) = (self.team, Vec::new());
-        let ballots = team.agree(guarded(|| {
-            self.tidy(workers)?;
-            self.show();
-            let Expanded { runs: made, least, goal, cheapest_move } =
-                workers.expand(&self.position.frontier, bucket.cost, enough)?;
-            runs = made;
-            let waiting = self.position.open.first_key_value().map(|(&bucket, waiting)| (bucket, waiting.depth));
-            let best = least.map(|least| (least, depth + 1)).into_iter().chain(waiting).min();
-            Ok(AfterExpanding { best, goal, cheapest_move })
-        }))?;
-        let best = ballots.iter().filter_map(|ballot| ballot.best).min();
-        let tally = &mut self.position.tally;
-        let cheapest_move = ballots.iter().filter_map(|ballot| ballot.cheapest_move).chain(tally.cheapest_move).min();
-        let goals = tally.goal.clone().into_iter().chain(ballots.into_iter().filter_map(|ballot| ballot.goal));
-        let goal = goals.min_by_key(|goal| goal.cost);
+        // A halt here ends the expansion at once, and so reaches the other processes.
+        let _ = team.alarm.watch(|| self.tidy(mergers));
+        self.show();
+        let waiting = self.position.open.first_key_value().map(|(&bucket, waiting)| (bucket, waiting.depth));
+        let workers = expansion.begin(Layer { run: Arc::clone(&self.position.frontier), cost, depth, enough }, waiting);
 
-        let is_best = |goal: &Reached| goal.cost <= enough || best.is_none_or(|(best, _)| goal.cost <= best.total);
-        let Some((best, best_depth)) = best.filter(|_| !goal.as_ref().is_some_and(is_best)) else {
-            tally.phase = if goal.is_some() { Phase::Reached } else { Phase::Exhausted };
-            (tally.goal, self.is_changed) = (goal, true);
-            (self.position.open, self.position.seen) = Default::default();
+        let (mut next, mut frontier, mut runs) = (Expanded::default(), None, Vec::new());
+        let merged = team.step(expansion, workers, &mut |reports| {
+            runs = expansion.take_runs();
+            next = self.choose_next(reports?, enough);
+            let Some((best, _)) = next.best else { return Ok(Merged::default()) };
+            self.return_memory(states);
+            let states = frontier.insert(team.alarm.watch(|| self.merge(best, &runs, mergers))?).len;
+            team.context.gauge().update(|pace| pace.has_merged = true);
+            Ok(Merged { states, wants_checkpoint: self.wants_checkpoint(states) })
+        })?;
+
+        let tally = &mut self.position.tally;
+        tally.goal = next.goal;
+        let Some(((best, best_depth), frontier)) = next.best.zip(frontier) else {
+            tally.phase = if tally.goal.is_some() { Phase::Reached } else { Phase::Exhausted };
+            (self.position.open, self.position.seen, self.is_changed) = (BTreeMap::new(), Seen::default(), true);
             return Ok(self.position.tally.goal.is_some() && states >= WIDE_LAYER);
         };
-
-        self.return_memory(states);
-        let mut frontier = None;
-        let ballots = self.team.agree(guarded(|| {
-            runs.append(&mut self.team.peers.map_or(Ok(Vec::new()), |peers| peers.received())?);
-            let states = frontier.insert(self.merge(best, &runs, workers)?).len;
-            Ok(AfterMerging { states, wants_checkpoint: self.wants_checkpoint(states) })
-        }))?;
-
-        let tally = &mut self.position.tally;
         (tally.bucket, tally.depth, tally.bound) = (best, best_depth, bound.max(best.total));
-        (tally.states, tally.goal) = (ballots.iter().map(|ballot| ballot.states).sum(), goal);
-        tally.cheapest_move = cheapest_move;
-        self.advance(frontier.expect("a frontier, since this process voted"), runs, depth + 1);
+        (tally.states, tally.cheapest_move) = (merged.iter().map(|merged| merged.states).sum(), next.cheapest_move);
+        self.advance(frontier, runs, depth + 1);
         self.return_memory(states);
-        Ok(ballots.iter().any(|ballot| ballot.wants_checkpoint))
+        Ok(merged.iter().any(|merged| merged.wants_checkpoint))
+    }
+
+    /// Adds all the processes' `reports` to what was known. There is no best bucket if the search is over.
+    fn choose_next(&self, reports: Vec<Expanded>, enough: u64) -> Expanded {
+        let Tally { goal, cheapest_move, .. } = &self.position.tally;
+        let known = Expanded { best: None, goal: goal.clone(), cheapest_move: *cheapest_move };
+        let all = reports.into_iter().fold(known, Expanded::and);
+        let is_proved = |goal: &Reached, best: Bucket| goal.cost <= enough.max(best.total);
+        let best = all.best.filter(|&(best, _)| !all.goal.as_ref().is_some_and(|goal| is_proved(goal, best)));
+        Expanded { best, ..all }
     }
 
     /// The allocator would keep what a wide layer has freed, in pieces that may suit nothing later.
@@ -201,11 +190,11 @@ impl<'a> Search<'a> {
     }
 
     /// This process's states in `bucket` that are new.
-    fn merge(&self, bucket: Bucket, made: &[(Bucket, Run)], workers: &mut Workers<'_>) -> Result<Run, Halt> {
+    fn merge(&self, bucket: Bucket, made: &[(Bucket, Run)], mergers: &mut Mergers<'_>) -> Result<Run, Halt> {
         let waiting = self.position.open.get(&bucket).into_iter().flat_map(|waiting| &waiting.runs).map(Arc::as_ref);
         let runs: Vec<_> = made.iter().filter(|made| made.0 == bucket).map(|made| &made.1).chain(waiting).collect();
         let known = self.position.seen.known_to(bucket);
-        workers.merge(Job { runs: &runs, known: &known, kind: Kind::Closed, block_size: self.store.block_size() })
+        mergers.merge(Job { runs: &runs, known: &known, kind: Kind::Closed, block_size: self.store.block_size() })
     }
 
     /// Takes the `frontier` that the tally now describes, and keeps the runs that were `made` for later buckets.
@@ -232,20 +221,19 @@ impl<'a> Search<'a> {
     }
 
     /// The work after a step that may fail. None of it changes what the position means.
-    fn tidy(&mut self, workers: &mut Workers<'_>) -> Result<(), Halt> {
+    fn tidy(&mut self, mergers: &mut Mergers<'_>) -> Result<(), Halt> {
         let Position { tally, frontier, is_frontier_in_trail, open, seen, trail } = &mut self.position;
-        self.team.check()?;
         if !*is_frontier_in_trail {
             trail.push(tally.bucket.cost, frontier, self.store)?;
             *is_frontier_in_trail = true;
         }
-        seen.tidy(tally.bucket, tally.bound, self.store, workers)?;
+        seen.tidy(tally.bucket, tally.bound, self.store, mergers)?;
         while let Some(bucket) = self.crowded.pop() {
             let Some(waiting) = open.get_mut(&bucket) else { continue };
             let short: Vec<_> = waiting.runs.iter().map(Arc::as_ref).filter(|run| run.blocks.len() == 1).collect();
             if short.len() > 1 {
                 let job = Job { runs: &short, known: &[], kind: Kind::Open, block_size: self.store.block_size() };
-                let merged = workers.merge(job)?;
+                let merged = mergers.merge(job)?;
                 waiting.runs.retain(|run| run.blocks.len() != 1);
                 waiting.runs.push(Arc::new(merged));
             }
@@ -260,7 +248,7 @@ impl<'a> Search<'a> {
         if tally.states >= WIDE_LAYER || now.elapsed > since.elapsed + CHECKPOINT_TIME {
             self.rate_since = now;
         }
-        self.team.context.gauge().show(tally.bucket.cost, tally.states, since, self.team.size);
+        self.team.context.gauge().show(tally.bucket.cost, tally.states, since, self.team.rank);
     }
 
     fn wants_checkpoint(&self, new_states: u64) -> bool {

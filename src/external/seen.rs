@@ -8,9 +8,9 @@ use std::sync::Arc;
 
 use super::files::Kind;
 use super::merge::Job;
+use super::mergers::Mergers;
 use super::rules::Bucket;
 use super::store::{Run, Store};
-use super::workers::Workers;
 use crate::engine::Halt;
 
 /// This many runs of one tier are merged, and the next tier's runs are this many times as long.
@@ -56,7 +56,7 @@ impl Seen {
     }
 
     /// Merges runs, after `bucket` was added. `bound` is the highest total so far.
-    pub fn tidy(&mut self, bucket: Bucket, bound: u64, store: &Store, workers: &mut Workers<'_>) -> Result<(), Halt> {
+    pub fn tidy(&mut self, bucket: Bucket, bound: u64, store: &Store, mergers: &mut Mergers<'_>) -> Result<(), Halt> {
         self.fall = self.fall.max(bound - bucket.total);
         let tier = |closed: &Closed| {
             let is_behind = closed.total.saturating_add(self.fall) <= bound;
@@ -71,7 +71,7 @@ impl Seen {
                 let runs: Vec<_> = members().map(|closed| &*closed.run).collect();
                 let size = runs.iter().map(|run| run.len * (run.lasts.size() / run.lasts.len()) as u64).sum();
                 let job = Job { runs: &runs, known: &[], kind: Kind::Merged, block_size: store.fine_block_size(size) };
-                let run = Arc::new(workers.merge(job)?);
+                let run = Arc::new(mergers.merge(job)?);
                 let total = members().map(|closed| closed.total).max().unwrap_or(0);
                 group.retain(|closed| tier(closed) != Some(full));
                 group.push(Closed { total, run });

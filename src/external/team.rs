@@ -1,52 +1,69 @@
-//! The processes of a search, which take each step together. Often there is only one.
+//! The processes of a search, which take each step together. Often there is only one, which needs no dataflow.
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
-use super::keys::Keys;
-use super::rules::Bucket;
-use super::store::Run;
-use crate::engine::{Context, Error, Halt, catch_panic};
+use super::alarm::Alarm;
+use super::batches::Outbox;
+use super::expansion::{Expanded, Expansion, Turn};
+use super::tasks::in_parallel;
+use crate::engine::{Context, Halt};
 
-/// The other processes.
-pub(super) trait Peers: Sync {
-    /// Gives every process each one's ballot, by rank. If any has halted, all get the same halt.
-    fn vote(&self, ballot: Result<Vec<u8>, Halt>, context: &Context) -> Result<Vec<Vec<u8>>, Halt>;
-    /// Fails if another process has halted or is lost, so that this one should stop working and vote.
-    fn check(&self) -> Result<(), Halt>;
-    /// Adds sorted `keys` to the run that has this number and bucket, on the process that owns them.
-    fn send(&self, owner: usize, run: (u64, Bucket), keys: &Keys) -> Result<(), Halt>;
-    /// The runs that the others had sent before the last vote.
-    fn received(&self) -> Result<Vec<(Bucket, Run)>, Halt>;
+/// What a process has merged of the next layer.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Merged {
+    pub states: u64,
+    pub wants_checkpoint: bool,
+}
+
+/// The second half of a step. It gets every process's report, when all the layer's children are with their owners.
+pub(super) type Merge<'a> = &'a mut dyn FnMut(Result<Vec<Expanded>, Halt>) -> Result<Merged, Halt>;
+
+/// A cluster's dataflow. Each call is one timestamp, and gives every process the same halt if any has one. Lists are by rank.
+pub(super) trait Dataflow {
+    fn step(&self, workers: usize, merge: Merge<'_>) -> Result<Vec<Merged>, Halt>;
+    fn all_to_all(&self, notes: Result<Vec<Vec<u8>>, Halt>) -> Result<Vec<Vec<u8>>, Halt>;
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Team<'a> {
     pub rank: usize,
     pub size: usize,
-    pub peers: Option<&'a dyn Peers>,
+    pub dataflow: Option<&'a dyn Dataflow>,
     pub context: &'a Context,
+    pub alarm: &'a Alarm,
 }
 
 impl Team<'_> {
-    /// As [`Peers::vote`]. A search may be stopped only through this, so that all its processes stop at the same step.
-    pub fn agree<T: Serialize + DeserializeOwned>(&self, own: Result<T, Halt>) -> Result<Vec<T>, Halt> {
-        let Some(peers) = self.peers else { return Ok(vec![own?]) };
-        let garbled = |_| Halt::from(Error::LostPeer("the processes are out of step".to_owned()));
-        let ballot = own.and_then(|own| postcard::to_allocvec(&own).map_err(garbled));
-        let mut all = Vec::new();
-        for ballot in peers.vote(ballot, self.context)? {
-            all.push(postcard::from_bytes(&ballot).map_err(garbled)?);
+    /// Expands the layer that was begun for this many `workers`, and then merges. Gives what each process merged.
+    pub fn step(&self, expansion: &Expansion<'_>, workers: usize, merge: Merge<'_>) -> Result<Vec<Merged>, Halt> {
+        if let Some(dataflow) = self.dataflow {
+            return dataflow.step(workers, merge);
         }
-        Ok(all)
+        in_parallel(&mut Vec::from_iter(0..workers), |&mut worker| {
+            while expansion.work(worker, &mut Outbox::new()) == Turn::Working {}
+            Ok(())
+        })?;
+        Ok(vec![merge(expansion.report().map(|report| vec![report]))?])
     }
 
-    pub fn check(&self) -> Result<(), Halt> {
-        self.peers.map_or(Ok(()), Peers::check)
+    /// Sends a note to each process, and gives the note from each. Outside a step, a search may be stopped only through this,
+    /// so that all its processes stop at the same place.
+    pub fn all_to_all<T: Serialize + DeserializeOwned>(&self, notes: Result<Vec<T>, Halt>) -> Result<Vec<T>, Halt> {
+        let Some(dataflow) = self.dataflow else { return notes };
+        let encode = |note: T| postcard::to_allocvec(&note).expect("plain data");
+        let notes = dataflow.all_to_all(notes.map(|notes| notes.into_iter().map(encode).collect()))?;
+        Ok(notes.iter().map(|note| postcard::from_bytes(note).expect("the same call on every process")).collect())
     }
-}
 
-/// Turns a panic in the puzzle into a halt, which a vote can carry.
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
-    catch_panic(work)?
+    /// Gives every process each one's note.
+    pub fn all_gather<T: Clone + Serialize + DeserializeOwned>(&self, own: Result<T, Halt>) -> Result<Vec<T>, Halt> {
+        self.all_to_all(own.map(|own| vec![own; self.size]))
+    }
+
+    /// Waits for all the processes, and gives this one its own result back unless any has halted.
+    pub fn barrier<T>(&self, own: Result<T, Halt>) -> Result<T, Halt> {
+        self.all_gather(own.as_ref().map(drop).map_err(Halt::clone))?;
+        own
+    }
 }

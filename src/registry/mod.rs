@@ -49,6 +49,7 @@ pub(crate) use keys::Keys;
 pub(crate) use layout::{Layout, Values};
 pub(crate) use metered::Metered;
 pub use node::NodeId;
+pub(crate) use pool::STACK_BYTES;
 pub(crate) use problem::{Instance, Problem};
 pub(crate) use record::{AnyRegistry, Registry};
 pub(crate) use recycled::Recycled;

@@ -16,7 +16,7 @@ use crate::engine::Stopwatch;
 /// More threads than this are not used. WebAssembly cannot start any.
 pub(super) const MOST_THREADS: usize = if cfg!(target_family = "wasm") { 1 } else { 256 };
 /// As on a main thread, so that a puzzle that recurses has as much room on any.
-const STACK_BYTES: usize = 8 << 20;
+pub(crate) const STACK_BYTES: usize = 8 << 20;
 /// A thread spins for this long before it yields its core, and a helper waits for this long before it leaves.
 const SPIN: Duration = Duration::from_micros(30);
 const IDLE: Duration = Duration::from_micros(200);

@@ -42,6 +42,6 @@ impl Solver<DiskBfs> {
     pub fn count<P: Puzzle>(&self, puzzle: &P) -> Result<Count, Error> {
         must_have_clock(&self.setup.limits)?;
         let context = Context::for_puzzle(puzzle, self.setup.clone());
-        catch_panic(|| count(puzzle, self.engine.thread_count(), &context)).flatten()
+        catch_panic(|| count(puzzle, self.engine.threads, &context)).flatten()
     }
 }

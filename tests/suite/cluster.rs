@@ -12,6 +12,8 @@ use puzzle_search::{Error, Limits, Reason, Solver};
 use crate::disk::tight;
 use crate::tangle::Tangle;
 
+const KEY: &str = "sixteen bytes ok";
+
 fn free_hosts(count: usize) -> Vec<String> {
     let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
     listeners.iter().map(|listener| listener.local_addr().unwrap().to_string()).collect()
@@ -38,7 +40,7 @@ fn on_each<T: Send>(clusters: Vec<Cluster>, run: impl Fn(usize, Cluster) -> T + 
 }
 
 fn together<T: Send>(size: usize, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
-    on_each(clusters(&vec!["key"; size]).1, run)
+    on_each(clusters(&vec![KEY; size]).1, run)
 }
 
 fn counter(cluster: Cluster) -> Solver<DiskBfs> {
@@ -86,7 +88,6 @@ fn one_process_s_limit_stops_all_and_they_go_on_together() {
     assert_eq!(stops(run(3, &|rank| if rank == 2 { tight().disk(40_000) } else { tight() })), [Some(Reason::Disk); 3]);
     assert_eq!(stops(run(3, &|rank| tight().time(Duration::from_secs(60 * rank as u64)))), [Some(Reason::Time); 3]);
 
-    assert_all_fail(&run(2, &|_| tight()), "another number of processes (3, and this has 2)");
     let (own, moved) = (folder.path().join("rank-1"), folder.path().join("moved"));
     std::fs::rename(&own, &moved).unwrap();
     assert_all_fail(&run(3, &|_| tight()), "the folder of process 1 lacks the checkpoint");
@@ -104,13 +105,13 @@ fn peers_that_disagree_all_say_so() {
     let to_depth = |rank, cluster| counter(cluster).limits(Limits::default().depth(rank as u64)).count(&tangles[0]);
     assert_all_fail(&together(2, to_depth), "limit on depth");
     let in_haste = |_, cluster: Cluster| counter(cluster.timeout(Duration::from_secs(1))).count(&tangles[0]);
-    assert_all_fail(&on_each(clusters(&["key", "Key"]).1, in_haste), "another key");
+    assert_all_fail(&on_each(clusters(&[KEY, "sixteen bytes, but others"]).1, in_haste), "another key");
 }
 
 #[test]
 fn a_peer_that_never_comes_is_named() {
     let tangle = Tangle::new(500, 1, Some(4));
-    let (hosts, mut all) = clusters(&["key"; 3]);
+    let (hosts, mut all) = clusters(&[KEY; 3]);
     drop(all.remove(1));
     let results = on_each(all, |_, cluster| counter(cluster.timeout(Duration::from_secs(1))).count(&tangle));
     assert_all_fail(&results, &format!("process 1 ({}) did not come within 1 s", hosts[1]));
@@ -119,7 +120,7 @@ fn a_peer_that_never_comes_is_named() {
 #[test]
 fn stray_connections_are_dropped_and_harm_nothing() {
     let tangle = Tangle::new(5000, 1, Some(4));
-    let (hosts, all) = clusters(&["key"; 2]);
+    let (hosts, all) = clusters(&[KEY; 2]);
     let silent: Vec<_> = (0..100).map(|_| TcpStream::connect(&hosts[0]).unwrap()).collect();
     for words in [&b"GET / HTTP/1.1\r\n\r\n"[..], &[0; 500], &[&b"PSCLUSTR"[..], &[1; 104]].concat()] {
         let mut stray = TcpStream::connect(&hosts[0]).unwrap();
@@ -139,7 +140,7 @@ fn a_panic_in_the_puzzle_ends_every_process() {
     if let (Ok(hosts), Ok(rank)) = (std::env::var("TEST_HOSTS"), std::env::var("TEST_RANK")) {
         let mut tangle = Tangle::new(60_000, 1, Some(4));
         tangle.trap = Some(tangle.goal);
-        let cluster = Cluster::listen(hosts.split(' '), rank.parse().unwrap(), "key").unwrap();
+        let cluster = Cluster::listen(hosts.split(' '), rank.parse().unwrap(), KEY).unwrap();
         return println!("{:?}", Solver::new(DiskBfs::default().threads(2)).cluster(cluster).count(&tangle));
     }
     let hosts = free_hosts(3).join(" ");

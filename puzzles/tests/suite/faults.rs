@@ -134,11 +134,11 @@ fn on_hosts(folder: &Path, ranks: &[u8], input: &str) -> Vec<Child> {
     let (hosts, key) = (folder.join("hosts"), folder.join("key"));
     let listeners = [(); 3].map(|()| TcpListener::bind("127.0.0.1:0").unwrap());
     std::fs::write(&hosts, listeners.map(|listener| format!("{}\n", listener.local_addr().unwrap())).concat()).unwrap();
-    std::fs::write(&key, "a shared key\r\n").unwrap();
+    std::fs::write(&key, "a key that is shared\r\n").unwrap();
     let start = |rank: &u8| {
         let mut command = command(&COUNT);
         command.args(["--hosts", text(&hosts), "--rank", &rank.to_string(), "--work-dir", text(folder)]);
-        command.args(["--peer-timeout", "4s"]).env("PUZZLE_SEARCH_KEY", "a shared key");
+        command.args(["--peer-timeout", "4s"]).env("PUZZLE_SEARCH_KEY", "a key that is shared");
         command.args(if *rank == 1 { vec!["--key-file", text(&key)] } else { Vec::new() });
         feed(command.spawn().unwrap(), input)
     };

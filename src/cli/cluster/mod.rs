@@ -47,13 +47,12 @@ fn read_key(file: Option<&Path>) -> Result<Vec<u8>, Failure> {
             format!("a cluster needs a key that all its hosts share; set {KEY_VARIABLE}, or give --key-file FILE");
         key = std::env::var_os(KEY_VARIABLE).ok_or(Failure::new(missing))?.into_encoded_bytes();
     }
-    match key.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&key).trim_ascii() {
-        _ if key.len() as u64 > LONGEST_KEY => {
-            Err(Failure::new(format!("{name} is too long for a key; the most is 64 KiB")))
-        }
-        [] => Err(Failure::new(format!("{name} is empty, and should hold the key that all the hosts share"))),
-        key => Ok(key.to_owned()),
+    if key.len() as u64 > LONGEST_KEY {
+        return Err(Failure::new(format!("{name} is too long for a key; the most is 64 KiB")));
     }
+    let key = key.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&key).trim_ascii();
+    Cluster::check_key(key, &format!("the key in {name}"))?;
+    Ok(key.to_owned())
 }
 
 impl Run<'_> {

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use super::channel::Channel;
 use super::handshake::{Caller, Credentials, Refusal};
 
 const POLL: Duration = Duration::from_millis(10);
@@ -17,13 +18,13 @@ const MOST_UNPROVED: usize = 64;
 #[derive(Default)]
 struct Calls {
     /// The latest call from each rank.
-    by_rank: Mutex<BTreeMap<usize, Result<TcpStream, Refusal>>>,
+    by_rank: Mutex<BTreeMap<usize, Result<Channel, Refusal>>>,
     has_met_wrong_key: AtomicBool,
     is_closed: AtomicBool,
 }
 
 impl Calls {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, Result<TcpStream, Refusal>>> {
+    fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, Result<Channel, Refusal>>> {
         self.by_rank.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -43,7 +44,7 @@ impl Listener {
     }
 
     /// The connection of the process with this rank, if it has called.
-    pub fn take(&self, rank: usize) -> Result<TcpStream, Refusal> {
+    pub fn take(&self, rank: usize) -> Result<Channel, Refusal> {
         let note =
             if self.calls.has_met_wrong_key.load(Relaxed) { "a process with another key was refused" } else { "" };
         self.calls.lock().remove(&rank).unwrap_or_else(|| Err(Refusal::Absent(note.to_owned())))
@@ -78,9 +79,7 @@ fn accept(listener: &TcpListener, credentials: &Arc<Credentials>, calls: &Arc<Ca
         let (socket, credentials, calls) = (Arc::new(socket), Arc::clone(credentials), Arc::clone(calls));
         unproved.push_back(Arc::downgrade(&socket));
         let _ = thread::Builder::new().spawn(move || match credentials.answer(&socket) {
-            Ok(Caller::Peer(rank, agreed)) => {
-                calls.lock().insert(rank, agreed.and_then(|()| Ok(socket.try_clone()?)));
-            }
+            Ok(Caller::Peer(rank, channel)) => drop(calls.lock().insert(rank, channel)),
             Ok(Caller::WrongKey) => calls.has_met_wrong_key.store(true, Relaxed),
             Ok(Caller::Stranger) | Err(_) => {}
         });

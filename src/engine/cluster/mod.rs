@@ -1,5 +1,6 @@
 //! A process's place in a cluster, and its connections to the others.
 
+mod channel;
 mod handshake;
 mod listener;
 
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+pub(crate) use channel::Channel;
 use handshake::{Credentials, Refusal};
 use listener::Listener;
 
@@ -16,6 +18,8 @@ use super::{Cancel, Error, Halt, Reason};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const SHORTEST_TIMEOUT: Duration = Duration::from_secs(1);
+/// A shorter key could be guessed from one recorded handshake.
+const SHORTEST_KEY: usize = 16;
 /// The longest that one try at connecting takes, and the pause before the next.
 const ONE_TRY: Duration = Duration::from_secs(2);
 const PAUSE: Duration = Duration::from_millis(5);
@@ -24,7 +28,7 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(200);
 /// This process's place in a cluster, for [`Solver::cluster`](crate::Solver::cluster). Needs the feature `cluster`.
 ///
 /// Every process runs the same searches in the same order, with `DiskBfs`, `DiskAStar` or a count, and gets the same answer.
-/// The limits on memory and disk are for each process. Peers prove that they hold the key, but traffic is not encrypted.
+/// The limits on memory and disk are for each process. All traffic is encrypted and authenticated with the key.
 ///
 /// ```no_run
 /// use puzzle_search::puzzle::{ByBytes, from_fn, with_packing};
@@ -50,13 +54,15 @@ impl Cluster {
     /// The most processes.
     pub(crate) const MOST: usize = 1024;
 
-    /// Listens at `hosts[rank]`, and only there. Each host is a `host:port`, and all the processes must have the same `key`.
+    /// Listens at `hosts[rank]`, and only there. Each host is a `host:port`, and all the processes must have the same `key`,
+    /// of at least 16 bytes.
     pub fn listen(
         hosts: impl IntoIterator<Item = impl Into<String>>,
         rank: usize,
         key: impl Into<Vec<u8>>,
     ) -> Result<Self, Error> {
         let (hosts, key): (Vec<String>, _) = (hosts.into_iter().map(Into::into).collect(), key.into());
+        Self::check_key(&key, "the cluster's key")?;
         let Some(own) = hosts.get(rank) else {
             return Err(Error::BadOption(format!(
                 "there is no rank {rank} among {} hosts; ranks count from 0",
@@ -72,18 +78,28 @@ impl Cluster {
         Self::with_listener(listener, hosts, rank, key)
     }
 
+    /// Refuses a short key. The message calls it by `name`.
+    pub(crate) fn check_key(key: &[u8], name: &str) -> Result<(), Error> {
+        if key.len() >= SHORTEST_KEY {
+            return Ok(());
+        }
+        Err(Error::BadOption(format!(
+            "{name} is too short: it needs at least {SHORTEST_KEY} bytes, and has {}; make a key with \
+             `(umask 077; openssl rand -hex 32 > cluster.key)`, and give it to every host",
+            key.len()
+        )))
+    }
+
     pub(crate) fn with_listener(
         listener: TcpListener,
         hosts: Vec<String>,
         rank: usize,
         key: Vec<u8>,
     ) -> Result<Self, Error> {
-        if key.is_empty() {
-            return Err(Error::BadOption("the cluster's key is empty".to_owned()));
-        } else if hosts.len() > Self::MOST {
+        if hosts.len() > Self::MOST {
             return Err(Error::BadOption(format!("a cluster has at most {} processes", Self::MOST)));
         }
-        let credentials = Arc::new(Credentials { key, rank, size: hosts.len() });
+        let credentials = Arc::new(Credentials::new(&key, rank, hosts.len()));
         let listener = Listener::open(listener, Arc::clone(&credentials))
             .map_err(|error| Error::BadOption(format!("process {rank} cannot listen: {error}")))?;
         Ok(Self { hosts, credentials, listener, timeout: DEFAULT_TIMEOUT, is_broken: false.into() })
@@ -99,14 +115,14 @@ impl Cluster {
         self.credentials.rank
     }
 
-    pub(crate) fn size(&self) -> usize {
+    fn size(&self) -> usize {
         self.hosts.len()
     }
 
-    /// How many of the processes have this one's host.
-    pub(crate) fn neighbours(&self) -> usize {
+    /// This process's rank, the number of processes, and how many of them have this one's host.
+    pub(crate) fn place(&self) -> (usize, usize, usize) {
         let machine = |rank: usize| self.hosts[rank].rsplit_once(':').map(|(machine, _)| machine);
-        (0..self.size()).filter(|&rank| machine(rank) == machine(self.rank())).count()
+        (self.rank(), self.size(), (0..self.size()).filter(|&rank| machine(rank) == machine(self.rank())).count())
     }
 
     pub(crate) fn is_broken(&self) -> bool {
@@ -117,11 +133,11 @@ impl Cluster {
         format!("process {rank} ({})", self.hosts[rank])
     }
 
-    /// Connects to the others for one search, which gets their sockets and names by rank, and the timeout.
+    /// Connects to the others for one search, which gets their channels and names by rank, and the timeout.
     pub(crate) fn join(
         &self,
         cancel: Option<&Cancel>,
-        search: impl FnOnce(Vec<Option<TcpStream>>, &[String], Duration) -> Result<(), Halt>,
+        search: impl FnOnce(Vec<Option<Channel>>, Vec<String>, Duration) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         if self.is_broken.swap(true, Relaxed) {
             return Err(
@@ -129,7 +145,7 @@ impl Cluster {
             );
         }
         let names: Vec<_> = (0..self.size()).map(|rank| self.name(rank)).collect();
-        let ended = search(self.connect(cancel)?, &names, self.timeout);
+        let ended = search(self.connect(cancel)?, names, self.timeout);
         self.is_broken
             .store(matches!(&ended, Err(Halt::Fault(error)) if matches!(**error, Error::LostPeer(_))), Relaxed);
         ended
@@ -137,17 +153,20 @@ impl Cluster {
 
     /// Calls each process of lower rank, and waits for the others to call. No limit cuts this short, since the others
     /// would then wait in vain.
-    fn connect(&self, cancel: Option<&Cancel>) -> Result<Vec<Option<TcpStream>>, Halt> {
+    fn connect(&self, cancel: Option<&Cancel>) -> Result<Vec<Option<Channel>>, Halt> {
         let (began, mut pause) = (Instant::now(), PAUSE);
-        let mut sockets: Vec<_> = self.hosts.iter().map(|_| None).collect();
+        let mut channels: Vec<_> = self.hosts.iter().map(|_| None).collect();
         let mut last_trouble = String::new();
-        while let Some(missing) = (0..self.size()).find(|&rank| rank != self.rank() && sockets[rank].is_none()) {
+        while let Some(missing) = (0..self.size()).find(|&rank| rank != self.rank() && channels[rank].is_none()) {
             if cancel.is_some_and(Cancel::is_cancelled) {
                 return Err(Reason::Cancelled.into());
             }
             let called = if missing < self.rank() { self.call(missing) } else { self.listener.take(missing) };
             match called {
-                Ok(socket) => (sockets[missing], pause) = (Some(socket), PAUSE),
+                Ok(channel) => (channels[missing], pause) = (Some(channel), PAUSE),
+                Err(Refusal::WrongKey) => {
+                    return Err(Error::BadOption(format!("{} has another key", self.name(missing))).into());
+                }
                 Err(Refusal::Disagreement(why)) => {
                     return Err(Error::BadOption(format!("{} {why}", self.name(missing))).into());
                 }
@@ -164,14 +183,22 @@ impl Cluster {
                 }
             }
         }
-        Ok(sockets)
+        Ok(channels)
     }
 
-    fn call(&self, rank: usize) -> Result<TcpStream, Refusal> {
+    /// A handshake that was changed on the way looks like a wrong key, so that must show twice.
+    fn call(&self, rank: usize) -> Result<Channel, Refusal> {
+        match self.call_once(rank) {
+            Err(Refusal::WrongKey) => self.call_once(rank),
+            called => called,
+        }
+    }
+
+    fn call_once(&self, rank: usize) -> Result<Channel, Refusal> {
         let mut refusal = Refusal::Absent("it has no address".to_owned());
         for address in self.hosts[rank].to_socket_addrs()? {
             match TcpStream::connect_timeout(&address, ONE_TRY) {
-                Ok(socket) => return self.credentials.call(&socket, rank).map(|()| socket),
+                Ok(socket) => return self.credentials.call(&socket, rank),
                 Err(error) => refusal = error.into(),
             }
         }

@@ -1,299 +1,213 @@
-//! One search's connections. A thread of its own runs `timely`'s channels, so that however long the search is busy, batches
-//! are stored and the peers hear that this process is alive.
+//! One search's connections, as `timely`'s streams. Beside its bytes they carry beats, by which a lost peer is noticed.
+//!
+//! The threads that send and read beats never run the puzzle or touch a file, so a slow process is not taken for a lost one.
 
-use std::io::Write;
-use std::net::{Shutdown, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::mpsc::{Receiver, Sender, channel};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
-use std::thread::{self, Thread};
+use std::io::{self, ErrorKind, Read, Write};
+use std::net::Shutdown;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Mutex, OnceLock};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use timely::bytes::arc::Bytes;
-use timely::communication::allocator::ProcessBuilder;
-use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
-use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
-use timely::communication::{Allocator, Bytesable, Hooks, Pull, Push};
-
-use super::messages::{Mail, Message, Peer, Trouble, append_batch};
-use super::socket::{Connection, Socket};
-use crate::engine::{Context, Error, Halt};
+use super::trouble::Trouble;
+use crate::engine::{Channel, Context, Error, Gauge, Halt, Pace};
+use crate::external::alarm::Alarm;
 use crate::external::files::lock;
-use crate::external::keys::Keys;
-use crate::external::rules::Bucket;
-use crate::external::store::{Run, Store};
-use crate::external::team::{Peers, guarded};
 
-/// `timely`'s queues have no bound, so no more batches than this go to a peer before it has stored one.
-const WINDOW: usize = 4;
-/// A peer hears this many times within the timeout that this process is alive.
-const BEATS: u32 = 10;
-const POLL: Duration = Duration::from_millis(50);
-/// How long a process that leaves waits for the others to have heard why.
+/// The kinds of frame: `timely`'s bytes; the sender's pace and alarm; and its last, with the time and any fault.
+const DATA: u8 = 0;
+const BEAT: u8 = 1;
+const END: u8 = 2;
+const BETWEEN_BEATS: Duration = Duration::from_millis(100);
+/// How long a process that leaves after a fault waits for the others to have heard why.
 const LINGER: Duration = Duration::from_secs(2);
 
-enum Frame {
-    Outgoing(Vec<u8>),
-    Incoming(Bytes),
-}
-
-impl Frame {
-    fn bytes(&self) -> &[u8] {
-        match self {
-            Self::Outgoing(bytes) => bytes,
-            Self::Incoming(bytes) => bytes,
-        }
-    }
-}
-
-impl Bytesable for Frame {
-    fn from_bytes(bytes: Bytes) -> Self {
-        Self::Incoming(bytes)
-    }
-    fn length_in_bytes(&self) -> usize {
-        self.bytes().len()
-    }
-    fn into_bytes<W: Write>(&self, writer: &mut W) {
-        writer.write_all(self.bytes()).expect("room for the length that was given");
-    }
-}
-
-struct Link<'a> {
-    names: &'a [String],
-    rank: usize,
+#[derive(Default)]
+pub(super) struct Link {
+    pub name: String,
+    /// Each peer's name and channel, by rank.
+    peers: Vec<Option<(String, Channel)>>,
     timeout: Duration,
-    store: &'a Store,
-    connections: Vec<Option<Arc<Connection>>>,
-    outbox: Sender<(usize, Vec<u8>)>,
-    network_thread: OnceLock<Thread>,
-    mail: Mutex<Mail>,
-    has_news: Condvar,
-    /// Whether the mail has an alarm.
-    is_alarmed: AtomicBool,
-    is_closing: AtomicBool,
+    pub alarm: Arc<Alarm>,
+    gauge: Arc<Gauge>,
+    /// The timestamps that this process has finished, and the fault that it ends with.
+    pub time: AtomicU64,
+    pub fault: OnceLock<Trouble>,
+    /// The first timestamp that some peer will never finish, and why.
+    loss: Mutex<Option<(u64, Halt)>>,
+    /// Counts the directions of all the channels that have ended, and those of them that ended in order.
+    ended: AtomicUsize,
+    ended_well: AtomicUsize,
+    has_no_workers: AtomicBool,
 }
 
-/// Runs `search` over `sockets`, which are by rank.
-pub(crate) fn run(
-    sockets: Vec<Option<TcpStream>>,
-    (names, rank, timeout): (&[String], usize, Duration),
-    store: &Store,
-    search: &mut dyn FnMut(&dyn Peers) -> Result<(), Halt>,
-) -> Result<(), Halt> {
-    let connection = |socket| Arc::new(Connection { socket, is_read: false.into(), is_written: false.into() });
-    let connections: Vec<_> = sockets.into_iter().map(|socket| socket.map(connection)).collect();
-    let mut hooks = Hooks::default();
-    hooks.refill.limit = Some(1);
-    let inner = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
-    let sockets = connections.iter().map(|connection| connection.clone().map(Socket::new)).collect();
-    let (mut builders, threads) = initialize_networking_from_sockets(inner, sockets, rank, 1, hooks)
-        .map_err(|error| Error::LostPeer(format!("the cluster cannot start its threads: {error}")))?;
-    let builder = builders.remove(0);
-
-    let (outbox, outgoing) = channel();
-    let link = &Link {
-        names,
-        rank,
-        timeout,
-        store,
-        connections,
-        outbox,
-        network_thread: OnceLock::new(),
-        mail: Mutex::new(Mail { peers: names.iter().map(|_| Peer::default()).collect(), ..Mail::default() }),
-        has_news: Condvar::new(),
-        is_alarmed: false.into(),
-        is_closing: false.into(),
-    };
-    let ended = thread::scope(|scope| {
-        let network_thread = scope.spawn(move || {
-            if let Err(halt) = guarded(|| {
-                link.carry(builder, &outgoing);
-                Ok(())
-            }) {
-                link.lose(rank, Trouble::new(&halt, &names[rank]));
-            }
-        });
-        link.network_thread.get_or_init(|| network_thread.thread().clone());
-        let ended = guarded(|| search(link));
-        let fault = ended.as_ref().err().filter(|halt| matches!(halt, Halt::Fault(_)));
-        link.tell_all(&Message::Goodbye(fault.map(|fault| Trouble::new(fault, &names[rank]))));
-        link.is_closing.store(true, SeqCst);
-        network_thread.thread().unpark();
-        ended
-    });
-    link.hang_up();
-    drop(threads);
-    ended
-}
-
-impl Link<'_> {
-    fn others(&self) -> impl Iterator<Item = (usize, &Connection)> {
-        self.connections.iter().enumerate().filter_map(|(rank, connection)| Some((rank, connection.as_deref()?)))
+impl Link {
+    pub fn new(
+        channels: Vec<Option<Channel>>,
+        names: Vec<String>,
+        timeout: Duration,
+        (alarm, gauge): (&Arc<Alarm>, &Arc<Gauge>),
+    ) -> Self {
+        let name = names[channels.iter().position(Option::is_none).expect("this process")].clone();
+        let peers = names.into_iter().zip(channels).map(|(name, channel)| Some((name, channel?))).collect();
+        Self { name, peers, timeout, alarm: Arc::clone(alarm), gauge: Arc::clone(gauge), ..Self::default() }
     }
 
-    fn tell(&self, rank: usize, message: &Message, rest: &[u8]) {
-        let _ = self.outbox.send((rank, message.to_bytes(self.rank, rest)));
-        self.network_thread.get().inspect(|network_thread| network_thread.unpark());
+    pub fn channels(&self) -> impl Iterator<Item = &Channel> {
+        self.peers.iter().flatten().map(|(_, channel)| channel)
     }
 
-    fn tell_all(&self, message: &Message) {
-        self.others().for_each(|(rank, _)| self.tell(rank, message, &[]));
+    /// Every process's `number`, by rank. It must be the first that is sent.
+    pub fn swap(&self, number: usize) -> Result<Vec<usize>, Halt> {
+        self.channels().for_each(|channel| drop(channel.send(DATA, &encode(&number))));
+        let of = |peer: usize, mut frame: Vec<u8>| self.receive(peer, &mut frame).map(|_| decode(&frame));
+        (0..).zip(&self.peers).map(|(rank, peer)| peer.as_ref().map_or(Ok(number), |_| of(rank, Vec::new()))).collect()
     }
 
-    /// The loop of the network thread.
-    fn carry(&self, builder: TcpBuilder, outgoing: &Receiver<(usize, Vec<u8>)>) {
-        let mut allocator = Allocator::Tcp(builder.build());
-        let (mut pushers, mut puller) = allocator.allocate::<Frame>(0);
-        let mut last_look = Instant::now();
-        let mut heard_at = vec![last_look; self.names.len()];
-        loop {
-            // Both are read first, so that whatever came before them is dealt with in this turn.
-            let is_closing = self.is_closing.load(SeqCst);
-            let ended: Vec<_> = self.others().filter(|(_, connection)| connection.is_read.load(SeqCst)).collect();
-            allocator.receive();
-            while let Some(frame) = puller.recv() {
-                if let Some((sender, message, rest)) = Message::from_bytes(frame.bytes()) {
-                    self.receive(sender, message, rest);
-                    heard_at[sender] = Instant::now();
-                }
-            }
-            for (rank, _) in ended {
-                self.lose(
-                    rank,
-                    Trouble::LostPeer(format!("{} has died, or its connection has broken", self.names[rank])),
-                );
-            }
-            if last_look.elapsed() >= self.timeout / BEATS {
-                self.tell_all(&Message::Beat);
-                self.look_for_silence(&mut heard_at, last_look);
-                last_look = Instant::now();
-            }
-            outgoing.try_iter().for_each(|(rank, bytes)| pushers[rank].send(Frame::Outgoing(bytes)));
-            allocator.release();
-            allocator.events().borrow_mut().clear();
-            if is_closing {
-                return;
-            }
-            thread::park_timeout(POLL);
+    pub fn streams(self: &Arc<Self>) -> Vec<Option<Stream>> {
+        (0..).zip(&self.peers).map(|(rank, peer)| peer.as_ref().map(|_| Stream::new(self, rank))).collect()
+    }
+
+    /// The loop of a thread for each peer, since a write to one that is frozen may block.
+    pub fn beat(&self, channel: &Channel, context: &Context) {
+        while !self.has_no_workers.load(SeqCst) {
+            let alarm = self.alarm.check().err().map(|halt| Trouble::new(&halt, &self.name));
+            let _ = channel.send(BEAT, &encode(&(self.gauge.pace(&context.effort()), alarm)));
+            thread::park_timeout(BETWEEN_BEATS);
         }
     }
 
-    fn look_for_silence(&self, heard_at: &mut [Instant], last_look: Instant) {
-        // If this process was suspended itself, the others may have been too.
-        if last_look.elapsed() > self.timeout / 2 {
-            heard_at.fill(Instant::now());
-        }
-        for (rank, connection) in self.others().filter(|&(rank, _)| heard_at[rank].elapsed() > self.timeout) {
-            let (name, seconds) = (&self.names[rank], self.timeout.as_secs_f64());
-            self.lose(rank, Trouble::LostPeer(format!("{name} has not answered for {seconds} s")));
-            let _ = connection.socket.shutdown(Shutdown::Both);
-        }
+    /// Fails if some peer will never finish this timestamp.
+    pub fn check(&self, time: u64) -> Result<(), Halt> {
+        lock(&self.loss).clone().filter(|&(first, _)| first <= time).map_or(Ok(()), |(_, halt)| Err(halt))
     }
 
-    fn receive(&self, sender: usize, message: Message, rest: &[u8]) {
-        let mut mail = lock(&self.mail);
-        match message {
-            Message::Beat => return,
-            Message::Batch { number, bucket, blocks, lasts } => {
-                let run = mail.runs.entry((sender, number, bucket)).or_insert_with(|| self.store.run());
-                if let Err(halt) = append_batch((&blocks, &lasts, rest), run, self.store) {
-                    self.raise(&mut mail, Trouble::new(&halt, &self.names[self.rank]));
-                    mail.refusal.get_or_insert(halt);
-                }
-                return self.tell(sender, &Message::Receipt, &[]);
-            }
-            Message::Receipt => mail.peers[sender].on_the_way -= 1,
-            Message::Vote(ballot) => {
-                ballot.clone().err().into_iter().for_each(|trouble| self.raise(&mut mail, trouble));
-                mail.peers[sender].votes.push_back(ballot);
-            }
-            Message::Alarm(trouble) => self.raise(&mut mail, trouble),
-            Message::Goodbye(fault) => {
-                drop(mail);
-                let left = || Trouble::LostPeer(format!("{} has left before the end", self.names[sender]));
-                return self.lose(sender, fault.unwrap_or_else(left));
-            }
-        }
-        self.has_news.notify_all();
+    /// Ends all work and all waiting.
+    pub fn fail(&self, halt: Halt) {
+        self.lose_from(0, halt.clone());
+        self.alarm.raise(halt);
     }
 
-    fn raise(&self, mail: &mut Mail, trouble: Trouble) {
-        mail.alarm.get_or_insert(trouble);
-        self.is_alarmed.store(true, SeqCst);
-        self.has_news.notify_all();
+    fn lose_from(&self, time: u64, halt: Halt) {
+        let mut loss = lock(&self.loss);
+        *loss = loss.take().filter(|&(first, _)| first <= time).or(Some((time, halt)));
     }
 
-    /// It matters only if more is needed from that process.
-    fn lose(&self, rank: usize, trouble: Trouble) {
-        let mut mail = lock(&self.mail);
-        let trouble = mail.peers[rank].gone.get_or_insert(trouble).clone();
-        self.raise(&mut mail, trouble);
+    fn peer(&self, rank: usize) -> &(String, Channel) {
+        self.peers[rank].as_ref().expect("another process")
     }
 
-    fn wait<'m>(&self, mail: MutexGuard<'m, Mail>) -> MutexGuard<'m, Mail> {
-        self.has_news.wait_timeout(mail, POLL).unwrap_or_else(PoisonError::into_inner).0
+    fn receive(&self, peer: usize, frame: &mut Vec<u8>) -> Result<u8, Halt> {
+        let ((name, channel), seconds) = (self.peer(peer), self.timeout.as_secs_f64());
+        let why = |error: io::Error| match error.kind() {
+            ErrorKind::TimedOut => format!("{name} has not answered for {seconds} s"),
+            ErrorKind::InvalidData => format!("{name} sent {} data that was changed on the way", self.name),
+            _ => format!("{name} has died, or its connection has broken"),
+        };
+        channel.receive(frame, self.timeout).map_err(|error| Error::LostPeer(why(error)).into())
     }
 
-    /// Closing a socket while a peer still writes to it could lose the last that was sent.
-    fn hang_up(&self) {
-        let began = Instant::now();
-        let is_done =
-            |(_, connection): (_, &Connection)| connection.is_read.load(SeqCst) && connection.is_written.load(SeqCst);
-        while !self.others().all(is_done) && began.elapsed() < LINGER {
+    fn count_end(&self, is_well: bool) {
+        self.ended_well.fetch_add(is_well.into(), SeqCst);
+        self.ended.fetch_add(1, SeqCst);
+    }
+
+    /// Closes the channels once the workers are gone, and says whether all ended in order. It waits for that, since closing
+    /// a socket while the peer still writes could lose the last that was sent.
+    pub fn hang_up(&self) -> bool {
+        self.has_no_workers.store(true, SeqCst);
+        let (began, directions) = (Instant::now(), 2 * self.channels().count());
+        let patience = if self.fault.get().is_some() { LINGER } else { self.timeout };
+        while self.ended.load(SeqCst) < directions && began.elapsed() < patience {
             thread::sleep(Duration::from_micros(200));
         }
-        self.others().for_each(|(_, connection)| drop(connection.socket.shutdown(Shutdown::Both)));
+        self.channels().for_each(Channel::close);
+        self.ended_well.load(SeqCst) == directions
     }
 }
 
-impl Peers for Link<'_> {
-    fn vote(&self, ballot: Result<Vec<u8>, Halt>, context: &Context) -> Result<Vec<Vec<u8>>, Halt> {
-        let own = ballot.map_err(|halt| Trouble::new(&halt, &self.names[self.rank]));
-        self.tell_all(&Message::Vote(own.clone()));
-        let (mut mail, mut has_warned, began) = (lock(&self.mail), own.is_err(), Instant::now());
-        mail.peers[self.rank].votes.push_back(own);
-        while mail.peers.iter().any(|peer| peer.votes.is_empty()) {
-            let is_missed = |(rank, peer): &(usize, &Peer)| peer.votes.is_empty() || *rank == self.rank;
-            let gone = mail.peers.iter().enumerate().filter(is_missed).filter_map(|(_, peer)| peer.gone.clone());
-            if let Some(trouble) = gone.max() {
-                return Err(trouble.into());
+pub(super) fn encode(value: &impl serde::Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("plain data")
+}
+
+pub(super) fn decode<T: serde::de::DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("authentic bytes from the same version")
+}
+
+/// What one of `timely`'s threads reads or writes. It is never given an error, at which it would panic.
+pub(super) struct Stream {
+    link: Arc<Link>,
+    peer: usize,
+    frame: io::Cursor<Vec<u8>>,
+}
+
+impl Stream {
+    fn new(link: &Arc<Link>, peer: usize) -> Self {
+        Self { link: Arc::clone(link), peer, frame: io::Cursor::default() }
+    }
+
+    /// Ends the reading thread, after the workers, which would otherwise panic with it.
+    fn abandon(&self, halt: Halt) -> ! {
+        self.link.fail(halt);
+        self.link.count_end(false);
+        while !self.link.has_no_workers.load(SeqCst) || cfg!(panic = "abort") {
+            thread::sleep(BETWEEN_BEATS);
+        }
+        // Unlike `panic!`, this prints nothing.
+        std::panic::resume_unwind(Box::new(()))
+    }
+}
+
+impl Read for Stream {
+    fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        while self.frame.position() == self.frame.get_ref().len() as u64 {
+            let (link, mut frame) = (&self.link, std::mem::take(&mut self.frame).into_inner());
+            match link.receive(self.peer, &mut frame).unwrap_or_else(|halt| self.abandon(halt)) {
+                DATA => self.frame = io::Cursor::new(frame),
+                BEAT => {
+                    let (pace, alarm): (Pace, Option<Trouble>) = decode(&frame);
+                    link.gauge.set_pace_of(self.peer, pace);
+                    alarm.into_iter().for_each(|trouble| link.alarm.raise(trouble.into()));
+                }
+                _ => {
+                    let (time, fault): (u64, Option<Trouble>) = decode(&frame);
+                    let left = Error::LostPeer(format!("{} has left before the end", link.peer(self.peer).0));
+                    link.lose_from(time, fault.clone().map_or(left.into(), Halt::from));
+                    fault.into_iter().for_each(|fault| link.alarm.raise(fault.into()));
+                    link.count_end(true);
+                    return Ok(0);
+                }
             }
-            mail = self.wait(mail);
-            // A process that only waits must still be able to stop the others.
-            if !has_warned
-                && began.elapsed() >= POLL
-                && let Err(reason) = context.check()
-            {
-                self.tell_all(&Message::Alarm(Trouble::new(&reason.into(), "")));
-                has_warned = true;
-            }
         }
-        let ballots: Vec<_> = mail.peers.iter_mut().filter_map(|peer| peer.votes.pop_front()).collect();
-        match ballots.iter().filter_map(|ballot| ballot.as_ref().err()).max() {
-            Some(gravest) => Err(gravest.clone().into()),
-            None => Ok(ballots.into_iter().flatten().collect()),
-        }
+        self.frame.read(out)
+    }
+}
+
+impl Write for Stream {
+    /// What cannot be written is dropped. The side that reads notices the break.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        let len = bytes.len().min(Channel::LONGEST);
+        let _ = self.link.peer(self.peer).1.send(DATA, &bytes[..len]);
+        Ok(len)
     }
 
-    fn check(&self) -> Result<(), Halt> {
-        let alarm = self.is_alarmed.load(SeqCst).then(|| lock(&self.mail).alarm.clone()).flatten();
-        alarm.map_or(Ok(()), |trouble| Err(trouble.into()))
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl timely::communication::allocator::zero_copy::stream::Stream for Stream {
+    fn try_clone(&self) -> io::Result<Self> {
+        Ok(Self::new(&self.link, self.peer))
     }
 
-    fn send(&self, owner: usize, run: (u64, Bucket), keys: &Keys) -> Result<(), Halt> {
-        let (batch, blocks) = Message::batch(run, keys, self.store.block_size());
-        let mut mail = lock(&self.mail);
-        while mail.peers[owner].on_the_way >= WINDOW && mail.alarm.is_none() {
-            mail = self.wait(mail);
-        }
-        mail.peers[owner].on_the_way += 1;
-        drop(mail);
-        self.check().map(|()| self.tell(owner, &batch, &blocks))
+    fn set_nonblocking(&self, _: bool) -> io::Result<()> {
+        Ok(())
     }
 
-    fn received(&self) -> Result<Vec<(Bucket, Run)>, Halt> {
-        let mut mail = lock(&self.mail);
-        let runs = std::mem::take(&mut mail.runs).into_iter().map(|((.., bucket), run)| (bucket, run));
-        mail.refusal.clone().map_or_else(|| Ok(runs.collect()), Err)
+    fn shutdown(&self, _: Shutdown) -> io::Result<()> {
+        let last = encode(&(self.link.time.load(SeqCst), self.link.fault.get()));
+        self.link.count_end(self.link.peer(self.peer).1.send(END, &last).is_ok());
+        Ok(())
     }
 }

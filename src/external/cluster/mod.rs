@@ -1,27 +1,113 @@
-//! Processes that search together. Each owns the states of some hashes, and `timely` carries the others to their owners.
+//! Processes that search together, as one `timely` dataflow. Each owns the states of some hashes, and has a worker for each thread.
 
+mod dataflow;
+mod driver;
 mod link;
-mod messages;
-mod socket;
+mod trouble;
 
-use super::store::Store;
-use super::team::Team;
-use crate::engine::{Context, Halt};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::{io, thread};
 
-/// Runs the `search` as one of its cluster's processes, if it has a cluster. `new_store` takes the rank, the number of peers, and how
-/// many processes share the machine.
+use timely::communication::allocator::ProcessBuilder;
+use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
+use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
+use timely::communication::{Allocator, Hooks};
+use timely::worker::{Config, Worker};
+
+use super::alarm::{Alarm, guarded};
+use super::expansion::{Expansion, Turn};
+use super::team::Dataflow;
+use crate::engine::{Cluster, Context, Error, Halt};
+use crate::registry::STACK_BYTES;
+use dataflow::{EXPAND, Ends, STORE};
+use driver::{Driver, POLL, report};
+use link::Link;
+use trouble::Trouble;
+
+type Search<'a> = &'a mut dyn FnMut(&dyn Dataflow) -> Result<(), Halt>;
+
+/// Runs the `search` as one of the cluster's processes.
 pub(super) fn join(
-    context: &Context,
-    new_store: &dyn Fn(usize, usize, usize) -> Store,
-    search: &mut dyn FnMut(&Store, Team<'_>) -> Result<(), Halt>,
-) -> Option<Result<(), Halt>> {
-    let cluster = context.site()?.cluster.as_ref().filter(|cluster| cluster.size() > 1)?;
-    let (rank, size) = (cluster.rank(), cluster.size());
-    let store = new_store(rank, size - 1, cluster.neighbours());
-    context.share_nodes(size as u64);
-    Some(cluster.join(context.cancel(), |sockets, names, timeout| {
-        link::run(sockets, (names, rank, timeout), &store, &mut |peers| {
-            search(&store, Team { rank, size, peers: Some(peers), context })
-        })
-    }))
+    cluster: &Cluster,
+    expansion: &Expansion<'_>,
+    (context, alarm): (&Context, &Arc<Alarm>),
+    search: Search<'_>,
+) -> Result<(), Halt> {
+    cluster.join(context.cancel(), |channels, names, timeout| {
+        let link = Arc::new(Link::new(channels, names, timeout, (alarm, context.gauge())));
+        // `timely` wants as many workers in every process, so some may have nothing to do.
+        let threads = link.swap(expansion.threads())?;
+        let (each, mut hooks) = (threads.iter().copied().fold(1, usize::max), Hooks::default());
+        hooks.refill.limit = Some(0);
+        let local = ProcessBuilder::new_typed_vector(each, hooks.refill.clone(), None);
+        let (builders, network) =
+            initialize_networking_from_sockets(local, link.streams(), cluster.rank(), each, hooks)
+                .map_err(cannot_start)?;
+        let (ended, is_orderly) = thread::scope(|scope| {
+            let link = &*link;
+            let beat = |channel| thread::Builder::new().spawn_scoped(scope, move || link.beat(channel, context));
+            let beats: Vec<_> = link.channels().map(beat).filter_map(|spawned| or_fail(spawned, link)).collect();
+            let ended = run_workers(builders, (&threads, link), (expansion, context), search);
+            let is_orderly = link.hang_up();
+            beats.iter().for_each(|beat| beat.thread().unpark());
+            (ended, is_orderly)
+        });
+        if !is_orderly {
+            // Dropping it would panic at a thread that was abandoned.
+            std::mem::forget(network);
+        }
+        ended
+    })
+}
+
+fn cannot_start(error: io::Error) -> Halt {
+    Error::LostPeer(format!("the cluster cannot start its threads: {error}")).into()
+}
+
+fn or_fail<T>(spawned: io::Result<T>, link: &Link) -> Option<T> {
+    spawned.map_err(|error| link.fail(cannot_start(error))).ok()
+}
+
+/// The first runs on this thread, and drives the others.
+fn run_workers(
+    mut builders: Vec<TcpBuilder>,
+    (threads, link): (&[usize], &Link),
+    (expansion, context): (&Expansion<'_>, &Context),
+    search: Search<'_>,
+) -> Result<(), Halt> {
+    let run = &|number: usize, builder: TcpBuilder, drive: &mut dyn FnMut(&mut Worker, Ends) -> Result<(), Halt>| {
+        let mut worker = Worker::new(Config::default(), Allocator::Tcp(builder.build()), None);
+        let ends = worker.dataflow(|scope| dataflow::build(scope, threads));
+        let expand = |outbox: &mut _| match expansion.work(number, outbox) {
+            Turn::LastDone => (Turn::Done, Some(report(expansion.report(), link))),
+            turn => (turn, None),
+        };
+        let store = |parcel: &[u8]| expansion.receive(parcel);
+        let ended = EXPAND.set(&expand, || STORE.set(&store, || guarded(|| drive(&mut worker, ends))));
+        if let Err(fault @ Halt::Fault(_)) = &ended {
+            link.fault.get_or_init(|| Trouble::new(fault, &link.name));
+            link.fail(fault.clone());
+        }
+        ended
+    };
+    let (first, is_over) = (builders.remove(0), &AtomicBool::new(false));
+    let follow = move |worker: &mut Worker, ends: Ends| {
+        drop(ends);
+        worker.step_or_park_while(Some(POLL), || !is_over.load(SeqCst));
+        Ok(())
+    };
+    thread::scope(|scope| {
+        let spawn = |(number, builder)| {
+            let thread = thread::Builder::new().stack_size(STACK_BYTES);
+            or_fail(thread.spawn_scoped(scope, move || run(number, builder, &mut { follow })), link)
+        };
+        let others: Vec<_> = (1..).zip(builders).filter_map(spawn).collect();
+        let ended = run(0, first, &mut |worker, ends| {
+            search(&Driver { flow: (worker, ends).into(), size: threads.len(), link, context })
+        });
+        is_over.store(true, SeqCst);
+        others.iter().for_each(|other| other.thread().unpark());
+        ended
+    })
 }
