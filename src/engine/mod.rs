@@ -34,11 +34,11 @@ pub use cache::Cache;
 pub use claim::{Claim, Played};
 pub(crate) use clock::{Stopwatch, must_have_clock};
 #[cfg(feature = "cluster")]
-pub(crate) use cluster::Channel;
-#[cfg(feature = "cluster")]
 pub use cluster::Cluster;
 #[cfg(not(feature = "cluster"))]
 pub(crate) use cluster::Cluster;
+#[cfg(feature = "cluster")]
+pub(crate) use cluster::{Channel, Peers};
 pub use context::Context;
 pub(crate) use context::Setup;
 pub use definition::Engine;

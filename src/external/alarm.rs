@@ -27,6 +27,10 @@ impl Alarm {
         self.is_raised.load(SeqCst).then(|| lock(&self.halt).clone()).flatten().map_or(Ok(()), Err)
     }
 
+    pub fn fault(&self) -> Option<Halt> {
+        self.check().err().filter(|halt| matches!(halt, Halt::Fault(_)))
+    }
+
     /// Does the `work` unless the alarm is raised, and raises it if the work halts or panics.
     pub fn watch<T>(&self, work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
         self.check()?;

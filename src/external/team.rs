@@ -51,9 +51,8 @@ impl Team<'_> {
     /// so that all its processes stop at the same place.
     pub fn all_to_all<T: Serialize + DeserializeOwned>(&self, notes: Result<Vec<T>, Halt>) -> Result<Vec<T>, Halt> {
         let Some(dataflow) = self.dataflow else { return notes };
-        let encode = |note: T| postcard::to_allocvec(&note).expect("plain data");
-        let notes = dataflow.all_to_all(notes.map(|notes| notes.into_iter().map(encode).collect()))?;
-        Ok(notes.iter().map(|note| postcard::from_bytes(note).expect("the same call on every process")).collect())
+        let notes = dataflow.all_to_all(notes.map(|notes| notes.iter().map(encode).collect()))?;
+        Ok(notes.iter().map(|note| decode(note)).collect())
     }
 
     /// Gives every process each one's note.
@@ -66,4 +65,13 @@ impl Team<'_> {
         self.all_gather(own.as_ref().map(drop).map_err(Halt::clone))?;
         own
     }
+}
+
+pub(super) fn encode(value: &impl Serialize) -> Vec<u8> {
+    postcard::to_allocvec(value).expect("plain data")
+}
+
+/// Reads what another process has encoded. The link authenticates it, and the versions are the same.
+pub(super) fn decode<T: DeserializeOwned>(bytes: &[u8]) -> T {
+    postcard::from_bytes(bytes).expect("the same call on every process")
 }

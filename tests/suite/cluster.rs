@@ -3,18 +3,20 @@
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, Once};
 use std::time::Duration;
 
 use puzzle_search::engines::{DiskAStar, DiskBfs};
 use puzzle_search::external::{Cluster, Count};
+use puzzle_search::puzzle::{ByBytes, from_fn, with_packing};
 use puzzle_search::{Error, Limits, Reason, Solver};
 
 use crate::disk::tight;
 use crate::tangle::Tangle;
 
-const KEY: &str = "sixteen bytes ok";
+pub const KEY: &str = "sixteen bytes ok";
 
-fn free_hosts(count: usize) -> Vec<String> {
+pub fn free_hosts(count: usize) -> Vec<String> {
     let listeners: Vec<_> = (0..count).map(|_| TcpListener::bind("127.0.0.1:0").unwrap()).collect();
     listeners.iter().map(|listener| listener.local_addr().unwrap().to_string()).collect()
 }
@@ -30,7 +32,7 @@ fn clusters(keys: &[&str]) -> (Vec<String>, Vec<Cluster>) {
     (0..10).find_map(attempt).unwrap()
 }
 
-fn on_each<T: Send>(clusters: Vec<Cluster>, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
+pub fn on_each<T: Send>(clusters: Vec<Cluster>, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
     std::thread::scope(|scope| {
         let run = &run;
         let threads: Vec<_> =
@@ -39,16 +41,16 @@ fn on_each<T: Send>(clusters: Vec<Cluster>, run: impl Fn(usize, Cluster) -> T + 
     })
 }
 
-fn together<T: Send>(size: usize, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
+pub fn together<T: Send>(size: usize, run: impl Fn(usize, Cluster) -> T + Sync) -> Vec<T> {
     on_each(clusters(&vec![KEY; size]).1, run)
 }
 
-fn counter(cluster: Cluster) -> Solver<DiskBfs> {
+pub fn counter(cluster: Cluster) -> Solver<DiskBfs> {
     Solver::new(DiskBfs::default()).cluster(cluster)
 }
 
 #[track_caller]
-fn assert_all_fail(results: &[Result<Count, Error>], part: &str) {
+pub fn assert_all_fail(results: &[Result<Count, Error>], part: &str) {
     assert!(
         results.iter().all(|result| result.as_ref().is_err_and(|error| error.to_string().contains(part))),
         "{results:?}"
@@ -57,9 +59,12 @@ fn assert_all_fail(results: &[Result<Count, Error>], part: &str) {
 
 #[test]
 fn every_process_gets_the_true_answers() {
-    for (size, width, limits) in
-        [(2, Some(4), Limits::default()), (3, Some(12), tight()), (4, None, tight().memory(2_000_000))]
-    {
+    for (size, width, limits) in [
+        (1, Some(4), tight()),
+        (2, Some(4), Limits::default()),
+        (3, Some(12), tight()),
+        (4, None, tight().memory(2_000_000)),
+    ] {
         let tangle = Tangle::new(15_000, size as u32, width);
         let answers = together(size, |rank, cluster| {
             let solver = Solver::new(DiskBfs::default().threads(rank + 1)).cluster(cluster).limits(limits);
@@ -72,6 +77,44 @@ fn every_process_gets_the_true_answers() {
         });
         assert!(routes.iter().all(|route| *route == routes[0] && route.cost == tangle.least_cost()));
     }
+}
+
+/// The layers are wide enough to be shared among a process's workers.
+#[test]
+fn processes_with_unequal_threads_give_the_route_of_one_thread_each() {
+    let tangle = Tangle::new(200_000, 7, Some(4));
+    let run = |threads: [usize; 3]| {
+        together(3, |rank, cluster| {
+            let solver = Solver::new(DiskBfs::default().threads(threads[rank])).cluster(cluster);
+            (solver.count(&tangle).unwrap().layers, solver.solve(&tangle).unwrap().states)
+        })
+    };
+    let (plain, unequal) = (run([1; 3]), run([3, 1, 2]));
+    assert!(plain[0].0 == tangle.layers() && plain[0].0.iter().any(|&states| states > 3 * 16_384));
+    assert!(plain == unequal && plain[0].1.len() == tangle.fewest_moves() + 1);
+}
+
+/// As with a slow disk, its worker is held up for longer than the timeout.
+#[test]
+fn a_slow_process_is_waited_for_and_shown_as_the_slowest() {
+    let slowest = Arc::new(Mutex::new(Vec::new()));
+    let counts = together(3, |rank, cluster| {
+        let (once, slowest) = (Once::new(), Arc::clone(&slowest));
+        let moves = |&n: &u32| {
+            if rank == 1 && n > 5000 {
+                once.call_once(|| std::thread::sleep(Duration::from_millis(2500)));
+            }
+            [2 * n % 20_000, (2 * n + 1) % 20_000]
+        };
+        let solver = counter(cluster.timeout(Duration::from_secs(1))).on_progress(move |progress| {
+            let shown = progress.layer.and_then(|layer| layer.slowest).filter(|_| rank == 0);
+            slowest.lock().unwrap().extend(shown.map(|slowest| (slowest.rank, slowest.expanded < 1.0)));
+        });
+        solver.count(&with_packing(from_fn(&0, moves, |_| false), ByBytes)).unwrap().states()
+    });
+    let slowest = slowest.lock().unwrap();
+    assert_eq!(counts, [20_000; 3]);
+    assert!(slowest.iter().filter(|&&shown| shown == (1, true)).count() > slowest.len() / 2, "{slowest:?}");
 }
 
 #[test]
@@ -109,6 +152,14 @@ fn peers_that_disagree_all_say_so() {
 }
 
 #[test]
+fn a_short_key_is_refused_with_the_command_for_a_good_one() {
+    for key in ["", &KEY[1..]] {
+        let refusal = Cluster::listen(free_hosts(2), 0, key).unwrap_err();
+        assert!(matches!(&refusal, Error::BadOption(why) if why.contains("openssl rand -hex 32")), "{refusal}");
+    }
+}
+
+#[test]
 fn a_peer_that_never_comes_is_named() {
     let tangle = Tangle::new(500, 1, Some(4));
     let (hosts, mut all) = clusters(&[KEY; 3]);
@@ -122,7 +173,7 @@ fn stray_connections_are_dropped_and_harm_nothing() {
     let tangle = Tangle::new(5000, 1, Some(4));
     let (hosts, all) = clusters(&[KEY; 2]);
     let silent: Vec<_> = (0..100).map(|_| TcpStream::connect(&hosts[0]).unwrap()).collect();
-    for words in [&b"GET / HTTP/1.1\r\n\r\n"[..], &[0; 500], &[&b"PSCLUSTR"[..], &[1; 104]].concat()] {
+    for words in [&b"GET / HTTP/1.1\r\n\r\n"[..], &[0; 500], &[&b"PSNOISE1"[..], &[1; 48]].concat()] {
         let mut stray = TcpStream::connect(&hosts[0]).unwrap();
         stray.write_all(words).unwrap();
         // It ends only when the process hangs up.

@@ -70,7 +70,7 @@ impl<P: Puzzle> Wrapper for Field<P> {
 }
 
 /// The squares are numbered out of order, so that no layer is near the last one.
-fn field((rows, cols): (u32, u32), is_reversible: bool) -> impl Puzzle<State = u32, Cost = u32> {
+pub fn field((rows, cols): (u32, u32), is_reversible: bool) -> impl Puzzle<State = u32, Cost = u32> {
     let (hide, reveal) = (|at: u32| at.wrapping_mul(2_654_435_761), |state: u32| state.wrapping_mul(244_002_641));
     let steps = move |&state: &u32| {
         let (row, col) = (reveal(state) / cols, reveal(state) % cols);

@@ -4,6 +4,8 @@ mod answers;
 mod auto;
 mod check;
 mod cluster;
+mod cluster_folders;
+mod cluster_link;
 mod conformance;
 mod contracts;
 mod disk;

@@ -130,6 +130,8 @@ fn folders_of_format_1_go_on() {
     for (name, arguments, input) in [
         ("narrow", &eight[..], "8 6 7\n2 5 4\n3 0 1"),
         ("wide", &["count", "--puzzle", "Tiles", "--depth", "10", "--processes", "2"], wide),
+        ("wide", &["count", "--puzzle", "Tiles", "--depth", "10", "--processes", "3"], wide),
+        ("wide", &["count", "--puzzle", "Tiles", "--depth", "10"], wide),
         ("strings", &["count", "--puzzle", "Permutation", "--depth", "3"], &pancakes(17)),
     ] {
         let (folder, stored) =

@@ -48,11 +48,13 @@ fn is_running(process: &str) -> bool {
     !matches!(state.trim_ascii().first(), None | Some(b'Z'))
 }
 
-/// Kills the command, or one of its processes, a little later each time, until it finishes.
-fn under_fire(arguments: &[&str], input: &str) -> Ran {
+/// Kills the command, or one of its processes, a little later each time, until it finishes. Each run has one of these numbers
+/// of `processes`.
+fn under_fire(arguments: &[&str], processes: &[&str], input: &str) -> Ran {
     let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::new(1));
     for kills in 0.. {
-        let child = feed(start(&[arguments, &["--work-dir", text(folder.path())]].concat()), input);
+        let more = ["--work-dir", text(folder.path()), "--processes", processes[dice.below(processes.len())]];
+        let child = feed(start(&[arguments, &more].concat()), input);
         sleep(Duration::from_millis(dice.below(10 + 4 * kills * kills) as u64));
         let mut processes = children_of(&child);
         processes.push(child.id().to_string());
@@ -70,9 +72,9 @@ fn under_fire(arguments: &[&str], input: &str) -> Ran {
 
 #[test]
 fn a_count_that_is_killed_at_random_goes_on() {
-    for processes in ["1", "3"] {
-        let options = ["--memory", "32MiB", "--processes", processes, "--peer-timeout", "5s"];
-        let count = under_fire(&[&COUNT[..], &options].concat(), &pancakes(10)).reports().remove(0);
+    for processes in [&["1"][..], &["3"], &["1", "2", "3", "4"]] {
+        let options = ["--memory", "32MiB", "--peer-timeout", "5s"];
+        let count = under_fire(&[&COUNT[..], &options].concat(), processes, &pancakes(10)).reports().remove(0);
         assert_eq!(count["layers"], json!(PANCAKES_10));
         assert!(count["expanded"].as_u64() < Some(3_628_800), "{count}");
     }
@@ -85,7 +87,10 @@ fn a_search_that_is_killed_at_random_gives_the_same_route() {
         let puzzle = if engine == "DiskBfs" { "Tiles" } else { "Tiles(goal: BlankFirst)" };
         let arguments = ["--puzzle", puzzle, "--engine", engine, "--memory", "12MiB"];
         let whole = run(&arguments, board);
-        assert_eq!((whole.status, under_fire(&arguments, board).out), (0, whole.out), "{}", whole.err);
+        assert_eq!((whole.status, under_fire(&arguments, &["1"], board).out), (0, whole.out.clone()), "{}", whole.err);
+        // Among routes of one length, the choice depends on the number of processes.
+        let arguments = ["--puzzle", puzzle, "--engine", engine, "--peer-timeout", "5s"];
+        assert_eq!(under_fire(&arguments, &["1", "2", "3"], board).out.len(), whole.out.len());
     }
 }
 
@@ -146,6 +151,16 @@ fn on_hosts(folder: &Path, ranks: &[u8], input: &str) -> Vec<Child> {
 }
 
 #[test]
+fn a_short_key_is_refused_by_its_name() {
+    let folder = tempfile::tempdir().unwrap();
+    let (hosts, key) = (folder.path().join("hosts"), folder.path().join("key"));
+    std::fs::write(&hosts, "127.0.0.1:7100\n127.0.0.1:7101\n").unwrap();
+    std::fs::write(&key, "  fifteen letters\r\n").unwrap();
+    let options = ["--hosts", text(&hosts), "--rank", "0", "--key-file", text(&key)];
+    run(&[&COUNT[..], &options].concat(), pancakes(5)).assert_refused(&[text(&key), "has 15", "openssl rand -hex 32"]);
+}
+
+#[test]
 fn only_the_first_host_prints() {
     let folder = tempfile::tempdir().unwrap();
     let ran: Vec<_> = on_hosts(folder.path(), &[2, 1, 0], &pancakes(8)).into_iter().map(outcome_of).collect();
@@ -195,6 +210,30 @@ fn a_frozen_process_is_not_left_behind() {
     let ran = outcome_of(child);
     assert!(ran.status == 4 && ran.err.contains("has not answered"), "{}", ran.err);
     assert!(!others.iter().any(|other| is_running(other)));
+}
+
+/// Unless the others were held back, what they send it would pile up in their queues.
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_holds_when_one_process_is_ten_times_slower() {
+    let options = ["--processes", "3", "--memory", "24MiB", "--depth", "9"];
+    let mut child = feed(start(&[&COUNT[..], &options].concat()), &pancakes(11));
+    wait_until(|| children_of(&child).len() == 2);
+    let processes = [children_of(&child), vec![child.id().to_string()]].concat();
+    let peak_of = |process: &String| {
+        let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
+        status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok())
+    };
+    let mut peak = None;
+    while child.try_wait().unwrap().is_none() {
+        for (name, millis) in [("-STOP", 270), ("-CONT", 30)] {
+            Command::new("kill").args([name, &processes[0]]).output().unwrap();
+            sleep(Duration::from_millis(millis));
+        }
+        peak = peak.max(processes.iter().filter_map(peak_of).max());
+    }
+    let ran = outcome_of(child);
+    assert!(ran.status == 0 && peak.is_some_and(|kib| kib <= 24 << 10), "{peak:?} KiB; {}", ran.err);
 }
 
 #[cfg(target_os = "linux")]

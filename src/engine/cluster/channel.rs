@@ -25,7 +25,7 @@ struct Direction {
 
 pub(crate) struct Channel {
     socket: TcpStream,
-    noise: StatelessTransportState,
+    noise: Box<StatelessTransportState>,
     outgoing: Mutex<Direction>,
     incoming: Mutex<Direction>,
 }
@@ -63,7 +63,7 @@ impl Channel {
     pub const LONGEST: usize = 65_535 - TAG;
 
     pub(super) fn new(socket: TcpStream, noise: StatelessTransportState) -> Self {
-        Self { socket, noise, outgoing: Mutex::default(), incoming: Mutex::default() }
+        Self { socket, noise: noise.into(), outgoing: Mutex::default(), incoming: Mutex::default() }
     }
 
     pub fn send(&self, kind: u8, bytes: &[u8]) -> io::Result<()> {

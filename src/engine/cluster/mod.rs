@@ -4,6 +4,7 @@ mod channel;
 mod handshake;
 mod listener;
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::net::{TcpListener, TcpStream, ToSocketAddrs};
 use std::sync::Arc;
@@ -48,6 +49,16 @@ pub struct Cluster {
     timeout: Duration,
     /// Set when a peer is lost, so that later searches do not wait for it.
     is_broken: AtomicBool,
+}
+
+/// One search's connections.
+pub(crate) struct Peers {
+    /// This process's rank, and every process's name.
+    pub rank: usize,
+    pub names: Vec<String>,
+    /// By rank.
+    pub channels: BTreeMap<usize, Channel>,
+    pub timeout: Duration,
 }
 
 impl Cluster {
@@ -133,19 +144,19 @@ impl Cluster {
         format!("process {rank} ({})", self.hosts[rank])
     }
 
-    /// Connects to the others for one search, which gets their channels and names by rank, and the timeout.
+    /// Connects to the others for one search.
     pub(crate) fn join(
         &self,
         cancel: Option<&Cancel>,
-        search: impl FnOnce(Vec<Option<Channel>>, Vec<String>, Duration) -> Result<(), Halt>,
+        search: impl FnOnce(Peers) -> Result<(), Halt>,
     ) -> Result<(), Halt> {
         if self.is_broken.swap(true, Relaxed) {
             return Err(
                 Error::LostPeer("the cluster has lost a process, or is busy with another search".to_owned()).into()
             );
         }
-        let names: Vec<_> = (0..self.size()).map(|rank| self.name(rank)).collect();
-        let ended = search(self.connect(cancel)?, names, self.timeout);
+        let names = (0..self.size()).map(|rank| self.name(rank)).collect();
+        let ended = search(Peers { rank: self.rank(), names, channels: self.connect(cancel)?, timeout: self.timeout });
         self.is_broken
             .store(matches!(&ended, Err(Halt::Fault(error)) if matches!(**error, Error::LostPeer(_))), Relaxed);
         ended
@@ -153,17 +164,19 @@ impl Cluster {
 
     /// Calls each process of lower rank, and waits for the others to call. No limit cuts this short, since the others
     /// would then wait in vain.
-    fn connect(&self, cancel: Option<&Cancel>) -> Result<Vec<Option<Channel>>, Halt> {
+    fn connect(&self, cancel: Option<&Cancel>) -> Result<BTreeMap<usize, Channel>, Halt> {
         let (began, mut pause) = (Instant::now(), PAUSE);
-        let mut channels: Vec<_> = self.hosts.iter().map(|_| None).collect();
-        let mut last_trouble = String::new();
-        while let Some(missing) = (0..self.size()).find(|&rank| rank != self.rank() && channels[rank].is_none()) {
+        let (mut channels, mut last_trouble) = (BTreeMap::new(), String::new());
+        while let Some(missing) = (0..self.size()).find(|&rank| rank != self.rank() && !channels.contains_key(&rank)) {
             if cancel.is_some_and(Cancel::is_cancelled) {
                 return Err(Reason::Cancelled.into());
             }
             let called = if missing < self.rank() { self.call(missing) } else { self.listener.take(missing) };
             match called {
-                Ok(channel) => (channels[missing], pause) = (Some(channel), PAUSE),
+                Ok(channel) => {
+                    channels.insert(missing, channel);
+                    pause = PAUSE;
+                }
                 Err(Refusal::WrongKey) => {
                     return Err(Error::BadOption(format!("{} has another key", self.name(missing))).into());
                 }

@@ -4,29 +4,23 @@ use std::cell::RefCell;
 use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_bytes::ByteBuf;
+use serde_bytes::{ByteBuf, Bytes};
 use timely::worker::Worker;
 
 use super::dataflow::{Ends, Kind, MERGE, Record};
-use super::link::{Link, decode, encode};
+use super::link::Link;
 use super::trouble::Trouble;
 use crate::engine::{Context, Halt};
-use crate::external::team::{Dataflow, Merge, Merged};
+use crate::external::team::{Dataflow, Merge, Merged, decode, encode};
 
 /// The longest that an idle worker sleeps.
 pub(super) const POLL: Duration = Duration::from_millis(50);
 
 pub(super) struct Driver<'a> {
     pub flow: RefCell<(&'a mut Worker, Ends)>,
-    pub size: usize,
     pub link: &'a Link,
     pub context: &'a Context,
-}
-
-pub(super) fn report<T: Serialize>(result: Result<T, Halt>, link: &Link) -> Vec<u8> {
-    encode(&result.map_err(|halt| Trouble::new(&halt, &link.name)))
 }
 
 /// Every process's report by rank, or the gravest halt among them.
@@ -65,14 +59,14 @@ impl Dataflow for Driver<'_> {
         for to in from..from + workers {
             self.flow.borrow_mut().1.layers.send(Record { from, to, kind: Kind::Report, bytes: Vec::new() });
         }
-        MERGE.set(&mut |reports| report(merge(read_all(reports)), self.link), || self.finish_timestamp())
+        MERGE.set(&mut |reports| encode(&self.link.signed(merge(read_all(reports)))), || self.finish_timestamp())
     }
 
-    fn all_to_all(&self, mut notes: Result<Vec<Vec<u8>>, Halt>) -> Result<Vec<Vec<u8>>, Halt> {
-        let (from, each) = (self.flow.borrow().0.index(), self.flow.borrow().0.peers() / self.size);
-        for rank in 0..self.size {
-            let note = notes.as_mut().map(|notes| ByteBuf::from(std::mem::take(&mut notes[rank])));
-            let bytes = report(note.map_err(|halt| halt.clone()), self.link);
+    fn all_to_all(&self, notes: Result<Vec<Vec<u8>>, Halt>) -> Result<Vec<Vec<u8>>, Halt> {
+        let (notes, size) = (self.link.signed(notes), self.link.peers.names.len());
+        let (from, each) = (self.flow.borrow().0.index(), self.flow.borrow().0.peers() / size);
+        for rank in 0..size {
+            let bytes = encode(&notes.as_ref().map(|notes| Bytes::new(&notes[rank])));
             self.flow.borrow_mut().1.notes.send(Record { from, to: rank * each, kind: Kind::Report, bytes });
         }
         Ok(self.finish_timestamp()?.into_iter().map(ByteBuf::into_vec).collect())

@@ -7,7 +7,7 @@ mod trouble;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::{io, thread};
+use std::{io, thread, time::Instant};
 
 use timely::communication::allocator::ProcessBuilder;
 use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
@@ -17,13 +17,12 @@ use timely::worker::{Config, Worker};
 
 use super::alarm::{Alarm, guarded};
 use super::expansion::{Expansion, Turn};
-use super::team::Dataflow;
+use super::team::{Dataflow, encode};
 use crate::engine::{Cluster, Context, Error, Halt};
 use crate::registry::STACK_BYTES;
 use dataflow::{EXPAND, Ends, STORE};
-use driver::{Driver, POLL, report};
+use driver::{Driver, POLL};
 use link::Link;
-use trouble::Trouble;
 
 type Search<'a> = &'a mut dyn FnMut(&dyn Dataflow) -> Result<(), Halt>;
 
@@ -34,20 +33,19 @@ pub(super) fn join(
     (context, alarm): (&Context, &Arc<Alarm>),
     search: Search<'_>,
 ) -> Result<(), Halt> {
-    cluster.join(context.cancel(), |channels, names, timeout| {
-        let link = Arc::new(Link::new(channels, names, timeout, (alarm, context.gauge())));
+    cluster.join(context.cancel(), |peers| {
+        let link = &Arc::new(Link::new(peers, Arc::clone(alarm), Arc::clone(context.gauge())));
         // `timely` wants as many workers in every process, so some may have nothing to do.
         let threads = link.swap(expansion.threads())?;
         let (each, mut hooks) = (threads.iter().copied().fold(1, usize::max), Hooks::default());
         hooks.refill.limit = Some(0);
         let local = ProcessBuilder::new_typed_vector(each, hooks.refill.clone(), None);
-        let (builders, network) =
-            initialize_networking_from_sockets(local, link.streams(), cluster.rank(), each, hooks)
-                .map_err(cannot_start)?;
+        let streams = (0..threads.len()).map(|rank| link.stream(rank)).collect();
+        let started = initialize_networking_from_sockets(local, streams, link.peers.rank, each, hooks);
+        let (builders, network) = started.map_err(cannot_start)?;
         let (ended, is_orderly) = thread::scope(|scope| {
-            let link = &*link;
             let beat = |channel| thread::Builder::new().spawn_scoped(scope, move || link.beat(channel, context));
-            let beats: Vec<_> = link.channels().map(beat).filter_map(|spawned| or_fail(spawned, link)).collect();
+            let beats: Vec<_> = link.peers.channels.values().filter_map(|peer| or_fail(beat(peer), link)).collect();
             let ended = run_workers(builders, (&threads, link), (expansion, context), search);
             let is_orderly = link.hang_up();
             beats.iter().for_each(|beat| beat.thread().unpark());
@@ -77,17 +75,18 @@ fn run_workers(
     search: Search<'_>,
 ) -> Result<(), Halt> {
     let run = &|number: usize, builder: TcpBuilder, drive: &mut dyn FnMut(&mut Worker, Ends) -> Result<(), Halt>| {
-        let mut worker = Worker::new(Config::default(), Allocator::Tcp(builder.build()), None);
+        // Without a clock it would spin instead of sleeping.
+        let mut worker = Worker::new(Config::default(), Allocator::Tcp(builder.build()), Some(Instant::now()));
         let ends = worker.dataflow(|scope| dataflow::build(scope, threads));
         let expand = |outbox: &mut _| match expansion.work(number, outbox) {
-            Turn::LastDone => (Turn::Done, Some(report(expansion.report(), link))),
+            Turn::LastDone => (Turn::Done, Some(encode(&link.signed(expansion.report())))),
             turn => (turn, None),
         };
         let store = |parcel: &[u8]| expansion.receive(parcel);
         let ended = EXPAND.set(&expand, || STORE.set(&store, || guarded(|| drive(&mut worker, ends))));
         if let Err(fault @ Halt::Fault(_)) = &ended {
-            link.fault.get_or_init(|| Trouble::new(fault, &link.name));
-            link.fail(fault.clone());
+            // The first worker leaves in order. Any other that fails would be waited for in vain.
+            if number == 0 { link.alarm.raise(fault.clone()) } else { link.fail(fault.clone()) }
         }
         ended
     };
@@ -103,9 +102,7 @@ fn run_workers(
             or_fail(thread.spawn_scoped(scope, move || run(number, builder, &mut { follow })), link)
         };
         let others: Vec<_> = (1..).zip(builders).filter_map(spawn).collect();
-        let ended = run(0, first, &mut |worker, ends| {
-            search(&Driver { flow: (worker, ends).into(), size: threads.len(), link, context })
-        });
+        let ended = run(0, first, &mut |worker, ends| search(&Driver { flow: (worker, ends).into(), link, context }));
         is_over.store(true, SeqCst);
         others.iter().for_each(|other| other.thread().unpark());
         ended
