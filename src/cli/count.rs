@@ -35,11 +35,9 @@ struct Line<'a> {
 pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<Exit, Failure> {
     let (console, engine) = (run.console, run.engine("DiskBfs")?);
     // Both engines on disk have only `threads`, and no other engine has a say.
-    let engine = match run.engines.is_empty() || !is_on_disk(&engine) {
-        true if run.spread.is_cluster() => DiskBfs::default().threads(0),
-        true => DiskBfs::default(),
-        false => engine.options()?,
-    };
+    let is_named = !run.engines.is_empty() && is_on_disk(&engine);
+    let usual_threads = if run.spread.is_cluster() { 0 } else { 1 };
+    let engine = if is_named { engine.options()? } else { DiskBfs::default().threads(usual_threads) };
     catalog.each_instance(run, &mut |visit| {
         let line = progress_line();
         let setup =

@@ -3,6 +3,7 @@
 //! A process syncs its files and then writes the *next* manifest. Only when all have done so does that become the manifest,
 //! and are the last one's files deleted. So whenever they are killed, there is a generation that all of them have.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -35,9 +36,9 @@ pub(super) fn folder_of(work_dir: &Path, rank: usize) -> PathBuf {
 }
 
 /// The ranks above the first that have a folder there.
-pub(super) fn ranks_in(work_dir: &Path) -> impl Iterator<Item = usize> {
+pub(super) fn ranks_in(work_dir: &Path) -> BTreeSet<usize> {
     let entries = work_dir.read_dir().into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix("rank-")?.parse().ok())
+    entries.filter_map(|entry| entry.file_name().to_str()?.strip_prefix("rank-")?.parse().ok()).collect()
 }
 
 /// Whether some search has begun there.

@@ -79,7 +79,7 @@ fn find_manifests(
     }
     let needed = found.iter().filter(|found| found.share.is_committed).map(|found| found.share.checkpoint.processes);
     let needed = needed.max().unwrap_or(0);
-    for rank in ranks_in(work_dir).filter(|&rank| rank >= team.size) {
+    for &rank in ranks_in(work_dir).range(team.size..) {
         match Found::all_in(work_dir, rank, search, team.context) {
             Ok(more) => found.extend(more),
             Err(halt) if rank < needed => return Err(halt),

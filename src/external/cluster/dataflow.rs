@@ -22,6 +22,8 @@ use crate::external::expansion::Turn;
 
 /// `timely`'s queues have no bound, so a process sends a peer no more while about this many bytes have no receipt.
 const WINDOW: usize = 512 << 10;
+/// What a parcel takes beside its bytes. With many buckets, most parcels are tiny.
+const RECORD_BYTES: usize = 128;
 
 // Operators must be `'static`, and a search borrows its puzzle. So a worker lends them their work while it runs them.
 scoped_thread_local!(pub(super) static EXPAND: for<'a> &'a (dyn Fn(&mut Outbox) -> (Turn, Option<Vec<u8>>) + 'a));
@@ -87,7 +89,7 @@ pub(super) fn build(scope: Scope<'_, u64>, threads: &[usize]) -> Ends {
                 output.give_iterator(report.into_iter().flat_map(to_all));
             }
             while let Some((owner, bytes)) = outbox.pop_front_if(|(owner, _)| unanswered[*owner] < window) {
-                unanswered[owner] += bytes.len();
+                unanswered[owner] += RECORD_BYTES + bytes.len();
                 output.give(Record { from, to: receivers[owner], kind: Kind::Parcel, bytes });
             }
             if turn == Turn::Working || turn == Turn::Blocked && outbox.is_empty() {
@@ -105,7 +107,7 @@ pub(super) fn build(scope: Scope<'_, u64>, threads: &[usize]) -> Ends {
                 for record in records.drain(..) {
                     if let Kind::Parcel = record.kind {
                         STORE.with(|store| store(&record.bytes));
-                        let kind = Kind::Receipt(record.bytes.len());
+                        let kind = Kind::Receipt(RECORD_BYTES + record.bytes.len());
                         output.session(&time).give(Record { from, to: record.from, kind, bytes: Vec::new() });
                     } else {
                         layer = time.retain_least(0);

@@ -7,7 +7,8 @@ mod trouble;
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::{io, thread, time::Instant};
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use timely::communication::allocator::ProcessBuilder;
 use timely::communication::allocator::zero_copy::allocator::TcpBuilder;
@@ -75,8 +76,9 @@ fn run_workers(
     search: Search<'_>,
 ) -> Result<(), Halt> {
     let run = &|number: usize, builder: TcpBuilder, drive: &mut dyn FnMut(&mut Worker, Ends) -> Result<(), Halt>| {
-        // Without a clock it would spin instead of sleeping.
-        let mut worker = Worker::new(Config::default(), Allocator::Tcp(builder.build()), Some(Instant::now()));
+        // Spinning takes the core from a neighbour that has work. Without a clock, a worker would never sleep.
+        let config = Config::default().idle_spin(Duration::ZERO);
+        let mut worker = Worker::new(config, Allocator::Tcp(builder.build()), Some(Instant::now()));
         let ends = worker.dataflow(|scope| dataflow::build(scope, threads));
         let expand = |outbox: &mut _| match expansion.work(number, outbox) {
             Turn::LastDone => (Turn::Done, Some(encode(&link.signed(expansion.report())))),
