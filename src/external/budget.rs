@@ -6,8 +6,9 @@ use crate::registry::thread_count;
 
 /// What the code and the stacks may add to a process.
 const OVERHEAD: usize = 2 << 20;
-/// The least that makes a thread worth having.
+/// The least that makes a thread worth having. On a cluster it takes more, since each batch is cut into a run for every process.
 const THREAD_BYTES: usize = 2 << 20;
+const CLUSTER_THREAD_BYTES: usize = 16 << 20;
 /// What each peer's buffers take for receiving, and again for each thread that sends.
 const PEER_BYTES: usize = 2 << 20;
 /// Taken where neither a limit nor the system says.
@@ -47,7 +48,8 @@ impl Budget {
         let memory = usize::try_from(memory).unwrap_or(usize::MAX);
         let memory = memory.saturating_sub(OVERHEAD).max(memory / 2);
         let threads = thread_count(threads) / if threads == 0 { neighbours } else { 1 };
-        let threads = threads.min(memory / (THREAD_BYTES + 2 * peers * PEER_BYTES)).max(1);
+        let thread_bytes = if peers == 0 { THREAD_BYTES } else { CLUSTER_THREAD_BYTES + 2 * peers * PEER_BYTES };
+        let threads = threads.min(memory / thread_bytes).max(1);
         let memory = memory.saturating_sub((threads + 1) * peers * PEER_BYTES).max(memory / 3);
         let (batches, merging, blocks, index) = (memory / 3, memory / 4, memory / 4, memory / 10);
         let in_time =
