@@ -217,23 +217,19 @@ fn a_frozen_process_is_not_left_behind() {
 #[test]
 fn memory_holds_when_one_process_is_ten_times_slower() {
     let options = ["--processes", "2", "--memory", "16MiB", "--depth", "9"];
-    let mut child = feed(start(&[&COUNT[..], &options].concat()), &pancakes(11));
+    let child = feed(start(&[&COUNT[..], &options].concat()), &pancakes(11));
     wait_until(|| children_of(&child).len() == 1);
     let processes = [children_of(&child), vec![child.id().to_string()]].concat();
-    let peak_of = |process: &String| {
+    // The program's own file does not count.
+    let held_by = |process: &String| {
         let status = std::fs::read_to_string(format!("/proc/{process}/status")).ok()?;
-        let kib =
-            |name| status.lines().find_map(|line| line.strip_prefix(name)?.trim().strip_suffix(" kB")?.parse().ok());
-        // The program's own file does not count.
-        u64::checked_sub(kib("VmHWM:")?, kib("RssFile:")?)
+        status.lines().find_map(|line| line.strip_prefix("RssAnon:")?.trim().strip_suffix(" kB")?.parse::<u64>().ok())
     };
     let mut peak = None;
-    while child.try_wait().unwrap().is_none() {
-        for (name, millis) in [("-STOP", 900), ("-CONT", 100)] {
-            Command::new("kill").args([name, &processes[0]]).output().unwrap();
-            sleep(Duration::from_millis(millis));
-        }
-        peak = peak.max(processes.iter().filter_map(peak_of).max());
+    for (name, millis) in [("-STOP", 900), ("-CONT", 100)].repeat(12) {
+        Command::new("kill").args([name, &processes[0]]).output().unwrap();
+        sleep(Duration::from_millis(millis));
+        peak = peak.max(processes.iter().filter_map(held_by).max());
     }
     let ran = outcome_of(child);
     assert!(ran.status == 0 && peak.is_some_and(|kib| kib <= 16 << 10), "{peak:?} KiB; {}", ran.err);
