@@ -1,10 +1,10 @@
 //! What a search by layers shows of itself while it runs.
 
 use std::collections::BTreeMap;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Effort, LayerProgress, Slowest};
+use super::{Effort, LayerProgress, Slowest, lock};
 
 /// How far one process has got.
 #[derive(Clone, Copy, Default)]
@@ -37,28 +37,24 @@ pub(crate) struct Gauge {
 }
 
 impl Gauge {
-    fn lock(&self) -> MutexGuard<'_, Shown> {
-        self.shown.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     /// The process of this `rank` begins a layer. The rate is measured `since` some earlier work.
     pub fn show(&self, number: u64, states: u64, since: Effort, rank: usize) {
-        let shown = &mut *self.lock();
+        let shown = &mut *lock(&self.shown);
         (shown.layer, shown.rank) = (Some((number, states, since)), rank);
         shown.own = Pace { time: shown.own.time, ..Pace::default() };
     }
 
     pub fn update(&self, change: impl FnOnce(&mut Pace)) {
-        change(&mut self.lock().own);
+        change(&mut lock(&self.shown).own);
     }
 
     pub fn set_pace_of(&self, peer: usize, pace: Pace) {
-        self.lock().peers.insert(peer, pace);
+        lock(&self.shown).peers.insert(peer, pace);
     }
 
     /// This process's.
     pub fn pace(&self, now: &Effort) -> Pace {
-        let Shown { layer, own, .. } = *self.lock();
+        let Shown { layer, own, .. } = *lock(&self.shown);
         let rate = layer.map_or(0.0, |(.., since)| {
             let seconds = now.elapsed.saturating_sub(since.elapsed).as_secs_f64().max(1e-6);
             now.expanded.saturating_sub(since.expanded) as f64 / seconds
@@ -67,7 +63,7 @@ impl Gauge {
     }
 
     pub(super) fn read(&self, now: &Effort) -> Option<LayerProgress> {
-        let (own, shown) = (self.pace(now), self.lock());
+        let (own, shown) = (self.pace(now), lock(&self.shown));
         let (number, states, _) = shown.layer?;
         let all = || shown.peers.iter().chain([(&shown.rank, &own)]);
         let slowest = all().min_by_key(|(_, pace)| (pace.time, pace.expanded.to_bits(), pace.has_merged));

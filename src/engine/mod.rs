@@ -1,5 +1,6 @@
 //! What an engine is, and what it runs under. This layer does not know which engines exist.
 
+mod alarm;
 mod bound;
 #[cfg(feature = "cache")]
 mod cache;
@@ -17,6 +18,7 @@ mod growth;
 mod limits;
 mod memory;
 mod meter;
+mod mutex;
 mod offers;
 mod patience;
 mod player;
@@ -29,6 +31,7 @@ mod site;
 mod stage;
 mod starts;
 
+pub(crate) use alarm::{Alarm, guarded};
 #[cfg(feature = "cache")]
 pub use cache::Cache;
 pub use claim::{Claim, Played};
@@ -53,6 +56,7 @@ pub use limits::{Cancel, Limits};
 pub use memory::Memory;
 pub(crate) use memory::{Counted, fills_machine, must_have_room, try_copy};
 pub use meter::Meter;
+pub(crate) use mutex::lock;
 pub(crate) use patience::hopeful;
 pub use patience::must_stop;
 pub use player::{Player, Turn};

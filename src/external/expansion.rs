@@ -9,16 +9,14 @@ use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
 
-use super::alarm::Alarm;
 use super::batches::{Batches, Outbox, RunId};
-use super::files::lock;
 use super::keys::Keys;
 use super::packed::Packed;
 use super::parcel::Parcel;
 use super::rules::{Bucket, Children, Expand, Reached, Rules};
 use super::store::{Run, Store};
 use super::tasks::{Tasks, threads_for};
-use crate::engine::{Context, Halt};
+use crate::engine::{Alarm, Context, Halt, lock};
 
 /// This process's share of a layer.
 pub(super) struct Layer {

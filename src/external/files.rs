@@ -4,13 +4,13 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
 use super::lock::Lock;
 use super::scratch::temporary_file;
-use crate::engine::{Error, Gauge, Halt, Reason};
+use crate::engine::{Error, Gauge, Halt, Reason, lock};
 use crate::machine::storage::most_file_bytes;
 
 /// The last byte is the format's version.
@@ -18,10 +18,6 @@ const MAGIC: &[u8] = b"PSSTATE\x01";
 /// A file takes the blocks of layer after layer until it has this size, and this share of all the files.
 const SMALLEST_FILE: u64 = 1 << 20;
 const FILE_SHARES: u64 = 16;
-
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 /// A full disk stops a search as the limit does. Any other trouble is an error.
 pub(super) fn trouble(path: &Path, error: &io::Error) -> Halt {

@@ -8,10 +8,9 @@ use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::alarm::guarded;
 use super::packed::Packed;
 use super::rules::{Children, Method, Rules};
-use crate::engine::{Context, Error, Halt};
+use crate::engine::{Context, Error, Halt, guarded};
 use crate::puzzle::Fingerprint;
 
 /// The sample of the moves ends after this many states, or once their children take this many bytes.

@@ -4,7 +4,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::alarm::{Alarm, guarded};
 use super::budget::Budget;
 use super::expansion::Expansion;
 use super::files::Files;
@@ -16,7 +15,7 @@ use super::rules::Rules;
 use super::search::{Prove, Search};
 use super::store::Store;
 use super::team::{Dataflow, Team};
-use crate::engine::{Cluster, Context, Effort, Error, Halt};
+use crate::engine::{Alarm, Cluster, Context, Effort, Error, Halt, guarded};
 
 /// Runs a search. `tally` gets what it had found, however it ends.
 pub(super) fn launch(

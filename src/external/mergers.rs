@@ -2,13 +2,12 @@
 
 use std::ops::Range;
 
-use super::alarm::Alarm;
 use super::files::Kind;
 use super::keys::Spare;
 use super::merge::{Job, Merger};
 use super::store::{Run, Store};
 use super::tasks::{SHARED_STATES, TASKS_EACH, Tasks, in_parallel, threads_for};
-use crate::engine::{Context, Halt, Meter};
+use crate::engine::{Alarm, Context, Halt, Meter};
 
 struct Thread<'a> {
     merger: Merger<'a>,

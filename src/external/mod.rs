@@ -13,7 +13,6 @@ mod scratch;
 mod store;
 
 // One step.
-mod alarm;
 mod batches;
 mod expansion;
 mod merge;

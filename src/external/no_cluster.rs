@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use super::alarm::Alarm;
 use super::expansion::Expansion;
 use super::team::Dataflow;
-use crate::engine::{Cluster, Context, Halt};
+use crate::engine::{Alarm, Cluster, Context, Halt};
 
 pub(super) fn join(
     cluster: &Cluster,

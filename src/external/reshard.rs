@@ -8,7 +8,6 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::alarm::guarded;
 use super::files::Kind;
 use super::merge::Job;
 use super::mergers::Mergers;
@@ -18,7 +17,7 @@ use super::rules::{Bucket, Method};
 use super::seen::Closed;
 use super::store::{Run, Store};
 use super::team::Team;
-use crate::engine::Halt;
+use crate::engine::{Halt, guarded};
 
 /// What a parcel counts for beside its states, so that a round of narrow layers is small too.
 const PARCEL_BYTES: usize = 1024;

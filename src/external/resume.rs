@@ -4,7 +4,6 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
-use super::alarm::guarded;
 use super::folder::{Folder, Found, folder_of, lock_folder, must_have_no_states, ranks_in, retire};
 use super::identity::Identity;
 use super::position::Position;
@@ -13,7 +12,7 @@ use super::rules::Rules;
 use super::shares::{Checkpoint, Share, latest_whole};
 use super::store::Store;
 use super::team::Team;
-use crate::engine::Halt;
+use crate::engine::{Halt, guarded};
 
 /// Takes this process's folder, and gives its share of the saved position, if there is one.
 pub(super) fn resume(

@@ -2,7 +2,6 @@
 
 use std::ops::ControlFlow::{Break, Continue};
 
-use super::alarm::{Alarm, guarded};
 use super::files::Kind;
 use super::keys::{Keys, Spare};
 use super::merge::Merger;
@@ -12,7 +11,7 @@ use super::store::{Run, Store};
 use super::tasks::{Tasks, in_parallel, threads_for};
 use super::team::Team;
 use super::trail::{Layer, Trail};
-use crate::engine::{Error, Halt};
+use crate::engine::{Alarm, Error, Halt, guarded};
 
 /// Expanding this many states is as quick as listing predecessors.
 const FEW_STATES: usize = 4;

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::alarm::guarded;
 use super::expansion::{Expanded, Expansion, Layer};
 use super::files::Kind;
 use super::folder::Folder;
@@ -17,7 +16,7 @@ use super::rules::{Bucket, Method, Reached, Rules, Traits};
 use super::seen::Seen;
 use super::store::{Run, Store};
 use super::team::{Merged, Team};
-use crate::engine::{Effort, Halt, Reason};
+use crate::engine::{Effort, Halt, Reason, guarded};
 
 /// A checkpoint is due after this many states, beside one for each byte of the manifest, or after this long.
 const CHECKPOINT_STATES: usize = 1 << 16;

@@ -5,9 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::budget::Budget;
-use super::files::{Extent, Files, Kind, lock};
+use super::files::{Extent, Files, Kind};
 use super::keys::{Key, Keys};
-use crate::engine::{Halt, Memory};
+use crate::engine::{Halt, Memory, lock};
 
 /// What the index takes for a block beside its last key, and for a run, with the allocator's share.
 const BLOCK_ENTRY: usize = 100;

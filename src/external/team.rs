@@ -3,11 +3,10 @@
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::alarm::Alarm;
 use super::batches::Outbox;
 use super::expansion::{Expanded, Expansion, Turn};
 use super::tasks::in_parallel;
-use crate::engine::{Context, Halt};
+use crate::engine::{Alarm, Context, Halt};
 
 /// What a process has merged of the next layer.
 #[derive(Default, Serialize, Deserialize)]

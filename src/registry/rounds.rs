@@ -1,10 +1,10 @@
 //! Work in rounds, for a search that divides it by itself.
 
 use std::ops::ControlFlow;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use super::pool::{Helpers, MOST_THREADS, cores};
-use crate::engine::{Halt, catch_panic};
+use crate::engine::{Alarm, Halt, guarded, lock};
 
 /// How many threads an option `threads` means: 0 is every core, and 256 is the most.
 #[inline]
@@ -40,30 +40,16 @@ pub fn in_rounds<T: Send>(
     })
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 fn run(
     parts: usize,
     task: &(dyn Fn(usize) -> Result<(), Halt> + Sync),
     between: &mut dyn FnMut() -> Result<ControlFlow<()>, Halt>,
 ) -> Result<(), Halt> {
-    let (mut helpers, halt) = (Helpers::default(), Mutex::new(None));
+    let (mut helpers, alarm) = (Helpers::default(), Alarm::default());
     loop {
-        helpers.share(parts, &|part| {
-            if let Err(new) = catch_panic(|| task(part)).unwrap_or_else(|panic| Err(panic.into())) {
-                // A fault says more than a limit does.
-                let mut first = lock(&halt);
-                if first.is_none() || matches!((&*first, &new), (Some(Halt::Stopped(_)), Halt::Fault(_))) {
-                    *first = Some(new);
-                }
-            }
-        });
-        if let Some(halt) = lock(&halt).take() {
-            return Err(halt);
-        }
-        if catch_panic(&mut *between)??.is_break() {
+        helpers.share(parts, &|part| guarded(|| task(part)).unwrap_or_else(|halt| alarm.raise(halt)));
+        alarm.check()?;
+        if guarded(&mut *between)?.is_break() {
             return Ok(());
         }
     }

@@ -6,10 +6,12 @@
 
 use std::io::{self, ErrorKind, Read, Write};
 use std::net::{Shutdown, TcpStream};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use snow::StatelessTransportState;
+
+use crate::engine::lock;
 
 const TAG: usize = 16;
 /// The kind in one byte, and the length in two.
@@ -67,7 +69,7 @@ impl Channel {
     }
 
     pub fn send(&self, kind: u8, bytes: &[u8]) -> io::Result<()> {
-        let Direction { nonce, ciphertext } = &mut *self.outgoing.lock().unwrap_or_else(PoisonError::into_inner);
+        let Direction { nonce, ciphertext } = &mut *lock(&self.outgoing);
         let ([low, high], mut len) = ((bytes.len() as u16).to_le_bytes(), 0);
         ciphertext.resize(ciphertext.len().max(HEADER + bytes.len() + 2 * TAG), 0);
         for message in [&[kind, low, high], bytes] {
@@ -80,7 +82,7 @@ impl Channel {
     /// Puts the next frame's bytes in `out`, and gives its kind. A frame that was changed is `InvalidData`, and one that is
     /// not whole within the `patience` is `TimedOut`.
     pub fn receive(&self, out: &mut Vec<u8>, mut patience: Duration) -> io::Result<u8> {
-        let Direction { nonce, ciphertext } = &mut *self.incoming.lock().unwrap_or_else(PoisonError::into_inner);
+        let Direction { nonce, ciphertext } = &mut *lock(&self.incoming);
         let mut read = |out: &mut [u8]| {
             ciphertext.resize(out.len() + TAG, 0);
             fill(&self.socket, ciphertext, &mut patience)?;

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, VecDeque};
 use std::io;
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use super::channel::Channel;
 use super::handshake::{Caller, Credentials, Refusal};
+use crate::engine::lock;
 
 const POLL: Duration = Duration::from_millis(10);
 /// Beyond this many callers that have not proved themselves, the oldest is dropped. A peer would call again.
@@ -21,12 +22,6 @@ struct Calls {
     by_rank: Mutex<BTreeMap<usize, Result<Channel, Refusal>>>,
     has_met_wrong_key: AtomicBool,
     is_closed: AtomicBool,
-}
-
-impl Calls {
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<usize, Result<Channel, Refusal>>> {
-        self.by_rank.lock().unwrap_or_else(PoisonError::into_inner)
-    }
 }
 
 pub(super) struct Listener {
@@ -47,7 +42,7 @@ impl Listener {
     pub fn take(&self, rank: usize) -> Result<Channel, Refusal> {
         let note =
             if self.calls.has_met_wrong_key.load(Relaxed) { "a process with another key was refused" } else { "" };
-        self.calls.lock().remove(&rank).unwrap_or_else(|| Err(Refusal::Absent(note.to_owned())))
+        lock(&self.calls.by_rank).remove(&rank).unwrap_or_else(|| Err(Refusal::Absent(note.to_owned())))
     }
 }
 
@@ -79,7 +74,7 @@ fn accept(listener: &TcpListener, credentials: &Arc<Credentials>, calls: &Arc<Ca
         let (socket, credentials, calls) = (Arc::new(socket), Arc::clone(credentials), Arc::clone(calls));
         unproved.push_back(Arc::downgrade(&socket));
         let _ = thread::Builder::new().spawn(move || match credentials.answer(&socket) {
-            Ok(Caller::Peer(rank, channel)) => drop(calls.lock().insert(rank, channel)),
+            Ok(Caller::Peer(rank, channel)) => drop(lock(&calls.by_rank).insert(rank, channel)),
             Ok(Caller::WrongKey) => calls.has_met_wrong_key.store(true, Relaxed),
             Ok(Caller::Stranger) | Err(_) => {}
         });

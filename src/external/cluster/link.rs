@@ -10,8 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::trouble::Trouble;
-use crate::engine::{Channel, Context, Error, Gauge, Halt, Pace, Peers};
-use crate::external::alarm::Alarm;
+use crate::engine::{Alarm, Channel, Context, Error, Gauge, Halt, Pace, Peers};
 use crate::external::team::{decode, encode};
 
 /// The kinds of frame: `timely`'s bytes; the sender's `Status`; and the same as its last frame.

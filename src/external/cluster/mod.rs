@@ -16,10 +16,9 @@ use timely::communication::allocator::zero_copy::initialize::initialize_networki
 use timely::communication::{Allocator, Hooks};
 use timely::worker::{Config, Worker};
 
-use super::alarm::{Alarm, guarded};
 use super::expansion::{Expansion, Turn};
 use super::team::{Dataflow, encode};
-use crate::engine::{Cluster, Context, Error, Halt};
+use crate::engine::{Alarm, Cluster, Context, Error, Halt, guarded};
 use crate::registry::STACK_BYTES;
 use dataflow::{EXPAND, Ends, STORE};
 use driver::{Driver, POLL};

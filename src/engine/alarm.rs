@@ -3,12 +3,12 @@
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use super::files::lock;
-use crate::engine::{Halt, catch_panic};
+use super::error::{Halt, catch_panic};
+use super::mutex::lock;
 
 /// Once it is raised, it stays so until the search ends.
 #[derive(Default)]
-pub(super) struct Alarm {
+pub(crate) struct Alarm {
     is_raised: AtomicBool,
     halt: Mutex<Option<Halt>>,
 }
@@ -38,7 +38,7 @@ impl Alarm {
     }
 }
 
-/// Turns a panic in the puzzle into a halt, which the other processes can be told.
-pub(super) fn guarded<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
+/// Turns a panic in the puzzle into a halt, which other threads and processes can be told.
+pub(crate) fn guarded<T>(work: impl FnOnce() -> Result<T, Halt>) -> Result<T, Halt> {
     catch_panic(work)?
 }
