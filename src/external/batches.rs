@@ -43,10 +43,8 @@ pub(super) struct Batches<'a> {
     spare: Spare,
     bytes: Vec<u8>,
     account: Memory,
-    /// The runs that this process owns.
+    /// The runs that this process owns. A bucket has one even if all its states went to others.
     pub runs: Vec<(Bucket, Run)>,
-    /// The least bucket of any run, whoever owns it.
-    pub least: Option<Bucket>,
 }
 
 impl<'a> Batches<'a> {
@@ -63,7 +61,6 @@ impl<'a> Batches<'a> {
             bytes: Vec::new(),
             account: context.memory(),
             runs: Vec::new(),
-            least: None,
         }
     }
 
@@ -110,7 +107,6 @@ impl<'a> Batches<'a> {
         self.size = 0;
         while let Some((bucket, mut keys)) = self.waiting.pop_first() {
             keys.sort(&mut self.spare);
-            self.least = Some(self.least.map_or(bucket, |least| least.min(bucket)));
             let mut run = self.store.run();
             self.deliver(bucket, &keys, &mut run, outbox)?;
             self.runs.push((bucket, run));

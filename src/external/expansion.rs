@@ -151,8 +151,8 @@ impl<'a> Expansion<'a> {
             // This gives back the expansions that it was promised.
             worker.expander = None;
         }
-        let (results, best) = (&mut *lock(&self.results), worker.batches.least.take());
-        let best = best.map(|least| (least, job.layer.depth + 1));
+        let results = &mut *lock(&self.results);
+        let best = worker.batches.runs.iter().map(|&(bucket, _)| (bucket, job.layer.depth + 1)).min();
         let own = Expanded { best, goal: None, cheapest_move: worker.children.cheapest_move };
         results.expanded = std::mem::take(&mut results.expanded).and(own);
         results.goals.extend(worker.goal.take());

@@ -195,38 +195,40 @@ impl Builder<'_> {
         Ok(())
     }
 
-    fn place(&mut self, label: Label, Pending { mut group, runs }: Pending) -> Result<(), Halt> {
+    fn place(&mut self, label: Label, Pending { group, runs }: Pending) -> Result<(), Halt> {
         let kind = match label {
             Label::Layer { .. } => Kind::Closed,
             Label::Seen(_) => Kind::Merged,
             Label::Open { .. } => Kind::Open,
         };
         let job = Job { runs: &Vec::from_iter(runs.values()), known: &[], kind, block_size: self.store.block_size() };
-        let (run, position) = (self.mergers.merge(job)?, &mut self.position);
-        let run = match label {
-            Label::Open { bucket, depth } => {
-                if run.len > 0 {
-                    position.add_open(bucket, depth, run);
-                }
-                return Ok(());
-            }
-            _ => Arc::new(run),
-        };
-        if let Label::Seen(own) = label {
-            group = Some(own);
-        }
-        if let Some((estimate, total)) = group.filter(|_| run.len > 0) {
-            position.seen.groups.entry(estimate).or_default().push(Closed { total, run: Arc::clone(&run) });
-        }
-        if let Label::Layer { cost, .. } = label {
-            if self.method != Method::Count {
-                position.trail.push(cost, &run, self.store)?;
-            }
-            // An empty frontier is in no trail.
-            if position.tally.states > 0 {
-                position.frontier = run;
-            }
+        let run = self.mergers.merge(job)?;
+        match label {
+            Label::Layer { cost, .. } => self.add_layer(cost, group, Arc::new(run))?,
+            Label::Seen(group) => self.add_seen(group, &Arc::new(run)),
+            Label::Open { bucket, depth } if run.len > 0 => _ = self.position.add_open(bucket, depth, run),
+            Label::Open { .. } => {}
         }
         Ok(())
+    }
+
+    fn add_layer(&mut self, cost: u64, group: Option<Group>, run: Arc<Run>) -> Result<(), Halt> {
+        if let Some(group) = group {
+            self.add_seen(group, &run);
+        }
+        if self.method != Method::Count {
+            self.position.trail.push(cost, &run, self.store)?;
+        }
+        // An empty frontier is in no trail.
+        if self.position.tally.states > 0 {
+            self.position.frontier = run;
+        }
+        Ok(())
+    }
+
+    fn add_seen(&mut self, (estimate, total): Group, run: &Arc<Run>) {
+        if run.len > 0 {
+            self.position.seen.groups.entry(estimate).or_default().push(Closed { total, run: Arc::clone(run) });
+        }
     }
 }
