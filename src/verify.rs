@@ -4,8 +4,8 @@
 
 use std::fmt::{self, Debug};
 
-use crate::engine::{Route, RouteOf, add_cost};
-use crate::puzzle::{Arithmetic, moves_from, starts_of};
+use crate::engine::{Route, RouteOf, add_step};
+use crate::puzzle::{Priced, is_better, priced_moves_from, starts_of};
 use crate::{Cost, Error, Puzzle};
 
 /// What some moves come to. Each case has the legal moves that were made, and their cost.
@@ -80,13 +80,12 @@ pub(crate) type VerdictOf<P> = Verdict<<P as Puzzle>::State, <P as Puzzle>::Move
 pub fn replay_moves<P: Puzzle>(puzzle: &P, moves: &[P::Move]) -> Result<Verdict<P::State, P::Move, P::Cost>, Error> {
     from_best_start(puzzle, &|mut route| {
         for wanted in moves {
-            let legal = moves_from(puzzle, &route.states[route.moves.len()]);
-            let from = &route.states[route.moves.len()];
-            let Some(step) = cheapest(puzzle, from, legal.iter().filter(|(mv, _)| mv == wanted)) else {
-                let legal = legal.iter().map(|(mv, _)| format!("{mv:?}")).collect();
+            let legal = priced_moves_from(puzzle, &route.states[route.moves.len()]);
+            let Some(step) = best_step::<P>(legal.iter().filter(|(mv, ..)| mv == wanted)) else {
+                let legal = legal.iter().map(|(mv, ..)| format!("{mv:?}")).collect();
                 return Ok(Verdict::Illegal { before: route, written: format!("{wanted:?}"), legal });
             };
-            extend(puzzle, &mut route, step.clone())?;
+            extend::<P>(&mut route, step.clone())?;
         }
         Ok(at_end(puzzle, route))
     })
@@ -103,31 +102,27 @@ pub(crate) fn from_best_start<P: Puzzle>(
         ));
     }
     let faults = |verdict: &VerdictOf<P>| match verdict {
-        Verdict::Solved(route) => (0, route.cost.key()),
+        Verdict::Solved(_) => (0, 0),
         Verdict::Short(_) => (1, 0),
-        Verdict::Illegal { before, .. } => (2, u64::MAX - before.moves.len() as u64),
+        Verdict::Illegal { before, .. } => (2, usize::MAX - before.moves.len()),
+    };
+    let beats = |verdict: &VerdictOf<P>, other: &VerdictOf<P>| match (verdict, other) {
+        (Verdict::Solved(route), Verdict::Solved(other)) => is_better::<P>(route.cost, other.cost),
+        _ => faults(verdict) < faults(other),
     };
     let from = |start| replay(Route { states: vec![start], moves: Vec::new(), cost: P::Cost::ZERO });
     let verdicts = starts_of(puzzle).into_iter().map(from).collect::<Result<Vec<_>, _>>()?;
-    Ok(verdicts.into_iter().min_by_key(faults).expect("a puzzle has a start"))
+    let best = verdicts.into_iter().reduce(|best, verdict| if beats(&verdict, &best) { verdict } else { best });
+    Ok(best.expect("a puzzle has a start"))
 }
 
-/// Of several moves that have one name, the cheapest is meant.
-pub(crate) fn cheapest<'a, P: Puzzle>(
-    puzzle: &P,
-    from: &P::State,
-    steps: impl Iterator<Item = &'a (P::Move, P::State)>,
-) -> Option<&'a (P::Move, P::State)> {
-    steps.min_by_key(|(mv, next)| puzzle.cost(from, mv, next).key())
+/// Of several moves that have one name, the best is meant.
+pub(crate) fn best_step<'a, P: Puzzle>(steps: impl Iterator<Item = &'a Priced<P>>) -> Option<&'a Priced<P>> {
+    steps.reduce(|best, step| if is_better::<P>(step.2, best.2) { step } else { best })
 }
 
-pub(crate) fn extend<P: Puzzle>(
-    puzzle: &P,
-    route: &mut RouteOf<P>,
-    (mv, next): (P::Move, P::State),
-) -> Result<(), Error> {
-    let from = &route.states[route.moves.len()];
-    route.cost = add_cost(route.cost, puzzle.cost(from, &mv, &next), from)?;
+pub(crate) fn extend<P: Puzzle>(route: &mut RouteOf<P>, (mv, next, cost): Priced<P>) -> Result<(), Error> {
+    route.cost = add_step::<P>(route.cost, cost, &route.states[route.moves.len()])?;
     route.moves.push(mv);
     route.states.push(next);
     Ok(())

@@ -5,7 +5,7 @@ use crate::Puzzle;
 use crate::contracts::reverse::Matching;
 use crate::contracts::{Fault, Step, dense, packing, patterns, pruning, reverse, symmetry};
 use crate::puzzle::{
-    Chance, Dense, Features, Learnable, for_each_outcome, for_each_predecessor, if_offered, moves_from,
+    Chance, Dense, Features, Learnable, Priced, for_each_outcome, if_offered, priced_moves_from, priced_moves_into,
 };
 use crate::registry::NodeId;
 
@@ -14,10 +14,10 @@ const PRUNING_EVERY: u64 = 1024;
 const PRUNING_FIRST: u64 = 32;
 const PRUNING_WIDTH: usize = 1000;
 
-type Moves<P> = [(<P as Puzzle>::Move, <P as Puzzle>::State)];
+type Moves<P> = [Priced<P>];
 
 fn steps<'a, P: Puzzle>(from: &'a P::State, moves: &'a Moves<P>) -> impl Iterator<Item = Step<'a, P>> {
-    moves.iter().map(move |(mv, to)| Step { from, mv, to })
+    moves.iter().map(move |priced| Step::leaving(from, priced))
 }
 
 pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P::State, moves: &Moves<P>) {
@@ -38,26 +38,26 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
     });
     if_offered(puzzle.symmetry(), |own| survey.note(id, symmetry::test(puzzle, own, state)));
     if_offered(puzzle.packing(), |own| survey.note(id, packing::test(own, state)));
-    if_offered(puzzle.reverse(), |own| {
+    // No search of a puzzle that maximises uses these.
+    if_offered(puzzle.reverse().filter(|_| !P::MAXIMIZE), |_| {
         survey.note(id, reverse::test_goal(puzzle.is_goal(state), survey.listed_goals.contains(state)));
-        let mut tested =
-            steps(state, moves).try_for_each(|step| reverse::test_move(puzzle, own, &step, Matching::ByName));
-        for_each_predecessor(own, state, |mv, from| {
-            if tested.is_ok() {
-                tested = reverse::test_predecessor(puzzle, &Step { from: &from, mv: &mv, to: state }, Matching::ByName);
-            }
-        });
+        let previous = priced_moves_into(puzzle, state);
+        let test_predecessor =
+            |priced| reverse::test_predecessor(puzzle, &Step::entering(state, priced), Matching::ByName);
+        let tested = steps(state, moves)
+            .try_for_each(|step| reverse::test_move(puzzle, &step, Matching::ByName))
+            .and_then(|()| previous.iter().try_for_each(test_predecessor));
         survey.note(id, tested);
         let tested = steps(state, moves).try_for_each(|step| patterns::test(puzzle, &step, &mut survey.dice));
         survey.note(id, tested);
     });
     // `moves` is empty at a goal, but a count goes on from there.
     if puzzle.is_reversible() {
-        let moves = moves_from(puzzle, state);
+        let moves = priced_moves_from(puzzle, state);
         survey.note(id, steps(state, &moves).try_for_each(|step| reverse::test_undoing(puzzle, &step)));
     }
     let is_pruning_due = survey.tested <= PRUNING_FIRST || survey.tested.is_multiple_of(PRUNING_EVERY);
-    if_offered(puzzle.pruning().filter(|_| is_pruning_due), |own| {
+    if_offered(puzzle.pruning().filter(|_| is_pruning_due && !P::MAXIMIZE), |own| {
         survey.note(id, pruning::test(puzzle, own, state, PRUNING_WIDTH, &|| survey.context.check().is_err()));
     });
     if_offered(puzzle.chance().filter(|_| moves.is_empty()), |chance| {

@@ -17,7 +17,7 @@ pub(super) fn test_move<P: Puzzle>(
     (state, before): (&P::State, P::Cost),
     (mv, cost, next): (&P::Move, P::Cost, &P::State),
 ) {
-    survey.note(id, test_update(survey.puzzle, &Step { from: state, mv, to: next }));
+    survey.note(id, test_update(survey.puzzle, &Step { from: state, mv, to: next, cost }));
     let after = survey.puzzle.heuristic(next);
     if cost.plus(after).is_some_and(|sum| exceeds(before, sum)) {
         survey.report(

@@ -8,7 +8,7 @@ use super::{capabilities, estimates};
 use crate::contracts::{Fault, packing, reverse};
 use crate::engine::{Halt, Meter, RouteOf};
 use crate::machine::hash_of;
-use crate::puzzle::{Reverse, for_each_predecessor, if_offered, moves_from, openings_of};
+use crate::puzzle::{Priced, Reverse, for_each_predecessor, if_offered, openings_of, price_again, priced_moves_from};
 use crate::registry::NodeId;
 use crate::{Cost, Puzzle, Reason};
 
@@ -102,7 +102,7 @@ impl<P: Puzzle> Survey<'_, P> {
         let (mut parent, mut near) = (NodeId::at(0), VecDeque::new());
         for (mv, state) in route.moves.into_iter().zip(route.states.into_iter().skip(1)) {
             let Visit { cost, depth, .. } = *self.visit(parent);
-            let step = self.puzzle.cost(&self.seen.state(parent), &mv, &state);
+            let step = price_again(self.puzzle, &self.seen.state(parent), &mv, &state);
             let (cost, depth) = (cost.plus(step).unwrap_or(cost), depth + 1);
             let visit = Visit { parent: Some(parent), mv: Some(mv), cost, depth, is_backward: false, is_tested: false };
             parent = self.meet(state, visit, queue)?;
@@ -181,19 +181,22 @@ impl<P: Puzzle> Survey<'_, P> {
         }
         // Engines never ask a goal for its moves.
         let is_goal = puzzle.is_goal(&state);
-        let moves = if is_goal { Vec::new() } else { moves_from(puzzle, &state) };
+        let moves = if is_goal { Vec::new() } else { priced_moves_from(puzzle, &state) };
+        // A cost that is NaN is another fault.
+        let same = |(a, b): &(&Priced<P>, &Priced<P>)| (&a.0, &a.1) == (&b.0, &b.1) && !(a.2 < b.2 || a.2 > b.2);
         if is_goal {
             self.goals.push(id);
-        } else if let Some(again) = Some(moves_from(puzzle, &state)).filter(|again| *again != moves) {
-            let place = moves.iter().zip(&again).take_while(|(a, b)| a == b).count();
+        } else if let again = priced_moves_from(puzzle, &state)
+            && let place = moves.iter().zip(&again).take_while(same).count()
+            && place < moves.len().max(again.len())
+        {
             let (first, second) = (moves.get(place), again.get(place));
             self.report(Fault::UnstableMoves, id, format_args!("move {place} was {first:?}, and then {second:?}"));
         }
         capabilities::test(self, id, &state, &moves);
 
-        for (mv, next) in moves {
+        for (mv, next, step) in moves {
             self.moves += 1;
-            let step = puzzle.cost(&state, &mv, &next);
             let cost = so_far.plus(step).unwrap_or_else(|| {
                 self.report(Fault::BadCost, id, format_args!("{mv:?} costs {step}, after {so_far} so far"));
                 so_far

@@ -11,7 +11,7 @@ use super::registry::{EngineList, parse_engine};
 use super::verdict::Finding;
 use crate::config::Spec;
 use crate::engine::{Proof, Setup, must_have_room};
-use crate::engines::DiskBfs;
+use crate::engines::{DiskBfs, why_misfit};
 use crate::external::Count;
 use crate::learn::{SelfPlay, not_learnable};
 use crate::plugin::{Failure, Frame, Notation, may_name_a_move, replay_text};
@@ -96,7 +96,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     fn fitting(&self) -> Vec<&'static str> {
         let fits = |name: &&str| {
             let engine = parse_engine::<E>(&Spec::new("", "".as_ref(), name));
-            engine.is_ok_and(|engine| engine.misfit(self.0).is_none())
+            engine.is_ok_and(|engine| why_misfit(&engine, self.0).is_none())
         };
         E::entries().into_keys().filter(fits).collect()
     }
@@ -104,7 +104,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     fn must_fit(&self, spec: &Spec) -> Result<(), Failure> {
         let engine = parse_engine::<E>(spec)?;
         let misfit = |why| Err(spec.error(Error::Misfit { engine: engine.name(), why, fitting: self.fitting() }));
-        engine.misfit(self.0).map_or(Ok(()), misfit)
+        why_misfit(&engine, self.0).map_or(Ok(()), misfit)
     }
 
     fn is_player(&self, spec: &Spec) -> bool {

@@ -8,6 +8,7 @@ use cpu_time::ProcessTime;
 use super::run::Run;
 use crate::engine::{Context, Halt, Setup, Turn, ask};
 use crate::engines::Expectimax;
+use crate::engines::why_misfit;
 use crate::plugin::{Failure, Notation};
 use crate::puzzle::moves_from;
 use crate::{Engine, Limits};
@@ -51,7 +52,7 @@ pub(super) fn answer_judge<P: Notation>(
         ))
     };
     let hasty = Expectimax::default().depth(1);
-    let mut player = engine.player(puzzle).filter(|_| engine.misfit(puzzle).is_none()).ok_or_else(cannot_play)?;
+    let mut player = engine.player(puzzle).filter(|_| why_misfit(&engine, puzzle).is_none()).ok_or_else(cannot_play)?;
 
     // An engine that does not pace itself may use all its time early, so it leaves the hasty player more.
     let time = limits.time.map(|time| time.mul_f64(if engine.paces_itself() { TIME_SHARE } else { 0.85 }));

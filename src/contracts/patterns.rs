@@ -2,7 +2,7 @@
 
 use super::fault::{Breach, Fault, breach};
 use super::{Projection, Step};
-use crate::puzzle::{Abstraction, Arithmetic, Dice, Labels, for_each_predecessor, if_offered};
+use crate::puzzle::{Abstraction, Arithmetic, Dice, Labels, if_offered, priced_moves_into};
 use crate::{Cost, Puzzle};
 
 /// Tests a move against the puzzle's own patterns, and against a random merger of its labels. The puzzle needs `Reverse`.
@@ -12,7 +12,7 @@ pub(crate) fn test<P: Puzzle>(puzzle: &P, step: &Step<'_, P>, dice: &mut Dice) -
 }
 
 fn test_patterns<P: Puzzle>(puzzle: &P, count: usize, step: &Step<'_, P>) -> Result<(), Breach> {
-    let (mv, cost, mut shares) = (step.mv, step.cost(puzzle), Vec::new());
+    let (mv, cost, mut shares) = (step.mv, step.cost, Vec::new());
     // The search names a bad cost itself.
     if P::Cost::ZERO.plus(cost).is_none() {
         return Ok(());
@@ -44,7 +44,7 @@ fn test_labels<P: Puzzle>(
     step: &Step<'_, P>,
     dice: &mut Dice,
 ) -> Result<(), Breach> {
-    let &Step { from: state, mv, to: next } = step;
+    let &Step { from: state, mv, to: next, cost } = step;
     let own = labels.labels(state);
     let counts = |state| {
         let mut counts = [0usize; 256];
@@ -66,7 +66,6 @@ fn test_labels<P: Puzzle>(
     if copy != *state {
         return fail(format_args!("{mv:?} changes something beside them: it leads to {next:?}"));
     }
-    let cost = step.cost(puzzle);
     match price(puzzle, &projection, step) {
         None => fail(format_args!("with some labels merged, {}", no_move(puzzle, &projection, step))),
         Some((price, _)) if cost.beats(price) => {
@@ -81,20 +80,20 @@ fn test_labels<P: Puzzle>(
 fn price<P: Puzzle>(puzzle: &P, projection: &Projection, step: &Step<'_, P>) -> Option<(P::Cost, bool)> {
     let (from, to) = (projection.apply(puzzle, step.from), projection.apply(puzzle, step.to));
     let mut least = (from == to).then_some((P::Cost::ZERO, true));
-    if let Some(reverse) = puzzle.reverse().filter(|_| least.is_none()) {
-        for_each_predecessor(reverse, &to, |mv, previous| {
+    if least.is_none() {
+        for (mv, previous, cost) in priced_moves_into(puzzle, &to) {
             if projection.apply(puzzle, &previous) == from {
                 let share = projection.share(puzzle, &previous, &mv, &to);
-                let price = share.unwrap_or_else(|| puzzle.cost(&previous, &mv, &to));
+                let price = share.unwrap_or(cost);
                 least = least.filter(|&(least, _)| least <= price).or(Some((price, share.is_some())));
             }
-        });
+        }
     }
     least
 }
 
 #[cold]
-fn no_move<P: Puzzle>(puzzle: &P, projection: &Projection, &Step { from, mv, to }: &Step<'_, P>) -> String {
+fn no_move<P: Puzzle>(puzzle: &P, projection: &Projection, &Step { from, mv, to, .. }: &Step<'_, P>) -> String {
     let (from, to) = (projection.apply(puzzle, from), projection.apply(puzzle, to));
     format!("{mv:?} leads from {from:?} to {to:?}, which has no such predecessor")
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use foldhash::fast::FixedState;
 
 use super::fault::{Breach, Fault, breach};
-use crate::puzzle::{Arithmetic, Pruning, moves_from};
+use crate::puzzle::{Arithmetic, Pruning, priced_moves_from};
 use crate::{Cost, Puzzle};
 
 /// The most moves in a sequence.
@@ -32,8 +32,8 @@ pub(crate) fn test<P: Puzzle>(
             if must_stop() || puzzle.is_goal(from) {
                 return Ok(());
             }
-            for (mv, to) in moves_from(puzzle, from) {
-                let Some(cost) = so_far.plus(puzzle.cost(from, &mv, &to)) else { return Ok(()) };
+            for (mv, to, step) in priced_moves_from(puzzle, from) {
+                let Some(cost) = so_far.plus(step) else { return Ok(()) };
                 let (history, moves) = (pruning.after(*history, &mv), [&moves[..], &[mv]].concat());
                 match history {
                     Some(history) => next_layer.push((to, history, cost, moves)),

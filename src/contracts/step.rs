@@ -1,19 +1,28 @@
 use crate::Puzzle;
+use crate::puzzle::{Priced, price_again};
 
 /// A move with both its ends.
 pub(crate) struct Step<'a, P: Puzzle> {
     pub from: &'a P::State,
     pub mv: &'a P::Move,
     pub to: &'a P::State,
+    pub cost: P::Cost,
 }
 
 impl<'a, P: Puzzle> Step<'a, P> {
-    /// The steps of a route.
-    pub fn along(states: &'a [P::State], moves: &'a [P::Move]) -> impl DoubleEndedIterator<Item = Self> {
-        moves.iter().zip(states.windows(2)).map(|(mv, ends)| Self { from: &ends[0], mv, to: &ends[1] })
+    /// One of the moves `from` a state.
+    pub fn leaving(from: &'a P::State, (mv, to, cost): &'a Priced<P>) -> Self {
+        Self { from, mv, to, cost: *cost }
     }
 
-    pub fn cost(&self, puzzle: &P) -> P::Cost {
-        puzzle.cost(self.from, self.mv, self.to)
+    /// One of the moves `to` a state.
+    pub fn entering(to: &'a P::State, (mv, from, cost): &'a Priced<P>) -> Self {
+        Self { from, mv, to, cost: *cost }
+    }
+
+    /// The steps of a route.
+    pub fn along(puzzle: &P, states: &'a [P::State], moves: &'a [P::Move]) -> impl Iterator<Item = Self> {
+        let ends = states.iter().zip(states.iter().skip(1));
+        moves.iter().zip(ends).map(|(mv, (from, to))| Self { from, mv, to, cost: price_again(puzzle, from, mv, to) })
     }
 }

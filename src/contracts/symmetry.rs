@@ -2,7 +2,7 @@
 
 use super::fault::{Breach, Fault, breach};
 use crate::Puzzle;
-use crate::puzzle::{Arithmetic, Chance, Symmetry, for_each_move};
+use crate::puzzle::{Arithmetic, Chance, Symmetry, for_each_move_with_cost};
 
 pub(crate) fn test<P: Puzzle>(puzzle: &P, symmetry: &impl Symmetry<P::State>, state: &P::State) -> Result<(), Breach> {
     let fail = |detail: std::fmt::Arguments<'_>| breach(Fault::BadSymmetry, detail);
@@ -28,7 +28,7 @@ pub(crate) fn test<P: Puzzle>(puzzle: &P, symmetry: &impl Symmetry<P::State>, st
     }
     let [own, theirs] = [state, &form].map(|from| {
         let mut steps = Vec::new();
-        for_each_move(puzzle, from, |mv, next| steps.push((symmetry.canonical(&next), puzzle.cost(from, &mv, &next))));
+        for_each_move_with_cost(puzzle, from, |_, next, cost| steps.push((symmetry.canonical(&next), cost)));
         steps
     });
     for (these, those) in [(&own, &theirs), (&theirs, &own)] {

@@ -26,6 +26,8 @@ pub(crate) struct Setup {
     /// Hears of each `Route` that is cheaper than the last.
     pub on_route: Option<Arc<dyn Fn(&dyn Any) + Send + Sync>>,
     pub wants_closest: bool,
+    /// If the puzzle maximises, what a cost or a bound of its [`Regret`](super::Regret) stands for.
+    pub reward_of: Option<fn(Key) -> Option<f64>>,
     /// Whether a game's first move should be the best for a game that goes on, with the value of each.
     pub wants_advice: bool,
     pub counted: Counted,
@@ -270,14 +272,27 @@ impl Context {
         let fraction = |&Building { number, count, states }: &Building| {
             (number as f64 + (steps as f64 / states as f64).min(1.0)) / count as f64
         };
+        let as_reward = |rank: Option<Key>| self.setup.reward_of?(rank?);
         Progress {
             effort: self.effort(),
-            lower_bound: self.lower_bound(),
-            best_cost: self.findings.get().and_then(|findings| findings.route.number()),
+            lower_bound: self.lower_bound().filter(|_| !self.is_maximizing()),
+            best_cost: self
+                .findings
+                .get()
+                .and_then(|findings| findings.route.number())
+                .filter(|_| !self.is_maximizing()),
+            upper_bound: as_reward(self.lower_bound()),
+            best_reward: as_reward(self.offered_cost()),
             steps: if self.building.is_some() { 0 } else { steps },
             tables_built: self.building.as_deref().map(fraction),
             layer: self.findings.get().and_then(|findings| findings.gauge.read(&self.effort())),
         }
+    }
+
+    /// Whether the puzzle stands for one that maximises. All its cost then lies in the move into a goal.
+    #[inline]
+    pub(crate) fn is_maximizing(&self) -> bool {
+        self.setup.reward_of.is_some()
     }
 
     /// Counts states of the table that is being built.

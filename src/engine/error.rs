@@ -3,7 +3,8 @@ use std::fmt::Debug;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use super::reason::Reason;
-use crate::Cost;
+use crate::puzzle::add_reward;
+use crate::{Cost, Puzzle};
 
 /// Why there is no report, or no route in one. A search that merely ran out of time or memory still gives a report.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -98,6 +99,27 @@ pub(crate) fn add_cost<C: Cost>(sum: C, cost: C, state: &impl Debug) -> Result<C
     sum.plus(cost).ok_or_else(|| bad_cost(sum, cost, state))
 }
 
+/// `sum + step` along a route of `P`, whose steps may be rewards.
+#[inline(always)]
+pub(crate) fn add_step<P: Puzzle>(sum: P::Cost, step: P::Cost, state: &P::State) -> Result<P::Cost, Halt> {
+    if P::MAXIMIZE {
+        add_reward(sum, step).ok_or_else(|| bad_reward(sum, step, state))
+    } else {
+        add_cost(sum, step, state)
+    }
+}
+
+/// The error for a `reward` at `state` that cannot be added to `sum`.
+#[cold]
+pub(crate) fn bad_reward<C: Cost>(sum: C, reward: C, state: &dyn Debug) -> Halt {
+    Error::BadCost(if reward == C::INFINITE || !reward.to_f64().is_finite() {
+        format!("a move at {state:?} has a reward that is not finite, or that `Cost` cannot hold")
+    } else {
+        format!("the rewards {sum} + {reward} overflow at {state:?}; a sum must fit in `Cost`, and in 62 bits")
+    })
+    .into()
+}
+
 /// Passes on an estimate unless it is negative or NaN.
 #[inline(always)]
 pub(crate) fn checked_estimate<C: Cost>(estimate: C, state: &impl Debug) -> Result<C, Halt> {
@@ -107,7 +129,9 @@ pub(crate) fn checked_estimate<C: Cost>(estimate: C, state: &impl Debug) -> Resu
 /// The error for a `cost` at `state` that cannot be added to `sum`.
 #[cold]
 pub(crate) fn bad_cost<C: Cost>(sum: C, cost: C, state: &dyn Debug) -> Halt {
-    Error::BadCost(if cost >= C::ZERO {
+    Error::BadCost(if cost == C::INFINITE {
+        format!("a move at {state:?} has a cost that is infinite, or that `Cost` cannot hold")
+    } else if cost >= C::ZERO {
         let fix = if size_of::<C>() > 8 { ", since sums must fit in 64 bits" } else { " or a wider `Cost`" };
         format!("{sum} + {cost} overflows at {state:?}; use smaller costs{fix}")
     } else {

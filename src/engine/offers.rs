@@ -47,6 +47,12 @@ impl Context {
         self.setup.on_route.is_some()
     }
 
+    /// Whether the caller could end the search before it has an answer.
+    pub(crate) fn may_be_stopped(&self) -> bool {
+        let limits = self.limits();
+        limits.time.is_some() || limits.nodes.is_some() || limits.memory.is_some() || self.cancel().is_some()
+    }
+
     /// Whether the caller wants to know how near a search without a route came.
     #[inline]
     pub fn wants_closest(&self) -> bool {

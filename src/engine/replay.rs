@@ -7,8 +7,8 @@ use std::hash::Hash;
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Error, Halt, Reason, add_cost, must_have_room, try_copy};
-use crate::puzzle::{Arithmetic, MoveSink, Symmetry};
+use super::{Error, Halt, Reason, add_step, must_have_room, try_copy};
+use crate::puzzle::{Arithmetic, Given, MoveSink, Symmetry, is_better, price, price_again};
 use crate::{Cost, Puzzle};
 
 /// A route that is known to be legal. It leads from a start to a goal, unless it comes from a table of distances.
@@ -19,11 +19,16 @@ pub struct Route<S, M, C> {
     pub states: Vec<S>,
     /// The moves between them.
     pub moves: Vec<M>,
-    /// The sum of their costs.
+    /// The sum of their costs, or of their rewards if the puzzle [maximises](Puzzle::MAXIMIZE).
     pub cost: C,
 }
 
 impl<S: Clone, M: Clone, C: Copy> Route<S, M, C> {
+    /// What the route earns, in a puzzle that [maximises](Puzzle::MAXIMIZE). It is another name for [`cost`](Route::cost).
+    pub fn reward(&self) -> C {
+        self.cost
+    }
+
     /// A copy, if the machine has room for one.
     pub(crate) fn try_clone(&self) -> Result<Self, Reason> {
         Ok(Self { states: try_copy(&self.states)?, moves: try_copy(&self.moves)?, cost: self.cost })
@@ -32,6 +37,15 @@ impl<S: Clone, M: Clone, C: Copy> Route<S, M, C> {
 
 /// The route of a puzzle `P`.
 pub(crate) type RouteOf<P> = Route<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
+
+/// Where the costs of a route's moves are to be found.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Pricing {
+    /// [`Puzzle::cost`] knows them all, which is quicker.
+    ByCost,
+    /// Some may come with the moves, which must be listed again.
+    ByMoves,
+}
 
 /// Walks from `start` through the claimed `states` or their equivalents, by the cheapest of any parallel moves.
 ///
@@ -51,7 +65,17 @@ pub(crate) fn replay_from_any<P: Puzzle>(
     starts: &[P::State],
     states: Vec<P::State>,
 ) -> Result<RouteOf<P>, Halt> {
-    let route = follow(puzzle, starts, states, true)?;
+    replay_priced(puzzle, starts, states, &mut Pricing::ByMoves)
+}
+
+/// The same, and it changes `pricing` if a move comes with its cost.
+pub(crate) fn replay_priced<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    states: Vec<P::State>,
+    pricing: &mut Pricing,
+) -> Result<RouteOf<P>, Halt> {
+    let route = follow(puzzle, starts, states, true, pricing)?;
     let last = &route.states[route.moves.len()];
     if !puzzle.is_goal(last) {
         return Err(bad_answer(format_args!("the route ends at {last:?}, which is not a goal")));
@@ -65,6 +89,7 @@ pub(crate) fn follow<P: Puzzle>(
     starts: &[P::State],
     mut states: Vec<P::State>,
     may_be_canonical: bool,
+    pricing: &mut Pricing,
 ) -> Result<RouteOf<P>, Halt> {
     let symmetry = puzzle.symmetry().filter(|_| may_be_canonical);
     let form_of = |state: &P::State| symmetry.map(|symmetry| symmetry.canonical(state));
@@ -88,17 +113,20 @@ pub(crate) fn follow<P: Puzzle>(
     for step in 1..states.len() {
         let (claimed, form) = (&states[step], form_of(&states[step]));
         let mut best: Option<(P::Cost, P::Move, P::State)> = None;
-        let consider = |mv, next: Cow<'_, P::State>| {
+        let consider = |mv, next: Cow<'_, P::State>, given| {
             if is_same(&next, claimed, &form) {
-                let price = puzzle.cost(&from, &mv, &next);
-                if best.as_ref().is_none_or(|(least, ..)| price < *least) {
+                if !matches!(given, Given::Nothing) {
+                    *pricing = Pricing::ByMoves;
+                }
+                let price = price(puzzle, (&from, &mv, &next), given);
+                if best.as_ref().is_none_or(|&(known, ..)| is_better::<P>(price, known)) {
                     best = Some((price, mv, next.into_owned()));
                 }
             }
         };
         puzzle.moves(&from, &mut MoveSink(consider));
         let Some((price, mv, next)) = best else { return Err(no_move(&from, claimed, step)) };
-        cost = add_cost(cost, price, &from)?;
+        cost = add_step::<P>(cost, price, &from)?;
         moves.push(mv);
         states[step - 1] = std::mem::replace(&mut from, next);
     }
@@ -120,8 +148,8 @@ fn bad_answer(why: std::fmt::Arguments<'_>) -> Halt {
 
 /// Says where the puzzle's heuristic claims more than the rest of `route` costs, if it does.
 #[inline]
-pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &RouteOf<P>) -> Option<String> {
-    let (step, estimate, rest) = first_excess(puzzle, route, |state| puzzle.heuristic(state))?;
+pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &RouteOf<P>, pricing: Pricing) -> Option<String> {
+    let (step, estimate, rest) = first_excess(puzzle, route, pricing, |state| puzzle.heuristic(state))?;
     let place = if step == 0 { "at the start".to_owned() } else { format!("after move {step}") };
     Some(format!("the heuristic overestimates: it gives {estimate} {place}, but the route from there costs {rest}"))
 }
@@ -131,6 +159,7 @@ pub(crate) fn overestimate<P: Puzzle>(puzzle: &P, route: &RouteOf<P>) -> Option<
 pub(crate) fn first_excess<P: Puzzle>(
     puzzle: &P,
     route: &RouteOf<P>,
+    pricing: Pricing,
     estimate: impl Fn(&P::State) -> P::Cost,
 ) -> Option<(usize, P::Cost, P::Cost)> {
     // Of the whole cost, since an estimate at the goal may round to a hair above 0.
@@ -139,7 +168,11 @@ pub(crate) fn first_excess<P: Puzzle>(
     let (mut rest, mut first) = (P::Cost::ZERO, None);
     for (step, state) in route.states.iter().enumerate().rev() {
         if let Some(mv) = route.moves.get(step) {
-            rest = rest.plus(puzzle.cost(state, mv, &route.states[step + 1]))?;
+            let next = &route.states[step + 1];
+            rest = rest.plus(match pricing {
+                Pricing::ByCost => puzzle.cost(state, mv, next),
+                Pricing::ByMoves => price_again(puzzle, state, mv, next),
+            })?;
         }
         // Engines ask about the form that they store.
         let form = puzzle.symmetry().map(|symmetry| symmetry.canonical(state));

@@ -16,7 +16,7 @@ pub struct Report<S, M, C> {
     pub moves: Vec<M>,
     /// The states along the way, one more than the moves. Empty if there is no route and no game.
     pub states: Vec<S>,
-    /// The cost of the route, summed by replay.
+    /// The cost of the route, summed by replay. If the puzzle [maximises](crate::Puzzle::MAXIMIZE), its reward.
     pub cost: Option<C>,
     /// What was proved about the route.
     pub proof: Proof,
@@ -24,7 +24,9 @@ pub struct Report<S, M, C> {
     pub warning: Option<String>,
     /// What any route must cost, as far as was proved, if the search was stopped or its route is unproved.
     pub lower_bound: Option<C>,
-    /// The cheapest route that a stopped search had found, and had not yet proved cheapest.
+    /// The same for a puzzle that maximises: the most that any route can earn.
+    pub upper_bound: Option<C>,
+    /// The best route that a stopped search had found, and had not yet proved best.
     pub best_so_far: Option<Route<S, M, C>>,
     /// How near the search came, if there is no route and [`Solver::closest`](crate::Solver::closest) asked for that.
     pub closest: Option<PartialRoute<S, M, C>>,
@@ -96,6 +98,7 @@ impl<S, M, C> Report<S, M, C> {
             proof: Proof::Unproved,
             warning: None,
             lower_bound: None,
+            upper_bound: None,
             best_so_far: None,
             closest: None,
             score: None,
@@ -131,6 +134,9 @@ pub enum Proof {
     FewestMoves,
     /// It reaches a goal, and nothing more is known.
     Unproved,
+    /// No route earns more, in a puzzle that [maximises](crate::Puzzle::MAXIMIZE), provided that its bound is never too low. It is
+    /// not along this route. Only the runner says this: an engine claims `Cheapest`.
+    MostReward,
 }
 
 /// The work that a search has done.
@@ -185,6 +191,10 @@ pub struct Progress {
     pub lower_bound: Option<f64>,
     /// The cost of the best route so far, from an engine that goes on after its first.
     pub best_cost: Option<f64>,
+    /// In place of `lower_bound`, if the puzzle maximises: the most that any route can earn.
+    pub upper_bound: Option<f64>,
+    /// In place of `best_cost`, if the puzzle maximises.
+    pub best_reward: Option<f64>,
     /// The moves made in a game.
     pub steps: u64,
     /// While [derived tables](crate::heuristics) are being built, the fraction that is done.
@@ -208,6 +218,7 @@ impl fmt::Display for Proof {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
             Self::Cheapest => "cheapest",
+            Self::MostReward => "most_reward",
             Self::FewestMoves => "fewest_moves",
             Self::Unproved => "none",
         })

@@ -2,16 +2,22 @@
 
 use super::beam::Pass;
 use super::best_first::BestFirstRun;
+use super::depth_first::Bounding;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason};
-use crate::puzzle::{CostKind, Key};
+use crate::puzzle::{CostKind, Key, if_offered};
 use crate::registry::{AnyRegistry, Evaluation, Instance, Metered, Options, Problem, Trail};
 use crate::search::{Order, Outcome, Planner, Search, run_to_end};
 
 /// The nodes that a search expands in one turn.
 const TURN: usize = 256;
 /// What a state counts for on each track's clock. The beam improves routes soonest, so it has two thirds of the states.
-const STRIDES: [u64; 3] = [4, 4, 1];
+const STRIDES: [u64; 4] = [0, 4, 4, 1];
+/// The same for a puzzle that maximises. With a good bound A* needs the fewest states, so it has half.
+const STRIDES_FOR_REWARDS: [u64; 4] = [2, 1, 0, 2];
+/// A turn is then this share of the track's work so far, so that threads can share it, up to this many nodes.
+const TURN_SHARE: u64 = 16;
+const LONGEST_TURN: u64 = 16_384;
 const FIRST_WIDTH: usize = 16;
 /// The orders of the weighted search, one after another.
 const ORDERS: [Order; 8] = [
@@ -32,6 +38,9 @@ const ORDERS: [Order; 8] = [
 /// Three searches take turns, each pruned by the best route so far: a beam that starts again with twice the width,
 /// restarting weighted A* (Richter, Thayer and Ruml 2010), and A*, which gives the bound and the proof. Turns are counted
 /// in states, so a run under a limit on nodes repeats. A search that runs out of memory leaves the rest to the others.
+///
+/// If the puzzle [maximises](Puzzle::MAXIMIZE), [`BranchAndBound`](super::BranchAndBound) takes the place of weighted A*, and any of
+/// the three may give the proof. A* runs only if the puzzle has a bound.
 ///
 /// ```
 /// use puzzle_search::{Proof, engines::Anytime, puzzle::from_fn_with_heuristic, solve};
@@ -77,25 +86,44 @@ impl Planner for Anytime {
         starts: &'a [P::State],
         context: &'a Context,
     ) -> Result<impl Search, Halt> {
-        Improving::new(Box::new(Instance { puzzle, starts }), true, context)
+        Improving::proving(Instance { puzzle, starts }, 1, context)
+    }
+}
+
+/// A search that can use the routes of others.
+trait Bounded: Search {
+    fn lower_ceiling(&mut self, ceiling: Key);
+}
+
+impl<P: Puzzle> Bounded for Bounding<'_, P> {
+    fn lower_ceiling(&mut self, ceiling: Key) {
+        self.lower_ceiling(ceiling);
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Track {
+pub(super) enum Track {
+    DepthFirst,
     Prover,
     Weighted,
     Beam,
 }
 
-/// The three searches. One that has ended for good is `None`.
+/// The searches. One that has ended for good is `None`.
 pub(super) struct Improving<'a> {
     problem: Box<dyn Problem<'a> + 'a>,
     context: &'a Context,
     kind: CostKind,
     /// Each track's work, weighed by its share. The one that is most behind goes next.
-    clocks: [u64; 3],
+    clocks: [u64; 4],
     best: Option<(Key, Trail)>,
+    /// The one that has had the last turn, and the one that found the best route.
+    pub last_track: Track,
+    pub best_track: Track,
+    /// That of the last beam to have had a turn.
+    pub width: usize,
+    threads: usize,
+    depth_first: Option<Box<dyn Bounded + 'a>>,
     beam: Option<Pass<'a>>,
     /// With the place of its order.
     weighted: Option<(usize, BestFirstRun)>,
@@ -109,20 +137,45 @@ pub(super) struct Improving<'a> {
 }
 
 impl<'a> Improving<'a> {
+    /// One that ends with a proof. The `threads` share the batches of a puzzle that maximises.
+    pub fn proving<P: Puzzle>(instance: Instance<'a, P>, threads: usize, context: &'a Context) -> Result<Self, Halt> {
+        let mut search = Self::new(Box::new(instance), true, threads, context)?;
+        // Every puzzle that maximises has a dominance.
+        let begin = |_| Ok::<Box<dyn Bounded>, Halt>(Box::new(Bounding::new(instance, 1, context)?));
+        search.depth_first =
+            if_offered(instance.puzzle.dominance().filter(|_| context.is_maximizing()), begin).transpose()?;
+        Ok(search)
+    }
+
     /// It needs no A* of its own unless it `must_prove` its route.
-    pub fn new(problem: Box<dyn Problem<'a> + 'a>, must_prove: bool, context: &'a Context) -> Result<Self, Halt> {
-        let shared = problem.registry(Options::new(Evaluation::Heuristic), context)?;
-        let guessed = problem.registry(Options::new(Evaluation::Guess), context)?;
+    pub fn new(
+        problem: Box<dyn Problem<'a> + 'a>,
+        must_prove: bool,
+        threads: usize,
+        context: &'a Context,
+    ) -> Result<Self, Halt> {
+        let has_costs = !context.is_maximizing();
+        let shared = problem.registry(Options { threads, ..Options::new(Evaluation::Heuristic) }, context)?;
+        let guessed = has_costs.then(|| problem.registry(Options::new(Evaluation::Guess), context)).transpose()?;
+        let weighted = guessed.as_deref().map(|guessed| BestFirstRun::new(ORDERS[0], guessed, context)).transpose()?;
+        let has_prover = must_prove && (has_costs || shared.has_estimates());
+        let mut prover = has_prover.then(|| BestFirstRun::new(Order::Estimate, &shared, context)).transpose()?;
+        prover.iter_mut().filter(|_| !has_costs).for_each(|prover| prover.search.suit_threads(&context));
         Ok(Self {
             context,
             kind: shared.kind(),
-            clocks: [0; 3],
+            clocks: [0; 4],
             best: None,
-            beam: Some(Pass::new(&*problem, FIRST_WIDTH, context)?),
-            weighted: Some((0, BestFirstRun::new(ORDERS[0], &guessed, context)?)),
-            prover: must_prove.then(|| BestFirstRun::new(Order::Estimate, &shared, context)).transpose()?,
+            last_track: Track::Beam,
+            best_track: Track::Beam,
+            width: FIRST_WIDTH,
+            threads,
+            depth_first: None,
+            beam: Some(Pass::new(&*problem, (FIRST_WIDTH, threads), context)?),
+            weighted: weighted.map(|run| (0, run)),
+            prover,
             shared: Some(shared),
-            guessed: Some(guessed),
+            guessed,
             end: None,
             problem,
         })
@@ -142,11 +195,13 @@ impl<'a> Improving<'a> {
     /// halt that must end them all.
     fn hear(&mut self, outcome: Result<Outcome, Halt>) -> Result<Option<Reason>, Halt> {
         match outcome {
-            Ok(Outcome::Route(route, _)) => {
-                if let Some(cost) =
-                    self.problem.offer_route(&route, self.context)?.filter(|&cost| cost < self.ceiling())
-                {
-                    self.best = Some((cost, route));
+            Ok(Outcome::Route(route, proof)) => {
+                let cost = self.problem.offer_route(&route, self.context)?;
+                if let Some(cost) = cost.filter(|_| proof == Proof::Cheapest) {
+                    self.context.prove_bound(self.kind, cost.min(self.ceiling()));
+                }
+                if let Some(cost) = cost.filter(|&cost| cost < self.ceiling()) {
+                    (self.best, self.best_track) = (Some((cost, route)), self.last_track);
                 }
             }
             Ok(Outcome::Unsolvable) => self.end = Some(outcome),
@@ -174,6 +229,28 @@ impl<'a> Improving<'a> {
             Some(Reason::Memory) => _ = self.drop_best_first(),
             // Only a limit can have kept its route from being the best.
             reason => _ = self.end.get_or_insert(Err(reason.unwrap_or(Reason::Depth).into())),
+        }
+        Ok(())
+    }
+
+    fn advance_depth_first(&mut self, nodes: usize) -> Result<(), Halt> {
+        let Some(mut search) = self.depth_first.take() else { return Ok(()) };
+        search.lower_ceiling(self.ceiling());
+        let ended = search.step(nodes);
+        let is_over = ended != Ok(false);
+        let outcome = is_over.then(|| search.finish(ended.map(drop)));
+        // It offers its routes as it goes.
+        if let Some(cost) = self.context.offered_cost().filter(|&cost| cost < self.ceiling())
+            && let Some(route) = self.problem.offered_route(self.context)?
+        {
+            (self.best, self.best_track) = (Some((cost, route)), Track::DepthFirst);
+        }
+        let Some(outcome) = outcome else {
+            self.depth_first = Some(search);
+            return Ok(());
+        };
+        if self.hear(outcome)? == Some(Reason::Depth) {
+            self.end.get_or_insert(Err(Reason::Depth.into()));
         }
         Ok(())
     }
@@ -216,9 +293,10 @@ impl<'a> Improving<'a> {
     fn advance_beam(&mut self, nodes: usize) -> Result<(), Halt> {
         let Some(mut pass) = self.beam.take() else { return Ok(()) };
         let (layers, width) = (&pass.layers, pass.layers.width);
+        self.width = width;
         // Until there is a route to prune by, a narrow beam may wander for ever.
         let is_lost = self.best.is_none() && layers.has_dropped && layers.count > width.saturating_mul(32);
-        pass.layers.ceiling = self.ceiling();
+        pass.layers.ceiling = pass.layers.ceiling.min(self.ceiling());
         let ended = if is_lost { Err(Reason::Incomplete.into()) } else { pass.step(nodes) };
         if ended == Ok(false) {
             self.beam = Some(pass);
@@ -226,12 +304,17 @@ impl<'a> Improving<'a> {
         }
         let (outcome, has_dropped) = (pass.finish(ended.map(drop)), pass.layers.has_dropped);
         drop(pass);
+        // It has tried every way to earn more than the best route does.
+        if self.context.is_maximizing() && !has_dropped && outcome.as_ref().err() == Some(&Reason::Cost.into()) {
+            self.context.prove_bound(self.kind, self.ceiling());
+        }
         let next_width = match self.hear(outcome)? {
             // A beam does the most with little memory.
             Some(Reason::Memory) => self.drop_best_first().then_some(width),
             _ => has_dropped.then(|| width.saturating_mul(2)),
         };
-        self.beam = next_width.map(|width| Pass::new(&*self.problem, width, self.context)).transpose()?;
+        self.beam =
+            next_width.map(|width| Pass::new(&*self.problem, (width, self.threads), self.context)).transpose()?;
         Ok(())
     }
 
@@ -253,6 +336,7 @@ impl Search for Improving<'_> {
     fn step(&mut self, mut nodes: usize) -> Result<bool, Halt> {
         while nodes > 0 {
             let live = [
+                self.depth_first.as_ref().map(|_| Track::DepthFirst),
                 self.prover.as_ref().map(|_| Track::Prover),
                 self.weighted.as_ref().map(|_| Track::Weighted),
                 self.beam.as_ref().map(|_| Track::Beam),
@@ -260,13 +344,19 @@ impl Search for Improving<'_> {
             let Some(track) = live.into_iter().flatten().min_by_key(|&track| self.clocks[track as usize]) else {
                 return Err(if self.shared.is_some() { Reason::Incomplete } else { Reason::Memory }.into());
             };
-            let turn = TURN.min(nodes);
+            let (clock, is_maximizing) = (self.clocks[track as usize], self.context.is_maximizing());
+            let turn =
+                if is_maximizing { (clock / TURN_SHARE).clamp(TURN as u64, LONGEST_TURN) as usize } else { TURN }
+                    .min(nodes);
+            self.last_track = track;
             match track {
+                Track::DepthFirst => self.advance_depth_first(turn)?,
                 Track::Prover => self.advance_prover(turn)?,
                 Track::Weighted => self.advance_weighted(turn)?,
                 Track::Beam => self.advance_beam(turn)?,
             }
-            self.clocks[track as usize] += turn as u64 * STRIDES[track as usize];
+            self.clocks[track as usize] +=
+                turn as u64 * if is_maximizing { STRIDES_FOR_REWARDS } else { STRIDES }[track as usize];
             nodes -= turn;
             if self.end.is_some() || self.is_proved() {
                 return Ok(true);

@@ -3,7 +3,7 @@
 use super::pace::Pace;
 use crate::engine::{Context, Halt, Memory, Meter, Player, Turn, add_cost, checked_estimate};
 use crate::machine::HashMap;
-use crate::puzzle::moves_from;
+use crate::puzzle::{Priced, priced_moves_from};
 use crate::registry::Estimator;
 use crate::{Cost, Puzzle};
 
@@ -37,8 +37,8 @@ impl<'a, P: Puzzle> Learnt<'a, P> {
     }
 
     /// A move's cost, but never nothing: a loop of free moves would raise no estimate.
-    pub fn price(&self, from: &P::State, mv: &P::Move, to: &P::State) -> Result<f64, Halt> {
-        let cost = add_cost(P::Cost::ZERO, self.puzzle.cost(from, mv, to), from)?.to_f64();
+    pub fn price(from: &P::State, cost: P::Cost) -> Result<f64, Halt> {
+        let cost = add_cost(P::Cost::ZERO, cost, from)?.to_f64();
         Ok(if cost > 0.0 { cost } else { 0.125 })
     }
 
@@ -72,7 +72,7 @@ impl<'a, P: Puzzle> Lookahead<'a, P> {
     /// The best of `moves` and its value.
     fn best(
         &mut self,
-        (state, moves): (&P::State, &[(P::Move, P::State)]),
+        (state, moves): (&P::State, &[Priced<P>]),
         depth: u32,
         pass: &mut Pass<'_, P::State>,
     ) -> Result<(usize, f64), Halt> {
@@ -80,14 +80,14 @@ impl<'a, P: Puzzle> Lookahead<'a, P> {
         pass.meter.generate(moves.len());
         pass.memory.set(3 * pass.searched.capacity() * size_of::<(P::State, u32)>())?;
         let mut best = (0, f64::INFINITY);
-        for (place, (mv, next)) in moves.iter().enumerate() {
+        for (place, (_, next, cost)) in moves.iter().enumerate() {
             pass.meter.check()?;
-            let price = self.learnt.price(state, mv, next)?;
+            let price = Learnt::<P>::price(state, *cost)?;
             let mut value = self.learnt.estimate(next)?;
             // Looking further only raises a value, so a move that is already no better needs no look.
             let is_open = price + value < best.1 && !self.puzzle.is_goal(next);
             if is_open && depth > 1 && pass.searched.get(next).is_none_or(|&done| done < depth - 1) {
-                value = self.best((next, &moves_from(self.puzzle, next)), depth - 1, pass)?.1;
+                value = self.best((next, &priced_moves_from(self.puzzle, next)), depth - 1, pass)?.1;
             }
             if price + value < best.1 {
                 best = (place, price + value);
@@ -115,7 +115,8 @@ impl<P: Puzzle> Player<P> for Lookahead<'_, P> {
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt> {
         self.learnt.estimator = Estimator::new(self.puzzle, context);
         let mut pass = Pass { context, meter: context.meter(), searched: HashMap::default(), memory: context.memory() };
-        let mut best = self.best((turn.state, turn.moves), self.depth.unwrap_or(1), &mut pass)?;
+        let moves = priced_moves_from(self.puzzle, turn.state);
+        let mut best = self.best((turn.state, &moves), self.depth.unwrap_or(1), &mut pass)?;
         if self.depth.is_none() {
             // A walk may take very many steps, so each gets little.
             let allowance = self.pace.begin(context, 1e-3, 0);
@@ -124,7 +125,7 @@ impl<P: Puzzle> Player<P> for Lookahead<'_, P> {
                 if done > 200 || !allowance.affords(context, done as u64, 2.0 * done as f64) {
                     break;
                 }
-                best = self.best((turn.state, turn.moves), depth, &mut pass)?;
+                best = self.best((turn.state, &moves), depth, &mut pass)?;
             }
             self.pace.end(context, &allowance, pass.searched.len() as u64);
         }

@@ -1,5 +1,7 @@
 //! The built-in engines. The manual's page on engines says which to pick.
 //!
+//! For a puzzle that [maximises](crate::Puzzle::MAXIMIZE), "cheapest" is the route that earns the most.
+//!
 //! | engine | proves | needs |
 //! | --- | --- | --- |
 //! | [`Auto`] | cheapest, if the limits allow | picks among the others |
@@ -7,6 +9,8 @@
 //! | [`Dijkstra`] | cheapest | |
 //! | [`AStar`], [`IdaStar`] | cheapest | gain from a heuristic |
 //! | [`Bidirectional`] | cheapest | [`Reverse`](crate::puzzle::Reverse) |
+//! | [`BranchAndBound`] | cheapest in the end, and a bound before | gains from a heuristic |
+//! | [`Dfs`] | nothing | gains from a guess |
 //! | [`Greedy`], [`Beam`] | nothing | gain from a guess |
 //! | [`Novelty`], [`BestFirstWidth`] | nothing | [`Features`](crate::puzzle::Features) |
 //! | [`Anytime`] | cheapest in the end, and a bound before | gains from a heuristic |
@@ -22,6 +26,7 @@ mod beam;
 mod best_first;
 mod bfs;
 mod bidirectional;
+mod depth_first;
 mod derived;
 #[cfg(feature = "disk")]
 mod disk;
@@ -29,6 +34,7 @@ mod expectimax;
 mod ida_star;
 mod lookahead;
 mod mcts;
+mod nearest;
 mod novelty;
 mod opening;
 mod pace;
@@ -41,23 +47,23 @@ mod trials;
 mod value_iteration;
 
 pub use anytime::Anytime;
-pub use auto::Auto;
+pub use auto::{Auto, Want};
 pub use beam::Beam;
 pub use best_first::{AStar, Dijkstra, Greedy};
 pub use bfs::Bfs;
 pub use bidirectional::Bidirectional;
+pub use depth_first::{BranchAndBound, Dfs};
 pub use derived::Derived;
 #[cfg(feature = "disk")]
 pub use disk::{DiskAStar, DiskBfs};
 pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
-pub(crate) use ida_star::{Descent, Waiting, Walker};
 pub use mcts::Mcts;
 pub use novelty::{BestFirstWidth, Novelty};
 pub use portfolio::{Portfolio, Stages};
 #[cfg(feature = "reference")]
 pub use reference::{Algorithm, Reference};
-pub(crate) use table::fitting;
 #[cfg(feature = "cli")]
 pub(crate) use table::{AnyBuiltIn, OptionsReader};
+pub(crate) use table::{fitting, why_misfit};
 pub use value_iteration::ValueIteration;

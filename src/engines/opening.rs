@@ -44,7 +44,8 @@ impl<P: Puzzle> Opening<P> {
         let is_sampled = puzzle.symmetry().is_some()
             || in_memory(puzzle.packing()).is_some()
             || (puzzle.reverse().is_some() && context.guide().is_some());
-        starts.len() == 1 && !is_sampled && context.limits().depth.is_none() && context.limits().cost.is_none()
+        let is_plain = !is_sampled && puzzle.dominance().is_none();
+        starts.len() == 1 && is_plain && context.limits().depth.is_none() && context.limits().cost.is_none()
     }
 
     #[inline(always)]

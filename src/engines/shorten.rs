@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::AStar;
 use crate::engine::{Claim, Context, Engine, Halt, RouteOf, must_have_room, replay, without_loops};
-use crate::puzzle::{Arithmetic, for_each_move, moves_from};
+use crate::puzzle::{Arithmetic, for_each_move_with_cost, moves_from, priced_moves_from};
 use crate::registry::{Expander, Indexing, NodeId, Table};
 use crate::{Cost, Moves, Puzzle};
 
@@ -113,10 +113,10 @@ impl<'a, P: Puzzle> Near<'a, P> {
         let (puzzle, goal) = (self.puzzle, self.states.len());
         let moves = &|number, visit: &mut dyn FnMut(usize, f64)| {
             let state = self.state(number);
-            for_each_move(puzzle, &state, |mv, next| {
+            for_each_move_with_cost(puzzle, &state, |_, next, cost| {
                 let target =
                     if puzzle.is_goal(&next) { Some(goal) } else { self.states.find(&next).map(NodeId::index) };
-                target.inspect(|&target| visit(target, puzzle.cost(&state, &mv, &next).to_f64()));
+                target.inspect(|&target| visit(target, cost.to_f64()));
             });
         };
         let estimate = &|number| match puzzle.heuristic(&self.state(number)) {
@@ -127,9 +127,9 @@ impl<'a, P: Puzzle> Near<'a, P> {
         let mut route: Vec<_> =
             numbers[..numbers.len() - 1].iter().map(|&number| self.state(number).into_owned()).collect();
         let last = &route[route.len() - 1];
-        let to_goals = moves_from(puzzle, last).into_iter().filter(|(_, next)| puzzle.is_goal(next));
-        let cheapest = to_goals.min_by_key(|(mv, next)| puzzle.cost(last, mv, next).key());
-        route.extend(cheapest.map(|(_, next)| next));
+        let to_goals = priced_moves_from(puzzle, last).into_iter().filter(|(_, next, _)| puzzle.is_goal(next));
+        let cheapest = to_goals.min_by_key(|(.., cost)| cost.key());
+        route.extend(cheapest.map(|(_, next, _)| next));
         Ok(Some(route))
     }
 }

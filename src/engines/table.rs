@@ -3,13 +3,13 @@
 #[cfg(feature = "reference")]
 use super::Reference;
 use super::{
-    AStar, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, Dijkstra, Expectimax, Greedy, IdaStar, Mcts,
-    Novelty, ValueIteration,
+    AStar, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Dfs, Dijkstra, Expectimax, Greedy,
+    IdaStar, Mcts, Novelty, ValueIteration,
 };
 #[cfg(feature = "disk")]
 use super::{DiskAStar, DiskBfs};
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Player, broken_promise_of_chance, play};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Player, Regret, broken_promise_of_chance, play};
 
 /// Something that reads options of any type, such as a config.
 #[cfg(feature = "cli")]
@@ -59,6 +59,8 @@ built_in_engines!(
     AStar,
     Greedy,
     IdaStar,
+    Dfs,
+    BranchAndBound,
     Beam,
     Bidirectional,
     Novelty,
@@ -115,8 +117,24 @@ impl Engine for AnyBuiltIn {
     }
 }
 
+/// As [`Engine::misfit`], but for the puzzle that the engine would be given.
+#[inline(always)]
+pub(crate) fn why_misfit<P: Puzzle>(engine: &impl Engine, puzzle: &P) -> Option<String> {
+    if const { P::MAXIMIZE } {
+        let regret = Regret::new(puzzle);
+        let why = if engine.player(&regret).is_some() {
+            "cannot play"
+        } else {
+            engine.misfit(&regret).map(|_| "cannot search")?
+        };
+        Some(format!("{why} this puzzle, which maximises a reward"))
+    } else {
+        engine.misfit(puzzle)
+    }
+}
+
 /// The built-in engines that can run `puzzle`.
 #[cold]
 pub(crate) fn fitting<P: Puzzle>(puzzle: &P) -> Vec<&'static str> {
-    AnyBuiltIn::all().iter().filter(|engine| engine.misfit(puzzle).is_none()).map(Engine::name).collect()
+    AnyBuiltIn::all().iter().filter(|&engine| why_misfit(engine, puzzle).is_none()).map(Engine::name).collect()
 }

@@ -5,7 +5,7 @@ use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Context, Halt, Meter, Player, Turn};
 use crate::machine::HashMap;
-use crate::puzzle::moves_from;
+use crate::puzzle::{Priced, priced_moves_from};
 use crate::registry::Estimator;
 
 const LONGEST_TRIAL: usize = 64;
@@ -27,10 +27,10 @@ impl<'a, P: Puzzle> Trials<'a, P> {
     }
 
     /// The cost to go by each move.
-    fn values(&self, state: &P::State, moves: &[(P::Move, P::State)], meter: &mut Meter<'_>) -> Result<Vec<f64>, Halt> {
-        let value = |(mv, next): &(P::Move, P::State)| {
+    fn values(&self, state: &P::State, moves: &[Priced<P>], meter: &mut Meter<'_>) -> Result<Vec<f64>, Halt> {
+        let value = |(_, next, cost): &Priced<P>| {
             meter.check()?;
-            Ok(self.learnt.price(state, mv, next)? + self.learnt.estimate(next)?)
+            Ok(Learnt::<P>::price(state, *cost)? + self.learnt.estimate(next)?)
         };
         moves.iter().map(value).collect()
     }
@@ -39,7 +39,7 @@ impl<'a, P: Puzzle> Trials<'a, P> {
     fn back_up(
         &mut self,
         state: &P::State,
-        moves: &[(P::Move, P::State)],
+        moves: &[Priced<P>],
         meter: &mut Meter<'_>,
         context: &Context,
     ) -> Result<Option<usize>, Halt> {
@@ -68,7 +68,7 @@ impl<P: Puzzle> Player<P> for Trials<'_, P> {
             while let Some(here) = state.take().filter(|state| !self.puzzle.is_goal(state)) {
                 meter.expand()?;
                 expanded += 1;
-                let moves = moves_from(self.puzzle, &here);
+                let moves = priced_moves_from(self.puzzle, &here);
                 meter.generate(moves.len());
                 let own_visits = *visits.entry(here.clone()).and_modify(|visits| *visits += 1.0).or_insert(1.0);
                 if own_visits > 1.0 && line.len() < LONGEST_TRIAL {
@@ -91,6 +91,6 @@ impl<P: Puzzle> Player<P> for Trials<'_, P> {
             }
         }
         self.pace.end(context, &allowance, expanded);
-        self.back_up(turn.state, turn.moves, &mut meter, context)
+        self.back_up(turn.state, &priced_moves_from(self.puzzle, turn.state), &mut meter, context)
     }
 }

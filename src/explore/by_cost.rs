@@ -1,5 +1,5 @@
 use super::setup::{context_for, registry_of};
-use crate::engine::{Context, Halt, Route, RouteOf, hopeful, must_have_room, overestimate};
+use crate::engine::{Context, Halt, Pricing, Route, RouteOf, hopeful, must_have_room, overestimate};
 use crate::puzzle::{Arithmetic, Key, moves_from, starts_of};
 use crate::registry::{AnyRegistry, Evaluation, Metered, Registry, Typed};
 use crate::search::{Found, Yen};
@@ -59,5 +59,5 @@ fn name_moves<P: Puzzle>(puzzle: &P, registry: &Registry<Typed<'_, P>>, found: F
     let moves = states.iter().zip(places).map(name).collect::<Option<_>>();
     let moves = moves.ok_or_else(|| Error::BadPuzzle("a state's moves differ between calls".to_owned()))?;
     let route = Route { states, moves, cost: P::Cost::from_key(cost) };
-    overestimate(puzzle, &route).map_or(Ok(route), |why| Err(Error::BadPuzzle(why).into()))
+    overestimate(puzzle, &route, Pricing::ByMoves).map_or(Ok(route), |why| Err(Error::BadPuzzle(why).into()))
 }

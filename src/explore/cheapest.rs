@@ -1,6 +1,6 @@
 use super::setup::{context_for, registry_of};
-use crate::engine::{Context, Halt, Route, add_cost, hopeful, overestimate, replay_from_any};
-use crate::puzzle::{Arithmetic, moves_from, starts_of};
+use crate::engine::{Context, Halt, Pricing, Route, add_cost, hopeful, overestimate, replay_from_any};
+use crate::puzzle::{Arithmetic, priced_moves_from, starts_of};
 use crate::registry::{AnyRegistry, Evaluation, Metered, NodeId};
 use crate::search::{BestFirst, KeyCosts, Order, Ordered, Paths, Ways, cheapest_goals};
 use crate::{Cost, Error, Limits, Puzzle, Reason};
@@ -32,7 +32,7 @@ pub fn cheapest_routes<P: Puzzle>(
     let (table, cost) = (&registry.states.table, goals.first().map(|&goal| P::Cost::from_key(paths.cost(goal))));
     if let Some(&goal) = goals.first() {
         let states = table.try_route_to(goal, |node| paths.parents()[node.index()]).map_err(Error::Stopped)?;
-        overestimate(puzzle, &replay_from_any(puzzle, &starts, states)?)
+        overestimate(puzzle, &replay_from_any(puzzle, &starts, states)?, Pricing::ByMoves)
             .map_or(Ok(()), |why| Err(Error::BadPuzzle(why)))?;
     }
     // These states were expanded within the limit on nodes, and do not count again.
@@ -45,8 +45,8 @@ pub fn cheapest_routes<P: Puzzle>(
             meter.check()?;
             let [(before, so_far), (after, least)] =
                 ends.map(|(node, cost)| (table.state(node), P::Cost::from_key(cost)));
-            for (mv, _) in moves_from(puzzle, &before).into_iter().filter(|(_, next)| *next == *after) {
-                if !least.beats(add_cost(so_far, puzzle.cost(&before, &mv, &after), &before)?) {
+            for (mv, _, step) in priced_moves_from(puzzle, &before).into_iter().filter(|(_, next, _)| *next == *after) {
+                if !least.beats(add_cost(so_far, step, &before)?) {
                     add(mv);
                     bytes += size_of::<(P::State, P::Move, [u64; 4])>() + puzzle.heap_bytes(&before);
                 }

@@ -3,7 +3,7 @@
 use super::setup::{context_for, registry_for};
 use super::turned::Turned;
 use crate::contracts::reverse::test_goal;
-use crate::engine::{Context, Halt, Route, blame, follow};
+use crate::engine::{Context, Halt, Pricing, Route, blame, follow};
 use crate::puzzle::{Arithmetic, CostKind, Key, Reverse, if_offered, starts_of};
 use crate::registry::{
     AnyRegistry, Direction, Evaluation, Indexing, Metered, NodeId, Role, Sampler, Space, Table, backward,
@@ -202,7 +202,7 @@ impl<'a, P: Puzzle> Distances<'a, P> {
         if self.is_backward {
             states.reverse();
         }
-        let route = follow(self.puzzle, &[states[0].clone()], states, false);
+        let route = follow(self.puzzle, &[states[0].clone()], states, false, &mut Pricing::ByMoves);
         Some(route.unwrap_or_else(|fault| panic!("{fault}")))
     }
 

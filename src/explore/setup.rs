@@ -1,10 +1,11 @@
 //! What the iterators and tables begin with.
 
-use crate::engine::{Context, Error, Halt, Setup, must_have_clock};
+use crate::engine::{Context, Error, Halt, Setup, must_have_clock, require};
 use crate::registry::{Evaluation, Options, Registry, Role, Sampler, Typed};
 use crate::{Limits, Puzzle};
 
 pub(super) fn context_for<P: Puzzle>(puzzle: &P, limits: Limits) -> Result<Context, Error> {
+    require(!P::MAXIMIZE, "distances and cheapest routes need costs, and this puzzle maximises a reward")?;
     must_have_clock(&limits)?;
     Ok(Context::for_puzzle(puzzle, Setup { limits, ..Setup::default() }))
 }

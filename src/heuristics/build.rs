@@ -6,7 +6,7 @@ use super::placements::Group;
 use crate::contracts::Projection;
 use crate::engine::{Context, Error, Halt, Setup, catch_panic, must_have_clock};
 use crate::machine::spare_bytes;
-use crate::puzzle::{Abstraction, Dice, Labels, Reverse, for_each_predecessor, if_offered};
+use crate::puzzle::{Abstraction, Dice, Labels, Reverse, if_offered, priced_moves_into};
 use crate::registry::{Role, Sampler, backward};
 use crate::tables::{BYTES_A_STATE, Database, Kind, MOST_TABLES, Placements, Scheme, Tables};
 use crate::{Limits, Puzzle};
@@ -60,8 +60,8 @@ impl<'a, P: Puzzle> Builder<'a, P> {
         let mut builder = Self { puzzle, goals: puzzle.reverse()?.goals(), alphabet: None, threads };
         if let Some(goal) = builder.goals.first().filter(|_| builder.pattern_count() == 0) {
             builder.alphabet = if_offered(puzzle.labels(), |labels| {
-                let moved = builder.predecessors(goal);
-                let moved: Vec<_> = moved.iter().map(|(_, state)| labels.labels(state)).collect();
+                let moved = priced_moves_into(puzzle, goal);
+                let moved: Vec<_> = moved.iter().map(|(_, state, _)| labels.labels(state)).collect();
                 let goals: Vec<_> = builder.goals.iter().map(|goal| labels.labels(goal)).collect();
                 Alphabet::new(&goals, &moved, &|label| labels.is_special(label))
             });
@@ -79,21 +79,13 @@ impl<'a, P: Puzzle> Builder<'a, P> {
         self.pattern_count().max(if self.alphabet.is_some() { MOST_TABLES } else { 1 })
     }
 
-    pub fn predecessors(&self, state: &P::State) -> Vec<(P::Move, P::State)> {
-        let mut found = Vec::new();
-        if let Some(reverse) = self.puzzle.reverse() {
-            for_each_predecessor(reverse, state, |mv, previous| found.push((mv, previous)));
-        }
-        found
-    }
-
     /// The states of a random walk back from a goal, which is the same every time.
     pub fn sample(&self) -> Vec<P::State> {
         let mut dice = Dice::new(1);
         let step = |state: &P::State| {
-            let previous = self.predecessors(state);
+            let previous = priced_moves_into(self.puzzle, state);
             let drawn = dice.below(previous.len());
-            previous.into_iter().nth(drawn).map(|(_, previous)| previous)
+            previous.into_iter().nth(drawn).map(|(_, previous, _)| previous)
         };
         std::iter::successors(self.goals.first().cloned(), step).take(SAMPLED_STATES).collect()
     }

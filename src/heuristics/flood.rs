@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::contracts::Projection;
 use crate::engine::{Context, Halt};
 use crate::machine::hash_of;
-use crate::puzzle::{Arithmetic, Key, MoveSink, Reverse};
+use crate::puzzle::{Arithmetic, Key, MoveSink, Reverse, price};
 use crate::registry::{AnyRegistry, Evaluation, Metered, NodeId, Options, Registry};
 use crate::search::{Costs, UniformCost};
 use crate::tables::{BYTES_A_STATE, Signatures};
@@ -114,14 +114,15 @@ impl<P: Puzzle, C: Cost> Puzzle for Projected<'_, P, C> {
     #[inline(always)]
     fn moves(&self, state: &P::State, out: &mut impl Moves<u64, P::State>) {
         let Self { puzzle, projection, .. } = *self;
-        let project = |mv, previous: Cow<'_, P::State>| {
+        let project = |mv, previous: Cow<'_, P::State>, given| {
             let projected = projection.apply(puzzle, &previous);
             if projected != *state {
                 let share = projection.share(puzzle, &previous, &mv, state);
                 if share.is_none() && self.is_additive.load(Relaxed) {
                     self.is_additive.store(false, Relaxed);
                 }
-                out.add(share.unwrap_or_else(|| puzzle.cost(&previous, &mv, state)).to_f64().to_bits(), projected);
+                let cost = share.unwrap_or_else(|| price(puzzle, (&previous, &mv, state), given));
+                out.add(cost.to_f64().to_bits(), projected);
             }
         };
         puzzle.reverse().inspect(|reverse| reverse.predecessors(state, &mut MoveSink(project)));

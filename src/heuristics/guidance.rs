@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::Puzzle;
 use crate::contracts::Step;
-use crate::engine::{Claim, Context, Error, Guide, Halt, first_excess, replay_from_any, try_copy};
+use crate::engine::{Claim, Context, Error, Guide, Halt, Pricing, first_excess, replay_from_any, try_copy};
 use crate::puzzle::Dice;
 use crate::registry::backward;
 use crate::tables::Tables;
@@ -38,10 +38,10 @@ impl<'a> Guidance<'a> {
         };
         for route in claimed.into_iter().chain(self.context.offered_route::<P>()?) {
             if let Some((step, estimate, rest)) =
-                first_excess(puzzle, &route, |state| self.tables.estimate(puzzle, state))
+                first_excess(puzzle, &route, Pricing::ByMoves, |state| self.tables.estimate(puzzle, state))
             {
                 let mut dice = Dice::new(1);
-                Step::<P>::along(&route.states, &route.moves)
+                Step::along(puzzle, &route.states, &route.moves)
                     .try_for_each(|step| backward::test_step(puzzle, &step, true, &mut dice))?;
                 let causes =
                     "`reverse`, `abstraction` or `labels` breaks its contract, or `fingerprint` leaves out a rule";

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::pattern_database::{Pattern, PatternDatabase};
 use crate::engine::{Context, Error, Halt};
-use crate::puzzle::{Labels, MoveSink, Reverse};
+use crate::puzzle::{Labels, MoveSink, Reverse, price};
 use crate::tables::{Digit, Placements};
 use crate::{Cost, Puzzle, Reason};
 
@@ -61,8 +61,8 @@ impl<P: Puzzle, L: Labels<P::State>> Pattern for Group<'_, P, L> {
                 own[usize::from(squares[(higher % squares.len() as u32) as usize])] = *label;
                 higher / squares.len() as u32
             });
-            let mut sink = MoveSink(|mv, previous: Cow<'_, P::State>| {
-                are_all_one &= self.puzzle.cost(&previous, &mv, &state) == P::Cost::ONE;
+            let mut sink = MoveSink(|mv, previous: Cow<'_, P::State>, given| {
+                are_all_one &= price(self.puzzle, (&previous, &mv, &state), given) == P::Cost::ONE;
                 out.push(self.entry_of(&previous));
             });
             self.puzzle.reverse().inspect(|reverse| reverse.predecessors(&state, &mut sink));

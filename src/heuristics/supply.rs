@@ -7,6 +7,7 @@ use super::guidance::Guidance;
 use crate::contracts::Projection;
 use crate::engine::{Context, Halt, Kept};
 use crate::machine::hash_of;
+use crate::puzzle::priced_moves_into;
 use crate::puzzle::{Fingerprint, if_offered};
 use crate::registry::backward;
 use crate::tables::Tables;
@@ -100,14 +101,14 @@ fn with_sample<P: Puzzle>(given: Fingerprint, builder: &Builder<'_, P>) -> Finge
     let bits = |cost: P::Cost| cost.to_f64().to_bits();
     for state in builder.sample() {
         // A state may have thousands of moves.
-        let previous = builder.predecessors(&state);
+        let previous = priced_moves_into(puzzle, &state);
         let spread = previous.iter().step_by(previous.len() / 16 + 1);
-        let moves: Vec<_> = spread.map(|(mv, from)| (from, bits(puzzle.cost(from, mv, &state)))).collect();
+        let moves: Vec<_> = spread.map(|(_, from, cost)| (from, bits(*cost))).collect();
         fingerprint = fingerprint.and((previous.len(), moves));
         for projection in (0..patterns).map(Projection::Pattern) {
             let to = projection.apply(puzzle, &state);
-            let share = |(mv, from): &(_, _)| projection.share(puzzle, from, mv, &to).map(bits);
-            fingerprint = fingerprint.and((&to, builder.predecessors(&to).iter().map(share).collect::<Vec<_>>()));
+            let share = |(mv, from, _): &(_, _, _)| projection.share(puzzle, from, mv, &to).map(bits);
+            fingerprint = fingerprint.and((&to, priced_moves_into(puzzle, &to).iter().map(share).collect::<Vec<_>>()));
         }
     }
     fingerprint

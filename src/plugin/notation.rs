@@ -61,7 +61,7 @@ pub trait Notation: Puzzle {
         moves.iter().enumerate().map(name).collect()
     }
 
-    /// Legal moves that [`Puzzle::moves`] leaves out because no search needs them. `verify` accepts these too.
+    /// Legal moves that [`Puzzle::moves`] leaves out because no search needs them. `verify` accepts these too, at the cost that [`Puzzle::cost`] gives.
     fn omitted_moves(&self, state: &Self::State) -> Vec<(Self::Move, Self::State)> {
         let _ = state;
         Vec::new()

@@ -4,8 +4,8 @@ use super::Notation;
 use super::spelling::Vocabulary;
 use crate::Error;
 use crate::engine::RouteOf;
-use crate::puzzle::moves_from;
-use crate::verify::{Verdict, at_end, cheapest, extend, from_best_start};
+use crate::puzzle::{Priced, moves_from, priced_moves_from};
+use crate::verify::{Verdict, at_end, best_step, extend, from_best_start};
 
 /// An illegal move is quoted up to this many characters.
 const LONGEST_QUOTE: usize = 60;
@@ -80,7 +80,11 @@ impl<P: Notation> Reader<'_, P> {
                 return Ok(None);
             }
             let state = self.route.states[self.route.moves.len()].clone();
-            let steps = [moves_from(self.puzzle, &state), self.puzzle.omitted_moves(&state)].concat();
+            let mut steps = priced_moves_from(self.puzzle, &state);
+            for (mv, next) in self.puzzle.omitted_moves(&state) {
+                let cost = self.puzzle.cost(&state, &mv, &next);
+                steps.push((mv, next, cost));
+            }
             let names: Vec<_> = steps.iter().map(|step| self.name(step, naming)).collect();
             // A name may begin with what would otherwise part two moves.
             let longest = loop {
@@ -100,17 +104,17 @@ impl<P: Notation> Reader<'_, P> {
                 .zip(&names)
                 .filter(|&(_, name)| longest.is_some_and(|(fit, _)| fit == name))
                 .map(|(step, _)| step);
-            let Some(((name, rest), step)) = longest.zip(cheapest(self.puzzle, &state, named)) else {
+            let Some(((name, rest), step)) = longest.zip(best_step::<P>(named)) else {
                 return Ok((!self.rest.is_empty()).then_some(names));
             };
             self.rest = rest;
-            extend(self.puzzle, &mut self.route, step.clone())?;
+            extend::<P>(&mut self.route, step.clone())?;
             self.names.push(name.clone());
         }
     }
 
     /// The name that a step would have as the route's next.
-    fn name(&mut self, (mv, next): &(P::Move, P::State), naming: Naming) -> String {
+    fn name(&mut self, (mv, next, _): &Priced<P>, naming: Naming) -> String {
         let RouteOf::<P> { states, moves, .. } = &mut self.route;
         let first = if naming == Naming::Alone { moves.len() } else { 0 };
         states.push(next.clone());

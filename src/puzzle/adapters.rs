@@ -129,9 +129,9 @@ pub fn with_predecessors<P: Puzzle, I: IntoIterator<Item = P::State>>(
         }
         fn predecessors(&self, state: &P::State, out: &mut impl Moves<P::Move, P::State>) {
             for previous in (self.2)(state) {
-                let keep_if_it_arrives = |mv, next: Cow<'_, P::State>| {
+                let keep_if_it_arrives = |mv, next: Cow<'_, P::State>, given| {
                     if *next == *state {
-                        out.lend(mv, &previous);
+                        out.take_lent(mv, &previous, given);
                     }
                 };
                 self.0.moves(&previous, &mut MoveSink(keep_if_it_arrives));

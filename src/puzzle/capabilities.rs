@@ -1,5 +1,7 @@
 //! The capabilities of a puzzle without chance.
 
+use std::hash::Hash;
+
 use super::Moves;
 use super::absent::Absent;
 
@@ -48,6 +50,47 @@ pub trait Symmetry<S>: Sync {
     }
 }
 
+/// Says when one state is at least as good as another, so that a search can drop the worse.
+///
+/// A state is dropped if one with the same [`key`](Dominance::key) [`dominates`](Dominance::dominates) it, and was reached at
+/// no greater cost or with no less reward. The engine compares those, so leave them out of the state. The best-first
+/// engines, `Beam`, `BranchAndBound` and `Auto` use it, and their proofs rest on it. [`check`](crate::check::check) tests it.
+///
+/// ```
+/// use std::hash::Hash;
+///
+/// use puzzle_search::puzzle::Dominance;
+///
+/// struct Car {
+///     town: usize,
+///     fuel: u32,
+/// }
+///
+/// /// In the same town, more fuel is never worse.
+/// struct Journey;
+///
+/// impl Dominance<Car> for Journey {
+///     fn key(&self, car: &Car) -> impl Hash + Eq {
+///         car.town
+///     }
+///     fn dominates(&self, car: &Car, other: &Car) -> bool {
+///         car.fuel >= other.fuel
+///     }
+/// }
+/// ```
+#[diagnostic::on_unimplemented(
+    note = "`Puzzle::dominance` returns `Some(self)` only beside `impl Dominance<{S}> for {Self}`"
+)]
+pub trait Dominance<S>: Sync {
+    /// The part of a state in which two must agree to be compared. A state is compared with all the undominated ones
+    /// of its key, so the more that this holds, the quicker each test is.
+    fn key(&self, state: &S) -> impl Hash + Eq;
+
+    /// Whether `state` can do whatever `other` can: for each route from `other` to a goal, it has one that is as cheap or
+    /// earns as much. Where the two tie, that must take no more moves. Both have the same key, and neither is a goal.
+    fn dominates(&self, state: &S, other: &S) -> bool;
+}
+
 /// The puzzle run backwards, for [`Bidirectional`](crate::engines::Bidirectional) and for
 /// [derived heuristics](crate::heuristics).
 #[diagnostic::on_unimplemented(
@@ -57,7 +100,8 @@ pub trait Reverse<S, M>: Sync {
     /// Every goal state.
     fn goals(&self) -> Vec<S>;
 
-    /// Calls `out.add(mv, previous)` for every move `mv` that leads from `previous` to `state`.
+    /// Calls `out.add(mv, previous)` for every move `mv` that leads from `previous` to `state`. A move that
+    /// [`Puzzle::moves`](super::Puzzle::moves) adds with its cost needs that cost here too.
     fn predecessors(&self, state: &S, out: &mut impl Moves<M, S>);
 }
 
@@ -118,6 +162,13 @@ impl<S> Dense<S> for Absent {
 
 impl<S> Symmetry<S> for Absent {
     fn canonical(&self, _: &S) -> S {
+        match self.0 {}
+    }
+}
+
+impl<S> Dominance<S> for Absent {
+    fn key(&self, _: &S) -> impl Hash + Eq {}
+    fn dominates(&self, _: &S, _: &S) -> bool {
         match self.0 {}
     }
 }

@@ -1,7 +1,9 @@
 use std::fmt::{Debug, Display};
 
-/// What a move costs: any integer type, `f32` or `f64`. A negative cost is an error, and so is a sum of 128-bit integers
-/// that does not fit in 64 bits.
+use sealed::Amount;
+
+/// What a move costs or earns: any integer type, `f32` or `f64`. A negative cost is an error, and so is a sum of 128-bit
+/// integers that does not fit in 64 bits. A [reward](super::Puzzle::MAXIMIZE) may be negative.
 ///
 /// Sums of floats count as equal if they differ by less than one part in 10¹² for `f64`, or in 4 million for `f32`,
 /// because the same moves in another order round differently.
@@ -25,6 +27,13 @@ pub trait Cost: Copy + PartialOrd + Debug + Display + Send + Sync + 'static + se
 }
 
 pub(super) mod sealed {
+    /// A number of any type of cost. It is made and read in inlined code, so only the conversion is left of it.
+    #[derive(Clone, Copy)]
+    pub enum Amount {
+        Integer(i128),
+        Float(f64),
+    }
+
     pub trait Arithmetic {
         const IS_INTEGER: bool;
         /// Sums that differ by no more than this share count as equal.
@@ -39,6 +48,9 @@ pub(super) mod sealed {
         fn from_f64(value: f64) -> Self;
         /// Less, by more than rounding could explain.
         fn beats(self, other: Self) -> bool;
+        fn amount(self) -> Amount;
+        /// The same number, or the nearest float. An integer type that cannot hold it gives its largest value.
+        fn from_amount(amount: Amount) -> Self;
     }
 }
 
@@ -80,6 +92,18 @@ macro_rules! integer_cost {
             #[inline]
             fn beats(self, other: Self) -> bool {
                 self < other
+            }
+            #[inline(always)]
+            fn amount(self) -> Amount {
+                Amount::Integer(self.try_into().unwrap_or(i128::MAX))
+            }
+            #[inline(always)]
+            fn from_amount(amount: Amount) -> Self {
+                match amount {
+                    Amount::Integer(whole) => whole.try_into().unwrap_or(Self::INFINITE),
+                    Amount::Float(value) if value as Self as f64 == value => value as Self,
+                    Amount::Float(_) => Self::INFINITE,
+                }
             }
         }
     )*};
@@ -126,9 +150,39 @@ macro_rules! float_cost {
             fn beats(self, other: Self) -> bool {
                 self.to_f64() < other.to_f64() * (1.0 - Self::TOLERANCE)
             }
+            #[inline(always)]
+            fn amount(self) -> Amount {
+                Amount::Float(self.into())
+            }
+            #[inline(always)]
+            fn from_amount(amount: Amount) -> Self {
+                match amount {
+                    Amount::Integer(whole) => whole as Self,
+                    Amount::Float(value) => value as Self,
+                }
+            }
         }
     };
 }
 
 float_cost!(f32, 2.5e-7, 1e-4);
 float_cost!(f64, 1e-12, 1e-9);
+
+/// The sum of two rewards, which may be negative, unless a `C` cannot hold it.
+#[inline(always)]
+pub(crate) fn add_reward<C: Cost>(sum: C, reward: C) -> Option<C> {
+    let total = C::from_amount(match (sum.amount(), reward.amount()) {
+        (Amount::Integer(sum), Amount::Integer(reward)) => Amount::Integer(sum.checked_add(reward)?),
+        _ => Amount::Float(sum.to_f64() + reward.to_f64()),
+    });
+    (reward != C::INFINITE && total != C::INFINITE && (C::IS_INTEGER || total.to_f64().is_finite())).then_some(total)
+}
+
+#[test]
+fn a_number_keeps_its_value_or_is_infinite() {
+    use sealed::Arithmetic;
+    assert_eq!([7i32.amount(), 7f32.amount(), 7usize.amount()].map(u8::from_amount), [7; 3]);
+    assert_eq!([(-1i32).amount(), 256i32.amount(), 0.5f64.amount(), f64::NAN.amount()].map(u8::from_amount), [255; 4]);
+    assert_eq!((f32::from_amount(0.1f64.amount()), f64::from_amount((-3i8).amount())), (0.1, -3.0));
+    assert_eq!([add_reward(100i8, -120), add_reward(-100, -120), add_reward(-5, i8::MAX)], [Some(-20), None, None]);
+}

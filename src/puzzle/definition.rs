@@ -5,14 +5,14 @@ use std::hash::Hash;
 
 use super::absent::Absent;
 use super::{
-    Abstraction, Chance, Cost, Dense, Features, Fingerprint, Labels, Moves, Packing, Pruning, Reverse, Symmetry,
+    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Labels, Moves, Packing, Pruning, Reverse,
+    Symmetry,
 };
 
 /// A state space: where it starts, how it moves on, and when it is solved.
 ///
-/// Three methods make a puzzle. The others have defaults, and each one that you override makes some engines faster or
-/// lets more of them run. Every search samples the contracts that its claim rests on, and [`check`](crate::check::check) tests
-/// them all.
+/// Start with four methods. [`start`](Puzzle::start), [`moves`](Puzzle::moves) and [`is_goal`](Puzzle::is_goal) make a
+/// puzzle, and [`heuristic`](Puzzle::heuristic) usually makes it much quicker to solve.
 ///
 /// ```
 /// use puzzle_search::{Moves, Puzzle, engines::Bfs, solve};
@@ -41,6 +41,22 @@ use super::{
 /// assert_eq!(report.route()?.states, [1, 2, 4, 5, 10]);
 /// # Ok::<(), puzzle_search::Error>(())
 /// ```
+///
+/// Every other method has a default. Come back for one when you need it:
+///
+/// | when | add |
+/// | --- | --- |
+/// | moves differ in cost | [`Moves::add_with_cost`], or [`cost`](Puzzle::cost) |
+/// | you want the greatest score | [`MAXIMIZE`](Puzzle::MAXIMIZE) and [`Moves::add_with_reward`] |
+/// | some states are plainly worse than others | [`dominance`](Puzzle::dominance) |
+/// | many states are mirror images, or differ only in the order of like pieces | [`symmetry`](Puzzle::symmetry) |
+/// | a state owns vectors, or the states do not fit in memory | [`packing`](Puzzle::packing) |
+/// | the states can be numbered, as on a grid | [`dense`](Puzzle::dense) |
+/// | you can list the goals and undo a move | [`reverse`](Puzzle::reverse), and then [`labels`](Puzzle::labels) or [`abstraction`](Puzzle::abstraction) |
+/// | any route will do | [`guess`](Puzzle::guess) and [`features`](Puzzle::features) |
+/// | dice or cards decide what happens | [`chance`](Puzzle::chance) |
+///
+/// Every search samples the contracts that its claim rests on, and [`check`](crate::check::check) tests them all.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a puzzle",
     note = "write `impl Puzzle for {Self}` with `start`, `moves` and `is_goal`, or wrap closures in `puzzle::from_fn`"
@@ -50,8 +66,44 @@ pub trait Puzzle: Sync {
     type State: Clone + Eq + Hash + Debug + Send + Sync + 'static;
     /// The name of a step from one state to the next.
     type Move: Clone + Eq + Debug + Send + Sync + 'static;
-    /// What moves cost: any integer or float type, such as `u32`.
+    /// What moves cost or earn: any integer or float type, such as `u32`.
     type Cost: Cost;
+
+    /// Asks for the route that earns the most, in place of the one that costs the least.
+    ///
+    /// Give each move its reward with [`Moves::add_with_reward`]. A route still ends at its first goal. The
+    /// [`heuristic`](Puzzle::heuristic) is then an optimistic bound: never less than what can still be earned. No cycle of moves may
+    /// earn anything, or there is no best route.
+    ///
+    /// ```
+    /// use puzzle_search::{Moves, Proof, Puzzle, engines::Auto, solve};
+    ///
+    /// /// Take coins from a row, but never two that are neighbours.
+    /// struct Coins(Vec<u32>);
+    ///
+    /// impl Puzzle for Coins {
+    ///     type State = usize;
+    ///     type Move = &'static str;
+    ///     type Cost = u32;
+    ///     const MAXIMIZE: bool = true;
+    ///
+    ///     fn start(&self) -> usize {
+    ///         0
+    ///     }
+    ///     fn moves(&self, &next: &usize, out: &mut impl Moves<&'static str, usize>) {
+    ///         out.add_with_reward("take", next + 2, self.0[next]);
+    ///         out.add("skip", next + 1);
+    ///     }
+    ///     fn is_goal(&self, &next: &usize) -> bool {
+    ///         next >= self.0.len()
+    ///     }
+    /// }
+    ///
+    /// let report = solve(&Coins(vec![5, 1, 2, 10, 6, 2]), Auto::default())?;
+    /// assert_eq!((report.route()?.reward(), report.proof), (17, Proof::MostReward));
+    /// # Ok::<(), puzzle_search::Error>(())
+    /// ```
+    const MAXIMIZE: bool = false;
 
     /// Promises that [`chance`](Puzzle::chance) is never `None`. A command then builds no planner for this type, which
     /// saves most of the time that it takes to compile.
@@ -66,16 +118,18 @@ pub trait Puzzle: Sync {
         Vec::new()
     }
 
-    /// Calls `out.add(mv, next)` for each legal move. The same state must give the same moves in the same order.
+    /// Calls `out.add(mv, next)` for each legal move, or [`add_with_cost`](Moves::add_with_cost). The same state must give the same moves in the same order.
     fn moves(&self, state: &Self::State, out: &mut impl Moves<Self::Move, Self::State>);
 
     /// Whether the puzzle is solved. A game of chance ends here, or when it has no move.
     fn is_goal(&self, state: &Self::State) -> bool;
 
-    /// The cost of a move, 1 by default. It must be finite and not negative.
+    /// The cost of a move that was added without one, 1 by default. It must be finite and not negative.
+    ///
+    /// If the puzzle [maximises](Puzzle::MAXIMIZE), this is the reward of such a move, 0 by default.
     fn cost(&self, from: &Self::State, mv: &Self::Move, to: &Self::State) -> Self::Cost {
         let _ = (from, mv, to);
-        Cost::ONE
+        if Self::MAXIMIZE { Cost::ZERO } else { Cost::ONE }
     }
 
     /// Promises that no move costs more than this. Under a limit on depth, [`Auto`](crate::engines::Auto) can then stop
@@ -85,9 +139,12 @@ pub trait Puzzle: Sync {
     }
 
     /// Never more than the true cost from here to a goal. [`Cost::INFINITE`] says that no goal can be reached.
+    ///
+    /// If the puzzle [maximises](Puzzle::MAXIMIZE), this is never less than the most that can still be earned on the way to a goal.
+    /// `INFINITE`, the default, then says that no bound is known.
     fn heuristic(&self, state: &Self::State) -> Self::Cost {
         let _ = state;
-        Cost::ZERO
+        if Self::MAXIMIZE { Cost::INFINITE } else { Cost::ZERO }
     }
 
     /// The [`heuristic`](Puzzle::heuristic) of `to`, where `mv` leads from `from`, whose heuristic is `estimate`.
@@ -104,7 +161,7 @@ pub trait Puzzle: Sync {
         self.heuristic(to)
     }
 
-    /// Any estimate of the remaining cost, for engines that prove nothing.
+    /// Any estimate of the remaining cost or reward, for engines that prove nothing.
     fn guess(&self, state: &Self::State) -> Self::Cost {
         self.heuristic(state)
     }
@@ -148,6 +205,11 @@ pub trait Puzzle: Sync {
 
     /// Stores one of each set of equivalent states. Implement [`Symmetry`] and return `Some(self)`.
     fn symmetry(&self) -> Option<&impl Symmetry<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Drops states that are plainly worse than others. Implement [`Dominance`] and return `Some(self)`.
+    fn dominance(&self) -> Option<&impl Dominance<Self::State>> {
         None::<&Absent>
     }
 

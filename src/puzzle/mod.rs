@@ -26,11 +26,12 @@ pub use adapters::{
 };
 #[cfg(feature = "serde")]
 pub use by_serde::BySerde;
-pub use capabilities::{Dense, Features, Pruning, Reverse, Symmetry};
+pub use capabilities::{Dense, Dominance, Features, Pruning, Reverse, Symmetry};
 pub use chance::{Chance, Learnable, for_each_outcome};
 pub use closures::{Successor, from_fn, from_fn_with_costs, from_fn_with_heuristic, from_moves};
 pub use cost::Cost;
-pub(crate) use cost::sealed::Arithmetic;
+pub(crate) use cost::add_reward;
+pub(crate) use cost::sealed::{Amount, Arithmetic};
 pub(crate) use cost_kind::{CostKind, Key};
 pub use definition::Puzzle;
 pub(crate) use definition::canonical;
@@ -38,8 +39,10 @@ pub use dice::Dice;
 pub use fingerprint::Fingerprint;
 pub use packing::{ByBytes, Packing};
 pub(crate) use packing::{if_packed, in_memory};
-pub(crate) use sinks::{MoveSink, Receiver};
+pub(crate) use sinks::{Given, MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
-pub use visit::{for_each_move, for_each_predecessor, moves_from};
-pub(crate) use visit::{openings_of, starts_of};
+pub(crate) use visit::{
+    Priced, is_better, openings_of, price, price_again, priced_moves_from, priced_moves_into, starts_of,
+};
+pub use visit::{for_each_move, for_each_move_with_cost, for_each_predecessor, moves_from};
 pub use wrapper::{Rules, Wrapped, Wrapper};

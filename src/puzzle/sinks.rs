@@ -2,11 +2,40 @@
 
 use std::borrow::Cow;
 
+pub(crate) use sealed::Given;
+
+use super::Cost;
+
 /// Receives the moves from a state. Sealed, so that it can grow; call [`for_each_move`](super::for_each_move) to be
 /// the receiver.
-pub trait Moves<M, S>: sealed::Sealed {
-    /// Adds a move and the state at its other end.
-    fn add(&mut self, mv: M, state: S);
+pub trait Moves<M, S>: sealed::Sink<M, S> {
+    /// Adds a move and the state at its other end. It costs what [`Puzzle::cost`](super::Puzzle::cost) says, which is 1 by
+    /// default.
+    #[inline(always)]
+    fn add(&mut self, mv: M, state: S) {
+        self.take(mv, state, Given::Nothing);
+    }
+
+    /// Adds a move with its cost. That may be any type of number, if the puzzle's `Cost` can hold its value.
+    ///
+    /// ```
+    /// use puzzle_search::Moves;
+    ///
+    /// fn journeys(&town: &u32, out: &mut impl Moves<&'static str, u32>) {
+    ///     out.add_with_cost("bus", town + 1, 2);
+    ///     out.add_with_cost("train", town + 5, 7);
+    /// }
+    /// ```
+    #[inline(always)]
+    fn add_with_cost(&mut self, mv: M, state: S, cost: impl Cost) {
+        self.take(mv, state, Given::Cost(cost.amount()));
+    }
+
+    /// Adds a move with what it earns, in a puzzle that [maximises](super::Puzzle::MAXIMIZE). A reward may be negative.
+    #[inline(always)]
+    fn add_with_reward(&mut self, mv: M, state: S, reward: impl Cost) {
+        self.take(mv, state, Given::Reward(reward.amount()));
+    }
 
     /// As [`add`](Moves::add), but the state is only borrowed, and is cloned only if the search must keep it.
     ///
@@ -30,9 +59,20 @@ pub trait Moves<M, S>: sealed::Sealed {
     where
         S: Clone,
     {
-        self.add(mv, state.clone());
+        self.take_lent(mv, state, Given::Nothing);
+    }
+
+    /// As [`lend`](Moves::lend), with the move's cost.
+    #[inline(always)]
+    fn lend_with_cost(&mut self, mv: M, state: &S, cost: impl Cost)
+    where
+        S: Clone,
+    {
+        self.take_lent(mv, state, Given::Cost(cost.amount()));
     }
 }
+
+impl<M, S, K: sealed::Sink<M, S>> Moves<M, S> for K {}
 
 /// Receives what chance may do. Sealed, so that it can grow; call [`for_each_outcome`](super::for_each_outcome) to be
 /// the receiver.
@@ -41,54 +81,72 @@ pub trait Outcomes<S>: sealed::Sealed {
     fn add(&mut self, probability: f64, state: S);
 }
 
-mod sealed {
+pub(super) mod sealed {
+    use crate::puzzle::cost::sealed::Amount;
+
     pub trait Sealed {}
+
+    /// What a puzzle said that a move is worth.
+    #[derive(Clone, Copy)]
+    pub enum Given {
+        Nothing,
+        Cost(Amount),
+        Reward(Amount),
+    }
+
+    pub trait Sink<M, S> {
+        fn take(&mut self, mv: M, state: S, given: Given);
+
+        #[inline(always)]
+        fn take_lent(&mut self, mv: M, state: &S, given: Given)
+        where
+            S: Clone,
+        {
+            self.take(mv, state.clone(), given);
+        }
+    }
 }
 
 /// Takes states that are owned or lent.
 pub(crate) trait Receiver<M, S: Clone> {
-    fn receive(&mut self, mv: M, state: Cow<'_, S>);
+    fn receive(&mut self, mv: M, state: Cow<'_, S>, given: Given);
 }
 
-impl<M, S: Clone, F: FnMut(M, Cow<'_, S>)> Receiver<M, S> for F {
+impl<M, S: Clone, F: FnMut(M, Cow<'_, S>, Given)> Receiver<M, S> for F {
     #[inline(always)]
-    fn receive(&mut self, mv: M, state: Cow<'_, S>) {
-        self(mv, state);
+    fn receive(&mut self, mv: M, state: Cow<'_, S>, given: Given) {
+        self(mv, state, given);
     }
 }
 
 /// Clones none of the states that are lent.
 pub(crate) struct MoveSink<R>(pub R);
 
-impl<R> sealed::Sealed for MoveSink<R> {}
-
-impl<M, S: Clone, R: Receiver<M, S>> Moves<M, S> for MoveSink<R> {
+impl<M, S: Clone, R: Receiver<M, S>> sealed::Sink<M, S> for MoveSink<R> {
     #[inline(always)]
-    fn add(&mut self, mv: M, state: S) {
+    fn take(&mut self, mv: M, state: S, given: Given) {
         // A state that owns nothing is as quick to clone as to move. Inside a `Cow` it would be copied in pieces, and the
         // processor would stall when it read them back whole.
         if const { std::mem::needs_drop::<S>() } {
-            self.0.receive(mv, Cow::Owned(state));
+            self.0.receive(mv, Cow::Owned(state), given);
         } else {
-            self.0.receive(mv, Cow::Borrowed(&state));
+            self.0.receive(mv, Cow::Borrowed(&state), given);
         }
     }
 
     #[inline(always)]
-    fn lend(&mut self, mv: M, state: &S) {
-        self.0.receive(mv, Cow::Borrowed(state));
+    fn take_lent(&mut self, mv: M, state: &S, given: Given) {
+        self.0.receive(mv, Cow::Borrowed(state), given);
     }
 }
 
 /// Clones the states that are lent.
 pub(super) struct OwningSink<F>(pub F);
 
-impl<F> sealed::Sealed for OwningSink<F> {}
-
-impl<M, S, F: FnMut(M, S)> Moves<M, S> for OwningSink<F> {
+impl<M, S, F: FnMut(M, S, Given)> sealed::Sink<M, S> for OwningSink<F> {
     #[inline(always)]
-    fn add(&mut self, mv: M, state: S) {
-        (self.0)(mv, state);
+    fn take(&mut self, mv: M, state: S, given: Given) {
+        (self.0)(mv, state, given);
     }
 }
 

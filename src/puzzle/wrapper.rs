@@ -1,7 +1,10 @@
 //! A puzzle made from another, which keeps whatever stays true.
 
+use std::borrow::Cow;
+
 use super::{
-    Abstraction, Chance, Dense, Features, Fingerprint, Labels, Moves, Packing, Pruning, Puzzle, Reverse, Symmetry,
+    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Labels, MoveSink, Moves, Packing, Pruning,
+    Puzzle, Reverse, Symmetry,
 };
 
 type State<W> = <<W as Wrapper>::Inner as Puzzle>::State;
@@ -14,7 +17,7 @@ type Cost<W> = <<W as Wrapper>::Inner as Puzzle>::Cost;
 pub enum Rules {
     /// They may differ in any way.
     Changed,
-    /// It only takes moves or goals away, or raises costs. The heuristic, `is_unsolvable` and the dense index stay true.
+    /// It only takes moves or goals away, or raises costs, or lowers rewards. The heuristic, `is_unsolvable` and the dense index stay true.
     Harder,
     /// They are the same, so every capability stays true.
     Same,
@@ -30,6 +33,9 @@ pub enum Rules {
 /// | `Changed`, the default | the starts, moves, goals and costs that you do not override; `guess`, `heap_bytes`, `chance`, `packing` and `features` |
 /// | `Harder` | also `heuristic`, `is_unsolvable` and `dense` |
 /// | `Same` | everything |
+///
+/// If the inner puzzle adds its moves [with their costs](Moves::add_with_cost), `cost` is not asked about them. To change
+/// or filter such moves, override `moves`, list them by [`for_each_move_with_cost`](super::for_each_move_with_cost), and add each with its cost.
 ///
 /// ```
 /// use puzzle_search::puzzle::{Rules, Wrapped, Wrapper, from_fn};
@@ -97,7 +103,11 @@ pub trait Wrapper: Sync {
 
     /// See [`Puzzle::heuristic`].
     fn heuristic(&self, state: &State<Self>) -> Cost<Self> {
-        if Self::RULES == Rules::Changed { super::Cost::ZERO } else { self.inner().heuristic(state) }
+        match (Self::RULES, Self::Inner::MAXIMIZE) {
+            (Rules::Changed, false) => super::Cost::ZERO,
+            (Rules::Changed, true) => super::Cost::INFINITE,
+            _ => self.inner().heuristic(state),
+        }
     }
 
     /// See [`Puzzle::heuristic_after`]. The default is this wrapper's own `heuristic`, which is right whether or not
@@ -153,6 +163,11 @@ pub trait Wrapper: Sync {
         self.inner().symmetry().filter(|_| Self::RULES == Rules::Same)
     }
 
+    /// See [`Puzzle::dominance`].
+    fn dominance(&self) -> Option<&impl Dominance<State<Self>>> {
+        self.inner().dominance().filter(|_| Self::RULES == Rules::Same)
+    }
+
     /// See [`Puzzle::reverse`].
     fn reverse(&self) -> Option<&impl Reverse<State<Self>, Move<Self>>> {
         self.inner().reverse().filter(|_| Self::RULES == Rules::Same)
@@ -188,6 +203,33 @@ pub trait Wrapper: Sync {
 #[derive(Clone, Copy, Debug)]
 pub struct Wrapped<W>(pub W);
 
+/// Panics for a wrapper that loses the costs which come with the inner moves, or whose `cost` those would hide. Either would
+/// give wrong answers in silence.
+fn must_keep_given_costs<W: Wrapper>(wrapper: &W, start: &State<W>) {
+    let given_by = |list: &dyn Fn(&mut dyn FnMut(Move<W>, Cow<'_, State<W>>, Given))| {
+        let mut moves = Vec::new();
+        list(&mut |mv, to, given| moves.push((mv, to.into_owned(), !matches!(given, Given::Nothing))));
+        moves
+    };
+    let inner = wrapper.inner();
+    if wrapper.is_goal(start) || inner.is_goal(start) {
+        return;
+    }
+    let mut priced = given_by(&|visit| inner.moves(start, &mut MoveSink(visit)));
+    priced.retain(|&(.., has_cost)| has_cost);
+    if priced.is_empty() {
+        return;
+    }
+    for (mv, to, has_cost) in given_by(&|visit| wrapper.moves(start, &mut MoveSink(visit))) {
+        assert!(
+            !priced.iter().any(|(other, next, _)| (other, next) == (&mv, &to))
+                || (has_cost && wrapper.cost(start, &mv, &to) == inner.cost(start, &mv, &to)),
+            "the wrapped puzzle adds {mv:?} with its cost, so the wrapper must too, and cannot change it in `cost`; \
+             list the moves by `for_each_move_with_cost`"
+        );
+    }
+}
+
 /// Implements each method by the wrapper's own.
 macro_rules! forward {
     ($(fn $name:ident($($argument:ident: $kind:ty),*) $(-> $result:ty)?;)*) => {$(
@@ -205,8 +247,18 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
     type Move = Move<W>;
     type Cost = Cost<W>;
 
+    const MAXIMIZE: bool = W::Inner::MAXIMIZE;
+
+    #[inline(always)]
+    fn start(&self) -> State<W> {
+        let start = self.0.start();
+        if const { !matches!(W::RULES, Rules::Same) } {
+            must_keep_given_costs(&self.0, &start);
+        }
+        start
+    }
+
     forward! {
-        fn start() -> State<W>;
         fn other_starts() -> Vec<State<W>>;
         fn moves(state: &State<W>, out: &mut impl Moves<Move<W>, State<W>>);
         fn is_goal(state: &State<W>) -> bool;
@@ -222,6 +274,7 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
         fn dense() -> Option<&impl Dense<State<W>>>;
         fn packing() -> Option<&impl Packing<State<W>>>;
         fn symmetry() -> Option<&impl Symmetry<State<W>>>;
+        fn dominance() -> Option<&impl Dominance<State<W>>>;
         fn reverse() -> Option<&impl Reverse<State<W>, Move<W>>>;
         fn features() -> Option<&impl Features<State<W>>>;
         fn abstraction() -> Option<&impl Abstraction<State<W>, Move<W>, Cost<W>>>;

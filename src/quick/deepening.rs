@@ -8,8 +8,8 @@ use num_traits::Zero;
 
 use super::space::{hand_over, unhalted};
 use crate::engine::{Halt, Reason, without_loops};
-use crate::engines::{Descent, Waiting, Walker};
 use crate::registry::{Budget, Unlimited};
+use crate::search::{Descent, Waiting, Walker};
 
 /// As [`astar`](super::astar), in almost no memory: the current route, and a cache of recent states of at most 16 MiB. This is
 /// IDA* (Korf 1985). It suits large spaces with a good heuristic and few different costs.
@@ -70,8 +70,8 @@ where
         Unlimited
     }
 
-    fn iteration(&self) -> NonZeroU32 {
-        self.iteration
+    fn iteration(&self) -> Option<NonZeroU32> {
+        Some(self.iteration)
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use crate::contracts::reverse::Matching;
 use crate::contracts::{Step, patterns, reverse};
 use crate::engine::{Context, Halt, blame};
 use crate::machine::HashSet;
-use crate::puzzle::{Dice, Reverse, canonical, if_offered, moves_from};
+use crate::puzzle::{Dice, Reverse, canonical, if_offered, moves_from, priced_moves_from};
 
 /// How many states stand for all that are near the starts, and about how many of the moves of each are tested.
 const STATES: usize = 32;
@@ -19,7 +19,7 @@ pub(crate) fn test_step<P: Puzzle>(
     dice: &mut Dice,
 ) -> Result<(), Halt> {
     let tested = if_offered(puzzle.reverse(), |own| {
-        blame(step.from, reverse::test_move(puzzle, own, step, Matching::ByCost))?;
+        blame(step.from, reverse::test_move(puzzle, step, Matching::ByCost))?;
         if puzzle.is_goal(step.to) {
             let form = canonical(puzzle, step.to.clone());
             let is_listed = own.goals().into_iter().any(|goal| canonical(puzzle, goal) == form);
@@ -39,10 +39,10 @@ pub(crate) fn test_states<P: Puzzle>(
 ) -> Result<(), Halt> {
     let mut dice = Dice::new(1);
     for from in states.iter().filter(|state| !puzzle.is_goal(state)) {
-        let moves = moves_from(puzzle, from);
-        for (mv, to) in moves.iter().step_by(moves.len() / MOVES + 1) {
+        let moves = priced_moves_from(puzzle, from);
+        for priced in moves.iter().step_by(moves.len() / MOVES + 1) {
             context.check()?;
-            test_step(puzzle, &Step { from, mv, to }, with_patterns, &mut dice)?;
+            test_step(puzzle, &Step::leaving(from, priced), with_patterns, &mut dice)?;
         }
     }
     Ok(())

@@ -9,7 +9,7 @@ use std::borrow::Cow;
 use super::expander::list_children;
 use super::record::Record;
 use super::states::States;
-use super::{Budget, Edge, EdgeSink, Estimated, NodeId, Parent, Registry, Space, Table, Typed};
+use super::{Budget, Edge, EdgeSink, Estimated, NodeId, Parent, Registry, Sieve, Space, Table, Typed};
 use crate::Puzzle;
 use crate::engine::{Context, Halt, Meter, Reason};
 use crate::puzzle::{Arithmetic, CostKind, Key};
@@ -147,6 +147,11 @@ impl<P: Puzzle> Estimated for Direct<'_, '_, P> {
         let value = self.typed.rules.evaluate(&self.typed.table.state(node))?;
         self.record.known.push(value)?;
         Ok(value.estimate)
+    }
+
+    #[inline(never)]
+    fn sift(&mut self, sieve: &mut Sieve, applicant: (NodeId, Key, u32)) -> Result<bool, Reason> {
+        Ok(self.is_goal(applicant.0) || self.typed.sift(sieve, applicant, self.context)?)
     }
 
     fn heuristic(&self, node: NodeId) -> Key {

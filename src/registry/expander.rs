@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::{Role, Sampler};
 use crate::engine::{Context, Halt, Meter, bad_cost};
-use crate::puzzle::{MoveSink, Receiver, Reverse, Symmetry};
+use crate::puzzle::{Given, MoveSink, Receiver, Reverse, Symmetry, price};
 use crate::{Cost, Puzzle, Reason};
 
 /// A state with this many children has the limits tested among them, this often.
@@ -144,7 +144,7 @@ where
     V: FnMut(P::Move, Cow<'_, P::State>, P::Cost),
 {
     #[inline(always)]
-    fn receive(&mut self, mv: P::Move, child: Cow<'_, P::State>) {
+    fn receive(&mut self, mv: P::Move, child: Cow<'_, P::State>, given: Given) {
         self.count += 1;
         if self.count >= CHILDREN_A_CHECK {
             std::hint::cold_path();
@@ -156,7 +156,8 @@ where
             }
         }
         let (from, to) = if BACKWARDS { (&*child, self.state) } else { (self.state, &*child) };
-        let step = self.puzzle.cost(from, &mv, to);
+        // An engine gets a puzzle that maximises as one with costs. Only a list or a count of its states comes here.
+        let step = if P::MAXIMIZE { P::Cost::ONE } else { price(self.puzzle, (from, &mv, to), given) };
         let Some(cost) = self.so_far.plus(step) else {
             std::hint::cold_path();
             self.refused_step = Some(step);

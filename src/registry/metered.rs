@@ -6,7 +6,8 @@ use super::parallel::{Parallel, Searching};
 use super::record::Record;
 use super::states::{Children, Request, States, Wanted};
 use super::{
-    AnyRegistry, Budget, Direction, EdgeSink, Estimated, Indexing, Informed, NodeId, Parent, Space, Unweighted, reserve,
+    AnyRegistry, Budget, Direction, EdgeSink, Estimated, Indexing, Informed, NodeId, Parent, Sieve, Space, Unweighted,
+    reserve,
 };
 use crate::engine::{Context, Error, Halt, Meter, Reason};
 use crate::puzzle::{CostKind, Key};
@@ -228,6 +229,11 @@ impl Estimated for Metered<'_> {
     #[inline(always)]
     fn estimate(&mut self, node: NodeId) -> Result<Key, Halt> {
         Ok(self.registry.record.known.estimate(node))
+    }
+
+    fn sift(&mut self, sieve: &mut Sieve, applicant: (NodeId, Key, u32)) -> Result<bool, Reason> {
+        self.meter.check()?;
+        Ok(self.is_goal(applicant.0) || self.states().sift(sieve, applicant, self.context)?)
     }
 
     fn heuristic(&self, node: NodeId) -> Key {

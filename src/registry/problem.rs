@@ -11,6 +11,14 @@ pub(crate) struct Instance<'a, P: Puzzle> {
     pub starts: &'a [P::State],
 }
 
+impl<P: Puzzle> Clone for Instance<'_, P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P: Puzzle> Copy for Instance<'_, P> {}
+
 impl<'a, P: Puzzle> Instance<'a, P> {
     /// A registry that holds the starts.
     #[inline(always)]
@@ -28,6 +36,9 @@ pub(crate) trait Problem<'a>: Send {
 
     /// As [`Context::offer_route`].
     fn offer_route(&self, route: &Trail, context: &Context) -> Result<Option<Key>, Halt>;
+
+    /// The best that has been offered.
+    fn offered_route(&self, context: &Context) -> Result<Option<Trail>, Halt>;
 }
 
 impl<'a, P: Puzzle> Problem<'a> for Instance<'a, P> {
@@ -38,5 +49,9 @@ impl<'a, P: Puzzle> Problem<'a> for Instance<'a, P> {
 
     fn offer_route(&self, route: &Trail, context: &Context) -> Result<Option<Key>, Halt> {
         Ok(context.offer_route(self.puzzle, self.starts, try_copy(route.states())?)?.map(P::Cost::key))
+    }
+
+    fn offered_route(&self, context: &Context) -> Result<Option<Trail>, Halt> {
+        Ok(context.offered_route::<P>()?.map(|route| Trail::new(route.states)))
     }
 }

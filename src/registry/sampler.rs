@@ -6,7 +6,7 @@ use crate::contracts::reverse::Matching;
 use crate::contracts::{Breach, Step, estimates, packing, pruning, reverse, symmetry};
 use crate::engine::{Context, Halt, Meter, Sample, Schedule, blame};
 use crate::machine::hash_of;
-use crate::puzzle::{Dice, Packing, for_each_predecessor, if_offered, in_memory, moves_from};
+use crate::puzzle::{Dice, Packing, Priced, if_offered, in_memory, priced_moves_from, priced_moves_into};
 
 /// A test of a pruning follows this many sequences from the first state, and from each later one.
 const PRUNING_WIDTHS: (usize, usize) = (256, 32);
@@ -125,20 +125,19 @@ impl Sampler {
 
     fn test<P: Puzzle>(&self, puzzle: &P, state: &P::State, sample: Sample, context: &Context) -> Result<(), Halt> {
         let mut dice = Dice::new(sample.number);
-        let some_of = |mut moves: Vec<(P::Move, P::State)>, dice: &mut Dice| {
+        let some_of = |mut moves: Vec<Priced<P>>, dice: &mut Dice| {
             if moves.len() > sample.moves {
                 dice.shuffle(&mut moves);
                 moves.truncate(sample.moves);
             }
             moves
         };
-        let backward = if_offered(puzzle.reverse().filter(|_| self.role == Role::Backward), |own| {
-            let mut previous = Vec::new();
-            for_each_predecessor(own, state, |mv, from| previous.push((mv, from)));
+        let backward = if_offered(puzzle.reverse().filter(|_| self.role == Role::Backward), |_| {
+            let previous = some_of(priced_moves_into(puzzle, state), &mut dice);
             // No engine asks a goal for its moves.
-            for (mv, from) in some_of(previous, &mut dice).iter().filter(|(_, from)| !puzzle.is_goal(from)) {
+            for priced @ (_, from, _) in previous.iter().filter(|(_, from, _)| !puzzle.is_goal(from)) {
                 context.check()?;
-                blame(state, reverse::test_predecessor(puzzle, &Step { from, mv, to: state }, Matching::ByCost))?;
+                blame(state, reverse::test_predecessor(puzzle, &Step::entering(state, priced), Matching::ByCost))?;
                 blame(from, self.test_stored(puzzle, from))?;
             }
             Ok::<_, Halt>(puzzle.is_goal(state))
@@ -146,13 +145,13 @@ impl Sampler {
         if backward.transpose()? == Some(true) {
             return Ok(());
         }
-        for (mv, to) in &some_of(moves_from(puzzle, state), &mut dice) {
+        for priced @ (_, to, _) in &some_of(priced_moves_from(puzzle, state), &mut dice) {
             context.check()?;
             blame(to, self.test_stored(puzzle, to))?;
             if sample.moves > 1 {
                 self.test_twins(puzzle, to, context)?;
             }
-            self.test_step(puzzle, &Step { from: state, mv, to }, &mut dice, context)?;
+            self.test_step(puzzle, &Step::leaving(state, priced), &mut dice, context)?;
         }
         let is_pruned = self.role == Role::DepthFirst && puzzle.symmetry().is_none();
         let widest = if sample.number == 0 && sample.moves > 1 { PRUNING_WIDTHS.0 } else { PRUNING_WIDTHS.1 };

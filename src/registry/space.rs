@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Budget, NodeId, try_push};
+use super::{Budget, NodeId, Sieve, try_push};
 use crate::engine::{Halt, Reason};
 use crate::puzzle::{CostKind, Key};
 
@@ -112,6 +112,9 @@ pub(crate) trait Estimated: Space<Cost = Key> {
 
     /// The node's heuristic or guess, as the registry evaluates it. [`Key::MAX`] for a dead end.
     fn estimate(&mut self, node: NodeId) -> Result<Key, Halt>;
+
+    /// Says whether the node is a goal, or no state in the `sieve` dominates it at its cost. It then joins them, under the tag.
+    fn sift(&mut self, sieve: &mut Sieve, applicant: (NodeId, Key, u32)) -> Result<bool, Reason>;
 
     /// Its heuristic, whatever the registry evaluates.
     fn heuristic(&self, node: NodeId) -> Key;

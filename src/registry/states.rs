@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::ops::Range;
 
-use super::{Edge, Indexing, Keys, NodeId, Parent, Recycled, Role, Sampler, try_push};
+use super::{Edge, Indexing, Keys, NodeId, Parent, Recycled, Role, Sampler, Sieve, try_push};
 use crate::engine::{Context, Halt, Meter, Reason};
 use crate::puzzle::{CostKind, Key};
 
@@ -254,6 +254,11 @@ pub(crate) trait States: Facts + Send + Sync {
     fn audit(&self, expanded: usize) -> Result<(), Halt>;
 
     fn prefetch(&self, node: NodeId);
+
+    fn has_dominance(&self) -> bool;
+
+    /// Says whether no state in the `sieve` dominates this node at its cost, and then adds it under the tag.
+    fn sift(&self, sieve: &mut Sieve, applicant: (NodeId, Key, u32), context: &Context) -> Result<bool, Reason>;
 
     /// The heuristic, whatever the evaluation. [`Key::MAX`] for a dead end.
     fn heuristic(&self, node: NodeId) -> Key;

@@ -7,7 +7,9 @@ use super::batch::Fresh;
 use super::expander::list_children;
 use super::inline::Access;
 use super::states::{Expanded, Known, Request, Span, States, Value, Wanted};
-use super::{Batch, Direction, Edge, Estimator, Evaluation, Indexing, NodeId, Options, Parent, Sampler, Table, Trail};
+use super::{
+    Batch, Direction, Edge, Estimator, Evaluation, Indexing, NodeId, Options, Parent, Sampler, Sieve, Table, Trail,
+};
 use crate::engine::{Context, Halt, Meter, Reason, bad_cost, checked_estimate};
 use crate::puzzle::{Arithmetic, CostKind, Key, canonical, if_offered};
 use crate::{Cost, Puzzle};
@@ -300,6 +302,14 @@ impl<P: Puzzle> States for Typed<'_, P> {
 
     fn prefetch(&self, node: NodeId) {
         self.table.prefetch(node.index());
+    }
+
+    fn has_dominance(&self) -> bool {
+        self.rules.puzzle.dominance().is_some()
+    }
+
+    fn sift(&self, sieve: &mut Sieve, applicant: (NodeId, Key, u32), context: &Context) -> Result<bool, Reason> {
+        Typed::sift(self, sieve, applicant, context)
     }
 
     fn heuristic(&self, node: NodeId) -> Key {

@@ -2,10 +2,10 @@
 
 use crate::contracts::{Step, estimates};
 use crate::engine::{
-    Claim, Context, Error, Halt, PartialRoute, Played, Proof, Report, Route, RouteOf, Status, blame, follow,
-    overestimate, replay_from_any,
+    Claim, Context, Error, Halt, PartialRoute, Played, Pricing, Proof, Report, Route, RouteOf, Status, blame, follow,
+    overestimate, replay_from_any, replay_priced,
 };
-use crate::puzzle::{Arithmetic, moves_from};
+use crate::puzzle::{Arithmetic, moves_from, price_again};
 use crate::{Cost, Puzzle};
 
 pub(super) type ReportOf<P> = Report<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
@@ -24,7 +24,9 @@ pub(super) fn conclude<P: Puzzle>(
     let certified = claim.and_then(|claim| match claim {
         Claim::Unsolvable => Ok(Status::Unsolvable),
         Claim::Route(states, proof) => {
-            certify_route(puzzle, (replay_from_any(puzzle, starts, states)?, proof), context, report)
+            let mut pricing = Pricing::ByCost;
+            let route = replay_priced(puzzle, starts, states, &mut pricing)?;
+            certify_route(puzzle, (route, pricing, proof), context, report)
         }
         Claim::Game(game) => certify_game(puzzle, game, made, report),
     });
@@ -46,17 +48,17 @@ pub(super) fn conclude<P: Puzzle>(
 #[inline]
 fn certify_route<P: Puzzle>(
     puzzle: &P,
-    (route, proof): (RouteOf<P>, Proof),
+    (route, pricing, proof): (RouteOf<P>, Pricing, Proof),
     context: &Context,
     report: &mut ReportOf<P>,
 ) -> Result<Status, Halt> {
     let bound = if proof == Proof::Unproved { context.lower_bound::<P::Cost>() } else { None };
     let needs_test = (proof == Proof::Cheapest || bound.is_some()) && context.rests_on_heuristic();
     if needs_test && context.rests_on_updates() {
-        Step::<P>::along(&route.states, &route.moves)
+        Step::along(puzzle, &route.states, &route.moves)
             .try_for_each(|step| blame(step.from, estimates::test_update(puzzle, &step)))?;
     }
-    let overestimate = needs_test.then(|| overestimate(puzzle, &route)).flatten();
+    let overestimate = needs_test.then(|| overestimate(puzzle, &route, pricing)).flatten();
     if let Some(reason) = context.refusal(&route) {
         if proof == Proof::Cheapest && overestimate.is_none() {
             context.prove_lower_bound(route.cost);
@@ -103,7 +105,7 @@ fn add_findings<P: Puzzle>(puzzle: &P, starts: &[P::State], report: &mut ReportO
         && let Ok(route) = replay_from_any(puzzle, starts, offered.states)
         && report.cost.is_none_or(|cost| route.cost.beats(cost))
         && let mut better = Report::new(Status::Solved)
-        && certify_route(puzzle, (route, Proof::Unproved), context, &mut better).is_ok()
+        && certify_route(puzzle, (route, Pricing::ByMoves, Proof::Unproved), context, &mut better).is_ok()
     {
         match report.status {
             // Callers of an exact engine take `Solved` to mean that it finished.
@@ -124,12 +126,12 @@ fn closest<P: Puzzle>(
             starts.iter().min_by_key(guess).into_iter().cloned().collect()
         })
     });
-    let mut route = follow(puzzle, starts, offered?, true).ok()?;
+    let mut route = follow(puzzle, starts, offered?, true, &mut Pricing::ByMoves).ok()?;
     // A search may have met states beyond a limit, or a goal that it has not yet taken.
     let mut cost = P::Cost::ZERO;
     let is_out = |step: &usize| {
         if let Some(last) = step.checked_sub(1) {
-            let price = puzzle.cost(&route.states[last], &route.moves[last], &route.states[*step]);
+            let price = price_again(puzzle, &route.states[last], &route.moves[last], &route.states[*step]);
             cost = cost.plus(price).unwrap_or(route.cost);
         }
         !context.allows_depth(*step) || !context.allows_cost(cost) || puzzle.is_goal(&route.states[*step])
@@ -139,7 +141,7 @@ fn closest<P: Puzzle>(
             context.offer_route(puzzle, starts, route.states[..=out].to_vec()).ok()?;
         }
         let end = (0..out).min_by_key(|&step| puzzle.guess(&route.states[step]).key())?;
-        route = follow(puzzle, starts, route.states[..=end].to_vec(), false).ok()?;
+        route = follow(puzzle, starts, route.states[..=end].to_vec(), false, &mut Pricing::ByMoves).ok()?;
     }
     let Route { states, moves, cost } = route;
     Some(PartialRoute { guess: puzzle.guess(&states[moves.len()]), states, moves, cost })

@@ -11,17 +11,18 @@ use std::task::{Poll, Waker};
 use std::time::Duration;
 
 use super::certify::{ReportOf, conclude};
+use super::rewards::{conclude_rewards, set_up};
 use crate::Puzzle;
 use crate::engine::{
-    Claim, Context, Engine, Error, Halt, Limits, Progress, Reason, Report, Setup, Status, Stopwatch, catch_panic,
-    hopeful, must_have_clock,
+    Claim, Context, Engine, Error, Halt, Limits, Progress, Reason, Regret, Report, Setup, Status, Stopwatch,
+    catch_panic, hopeful, must_have_clock,
 };
 use crate::puzzle::starts_of;
 use crate::registry::{Role, Sampler};
 use crate::search::{Outcome, Planner, Search};
 
 /// An engine whose search can be [held](HeldSearch): `Bfs`, `Dijkstra`, `AStar`, `Greedy`, `IdaStar`, `Bidirectional`, `Beam`,
-/// `Novelty`, `BestFirstWidth` or `Anytime`. Sealed.
+/// `Dfs`, `BranchAndBound`, `Novelty`, `BestFirstWidth` or `Anytime`. Sealed.
 #[diagnostic::on_unimplemented(
     message = "a search by `{Self}` cannot be held",
     note = "every built-in planner in memory can, but for `Auto`, `Portfolio`, `Derived` and `Reference`"
@@ -82,12 +83,13 @@ impl Clock {
 }
 
 impl<'a, S: Clone, M: Clone, C: Clone> HeldSearch<'a, S, M, C> {
-    pub(super) fn new<P>(engine: &impl Resumable, puzzle: P, setup: Setup) -> Self
+    pub(super) fn new<P>(engine: &impl Resumable, puzzle: P, setup: Setup) -> Result<Self, Error>
     where
         P: Puzzle<State = S, Move = M, Cost = C> + Send + 'a,
         S: Send + Sync,
         C: Send,
     {
+        let setup = if P::MAXIMIZE { set_up(&puzzle, setup)? } else { setup };
         let clock = Arc::new(Clock::default());
         let own_clock = Arc::clone(&clock);
         let context = Context::for_puzzle(
@@ -96,7 +98,7 @@ impl<'a, S: Clone, M: Clone, C: Clone> HeldSearch<'a, S, M, C> {
         );
         let shared = Arc::new(Shared { context, allowance: AtomicUsize::new(0) });
         let task = Box::pin(search(puzzle, engine.clone(), Arc::clone(&shared)));
-        Self { shared, clock, task: Mutex::new(Some(task)), ended: None }
+        Ok(Self { shared, clock, task: Mutex::new(Some(task)), ended: None })
     }
 
     /// Expands at most this many states. Gives the report once the search has ended, and `None` until then.
@@ -145,18 +147,31 @@ impl<'a, S: Clone, M: Clone, C: Clone> HeldSearch<'a, S, M, C> {
 }
 
 async fn search<P: Puzzle>(puzzle: P, engine: impl Planner, shared: Arc<Shared>) -> Result<ReportOf<P>, Error> {
-    let (puzzle, context, all_starts) = (&puzzle, &shared.context, starts_of(&puzzle));
-    Sampler::visit_starts(puzzle, &all_starts, Role::Forward, true)?;
-    let hopeful = hopeful(puzzle, &all_starts, context);
-    let starts = if hopeful.is_empty() && context.wants_closest() { &all_starts } else { &*hopeful };
+    let starts = starts_of(&puzzle);
+    if const { P::MAXIMIZE } {
+        let regret = Regret::new(&puzzle);
+        let starts = regret.begin_at(&starts);
+        conclude_rewards((&regret, &starts), plan(&regret, &starts, engine, &shared).await, &shared.context)
+    } else {
+        let (claim, mut report) = (plan(&puzzle, &starts, engine, &shared).await, Report::new(Status::Unsolvable));
+        conclude((&puzzle, &starts), claim, Vec::new(), &shared.context, &mut report).map(|()| report)
+    }
+}
+
+async fn plan<P: Puzzle>(
+    puzzle: &P,
+    all_starts: &[P::State],
+    engine: impl Planner,
+    Shared { context, allowance }: &Shared,
+) -> Result<Claim<P::State>, Halt> {
+    Sampler::visit_starts(puzzle, all_starts, Role::Forward, true)?;
+    let hopeful = hopeful(puzzle, all_starts, context);
+    let starts = if hopeful.is_empty() && context.wants_closest() { all_starts } else { &*hopeful };
     let claim = match engine.begin(puzzle, starts, context) {
-        Ok(mut search) => step_when_told(&mut search, &shared.allowance).await.map(Outcome::into_claim),
+        Ok(mut search) => step_when_told(&mut search, allowance).await.map(Outcome::into_claim),
         Err(halt) => Err(halt),
     };
-    let is_stopped = matches!(claim, Err(Halt::Stopped(_)));
-    let (claim, mut report) =
-        (if hopeful.is_empty() && is_stopped { Ok(Claim::Unsolvable) } else { claim }, Report::new(Status::Unsolvable));
-    conclude((puzzle, &all_starts), claim, Vec::new(), context, &mut report).map(|()| report)
+    if hopeful.is_empty() && matches!(claim, Err(Halt::Stopped(_))) { Ok(Claim::Unsolvable) } else { claim }
 }
 
 async fn step_when_told(search: &mut dyn Search, allowance: &AtomicUsize) -> Result<Outcome, Halt> {

@@ -8,6 +8,7 @@ mod cluster;
 #[cfg(feature = "disk")]
 mod disk;
 mod held;
+mod rewards;
 mod run;
 mod solver;
 

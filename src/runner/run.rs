@@ -1,13 +1,14 @@
 //! One search or one game, from the test of the engine's options to the report.
 
 use super::certify::{ReportOf, conclude};
+use super::rewards::{conclude_rewards, set_up};
 use crate::Puzzle;
 use crate::engine::{
-    Claim, Context, Engine, Error, Halt, Limits, Player, Report, Setup, Status, catch_panic, draw_opening, hopeful,
-    must_have_clock, play_with, search_from,
+    Claim, Context, Engine, Error, Halt, Limits, Player, Regret, Report, Setup, Status, catch_panic, draw_opening,
+    hopeful, must_have_clock, play_with, search_from,
 };
-use crate::engines::fitting;
-use crate::puzzle::{Dice, if_offered, openings_of};
+use crate::engines::{fitting, why_misfit};
+use crate::puzzle::{Dice, if_offered, openings_of, starts_of};
 use crate::registry::{Role, Sampler};
 
 /// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
@@ -21,7 +22,7 @@ impl<'a, E: Engine> Runner<'a, E> {
         self.0.validate()?;
         must_have_clock(limits)?;
         let misfit = |why| Err(Error::Misfit { engine: self.0.name(), why, fitting: fitting(puzzle) });
-        self.0.misfit(puzzle).map_or(Ok(()), misfit)
+        why_misfit(self.0, puzzle).map_or(Ok(()), misfit)
     }
 
     pub fn run<P: Puzzle>(
@@ -32,6 +33,31 @@ impl<'a, E: Engine> Runner<'a, E> {
         setup: Setup,
     ) -> Result<ReportOf<P>, Error> {
         self.must_fit(puzzle, &setup.limits)?;
+        if const { P::MAXIMIZE } {
+            self.maximize(puzzle, starts, setup)
+        } else {
+            self.plan_or_play(puzzle, starts, player, setup)
+        }
+    }
+
+    fn maximize<P: Puzzle>(&self, puzzle: &P, starts: Option<&[P::State]>, setup: Setup) -> Result<ReportOf<P>, Error> {
+        let (regret, context) = (Regret::new(puzzle), Context::for_puzzle(puzzle, set_up(puzzle, setup)?));
+        let search = || {
+            let starts = starts.map_or_else(|| regret.begin_at(&starts_of(puzzle)), |starts| regret.begin_at(starts));
+            let claim = Runner(self.0).plan(&regret, &starts, &mut None, &context);
+            conclude_rewards((&regret, &starts), claim, &context)
+        };
+        catch_panic(search).flatten()
+    }
+
+    #[inline(always)]
+    fn plan_or_play<P: Puzzle>(
+        &self,
+        puzzle: &'a P,
+        starts: Option<&[P::State]>,
+        player: &mut Option<Box<dyn Player<P> + 'a>>,
+        setup: Setup,
+    ) -> Result<ReportOf<P>, Error> {
         let context = Context::for_puzzle(puzzle, setup);
         let mut report = Report::new(Status::Unsolvable);
         let search = || {
@@ -51,7 +77,7 @@ impl<'a, E: Engine> Runner<'a, E> {
                     if others.is_empty() { &start[..] } else { &others }
                 }
             };
-            self.plan(puzzle, starts, player, &context, &mut report)
+            conclude((puzzle, starts), self.plan(puzzle, starts, player, &context), Vec::new(), &context, &mut report)
         };
         catch_panic(search).flatten().inspect_err(|_| *player = None)?;
         Ok(report)
@@ -63,24 +89,22 @@ impl<'a, E: Engine> Runner<'a, E> {
         starts: &[P::State],
         player: &mut Option<Box<dyn Player<P> + 'a>>,
         context: &Context,
-        report: &mut ReportOf<P>,
-    ) -> Result<(), Error> {
+    ) -> Result<Claim<P::State>, Halt> {
         Sampler::visit_starts(puzzle, starts, Role::Forward, true)?;
         let mut search = |starts: &[P::State], context: &Context| match (starts, self.player(puzzle, player)) {
             ([start], Some(player)) => play_with(player, puzzle, &[(1.0, start.clone())], context, &mut Vec::new()),
             _ => search_from(self.0, puzzle, starts, context),
         };
-        let claim = match &*hopeful(puzzle, starts, context) {
+        match &*hopeful(puzzle, starts, context) {
             [] if context.wants_closest() && !starts.is_empty() => {
                 match context.stage(HOPELESS_BUDGET, |stage| search(starts, stage)) {
-                    Err(Halt::Fault(error)) => return Err(*error),
+                    Err(fault @ Halt::Fault(_)) => Err(fault),
                     _ => Ok(Claim::Unsolvable),
                 }
             }
             [] => Ok(Claim::Unsolvable),
             starts => search(starts, context),
-        };
-        conclude((puzzle, starts), claim, Vec::new(), context, report)
+        }
     }
 
     /// The engine's player, if it has one. It is `kept` for the next game.

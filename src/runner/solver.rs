@@ -116,8 +116,8 @@ impl<E: Engine> Solver<E> {
         Runner(&self.engine).run(puzzle, Some(starts), &mut None, self.setup.clone())
     }
 
-    /// As [`solve`](Solver::solve), and calls `on_route` with each route that is cheaper than the last, as soon as it is
-    /// found. [`Anytime`](crate::engines::Anytime) finds many, and most engines one.
+    /// As [`solve`](Solver::solve), and calls `on_route` with each route that is better than the last, as soon as it is
+    /// found. [`Anytime`](crate::engines::Anytime) and [`BranchAndBound`](crate::engines::BranchAndBound) find many, and most engines one.
     ///
     /// ```
     /// use puzzle_search::{Solver, engines::Anytime, puzzle::from_fn};
@@ -155,7 +155,7 @@ impl<E: Engine> Solver<E> {
         E: Resumable,
     {
         Runner(&self.engine).must_fit(&puzzle, &self.setup.limits)?;
-        Ok(HeldSearch::new(&self.engine, puzzle, self.setup.clone()))
+        HeldSearch::new(&self.engine, puzzle, self.setup.clone())
     }
 
     /// Plays game after game without end, with seeds that count up. Tables that suit every game are built once.

@@ -25,6 +25,12 @@ pub(crate) trait Frontier {
     /// A node whose turn is likely to come soon.
     fn upcoming(&self) -> Option<NodeId>;
 
+    /// A node that has been dominated since it was added, with the cost that it had then.
+    #[inline(always)]
+    fn next_dominated(&mut self) -> Option<(NodeId, Self::Cost)> {
+        None
+    }
+
     /// Puts the nodes of the least priority in order of `cost`, the greatest first, unless it keeps them so by itself.
     fn sort_ties(&mut self, _cost: &dyn Fn(NodeId) -> Self::Cost) {}
 

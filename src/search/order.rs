@@ -3,7 +3,7 @@
 use super::{Frontier, Opens, Queue};
 use crate::engine::{Context, Halt};
 use crate::puzzle::{CostKind, Key};
-use crate::registry::{Estimated, Evaluation, NodeId};
+use crate::registry::{Estimated, Evaluation, NodeId, Sieve};
 
 /// What gives a node its priority.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,13 +46,15 @@ pub(crate) struct Ordered {
     pub least_excluded: Option<Key>,
     /// Whether any estimate was not 0.
     is_informed: bool,
+    /// If it drops dominated nodes.
+    pub sieve: Option<Box<Sieve>>,
 }
 
 impl Ordered {
     #[inline]
     pub fn new(order: Order, kind: CostKind, context: &Context) -> Self {
         let (queue, ceiling) = (Queue::new(kind, &context), context.ceiling(kind));
-        Self { order, queue, ceiling, least_excluded: None, is_informed: false }
+        Self { order, queue, ceiling, least_excluded: None, is_informed: false, sieve: None }
     }
 
     /// Whether a node with this `estimate` is below the ceiling.
@@ -87,7 +89,9 @@ impl<S: Estimated> Opens<S> for Ordered {
             Order::Guess => estimate,
         };
         self.is_informed |= estimate > 0;
-        if self.ceiling == Key::MAX || self.admits(space, (node, cost), estimate) {
+        if (self.ceiling == Key::MAX || self.admits(space, (node, cost), estimate))
+            && self.sieve.as_mut().map_or(Ok(true), |sieve| space.sift(sieve, (node, cost, node.index() as u32)))?
+        {
             self.queue.push_as(kind.is_integer, node, priority, estimate);
         }
         Ok(())
@@ -115,6 +119,11 @@ impl Frontier for Ordered {
     #[inline(always)]
     fn upcoming(&self) -> Option<NodeId> {
         self.queue.upcoming()
+    }
+
+    #[inline(always)]
+    fn next_dominated(&mut self) -> Option<(NodeId, Key)> {
+        self.sieve.as_mut()?.evicted.pop().map(|(tag, cost)| (NodeId::at(tag as usize), cost))
     }
 
     #[cold]

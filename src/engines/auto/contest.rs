@@ -4,11 +4,28 @@ use super::contender::{Contestant, End, Method};
 use crate::engine::Halt;
 use crate::search::{Outcome, Search};
 
+/// The nodes that `Dfs` expands in the order of the puzzle's moves, before it tries random ones.
+pub(super) const FIRST_DIVE: u64 = 8192;
+
+/// Which route [`Auto`](crate::engines::Auto) is to find.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[non_exhaustive]
+pub enum Want {
+    /// The cheapest, or the one that earns the most, with a proof if the limits allow.
+    #[default]
+    Cheapest,
+    /// The first that any engine finds.
+    AnyRoute,
+}
+
 /// The engines that find routes without proving them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Finder {
     Anytime,
     BestFirstWidth,
+    Dfs,
+    Greedy,
 }
 
 /// What the race needs to know of a puzzle.
@@ -19,6 +36,7 @@ pub(super) struct Traits {
     pub has_patterns: bool,
     pub has_features: bool,
     pub has_pruning: bool,
+    pub want: Want,
     pub owns_heap: bool,
     /// The most that a move costs, if the puzzle says.
     pub dearest_move: Option<f64>,
@@ -46,6 +64,10 @@ pub(super) trait Searches<'a> {
     fn judge(&self, outcome: Result<Outcome, Halt>, is_informed: bool) -> End;
     /// The same for a finder, whose route may need shortening.
     fn judge_finder(&self, finder: Finder, outcome: Result<Outcome, Halt>) -> End;
+    /// Looks for short cuts in the best route so far.
+    fn shorten_best(&self) -> Result<(), Halt>;
+    /// Whether the guess at some start is not 0.
+    fn has_guess(&self) -> bool;
     /// Runs `DiskAStar` to its end.
     fn search_on_disk(&self) -> End;
     /// The cost of the best route so far, and whether the lower bound has reached it.

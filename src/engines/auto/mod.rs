@@ -7,7 +7,10 @@ mod on_disk;
 mod player;
 mod probe;
 mod race;
+mod rewards;
 mod searches;
+
+pub use contest::Want;
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Player, broken_promise_of_chance, play};
@@ -20,8 +23,12 @@ use crate::puzzle::if_offered;
 /// search that has run for a while expands its states on every core, through `rayon`'s pool. On a hard puzzle it races the
 /// other optimal engines that fit, and gives most of the work to the one whose lower
 /// bound rises soonest. Once that has cost as much as [tables](crate::heuristics) would, it builds those. If memory runs short
-/// it goes on with [`IdaStar`](super::IdaStar), or given a work folder perhaps with `DiskAStar`. Under a limit on time or nodes it also finds some route early, and gives the
+/// it goes on with [`IdaStar`](super::IdaStar), or given a work folder perhaps with `DiskAStar`. If a limit or a cancellation could stop it, it also finds some route early, and gives the
 /// best that it has, unproved, if no proof comes in time. Work is counted in states, so without a limit on time a run repeats.
+///
+/// If [any route](Want::AnyRoute) will do, most of the work goes to [depth-first](super::Dfs), [greedy](super::Greedy) and
+/// [width](super::BestFirstWidth) searches, and the first route ends it. A puzzle that [maximises](Puzzle::MAXIMIZE) gets A*,
+/// [`BranchAndBound`](super::BranchAndBound) and ever wider [beams](super::Beam), which share their best route.
 ///
 /// A game of chance gets [perfect play](super::ValueIteration) if it is small, and otherwise [a lookahead](super::Expectimax).
 ///
@@ -37,13 +44,29 @@ use crate::puzzle::if_offered;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Auto {
     threads: usize,
+    want: Want,
 }
 
 impl Auto {
     /// Uses at most this many threads. The default, 0, is every core. The route, the cost and the counts do not depend on it.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
-        Self { threads }
+        Self { threads, ..self }
+    }
+
+    /// Says which route is wanted. The default is the cheapest.
+    ///
+    /// ```
+    /// use puzzle_search::engines::{Auto, Want};
+    /// use puzzle_search::{puzzle::from_fn, solve};
+    ///
+    /// let digits = from_fn(&(0, 0u64), |&(length, n)| (1..10).map(move |digit| (length + 1, (10 * n + digit) % 1_000_003)), |&(length, _)| length == 50);
+    /// assert_eq!(solve(&digits, Auto::default().want(Want::AnyRoute))?.effort.expanded, 50);
+    /// # Ok::<(), puzzle_search::Error>(())
+    /// ```
+    #[must_use]
+    pub fn want(self, want: Want) -> Self {
+        Self { want, ..self }
     }
 }
 
@@ -54,7 +77,7 @@ impl Engine for Auto {
 
     fn about(&self) -> &'static str {
         "Picks the engine, and derives a heuristic if that would pay. Proves the cheapest route if the limits allow, and \
-         says what it chose. `threads: 0` means every core."
+         says what it chose. `want: AnyRoute` takes the first route that it finds. `threads: 0` means every core."
     }
 
     fn misfit<P: Puzzle>(&self, _: &P) -> Option<String> {
@@ -75,7 +98,10 @@ impl Engine for Auto {
         if const { P::ALWAYS_HAS_CHANCE } {
             return Err(broken_promise_of_chance());
         }
-        searches::plan(puzzle, starts, self.threads, context)
+        let maximizes = context.is_maximizing() && self.want == Want::Cheapest;
+        // Every puzzle that maximises has a dominance.
+        if_offered(puzzle.dominance().filter(|_| maximizes), |_| rewards::plan(puzzle, starts, self.threads, context))
+            .unwrap_or_else(|| searches::plan(puzzle, starts, (self.threads, self.want), context))
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {

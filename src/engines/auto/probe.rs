@@ -40,7 +40,7 @@ impl<'a> Probe<'a> {
         let registry = problem.registry(BreadthFirstRun::options(evaluation, threads), context)?;
         let layered = Layered { run: BreadthFirstRun::new(registry.len(), context), may_hand_over, unpriced: None };
         let mut probe = Self { registry, context, way: Way::BreadthFirst(layered) };
-        if probe.registry.has_estimates() {
+        if probe.registry.has_estimates() || (may_hand_over && probe.registry.states.has_dominance()) {
             probe.hand_over(Handover { reached: probe.registry.len(), expanded: 0, step: 0 })?;
         }
         Ok(Box::new(probe))
@@ -48,7 +48,7 @@ impl<'a> Probe<'a> {
 
     fn hand_over(&mut self, Handover { reached, expanded, step }: Handover) -> Result<(), Halt> {
         let Way::BreadthFirst(layered) = &self.way else { return Ok(()) };
-        let mut run = Box::new(BestFirstRun::empty(Order::Estimate, self.registry.kind(), self.context));
+        let mut run = Box::new(BestFirstRun::empty(Order::Estimate, &self.registry, self.context));
         run.search.suit_threads(&self.context);
         run.search.paths.adopt(&layered.run.search.parents()[..reached], step, expanded)?;
         run.search.taken = expanded;

@@ -3,26 +3,27 @@
 use std::cell::{Cell, OnceCell, RefCell};
 
 use super::contender::{Contestant, End, Method};
-use super::contest::{Finder, Searches, TableSize, Traits};
+use super::contest::{FIRST_DIVE, Finder, Searches, TableSize, Traits, Want};
 use super::on_disk;
 use super::probe::Probe;
 use super::race::Race;
 use crate::engine::{Claim, Context, Halt, Proof, Reason, try_copy};
 use crate::engines::anytime::Improving;
+use crate::engines::best_first::ErasedSearch;
 use crate::engines::bidirectional::BothEnds;
 use crate::engines::ida_star::Deepening;
 use crate::engines::novelty::WidthSearch;
-use crate::engines::portfolio;
+use crate::engines::{Dfs, portfolio};
 use crate::heuristics::{Guidance, Supply};
 use crate::puzzle::{Abstraction, Arithmetic, Dense, if_offered};
 use crate::registry::{Instance, Problem};
-use crate::search::{Outcome, Search};
+use crate::search::{Order, Outcome, Search};
 use crate::{Cost, Puzzle};
 
 pub(super) fn plan<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],
-    threads: usize,
+    (threads, want): (usize, Want),
     context: &Context,
 ) -> Result<Claim<P::State>, Halt> {
     let (may_use_disk, has_checkpoint) = on_disk::chances(puzzle, context)?;
@@ -30,6 +31,7 @@ pub(super) fn plan<P: Puzzle>(
         puzzle,
         starts,
         threads,
+        want,
         context,
         proved: RefCell::new(None),
         supply: OnceCell::new(),
@@ -59,6 +61,7 @@ struct Typed<'a, P: Puzzle> {
     puzzle: &'a P,
     starts: &'a [P::State],
     threads: usize,
+    want: Want,
     context: &'a Context,
     /// The claim that settles the puzzle.
     proved: RefCell<Option<Claim<P::State>>>,
@@ -107,7 +110,7 @@ impl<'a, P: Puzzle> Typed<'a, P> {
 
 /// Not generic, so that the search is compiled and dropped in the library.
 fn begin_improving<'a>(problem: Box<dyn Problem<'a> + 'a>, context: &'a Context) -> Result<Box<dyn Search + 'a>, Halt> {
-    Ok(Box::new(Improving::new(problem, false, context)?))
+    Ok(Box::new(Improving::new(problem, false, 1, context)?))
 }
 
 impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
@@ -120,6 +123,7 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
             has_reverse: puzzle.reverse().is_some(),
             has_patterns: puzzle.reverse().is_some() && (has_own_patterns || puzzle.labels().is_some()),
             has_features: puzzle.features().is_some(),
+            want: self.want,
             has_pruning: puzzle.pruning().is_some(),
             owns_heap: std::mem::needs_drop::<P::State>(),
             dearest_move: puzzle.dearest_move().map(Cost::to_f64),
@@ -142,6 +146,8 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
     fn begin_finder(&self, finder: Finder) -> Result<Box<dyn Search + 'a>, Halt> {
         match finder {
             Finder::Anytime => begin_improving(Box::new(self.instance()), self.context),
+            Finder::Dfs => Ok(Box::new(Dfs::default().restart_after(FIRST_DIVE).dive(self.instance(), self.context)?)),
+            Finder::Greedy => ErasedSearch::begin(&self.instance(), Order::Guess, self.context),
             Finder::BestFirstWidth => {
                 let begin = |_| Ok(Box::new(WidthSearch::new(self.instance(), self.context)?) as _);
                 if_offered(self.puzzle.features(), begin).unwrap_or(Err(Reason::Incomplete.into()))
@@ -156,11 +162,23 @@ impl<'a, P: Puzzle> Searches<'a> for Typed<'a, P> {
     fn judge_finder(&self, finder: Finder, outcome: Result<Outcome, Halt>) -> End {
         let claim = outcome.map(Outcome::into_claim);
         let shorten = |claim| portfolio::finish(self.puzzle, self.starts, claim, self.context);
-        match finder {
-            Finder::Anytime => self.hear(claim, true),
-            Finder::BestFirstWidth => if_offered(self.puzzle.features(), |_| self.hear(claim.and_then(shorten), true))
-                .unwrap_or(End::Halt(Reason::Incomplete.into())),
+        let is_shortened = finder == Finder::BestFirstWidth && self.want == Want::Cheapest;
+        self.hear(if is_shortened { claim.and_then(shorten) } else { claim }, true)
+    }
+
+    fn shorten_best(&self) -> Result<(), Halt> {
+        let Self { puzzle, starts, context, .. } = *self;
+        if let Some(route) = context.offered_route::<P>()?
+            && let Claim::Route(states, _) =
+                portfolio::finish(puzzle, starts, Claim::Route(route.states, Proof::Unproved), context)?
+        {
+            context.offer_route(puzzle, starts, states)?;
         }
+        Ok(())
+    }
+
+    fn has_guess(&self) -> bool {
+        self.starts.iter().any(|start| self.puzzle.guess(start) > P::Cost::ZERO)
     }
 
     fn search_on_disk(&self) -> End {

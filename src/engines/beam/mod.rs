@@ -12,7 +12,11 @@ use crate::search::{Planner, Search, run_to_end};
 /// Keeps the `width` states of each layer with the least cost plus [`Puzzle::guess`], and never one that it has kept
 /// before. Its memory grows by at most `width` states a layer. This is beam search (Lowerre 1976).
 ///
-/// Its route is unproved. If it finds none, that proves something only if it never had to drop a state.
+/// Its route is unproved. If it finds none, that proves something only if it never had to drop a state. A state that is
+/// [dominated](crate::puzzle::Dominance) takes no place in a layer.
+///
+/// If the puzzle [maximises](Puzzle::MAXIMIZE), it goes on past its first goal for better ones. A beam that is wide enough to drop
+/// nothing is then dynamic programming, and proves its route best.
 ///
 /// ```
 /// use puzzle_search::{Reason, Status, engines::Beam, puzzle::from_fn, solve};
@@ -73,6 +77,6 @@ impl Planner for Beam {
         starts: &'a [P::State],
         context: &'a Context,
     ) -> Result<impl Search, Halt> {
-        Pass::new(&Instance { puzzle, starts }, self.width, context)
+        Pass::new(&Instance { puzzle, starts }, (self.width, 1), context)
     }
 }

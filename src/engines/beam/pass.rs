@@ -5,8 +5,8 @@ use std::ops::Range;
 use crate::engine::{Context, Halt, Memory, Proof, Reason};
 use crate::puzzle::Key;
 use crate::registry::{
-    AnyRegistry, Edge, EdgeSink, Evaluation, Indexing, Informed, Metered, NodeId, Options, Parent, Problem, Space,
-    reserve,
+    AnyRegistry, Edge, EdgeSink, Estimated, Evaluation, Indexing, Informed, Metered, NodeId, Options, Parent, Problem,
+    Sieve, Space, Trail, reserve,
 };
 use crate::search::{Closest, Outcome, Search};
 
@@ -33,14 +33,21 @@ pub(crate) struct Layers {
     waiting: Vec<Parent<Key>>,
     /// Of the candidates.
     costs: Vec<Key>,
-    goal: Option<NodeId>,
+    /// The route to the best goal so far. A pass ends at its first, unless the puzzle maximises.
+    route: Option<Trail>,
+    /// If it drops dominated states, with the tag of the next state to join them.
+    sieve: Option<(Sieve, u32)>,
     closest: Closest,
     memory: Memory,
 }
 
 impl<'a> Pass<'a> {
-    pub fn new(problem: &dyn Problem<'a>, width: usize, context: &'a Context) -> Result<Self, Halt> {
-        let options = Options { indexing: Indexing::CompactIds, ..Options::new(Evaluation::Guess) };
+    pub fn new(
+        problem: &dyn Problem<'a>,
+        (width, threads): (usize, usize),
+        context: &'a Context,
+    ) -> Result<Self, Halt> {
+        let options = Options { indexing: Indexing::CompactIds, threads, ..Options::new(Evaluation::Guess) };
         let registry = problem.registry(options, context)?;
         let layers = Layers {
             width,
@@ -52,7 +59,8 @@ impl<'a> Pass<'a> {
             rest: 0..0,
             waiting: Vec::new(),
             costs: vec![0; registry.len()],
-            goal: None,
+            route: None,
+            sieve: registry.states.has_dominance().then(Default::default),
             closest: Closest::new(context),
             memory: context.memory(),
         };
@@ -84,9 +92,12 @@ impl Search for Pass<'_> {
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
         let (space, layers) = (&Metered::new(&mut *self.registry, self.context), &mut self.layers);
         layers.closest.offer(space.registry, space.context, &layers.parents[..layers.rest.end]);
-        ended?;
-        match layers.goal {
-            Some(goal) => Ok(Outcome::Route(space.registry.route(&layers.parents, goal)?, Proof::Unproved)),
+        let is_exhaustive = ended.is_ok() && space.context.is_maximizing() && !layers.has_dropped;
+        if layers.route.is_none() || matches!(ended, Err(Halt::Fault(_))) {
+            ended?;
+        }
+        match layers.route.take() {
+            Some(route) => Ok(Outcome::Route(route, if is_exhaustive { Proof::Cheapest } else { Proof::Unproved })),
             None if layers.has_dropped => Err(Reason::Incomplete.into()),
             None if layers.has_met_ceiling => Err(Reason::Cost.into()),
             None => Ok(Outcome::Unsolvable),
@@ -111,14 +122,21 @@ impl EdgeSink<Key> for Layers {
 }
 
 impl Layers {
-    /// Makes the best candidates the next layer. That is empty if there are none, or if one is a goal.
+    /// Makes the best candidates the next layer. That is empty if there are none, or if a goal ends the pass.
     fn choose(&mut self, space: &mut Metered<'_>) -> Result<(), Halt> {
         let (first, mut ranks) = (self.rest.end, self.rank(space)?);
-        self.goal = ranks.iter().filter(|&&(_, node)| space.is_goal(node)).min().map(|&(_, goal)| goal);
-        if self.goal.is_some() {
-            return Ok(());
+        if let Some(&(cost, goal)) = ranks.iter().filter(|&&(_, node)| space.is_goal(node)).min() {
+            self.route = Some(space.registry.route(&self.parents, goal)?);
+            if !space.context.is_maximizing() {
+                return Ok(());
+            }
+            // The first goal is often that of giving up at once.
+            self.ceiling = cost;
+            ranks.retain(|&(_, node)| !space.is_goal(node));
         }
-        if ranks.len() > self.width {
+        if self.sieve.is_some() {
+            self.keep_undominated(space, &mut ranks)?;
+        } else if ranks.len() > self.width {
             ranks.select_nth_unstable(self.width);
             ranks.truncate(self.width);
             self.has_dropped = true;
@@ -137,6 +155,28 @@ impl Layers {
         self.parents.extend(self.waiting.iter().map(|parent| parent.before));
         (self.rest, self.count) = (first..self.parents.len(), self.count + 1);
         self.closest.update(space.registry, &self.parents);
+        Ok(())
+    }
+
+    /// Keeps the best candidates that no state of this layer or an earlier one dominates, up to the width.
+    fn keep_undominated(&mut self, space: &mut Metered<'_>, ranks: &mut Vec<(Key, NodeId)>) -> Result<(), Halt> {
+        let Some((sieve, next_tag)) = &mut self.sieve else { return Ok(()) };
+        let (first_tag, mut admitted, mut count) = (*next_tag, Vec::new(), 0);
+        ranks.sort_unstable();
+        for &(rank, node) in &*ranks {
+            if count == self.width {
+                self.has_dropped = true;
+                break;
+            }
+            if space.sift(sieve, (node, self.costs[node.index() - self.rest.end], *next_tag))? {
+                admitted.push(Some((rank, node)));
+                (*next_tag, count) = (next_tag.checked_add(1).ok_or(Reason::Memory)?, count + 1);
+            }
+            for place in sieve.evicted.drain(..).filter_map(|(tag, _)| tag.checked_sub(first_tag)) {
+                (admitted[place as usize], count) = (None, count - 1);
+            }
+        }
+        *ranks = admitted.into_iter().flatten().collect();
         Ok(())
     }
 

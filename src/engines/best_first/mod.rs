@@ -2,7 +2,7 @@
 
 mod search;
 
-pub(super) use search::BestFirstRun;
+pub(super) use search::{BestFirstRun, ErasedSearch};
 use search::{BestFirstSearch, search};
 
 use crate::Puzzle;
@@ -54,8 +54,12 @@ impl AStar {
     }
 
     #[inline]
-    fn order(&self) -> Order {
-        if self.weight == 1.0 { Order::Estimate } else { Order::Weighted(self.weight) }
+    fn order(&self, context: &Context) -> Result<Order, Error> {
+        if self.weight == 1.0 {
+            return Ok(Order::Estimate);
+        }
+        require(!context.is_maximizing(), "a `weight` needs costs; for a quick route that earns much, use `Beam`")?;
+        Ok(Order::Weighted(self.weight))
     }
 }
 
@@ -82,7 +86,7 @@ impl Engine for AStar {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        search(Instance { puzzle, starts }, self.order(), self.threads, context)
+        search(Instance { puzzle, starts }, self.order(context)?, self.threads, context)
     }
 }
 
@@ -94,7 +98,7 @@ impl Planner for AStar {
         starts: &'a [P::State],
         context: &'a Context,
     ) -> Result<impl Search, Halt> {
-        BestFirstSearch::new(Instance { puzzle, starts }, self.order(), self.threads, context)
+        BestFirstSearch::new(Instance { puzzle, starts }, self.order(context)?, self.threads, context)
     }
 }
 

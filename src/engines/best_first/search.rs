@@ -3,7 +3,7 @@
 use crate::engine::{Claim, Context, Halt, Proof, Reason};
 use crate::engines::opening::Opening;
 use crate::puzzle::{Arithmetic, CostKind, Key};
-use crate::registry::{AnyRegistry, Direct, Instance, Metered, NodeId, Options, Registry, Space, Typed};
+use crate::registry::{AnyRegistry, Direct, Instance, Metered, NodeId, Options, Problem, Registry, Space, Typed};
 use crate::search::{BestFirst, Closest, KeyCosts, Order, Ordered, Outcome, Search, run_to_end};
 use crate::{Cost, Puzzle};
 
@@ -20,16 +20,18 @@ pub(crate) struct BestFirstRun {
 
 impl BestFirstRun {
     /// One that has no open node yet.
-    pub fn empty(order: Order, kind: CostKind, context: &Context) -> Self {
+    pub fn empty(order: Order, registry: &AnyRegistry<'_>, context: &Context) -> Self {
+        let kind = registry.kind();
         let mut search = BestFirst::new(KeyCosts::new(kind), Ordered::new(order, kind, context), &context);
         // Under a limit on cost, a cheaper way to a known state may be the only way through.
         search.paths.reopens = order != Order::Guess || context.limits().cost.is_some();
+        search.frontier.sieve = registry.states.has_dominance().then(Box::default);
         Self { search, closest: Closest::new(context) }
     }
 
     /// One from the registry's roots.
     pub fn new(order: Order, registry: &AnyRegistry<'_>, context: &Context) -> Result<Self, Reason> {
-        let mut run = Self::empty(order, registry.kind(), context);
+        let mut run = Self::empty(order, registry, context);
         registry.roots().try_for_each(|root| run.search.paths.add_root(root, 0))?;
         Ok(run)
     }
@@ -109,7 +111,31 @@ impl BestFirstRun {
     }
 }
 
-/// A search with a registry of its own.
+/// A search with a registry of its own, which is compiled once for all puzzles.
+pub(crate) struct ErasedSearch<'a> {
+    registry: Box<AnyRegistry<'a>>,
+    context: &'a Context,
+    run: BestFirstRun,
+}
+
+impl<'a> ErasedSearch<'a> {
+    pub fn begin(problem: &dyn Problem<'a>, order: Order, context: &'a Context) -> Result<Box<dyn Search + 'a>, Halt> {
+        let registry = problem.registry(Options::new(order.evaluation()), context)?;
+        Ok(Box::new(Self { run: BestFirstRun::new(order, &registry, context)?, registry, context }))
+    }
+}
+
+impl Search for ErasedSearch<'_> {
+    fn step(&mut self, nodes: usize) -> Result<bool, Halt> {
+        self.run.step(&mut Metered::new(&mut *self.registry, self.context), nodes)
+    }
+
+    fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
+        self.run.finish(&self.registry, self.context, ended)
+    }
+}
+
+/// The same, compiled for one puzzle, which is quicker while its states are few.
 pub(crate) struct BestFirstSearch<'a, P: Puzzle> {
     registry: Box<Registry<Typed<'a, P>>>,
     context: &'a Context,

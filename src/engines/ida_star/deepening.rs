@@ -6,11 +6,10 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::iteration::{Iteration, Node, PuzzleWalker, Worker, updates};
-use super::walker::{Tally, Waiting, Walker};
 use crate::engine::{Context, Halt, Proof, Reason, try_copy};
 use crate::puzzle::{Arithmetic, CostKind, canonical};
 use crate::registry::{Estimator, Trail, in_rounds};
-use crate::search::{Outcome, Search};
+use crate::search::{Outcome, Search, Tally, Waiting, Walker};
 use crate::{Cost, Puzzle};
 
 /// An iteration after a smaller one than this is not worth starting threads for.

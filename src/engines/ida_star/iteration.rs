@@ -5,10 +5,11 @@ use std::num::NonZeroU32;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::walker::{Descent, Waiting, Walker};
 use crate::engine::{Context, Halt, Reason, bad_cost, must_have_room};
+use crate::engines::nearest::Nearest;
 use crate::puzzle::{Arithmetic, Pruning, if_offered};
 use crate::registry::{Budget, Estimator, Expander, Role};
+use crate::search::{Descent, Waiting, Walker};
 use crate::tables::Places;
 use crate::{Cost, Puzzle};
 
@@ -38,15 +39,11 @@ pub(super) struct Worker<'a, P: Puzzle> {
     pending: Vec<(P::State, P::Cost, u32, Places)>,
     /// The walk stops once it has expanded this many states.
     pub nodes_left: usize,
-    /// The sort key of the least guess so far, or 0 if nobody wants the closest state.
-    least_guess: u64,
-    /// The node that had it. The way there is copied only when the walk is about to leave it.
-    closest: Option<Node<P>>,
+    nearest: Nearest<P>,
 }
 
 impl<'a, P: Puzzle> Worker<'a, P> {
     pub fn new(puzzle: &'a P, context: &'a Context, iteration: &'a Iteration<P::State, P::Cost>) -> Self {
-        let least_guess = if context.wants_closest() { u64::MAX } else { 0 };
         Self {
             puzzle,
             context,
@@ -55,34 +52,15 @@ impl<'a, P: Puzzle> Worker<'a, P> {
             estimator: Estimator::new(puzzle, context),
             pending: Vec::new(),
             nodes_left: usize::MAX,
-            least_guess,
-            closest: None,
+            nearest: Nearest::new(context),
         }
     }
 
     /// As [`Walker::walk`].
     pub fn walk(&mut self, walker: &mut PuzzleWalker<P>, split_depth: u32) -> Result<Option<Node<P>>, Halt> {
         let ended = walker.walk(self, split_depth);
-        self.offer_closest(walker.path());
+        self.nearest.offer((self.puzzle, self.context), walker.path());
         ended
-    }
-
-    fn offer_closest(&mut self, path: &[P::State]) {
-        if let Some(Waiting { state, depth, .. }) = self.closest.take() {
-            self.context.offer_closest(self.puzzle, path[..depth as usize].iter().cloned().chain([state]).collect());
-        }
-    }
-
-    #[cold]
-    fn look_for_closest(&mut self, path: &[P::State], node: &Node<P>) {
-        let guess = self.puzzle.guess(&node.state).key();
-        if guess < self.least_guess {
-            (self.least_guess, self.closest) = (guess, Some(node.clone()));
-        }
-        // A guess of 0 ends the looking, so nothing else would notice when the path changes.
-        if self.least_guess == 0 || self.closest.as_ref().is_some_and(|closest| node.depth < closest.depth) {
-            self.offer_closest(path);
-        }
     }
 }
 
@@ -107,8 +85,8 @@ impl<P: Puzzle> Descent for Worker<'_, P> {
         self.context
     }
 
-    fn iteration(&self) -> NonZeroU32 {
-        self.iteration.number
+    fn iteration(&self) -> Option<NonZeroU32> {
+        Some(self.iteration.number)
     }
 
     #[inline(always)]
@@ -198,9 +176,7 @@ impl<P: Puzzle> Descent for Worker<'_, P> {
 
     #[inline(always)]
     fn enter(&mut self, path: &[P::State], node: &Node<P>) {
-        if self.least_guess > 0 {
-            self.look_for_closest(path, node);
-        }
+        self.nearest.enter((self.puzzle, self.context), path, node);
     }
 
     fn heap_bytes(&self, state: &P::State) -> usize {

@@ -1,12 +1,9 @@
 //! Iterative-deepening A*.
 
-mod cache;
 mod deepening;
 mod iteration;
-mod walker;
 
 pub(super) use deepening::Deepening;
-pub(crate) use walker::{Descent, Waiting, Walker};
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt};

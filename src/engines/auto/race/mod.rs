@@ -7,10 +7,11 @@
 mod finders;
 mod tables;
 
+use finders::Finding;
+
 use super::contender::{Contender, End, Method};
-use super::contest::{Finder, Searches, Traits};
+use super::contest::{Searches, Traits, Want};
 use crate::engine::{Choice, Context, Error, Halt, Reason};
-use crate::search::Search;
 
 /// The probe runs alone for this much work, which settles most puzzles. Each other contender gets a quarter as much.
 const OPENING: usize = 120_000;
@@ -49,6 +50,8 @@ pub(super) struct Race<'a, 's> {
     contenders: Vec<Contender<'a>>,
     /// Of all the contenders that there have been, and of the batch's earlier searches.
     work: u64,
+    /// The states that the contenders have generated since the finders began.
+    generated: u64,
     derivation: Option<Derivation>,
     /// The size of the next tables, and the work at which to think of them again.
     next_tables: Option<(u64, u64)>,
@@ -56,8 +59,8 @@ pub(super) struct Race<'a, 's> {
     next_look: u64,
     /// The engines that are still to join, each with the work at which it does.
     entries: Vec<(Method, u64)>,
-    /// The searches for some route that have begun. One that has ended is `None`.
-    finders: Vec<(Finder, Option<Box<dyn Search + 'a>>)>,
+    /// The searches for some route that have begun.
+    finders: Vec<Finding<'a>>,
     /// Who found the best route so far, and its cost.
     finder: Option<(String, f64)>,
     was_short_of_memory: bool,
@@ -72,6 +75,7 @@ impl<'a, 's> Race<'a, 's> {
             traits: searches.traits(),
             contenders: Vec::new(),
             work: 0,
+            generated: 0,
             derivation: None,
             next_tables: None,
             next_look: 0,
@@ -86,17 +90,19 @@ impl<'a, 's> Race<'a, 's> {
             while !race.contenders.is_empty() {
                 race.retire(0)?;
             }
-            if matches!(reason, Reason::Time | Reason::Nodes | Reason::Memory | Reason::Disk) && race.is_limited() {
-                context.review_memory();
-                if race.look_for_route(u64::MAX)? {
-                    return Ok(());
-                }
+            if matches!(reason, Reason::Time | Reason::Nodes | Reason::Memory | Reason::Disk)
+                && race.use_what_is_left()?
+            {
+                return Ok(());
             }
             race.drop_finders()?;
             if let Some((engine, _)) = race.finder.take() {
-                let why =
-                    if race.is_proved() { "and the others proved it cheapest" } else { "and no proof came in time" };
-                context.offer_choice(Choice { reason: format!("it found the best route, {why}"), engine });
+                let reason = match race.traits.want {
+                    Want::AnyRoute => "it was the first to find a route",
+                    Want::Cheapest if race.is_proved() => "it found the best route, and the others proved it cheapest",
+                    Want::Cheapest => "it found the best route, and no proof came in time",
+                };
+                context.offer_choice(Choice { reason: reason.to_owned(), engine });
                 return Ok(());
             }
         }
@@ -152,12 +158,8 @@ impl<'a, 's> Race<'a, 's> {
             if let Some(&(method, _)) = self.entries.iter().find(|&&(_, due)| self.work >= due) {
                 self.enter(method)?;
             }
-            if self.work >= self.next_look && self.is_limited() && self.searches.best().is_none() {
-                let own_work = self.contenders.iter().map(|contender| contender.work).sum::<u64>();
-                self.next_look = self.work + 3 * own_work.max(opening);
-                if self.look_for_route((own_work / 48).max(opening / 2))? {
-                    return Ok(());
-                }
+            if self.work >= self.next_look && self.traits.want == Want::Cheapest && self.keep_route_in_hand(opening)? {
+                return Ok(());
             }
             if self.is_proved() {
                 return Err(Reason::Incomplete.into());
@@ -205,9 +207,15 @@ impl<'a, 's> Race<'a, 's> {
 
     /// Says whether the puzzle is settled. `why` is the reason to give if this contender settles it.
     fn take_turn(&mut self, place: usize, why: &str) -> Result<bool, Halt> {
+        if self.traits.want == Want::AnyRoute && self.race_finders()? {
+            return Ok(true);
+        }
         let (before, limits) = (self.context.effort(), self.context.limits());
-        let needs_novelty = self.traits.has_features && self.finder.is_none();
-        let share = if needs_novelty { RACE_SHARE_WITHOUT_ROUTE } else { RACE_SHARE };
+        let share = match self.traits.want {
+            Want::AnyRoute => 1.0,
+            Want::Cheapest if self.traits.has_features && self.finder.is_none() => RACE_SHARE_WITHOUT_ROUTE,
+            Want::Cheapest => RACE_SHARE,
+        };
         if limits.time.is_some_and(|limit| before.elapsed > limit.mul_f64(share)) {
             return Err(Reason::Time.into());
         }
@@ -216,12 +224,14 @@ impl<'a, 's> Race<'a, 's> {
             return Err(Reason::Nodes.into());
         }
         // Long turns suit threads, and short ones a limit that must leave time for a route.
-        let is_free = self.contenders.len() == 1 && !self.is_limited() && limits.depth.is_none();
+        let is_alone = self.contenders.len() == 1 && self.traits.want == Want::Cheapest;
+        let is_free = is_alone && !self.is_limited() && limits.depth.is_none();
         let contender = &mut self.contenders[place];
         let turn = if is_free { contender.expanded / 4 + 256 } else { contender.expanded / 16 + 8 };
         let is_over = contender.search.step(turn.min(LONGEST_TURN) as usize);
         let after = self.context.effort();
         self.work += contender.book(after.expanded - before.expanded, after.generated - before.generated);
+        self.generated += after.generated - before.generated;
         if is_over == Ok(false) {
             return Ok(false);
         }

@@ -1,10 +1,15 @@
-//! The depth-first walk of iterative-deepening A*.
+//! The loop of depth-first search: take the newest node that waits, and push those of its children that are within a bound.
+//!
+//! IDA* walks again and again under a bound that rises. Branch and bound walks once, under one that falls.
+
+mod cache;
 
 use std::borrow::Cow;
 use std::hash::Hash;
 use std::num::NonZeroU32;
 
-use super::cache::Cache;
+use cache::Cache;
+
 use crate::Reason;
 use crate::engine::Halt;
 use crate::machine::HashSet;
@@ -23,8 +28,8 @@ pub(crate) trait Descent {
 
     fn budget(&self) -> impl Budget;
 
-    /// The number of the iteration.
-    fn iteration(&self) -> NonZeroU32;
+    /// The number of the iteration, or `None` for a walk that has no use for the cache.
+    fn iteration(&self) -> Option<NonZeroU32>;
 
     /// The greatest total to walk, or `None` to stop. The walk can go on later.
     fn bound(&self) -> Option<Self::Total>;
@@ -53,6 +58,12 @@ pub(crate) trait Descent {
 
     /// Hears of a goal at the end of `path`.
     fn record(&mut self, path: &[Self::State], goal: &Waiting<Self::State, Self::Cost>) -> Result<(), Reason>;
+
+    /// Whether a node whose turn has come is still worth a visit.
+    #[inline(always)]
+    fn admits(&mut self, _node: &Waiting<Self::State, Self::Cost>) -> Result<bool, Halt> {
+        Ok(true)
+    }
 
     /// Hears of each node, while `path` still leads through the one before.
     #[inline(always)]
@@ -121,6 +132,7 @@ pub(crate) struct Walker<S, C, T> {
     path: Vec<S>,
     guarded: HashSet<S>,
     guarded_depth: usize,
+    has_met_cycle: bool,
     /// The greatest depth and the greatest height of the stack that `account` covers.
     deepest: usize,
     tallest: usize,
@@ -140,6 +152,7 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
             tallest: 0,
             account: Account::default(),
             guarded_depth: budget.threshold(GUARDED_DEPTH),
+            has_met_cycle: false,
             cache: Cache::new(cache_bytes),
             tally: Tally::default(),
         }
@@ -164,8 +177,44 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         }
     }
 
+    /// Prepares to walk the whole trees of the `roots`, in their order, whatever the bound.
+    pub fn restart(&mut self, roots: impl DoubleEndedIterator<Item = Waiting<S, C>>) {
+        self.guarded.clear();
+        self.path.clear();
+        self.stack.clear();
+        self.stack.extend(roots.rev());
+    }
+
+    /// Cuts every cycle that lies below this depth.
+    pub fn guard_from(&mut self, depth: usize) {
+        self.guarded_depth = depth.min(usize::MAX / 2);
+    }
+
+    /// Whether it has cut a cycle. It may have been round that many times on its way to the guarded depth.
+    pub fn has_met_cycle(&self) -> bool {
+        self.has_met_cycle
+    }
+
+    /// The nodes that wait for their turn.
+    pub fn waiting(&self) -> &[Waiting<S, C>] {
+        &self.stack
+    }
+
+    /// Gives an `idle` walker the next of the shallowest nodes that wait, whose subtree is likely to be the largest.
+    pub fn share_with(&mut self, idle: &mut Self) {
+        let Some(depth) = self.stack.first().map(|shallowest| shallowest.depth) else { return };
+        let node = self.stack.remove(self.stack.partition_point(|node| node.depth == depth) - 1);
+        idle.guarded.clear();
+        self.path[..depth as usize].clone_into(&mut idle.path);
+        idle.stack.push(node);
+    }
+
     pub fn path(&self) -> &[S] {
         &self.path
+    }
+
+    pub fn tally(&self) -> &Tally<T> {
+        &self.tally
     }
 
     pub fn take_tally(&mut self) -> Tally<T> {
@@ -186,7 +235,10 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         while let Some(bound) = descent.bound()
             && let Some(node) = self.stack.pop()
         {
-            if self.cache.rules_out(&node.state, node.cost, (iteration, descent.has_history()), D::beats) {
+            let visit = iteration.map(|iteration| (iteration, descent.has_history()));
+            if visit.is_some_and(|visit| self.cache.rules_out(&node.state, node.cost, visit, D::beats))
+                || !descent.admits(&node)?
+            {
                 continue;
             }
             descent.enter(&self.path, &node);
@@ -277,6 +329,8 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         while self.path.len() > depth.max(self.guarded_depth) {
             self.path.pop().map(|left| self.guarded.remove(&left));
         }
-        Ok(depth < self.guarded_depth || self.guarded.insert(state.clone()))
+        let is_new = depth < self.guarded_depth || self.guarded.insert(state.clone());
+        self.has_met_cycle |= !is_new;
+        Ok(is_new)
     }
 }
