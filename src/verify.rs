@@ -35,13 +35,13 @@ impl<S, M, C> Verdict<S, M, C> {
         route
     }
 
-    /// The verdict in words, with the state written by `write_state`.
-    pub(crate) fn explain(&self, write_state: &dyn Fn(&S) -> String) -> String
+    /// The verdict in words, with the sum under the name `measure` and the state written by `write_state`.
+    pub(crate) fn explain(&self, measure: &str, write_state: &dyn Fn(&S) -> String) -> String
     where
         C: fmt::Display,
     {
         let Route { states, moves, cost } = self.legal_part();
-        let made = format!("{} move{}, cost {cost}", moves.len(), if moves.len() == 1 { "" } else { "s" });
+        let made = format!("{} move{}, {measure} {cost}", moves.len(), if moves.len() == 1 { "" } else { "s" });
         let state = || write_state(&states[moves.len()]);
         match self {
             Self::Solved(_) => format!("the route reaches a goal: {made}"),
@@ -60,7 +60,7 @@ impl<S, M, C> Verdict<S, M, C> {
 
 impl<S: Debug, M, C: fmt::Display> fmt::Display for Verdict<S, M, C> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.explain(&|state| format!("{state:?}")))
+        f.write_str(&self.explain("cost", &|state| format!("{state:?}")))
     }
 }
 

@@ -1,12 +1,9 @@
 //! Tests the heuristic.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::survey::Survey;
+use super::ways::{Way, Ways, is_clearly_better};
 use crate::contracts::estimates::{exceeds, test_update};
 use crate::contracts::{Fault, Step};
-use crate::puzzle::Arithmetic;
 use crate::registry::NodeId;
 use crate::{Cost, Puzzle};
 
@@ -28,36 +25,38 @@ pub(super) fn test_move<P: Puzzle>(
     }
 }
 
-/// Searches back from the goals over the moves that were seen. Each cost found is that of a real route, so an estimate
-/// above it is wrong even if the survey was partial.
-pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) {
-    let mut edges = std::mem::take(&mut survey.edges);
-    edges.sort_unstable_by_key(|&(target, ..)| target);
-    let mut is_done = vec![false; survey.seen.len()];
-    let mut queue: BinaryHeap<_> = survey.goals.iter().map(|&goal| Reverse((0, goal))).collect();
-    while let Some(Reverse((key, id))) = queue.pop() {
-        if std::mem::replace(&mut is_done[id.index()], true) {
-            continue;
-        }
+/// Tests each estimate against the best route that was seen from its state.
+pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>, onwards: &Ways<P::Cost>) {
+    if let Some(id) = onwards.on_cycle {
+        return survey.report(
+            Fault::RewardCycle,
+            id,
+            format_args!("some moves lead back here, and together earn more than nothing"),
+        );
+    }
+    let mut known =
+        Vec::from_iter((0..).map(NodeId::at).zip(&onwards.best).filter_map(|(id, way)| Some((id, (*way)?))));
+    // A fault is easiest to see next to a goal.
+    known.sort_by_key(|(_, way)| way.moves);
+    let worth = if P::MAXIMIZE { "earns" } else { "costs" };
+    for (id, Way { cost, .. }) in known {
         (survey.current, survey.states_with_route) = (Some(id), survey.states_with_route + 1);
-        let (cost, state) = (P::Cost::from_key(key), &survey.state(id));
+        let state = &survey.state(id);
         let estimate = survey.puzzle.heuristic(state);
         // This may be as slow as a search's start, so only a sample is asked.
         if (id.index() == 0 || survey.states_with_route <= 1000) && survey.puzzle.is_unsolvable(state) {
             survey.report(
                 Fault::Overestimate,
                 id,
-                format_args!("`is_unsolvable` says yes, but a route from here costs {cost}"),
+                format_args!("`is_unsolvable` says yes, but a route from here {worth} {cost}"),
             );
-        } else if exceeds(estimate, cost) {
+        } else if is_clearly_better::<P>(cost, estimate) && !(P::MAXIMIZE && survey.puzzle.is_goal(state)) {
+            let fault = if P::MAXIMIZE { Fault::BoundTooLow } else { Fault::Overestimate };
             survey.report(
-                Fault::Overestimate,
+                fault,
                 id,
-                format_args!("it gives {estimate}, but a route from here to a goal costs {cost}"),
+                format_args!("it gives {estimate}, but a route from here to a goal {worth} {cost}"),
             );
         }
-        let into = edges[edges.partition_point(|edge| edge.0 < id)..].iter().take_while(|edge| edge.0 == id);
-        let waiting = into.filter(|edge| !is_done[edge.1.index()]);
-        queue.extend(waiting.filter_map(|&(_, source, step)| Some(Reverse((cost.plus(step)?.key(), source)))));
     }
 }

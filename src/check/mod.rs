@@ -13,11 +13,13 @@
 //! ```
 
 mod capabilities;
+mod dominance;
 mod estimates;
 mod finding;
 mod route;
 mod survey;
 mod walk;
+mod ways;
 
 use std::time::Duration;
 
@@ -26,6 +28,7 @@ use survey::Survey;
 
 pub use crate::contracts::Fault;
 use crate::engine::{Context, Setup, catch_panic};
+use crate::puzzle::if_offered;
 use crate::{Limits, Puzzle};
 
 /// Explores a puzzle within `limits`, and reports the first state that shows each kind of [`Fault`].
@@ -46,7 +49,7 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
     let mut survey = Survey::new(puzzle, &context);
     let stopped = catch_panic(|| {
         let stopped = survey.explore(|| route::find(puzzle, &setup, &context)).err().map(|halt| halt.reason());
-        estimates::judge(&mut survey);
+        judge(&mut survey);
         stopped
     });
     let stopped = stopped.unwrap_or_else(|panic| {
@@ -54,4 +57,15 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
         Some(crate::Reason::Incomplete)
     });
     survey.finish(stopped)
+}
+
+/// The tests that need to know the best routes.
+fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) {
+    let (puzzle, mut into) = (survey.puzzle, std::mem::take(&mut survey.edges));
+    into.sort_unstable_by_key(|&(target, ..)| target);
+    let onwards =
+        ways::best_ways::<P>(&into, survey.seen.len(), survey.goals.iter().copied(), |node| !(node.index() as u64));
+    estimates::judge(survey, &onwards);
+    let is_testable = onwards.are_settled && puzzle.chance().is_none();
+    if_offered(puzzle.dominance().filter(|_| is_testable), |own| dominance::judge(survey, own, into, &onwards));
 }

@@ -35,6 +35,8 @@ pub(super) struct Survey<'a, P: Puzzle> {
     pub listed_goals: HashSet<P::State>,
     /// The state to blame for a panic.
     pub current: Option<NodeId>,
+    /// A state whose moves a limit has kept from being recorded.
+    pub unfinished: Option<NodeId>,
     pub dice: Dice,
     pub states_with_route: u64,
     pub tested: u64,
@@ -55,6 +57,7 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             indexed: HashMap::default(),
             listed_goals: HashSet::default(),
             current: None,
+            unfinished: None,
             dice: Dice::new(context.seed()),
             states_with_route: 0,
             tested: 0,

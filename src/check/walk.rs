@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use super::survey::{Survey, Visit};
+use super::ways::add;
 use super::{capabilities, estimates};
 use crate::contracts::{Fault, packing, reverse};
 use crate::engine::{Halt, Meter, RouteOf};
@@ -38,10 +39,10 @@ impl<P: Puzzle> Survey<'_, P> {
             self.meet(start, root(false), &mut forward)?;
         }
         capabilities::test_odds(self, NodeId::at(0), "the openings", openings.iter().map(|opening| opening.0));
-        let goals = puzzle.reverse().map(Reverse::goals).unwrap_or_default();
+        let goals = puzzle.reverse().filter(|_| !P::MAXIMIZE).map(Reverse::goals).unwrap_or_default();
         self.listed_goals = goals.iter().cloned().collect();
         let (mut goals, mut is_cut) = (Some(goals), false);
-        let mut find_route = puzzle.chance().is_none().then_some(find_route);
+        let mut find_route = (puzzle.chance().is_none() && !P::MAXIMIZE).then_some(find_route);
         let breadth = self.context.limits().nodes.map_or(BREADTH, |nodes| BREADTH.min(nodes / 2));
 
         loop {
@@ -171,11 +172,11 @@ impl<P: Puzzle> Survey<'_, P> {
         let visit = &mut self.seen.data_mut()[id.index()];
         visit.is_tested = true;
         let Visit { cost: so_far, depth, is_backward, .. } = *visit;
-        (self.current, self.tested) = (Some(id), self.tested + 1);
+        (self.current, self.unfinished, self.tested) = (Some(id), Some(id), self.tested + 1);
 
         let estimate = puzzle.heuristic(&state);
         for (name, value) in [("heuristic", estimate), ("guess", puzzle.guess(&state))] {
-            if value.partial_cmp(&P::Cost::ZERO).is_none_or(std::cmp::Ordering::is_lt) {
+            if value.partial_cmp(&P::Cost::ZERO).is_none_or(|sign| sign.is_lt() && !P::MAXIMIZE) {
                 self.report(Fault::BadCost, id, format_args!("`{name}` gives {value}"));
             }
         }
@@ -197,8 +198,9 @@ impl<P: Puzzle> Survey<'_, P> {
 
         for (mv, next, step) in moves {
             self.moves += 1;
-            let cost = so_far.plus(step).unwrap_or_else(|| {
-                self.report(Fault::BadCost, id, format_args!("{mv:?} costs {step}, after {so_far} so far"));
+            let cost = add::<P>(so_far, step).unwrap_or_else(|| {
+                let worth = if P::MAXIMIZE { "earns" } else { "costs" };
+                self.report(Fault::BadCost, id, format_args!("{mv:?} {worth} {step}, after {so_far} so far"));
                 so_far
             });
             if let Some(dearest) = puzzle.dearest_move().filter(|&dearest| dearest < step) {
@@ -220,8 +222,10 @@ impl<P: Puzzle> Survey<'_, P> {
                     self.has_skipped = true;
                 }
                 outcomes.into_iter().try_for_each(|outcome| self.meet(outcome, visit(), queue).map(drop))?;
-            } else if P::Cost::ZERO.plus(step).is_some() {
-                estimates::test_move(self, id, (&state, estimate), (&mv, step, &next));
+            } else if add::<P>(P::Cost::ZERO, step).is_some() {
+                if !P::MAXIMIZE {
+                    estimates::test_move(self, id, (&state, estimate), (&mv, step, &next));
+                }
                 // A state that was reached backwards only needs its moves towards the goal.
                 let target = if is_backward { self.seen.find(&next) } else { Some(self.meet(next, visit(), queue)?) };
                 self.edges.extend(target.map(|target| (target, id, step)));
@@ -230,6 +234,7 @@ impl<P: Puzzle> Survey<'_, P> {
                 self.meet(next, visit(), queue)?;
             }
         }
+        self.unfinished = None;
         Ok(())
     }
 }

@@ -76,8 +76,9 @@ Exit status: 0 the route reaches a goal, 1 it has an illegal move or ends short,
         #[command(flatten)]
         run: RunOptions,
     },
-    /// Count the states at each depth, however many, without keeping a graph
-    #[command(after_help = "Example:
+    /// Count the states at each depth, or the routes, however many, without keeping a graph
+    #[command(after_help = "Examples:
+  {solve} count --puzzle NAME --input level.txt --routes
   {solve} count --puzzle NAME --input level.txt --memory 4GiB --work-dir states --engine 'DiskBfs(threads: 0)'
 
 Exit status: 0 counted to the end or to --depth, 2 bad usage, input or folder, 3 stopped.")]
@@ -85,6 +86,12 @@ Exit status: 0 counted to the end or to --depth, 2 bad usage, input or folder, 3
         /// Print a line of JSON for each instance
         #[arg(long)]
         json: bool,
+        /// Count the routes of the fewest moves, in place of the states
+        #[arg(long)]
+        routes: bool,
+        /// Count all the routes, or all within --depth; without that, no moves may form a cycle
+        #[arg(long)]
+        all_routes: bool,
         #[command(flatten)]
         run: RunOptions,
     },

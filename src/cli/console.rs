@@ -178,10 +178,15 @@ fn describe(progress: &Progress) -> String {
     }
     let reached = match progress.lower_bound {
         Some(bound) => format!(", cost at least {}", number(bound)),
+        None if let Some(bound) = progress.upper_bound => format!(", reward at most {}", number(bound)),
         None if progress.steps > 0 => format!(", move {}", grouped(progress.steps)),
         None => String::new(),
     };
-    let best = progress.best_cost.map(|cost| format!(", best route {}", number(cost))).unwrap_or_default();
+    let best = progress
+        .best_cost
+        .or(progress.best_reward)
+        .map(|cost| format!(", best route {}", number(cost)))
+        .unwrap_or_default();
     let (time, memory) = (seconds(effort.elapsed.as_secs_f64()), bytes(effort.peak_bytes));
     if let Some(layer) = progress.layer {
         let (states, rate, disk) = (grouped(layer.states), grouped(layer.rate as u64), bytes(layer.disk_bytes));

@@ -12,11 +12,12 @@ use super::verdict::Finding;
 use crate::config::Spec;
 use crate::engine::{Proof, Setup, must_have_room};
 use crate::engines::{DiskBfs, why_misfit};
+use crate::explore::{RouteCount, Routes, count_routes_with};
 use crate::external::Count;
 use crate::learn::{SelfPlay, not_learnable};
 use crate::plugin::{Failure, Frame, Notation, may_name_a_move, replay_text};
 use crate::puzzle::{Arithmetic, Chance, if_offered, moves_from};
-use crate::{Engine, Error, Report, Solver, Status};
+use crate::{Effort, Engine, Error, Report, Solver, Status};
 
 /// One report, in the forms that the commands print.
 pub(super) struct Answer<'a> {
@@ -57,6 +58,7 @@ pub(super) trait Instance {
     /// The account of a check, and whether the puzzle is sound.
     fn check(&self, setup: Setup) -> (String, bool);
     fn count(&self, engine: DiskBfs, setup: Setup) -> Result<Count, Error>;
+    fn count_routes(&self, how: (Routes, usize), setup: Setup) -> (Result<RouteCount, Error>, Effort);
     /// Explores the space, and gives `each` its figures and a way to write it.
     fn graph(
         &self,
@@ -116,7 +118,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     }
 
     fn verify(&self, route: &str) -> Result<Finding, Failure> {
-        let finding = Finding::new(&replay_text(self.0, route)?, &|state| self.0.write_state(state));
+        let finding = Finding::new(&replay_text(self.0, route)?, P::MAXIMIZE, &|state| self.0.write_state(state));
         let stop = finding.illegal_move.as_ref().zip(finding.legal_moves.as_ref());
         Ok(Finding {
             is_unreadable: stop.is_some_and(|(written, legal)| !may_name_a_move(self.0, written, legal)),
@@ -149,9 +151,11 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
             let best_so_far = report.best_so_far.as_ref().map(|route| BestSoFar {
                 moves: puzzle.name_moves(&route.states, &route.moves),
                 cost: cost_number(route.cost),
+                reward: None,
             });
+            let record = Record { title: puzzle.title(), best_so_far, ..record };
             each(Answer {
-                record: Record { title: puzzle.title(), best_so_far, ..record },
+                record: if P::MAXIMIZE { record.with_rewards() } else { record },
                 status: report.status,
                 advice: advice(puzzle, &report),
                 text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
@@ -178,6 +182,10 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
 
     fn count(&self, engine: DiskBfs, setup: Setup) -> Result<Count, Error> {
         Solver::with_setup(engine, setup).count(self.0)
+    }
+
+    fn count_routes(&self, how: (Routes, usize), setup: Setup) -> (Result<RouteCount, Error>, Effort) {
+        count_routes_with(self.0, how, setup)
     }
 
     fn graph(

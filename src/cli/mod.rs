@@ -34,6 +34,7 @@ mod check;
 mod cluster;
 mod compare;
 mod count;
+mod count_routes;
 mod graph;
 mod list;
 mod play;
@@ -57,6 +58,7 @@ use spread::Task;
 use crate::Engine;
 use crate::config::Origin;
 use crate::engine::catch_panic;
+use crate::explore::Routes;
 use crate::plugin::{Exit, Failure, Notation, Plugin};
 
 /// The whole `solve` command, over your own puzzles and engines.
@@ -166,7 +168,11 @@ fn dispatch(
             let wants_advice = arguments.output.show && run.limits.steps == Some(1);
             solve::solve(catalog, &run::Run { wants_advice, ..run }, &arguments.output)
         }
-        Some(Command::Count { json, run: options }) => {
+        Some(Command::Count { json, routes, all_routes, run: options }) if routes || all_routes => {
+            let which = if all_routes { Routes::All } else { Routes::Shortest };
+            count_routes::count_routes(catalog, &resolve(catalog, console, options)?, which, json)
+        }
+        Some(Command::Count { json, run: options, .. }) => {
             let (run, _peers) = spread_run(options, Task::Count)?;
             count::count(catalog, &run, json)
         }

@@ -5,6 +5,7 @@ use serde_json::Number;
 
 use super::console::{bytes, counted, number, printable, seconds};
 use crate::engine::PartialRoute;
+use crate::puzzle::Amount;
 use crate::{Cost, Report, Status};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,9 +21,14 @@ pub(super) struct Record {
     pub reason: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lower_bound: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub upper_bound: Option<Number>,
     pub moves: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Number>,
+    /// In place of the cost, if the puzzle maximises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reward: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub proof: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,13 +62,21 @@ pub(super) struct Record {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct BestSoFar {
     pub moves: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reward: Option<Number>,
 }
 
 impl BestSoFar {
     pub fn summary(&self) -> String {
-        let cost = self.cost.as_ref().map(written).unwrap_or_default();
-        format!("the best route so far costs {cost}, and is not proved cheapest: {}", printable(&self.moves.join(" ")))
+        let worth = match &self.reward {
+            Some(reward) => format!("earns {}, and is not proved best", written(reward)),
+            None => {
+                format!("costs {}, and is not proved cheapest", self.cost.as_ref().map(written).unwrap_or_default())
+            }
+        };
+        format!("the best route so far {worth}: {}", printable(&self.moves.join(" ")))
     }
 }
 
@@ -92,7 +106,10 @@ impl Partial {
 
 /// With the digits that it prints, so an `f32` gains none.
 pub(super) fn cost_number<C: Cost>(cost: C) -> Option<Number> {
-    if C::IS_INTEGER { Some(cost.key().into()) } else { Number::from_f64(cost.to_string().parse().ok()?) }
+    match cost.amount() {
+        Amount::Integer(whole) => Number::from_i128(whole),
+        Amount::Float(_) => Number::from_f64(cost.to_string().parse().ok()?),
+    }
 }
 
 /// A title as it follows an instance's number.
@@ -109,6 +126,7 @@ impl Record {
             status: report.status.to_string(),
             reason: if let Status::Stopped(reason) = report.status { Some(reason.to_string()) } else { None },
             lower_bound: report.lower_bound.and_then(cost_number),
+            upper_bound: report.upper_bound.and_then(cost_number),
             moves,
             cost: report.cost.and_then(cost_number),
             proof: report.cost.map(|_| report.proof.to_string()),
@@ -126,22 +144,42 @@ impl Record {
         }
     }
 
+    /// The same for a puzzle that maximises, whose sums are rewards.
+    pub fn with_rewards(self) -> Self {
+        let best_so_far = self.best_so_far.map(|route| BestSoFar { cost: None, reward: route.cost, ..route });
+        Self { cost: None, reward: self.cost, best_so_far, ..self }
+    }
+
+    /// The route's cost or its reward.
+    pub fn worth(&self) -> Option<&Number> {
+        self.cost.as_ref().or(self.reward.as_ref())
+    }
+
+    /// What that is called.
+    pub fn measure(&self) -> &'static str {
+        if self.reward.is_some() { "reward" } else { "cost" }
+    }
+
     /// `description` says what was read.
     pub fn summary(&self, description: Option<&str>) -> String {
         let moves = counted(self.moves.len() as u64, "move");
         let mut outcome = self.status.clone();
         outcome.extend(self.reason.iter().map(|reason| format!(" ({reason})")));
-        if let Some(cost) = &self.cost {
+        if let Some(worth) = self.worth() {
             let proof = match self.proof.as_deref() {
                 Some("cheapest") => "proved cheapest",
                 Some("fewest_moves") => "proved fewest moves",
+                Some("most_reward") => "proved best",
+                _ if self.reward.is_some() => "not proved best",
                 _ => "not proved shortest",
             };
-            outcome += &format!(": {moves}, cost {}, {proof}", written(cost));
+            outcome += &format!(": {moves}, {} {}, {proof}", self.measure(), written(worth));
         }
-        let lead = if self.cost.is_some() { ";" } else { ":" };
+        let lead = if self.worth().is_some() { ";" } else { ":" };
         outcome
             .extend(self.lower_bound.iter().map(|bound| format!("{lead} any route costs at least {}", written(bound))));
+        outcome
+            .extend(self.upper_bound.iter().map(|bound| format!("{lead} no route earns more than {}", written(bound))));
         outcome.extend(self.score.iter().map(|score| format!(": score {} after {moves}", written(score))));
         outcome.extend(self.expected_score.iter().map(|&mean| format!(", perfect play expects {}", number(mean))));
         outcome.extend(description.map(|description| format!("; {description}")));

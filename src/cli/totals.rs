@@ -10,8 +10,9 @@ pub(super) struct Totals {
     /// The answers of each status, in the order in which those first came.
     statuses: IndexMap<String, u64>,
     /// Whole costs are summed apart, so that their sum is exact.
-    whole_cost: u128,
+    whole_cost: i128,
     other_cost: f64,
+    has_rewards: bool,
     expanded: u64,
     seconds: f64,
 }
@@ -19,9 +20,10 @@ pub(super) struct Totals {
 impl Totals {
     pub fn add(&mut self, record: &Record) {
         *self.statuses.entry(record.status.clone()).or_default() += 1;
-        match &record.cost {
-            Some(cost) if let Some(whole) = cost.as_u64() => self.whole_cost += u128::from(whole),
-            cost => self.other_cost += cost.as_ref().and_then(|cost| cost.as_f64()).unwrap_or(0.0),
+        self.has_rewards |= record.reward.is_some();
+        match record.worth() {
+            Some(cost) if let Some(whole) = cost.as_i128() => self.whole_cost += whole,
+            cost => self.other_cost += cost.and_then(|cost| cost.as_f64()).unwrap_or(0.0),
         }
         self.expanded += record.expanded;
         self.seconds += record.seconds;
@@ -32,10 +34,11 @@ impl Totals {
         let mut counts: Vec<_> =
             self.statuses.iter().map(|(status, &count)| format!("{} {status}", grouped(count))).collect();
         counts.extend((errors > 0).then(|| counted(errors, "error")));
+        let measure = if self.has_rewards { "reward" } else { "cost" };
         let cost = match self.other_cost {
             _ if !self.statuses.contains_key("solved") => String::new(),
-            0.0 => format!("; cost {}", self.whole_cost),
-            other => format!("; cost {}", number(other + self.whole_cost as f64)),
+            0.0 => format!("; {measure} {}", self.whole_cost),
+            other => format!("; {measure} {}", number(other + self.whole_cost as f64)),
         };
         format!(
             "total: {}{cost} ({} expanded, {})",

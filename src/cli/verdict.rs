@@ -15,9 +15,12 @@ pub(super) struct Finding {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     pub status: &'static str,
-    /// These three are of the legal moves that were made.
+    /// These are of the legal moves that were made.
     pub length: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub cost: Option<Number>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reward: Option<Number>,
     pub state: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub illegal_move: Option<String>,
@@ -31,7 +34,7 @@ pub(super) struct Finding {
 }
 
 impl Finding {
-    pub fn new<S, M, C: Cost>(verdict: &Verdict<S, M, C>, write_state: &dyn Fn(&S) -> String) -> Self {
+    pub fn new<S, M, C: Cost>(verdict: &Verdict<S, M, C>, maximizes: bool, write_state: &dyn Fn(&S) -> String) -> Self {
         let route = verdict.legal_part();
         let (status, illegal_move, legal_moves) = match verdict {
             Verdict::Solved(_) => ("solved", None, None),
@@ -41,11 +44,12 @@ impl Finding {
         Self {
             status,
             length: route.moves.len(),
-            cost: cost_number(route.cost),
+            cost: cost_number(route.cost).filter(|_| !maximizes),
+            reward: cost_number(route.cost).filter(|_| maximizes),
             state: write_state(&route.states[route.moves.len()]),
             illegal_move,
             legal_moves,
-            text: verdict.explain(write_state),
+            text: verdict.explain(if maximizes { "reward" } else { "cost" }, write_state),
             ..Self::default()
         }
     }

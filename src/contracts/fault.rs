@@ -46,6 +46,12 @@ pub enum Fault {
     BadPruning,
     /// The puzzle says that it is reversible, and a move cannot be undone.
     Irreversible,
+    /// A state dominates another that leads to a better route, or one that its own best route needs.
+    BadDominance,
+    /// The puzzle maximises, and its heuristic is less than a known route earns.
+    BoundTooLow,
+    /// The puzzle maximises, and a cycle of moves earns something, so no route is best.
+    RewardCycle,
 }
 
 impl Fault {
@@ -143,6 +149,18 @@ impl Fault {
             Self::Irreversible => (
                 "a move cannot be undone",
                 "it removes a piece, goes one way only, or takes several moves to undo; `is_reversible` must be false",
+            ),
+            Self::BadDominance => (
+                "the dominance drops a better state",
+                "the comparison is the wrong way round, or something that matters is in neither `key` nor `dominates`",
+            ),
+            Self::BoundTooLow => (
+                "the bound is too low",
+                "it leaves out a way to earn; `heuristic` must be optimistic, so put a likely estimate in `guess`",
+            ),
+            Self::RewardCycle => (
+                "a cycle of moves earns a reward",
+                "the state does not record what a reward uses up, such as the time left or the places visited",
             ),
         }
     }

@@ -11,6 +11,7 @@ mod lock;
 mod packed;
 mod scratch;
 mod store;
+mod tallies;
 
 // One step.
 mod batches;
@@ -38,6 +39,7 @@ mod trail;
 mod cluster;
 mod launch;
 mod route;
+mod route_layers;
 mod search;
 mod typed;
 
@@ -47,4 +49,4 @@ pub(crate) use folder::has_checkpoint;
 pub(crate) use identity::must_be_identifiable;
 pub(crate) use rules::Method;
 pub use typed::Count;
-pub(crate) use typed::{count, find_route, misfit};
+pub(crate) use typed::{count, count_routes, find_route, misfit};

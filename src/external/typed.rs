@@ -2,6 +2,7 @@
 
 use super::launch::launch;
 use super::position::{Phase, Tally};
+use super::route_layers::OnDisk;
 use super::rules::{Method, Typed};
 use super::search::Prove;
 use crate::Puzzle;
@@ -9,6 +10,7 @@ use crate::engine::{Context, Effort, Error, Halt, Reason, planner_misfit};
 use crate::heuristics::Estimator;
 use crate::puzzle::{Packing, if_offered, starts_of};
 use crate::registry::{Role, Sampler};
+use crate::search::{Repeats, Total, count_by_layers};
 
 /// What [`Solver::count`](crate::Solver::count) found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,6 +78,22 @@ pub(crate) fn count<P: Puzzle>(puzzle: &P, threads: usize, context: &Context) ->
     let mut tally = Tally::default();
     let ended = search(puzzle, &starts_of(puzzle), (Method::Count, threads), (context, &|_, _| Ok(())), &mut tally);
     counted(tally.layers, ended, context)
+}
+
+/// Counts the routes from the `starts`, which differ: the shortest, or all.
+pub(crate) fn count_routes<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    wants_all: bool,
+    context: &Context,
+) -> Result<Total, Halt> {
+    let count = |packing| {
+        Sampler::visit_starts(puzzle, starts, Role::OnDisk, true)?;
+        let rules = Typed { puzzle, packing, starts, method: Method::Bfs, estimator: Estimator::plain(puzzle) };
+        let mut layers = OnDisk::new(&rules, if wants_all { Repeats::Counted } else { Repeats::Dropped }, context)?;
+        Ok(count_by_layers(&mut layers, wants_all, context)?.ok_or(Reason::Incomplete)?)
+    };
+    if_offered(puzzle.packing(), count).unwrap_or_else(|| Err(no_packing()))
 }
 
 fn counted(mut layers: Vec<u64>, ended: Result<(), Halt>, context: &Context) -> Result<Count, Error> {

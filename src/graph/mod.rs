@@ -18,5 +18,7 @@ mod trip;
 /// The version of `petgraph` whose types this module uses.
 pub use petgraph;
 pub(crate) use space::state_space_with;
-pub use space::{Count, StateSpace, state_space, state_space_past_goals};
+pub use space::{StateSpace, state_space, state_space_past_goals};
 pub use trip::{Trip, from_graph};
+
+pub use crate::explore::Count;

@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::fmt;
 
 use num_bigint::BigUint;
 use petgraph::Direction::Incoming;
@@ -10,6 +9,7 @@ use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use crate::engine::{Context, Halt, Setup, catch_panic, must_have_clock, must_have_room};
+use crate::explore::Count;
 use crate::kernel::Store;
 use crate::puzzle::{for_each_move, starts_of};
 use crate::registry::{Role, Sampler};
@@ -37,23 +37,6 @@ pub struct StateSpace<S, M> {
     /// Why the graph is only a part of the space. Every figure is then a lower bound, and a state counts as a dead end
     /// only if all that it leads to was explored.
     pub stopped: Option<Reason>,
-}
-
-/// A whole number of any size: an open room has more shortest routes than a `u128` can count.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Count(BigUint);
-
-impl Count {
-    /// The number, if it fits.
-    pub fn to_u64(&self) -> Option<u64> {
-        (&self.0).try_into().ok()
-    }
-}
-
-impl fmt::Display for Count {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.fmt(f)
-    }
 }
 
 /// Explores a puzzle without chance, breadth-first, until it has every reachable state or reaches a limit. Goal

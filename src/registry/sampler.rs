@@ -30,6 +30,8 @@ pub(crate) enum Role {
     DepthFirst,
     /// It keeps them on disk: the packing, and `is_reversible`.
     OnDisk,
+    /// It counts the routes through them: the packing, and that equivalent states have equally many moves.
+    Counting,
 }
 
 /// Counts one thread's expansions down to its next test.
@@ -163,8 +165,11 @@ impl Sampler {
 
     fn test_stored<P: Puzzle>(&self, puzzle: &P, state: &P::State) -> Result<(), Breach> {
         if_offered(self.packing(puzzle), |own| packing::test(own, state)).transpose()?;
-        if_offered(puzzle.symmetry().filter(|_| self.uses_symmetry), |own| symmetry::test(puzzle, own, state))
-            .unwrap_or(Ok(()))
+        let test = |own| {
+            symmetry::test(puzzle, own, state)?;
+            if self.role == Role::Counting { symmetry::test_numbers(puzzle, own, state) } else { Ok(()) }
+        };
+        if_offered(puzzle.symmetry().filter(|_| self.uses_symmetry), test).unwrap_or(Ok(()))
     }
 
     /// Compares the bytes of a state with those that it had when another move led to it.

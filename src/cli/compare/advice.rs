@@ -33,7 +33,7 @@ pub(super) fn advise(results: &Results) -> Option<Advice> {
     for (_, cells) in &instances {
         for cell in *cells {
             let standing = standings.entry(&cell.engine).or_default();
-            let is_best = results.has_least_cost(cell, cells) || cell.status == "unsolvable";
+            let is_best = results.has_best_route(cell, cells) || cell.status == "unsolvable";
             for (count, holds) in standing.counts.iter_mut().zip([cell.is_finished(), is_best, cell.is_proved()]) {
                 *count += usize::from(holds);
             }

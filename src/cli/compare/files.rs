@@ -6,7 +6,7 @@ use super::results::Results;
 use crate::cli::console::{bytes, counted, grouped, number, seconds};
 use crate::cli::svg::escaped;
 
-const COLUMNS: [&str; 20] = [
+const COLUMNS: [&str; 22] = [
     "puzzle",
     "engine",
     "input",
@@ -27,6 +27,8 @@ const COLUMNS: [&str; 20] = [
     "error",
     "warning",
     "title",
+    "reward",
+    "upper_bound",
 ];
 
 /// The fields of `--json`, with the number of moves in place of their list.

@@ -130,13 +130,21 @@ pub(super) fn figures(results: &Results) -> String {
             is_stepped: false,
             series: finished(&|cell| Some((cell.expanded as f64, cell.score_value()?))),
         });
+    } else if results.has_rewards() {
+        plots.push(Plot {
+            title: "Reward against effort",
+            hint: "A mark for each route. Up and left is better.",
+            axes: [STATES, Axis { title: "reward", ..PLAIN }],
+            is_stepped: false,
+            series: finished(&|cell| Some((cell.expanded as f64, -cell.loss()?))),
+        });
     } else {
-        let least_cost = |cells: &[Record]| cells.iter().filter_map(Record::cost_value).fold(f64::INFINITY, f64::min);
+        let least_cost = |cells: &[Record]| cells.iter().filter_map(Record::loss).fold(f64::INFINITY, f64::min);
         let instances = results.by_instance().into_iter();
         let least: std::collections::HashMap<_, _> =
             instances.map(|(_, cells)| ((&cells[0].input, cells[0].instance), least_cost(cells))).collect();
         let ratio = |cell: &Record| {
-            Some(cell.cost_value()? / least[&(&cell.input, cell.instance)])
+            Some(cell.loss()? / least[&(&cell.input, cell.instance)])
                 .map(|ratio| if ratio.is_nan() { 1.0 } else { ratio })
         };
         let series: Vec<Vec<Point>> =

@@ -19,8 +19,9 @@ pub(super) struct Results {
 }
 
 impl Record {
-    pub(super) fn cost_value(&self) -> Option<f64> {
-        self.cost.as_ref()?.as_f64()
+    /// The cost, or the reward negated, so that less is always better.
+    pub(super) fn loss(&self) -> Option<f64> {
+        self.worth()?.as_f64().map(|worth| if self.reward.is_some() { -worth } else { worth })
     }
 
     pub(super) fn score_value(&self) -> Option<f64> {
@@ -42,24 +43,32 @@ impl Record {
 
     /// Why this cell's proof cannot stand beside the other's route.
     pub(super) fn refuted_by(&self, other: &Self, drift: f64) -> Option<String> {
-        let (cost, shown) = (other.cost.as_ref()?, written(other.cost.as_ref()?));
-        let is_above = |claim: &&serde_json::Number| match (claim.as_u64(), cost.as_u64()) {
-            (Some(claim), Some(cost)) => claim > cost,
-            _ => claim.as_f64() > cost.as_f64().map(|cost| cost * (1.0 + drift)),
+        let (worth, has_rewards) = (other.worth()?, other.reward.is_some());
+        let is_beaten = |claim: &&serde_json::Number| {
+            let (greater, less) = if has_rewards { (worth, *claim) } else { (*claim, worth) };
+            match (greater.as_i128(), less.as_i128()) {
+                (Some(greater), Some(less)) => greater > less,
+                _ => greater.as_f64() > less.as_f64().map(|less| less + less.abs() * drift),
+            }
         };
+        let beaten = |claim: &Option<serde_json::Number>| claim.as_ref().filter(is_beaten).map(written);
         let claim = match self.proof.as_deref() {
             _ if self.status == "unsolvable" => "there is no route".to_owned(),
-            Some("cheapest") => format!("the cheapest route costs {}", written(self.cost.as_ref().filter(is_above)?)),
+            Some("cheapest") => format!("the cheapest route costs {}", beaten(&self.cost)?),
+            Some("most_reward") => format!("the best route earns {}", beaten(&self.reward)?),
             Some("fewest_moves") if self.moves.len() > other.moves.len() => {
                 format!("a route needs {} moves", self.moves.len())
             }
-            _ => format!("any route costs at least {}", written(self.lower_bound.as_ref().filter(is_above)?)),
+            _ if has_rewards => format!("no route earns more than {}", beaten(&self.upper_bound)?),
+            _ => format!("any route costs at least {}", beaten(&self.lower_bound)?),
         };
         Some(format!(
-            "{} proved that {claim}, but {} found one of {} moves and cost {shown}",
+            "{} proved that {claim}, but {} found one of {} moves and {} {}",
             self.engine,
             other.engine,
-            other.moves.len()
+            other.moves.len(),
+            other.measure(),
+            written(worth)
         ))
     }
 }
@@ -73,10 +82,19 @@ impl Results {
         self.records.iter().any(|record| record.seed.is_some())
     }
 
-    /// Whether no other of an instance's `cells` has a cheaper route.
-    pub fn has_least_cost(&self, cell: &Record, cells: &[Record]) -> bool {
-        let least = cells.iter().filter_map(Record::cost_value).fold(f64::INFINITY, f64::min);
-        cell.cost_value().is_some_and(|cost| cost <= least * (1.0 + self.drift))
+    pub fn has_rewards(&self) -> bool {
+        self.records.iter().any(|record| record.reward.is_some() || record.upper_bound.is_some())
+    }
+
+    /// What routes are measured by, and what the best has.
+    fn measure(&self) -> (&'static str, &'static str) {
+        if self.has_rewards() { ("reward", "most reward") } else { ("cost", "least cost") }
+    }
+
+    /// Whether no other of an instance's `cells` has a better route.
+    pub fn has_best_route(&self, cell: &Record, cells: &[Record]) -> bool {
+        let least = cells.iter().filter_map(Record::loss).fold(f64::INFINITY, f64::min);
+        cell.loss().is_some_and(|loss| loss <= least + least.abs() * self.drift)
     }
 
     pub fn by_engine(&self) -> IndexMap<&str, Vec<&Record>> {
@@ -146,22 +164,25 @@ impl Results {
 
     fn cells(&self) -> Table {
         let group = |(name, cells): (String, &[Record])| {
-            let has_best_answer = |cell: &Record| self.has_least_cost(cell, cells) || cell.status == "unsolvable";
+            let has_best_answer = |cell: &Record| self.has_best_route(cell, cells) || cell.status == "unsolvable";
             let row = |cell: &Record| {
                 let effort = |text: String, measure: fn(&Record) -> f64| {
                     let rivals = cells.iter().filter(|cell| has_best_answer(cell)).map(measure);
                     let is_best = has_best_answer(cell) && is_least(measure(cell), rivals);
                     Entry { text: if cell.error.is_some() { "-".to_owned() } else { text }, is_best }
                 };
-                let bound =
-                    || cell.lower_bound.as_ref().map_or("-".to_owned(), |bound| format!(">= {}", written(bound)));
+                let bound = || match (&cell.lower_bound, &cell.upper_bound) {
+                    (Some(bound), _) => format!(">= {}", written(bound)),
+                    (_, Some(bound)) => format!("<= {}", written(bound)),
+                    _ => "-".to_owned(),
+                };
                 vec![
                     name.clone().into(),
                     cell.engine.clone().into(),
                     cell.outcome().into(),
                     Entry {
-                        text: cell.cost.as_ref().map_or_else(bound, written),
-                        is_best: cell.cost.is_some() && has_best_answer(cell),
+                        text: cell.worth().map_or_else(bound, written),
+                        is_best: cell.worth().is_some() && has_best_answer(cell),
                     },
                     cell.proof.as_deref().unwrap_or("-").into(),
                     effort(grouped(cell.expanded), |cell| cell.expanded as f64),
@@ -173,10 +194,19 @@ impl Results {
         };
         Table {
             title: "Results".to_owned(),
-            note: "* marks the least cost, and the least effort among the engines that reached it.".to_owned(),
-            headings: ["input", "engine", "outcome", ">cost", "proof", ">states", ">time", ">memory"]
-                .map(String::from)
-                .into(),
+            note: format!("* marks the {}, and the least effort among the engines that reached it.", self.measure().1),
+            headings: [
+                "input",
+                "engine",
+                "outcome",
+                &format!(">{}", self.measure().0),
+                "proof",
+                ">states",
+                ">time",
+                ">memory",
+            ]
+            .map(String::from)
+            .into(),
             groups: self.by_instance().into_iter().map(group).collect(),
         }
     }
@@ -184,7 +214,7 @@ impl Results {
     fn route_summary(&self) -> Table {
         let mut cheapest = IndexMap::<&str, usize>::new();
         for (_, cells) in self.by_instance() {
-            let is_best = |cell: &&Record| self.has_least_cost(cell, cells);
+            let is_best = |cell: &&Record| self.has_best_route(cell, cells);
             cells.iter().filter(is_best).for_each(|cell| *cheapest.entry(&cell.engine).or_default() += 1);
         }
         let row = |(engine, cells): (&str, Vec<&Record>)| {
@@ -203,9 +233,17 @@ impl Results {
             note:
                 "Answered: a route, or a proof that there is none. States and time are totals, and memory is the peak."
                     .to_owned(),
-            headings: ["engine", ">answered", ">proved", ">least cost", ">states", ">time", ">memory"]
-                .map(String::from)
-                .into(),
+            headings: [
+                "engine",
+                ">answered",
+                ">proved",
+                &format!(">{}", self.measure().1),
+                ">states",
+                ">time",
+                ">memory",
+            ]
+            .map(String::from)
+            .into(),
             groups: self.by_engine().into_iter().map(row).collect(),
         }
     }

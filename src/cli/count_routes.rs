@@ -1,0 +1,97 @@
+//! `solve count --routes`.
+
+use serde::Serialize;
+
+use super::catalog::Catalog;
+use super::console::{bytes, counted, printable_lines, progress_line, seconds};
+use super::record::json_line;
+use super::run::Run;
+use super::spread::is_on_disk;
+use crate::Error;
+use crate::engine::Setup;
+use crate::engines::DiskBfs;
+use crate::explore::Routes;
+use crate::plugin::{Exit, Failure};
+
+/// A line of `--json`.
+#[derive(Serialize)]
+struct Line<'a> {
+    puzzle: &'static str,
+    input: Option<&'a str>,
+    instance: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<String>,
+    /// Digits, since a reader of JSON would round a large number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    routes: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fewest_moves: Option<u64>,
+    expanded: u64,
+    generated: u64,
+    seconds: f64,
+    peak_bytes: u64,
+    disk_bytes: u64,
+}
+
+pub(super) fn count_routes(catalog: &dyn Catalog, run: &Run<'_>, which: Routes, json: bool) -> Result<Exit, Failure> {
+    let (console, engine) = (run.console, run.engine("DiskBfs")?);
+    run.spread.validate()?;
+    if run.spread.is_cluster() {
+        return Err(Failure::new(
+            "a count of routes runs in one process, on every core; leave out `processes` and `hosts`",
+        ));
+    }
+    let threads = if !run.engines.is_empty() && is_on_disk(&engine) { engine.options::<DiskBfs>()?.threads } else { 0 };
+    catalog.each_instance(run, &mut |visit| {
+        let line = progress_line();
+        let setup =
+            Setup { site: run.next_site(visit.source), ..console.setup(visit.left_of(run.limits), run.seed, &line) };
+        let (count, effort) = visit.instance.count_routes((which, threads), setup);
+        line.finish_and_clear();
+        let (count, stopped) = match count {
+            Err(Error::Stopped(reason)) => (None, Some(reason)),
+            count => (Some(count?), None),
+        };
+        console.count(if stopped.is_some() { Exit::Stopped } else { Exit::Success });
+        let (routes, fewest_moves) =
+            (count.as_ref().map(|count| count.routes.to_string()), count.and_then(|count| count.fewest_moves));
+        let outcome = match (stopped, fewest_moves) {
+            (Some(reason), _) => format!("stopped ({reason})"),
+            (None, None) => "counted: no route".to_owned(),
+            (None, Some(moves)) if which == Routes::All => {
+                format!("counted: all routes, of {} and more", counted(moves, "move"))
+            }
+            (None, Some(moves)) => format!("counted: the routes of {}, which is the fewest", counted(moves, "move")),
+        };
+        if json {
+            console.print(&json_line(&Line {
+                puzzle: visit.puzzle_name,
+                input: visit.input_name.as_deref(),
+                instance: visit.number,
+                title: visit.instance.title(),
+                status: if stopped.is_some() { "stopped" } else { "counted" },
+                reason: stopped.map(|reason| reason.to_string()),
+                routes,
+                fewest_moves,
+                expanded: effort.expanded,
+                generated: effort.generated,
+                seconds: effort.elapsed.as_secs_f64(),
+                peak_bytes: effort.peak_bytes,
+                disk_bytes: effort.disk_bytes,
+            }))?;
+        } else if let Some(routes) = routes {
+            console.print(&format!("{}routes  {routes}\n", printable_lines(&visit.heading())))?;
+        }
+        console.tell(&format!(
+            "{outcome} ({} expanded, {}, {}, {} on disk)",
+            counted(effort.expanded, "state"),
+            seconds(effort.elapsed.as_secs_f64()),
+            bytes(effort.peak_bytes),
+            bytes(effort.disk_bytes),
+        ));
+        console.go_on()
+    })
+}
