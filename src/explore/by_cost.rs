@@ -27,7 +27,7 @@ pub fn routes_by_cost<P: Puzzle>(
         let context = context_for(puzzle, Limits { depth: None, ..limits })?;
         let starts = hopeful(puzzle, &starts_of(puzzle), &context).into_owned();
         let mut registry = registry_of(puzzle, &starts, Evaluation::Heuristic, &context)?;
-        let yen = Yen::new(&mut Metered::new(&mut registry, &context), true, limits.depth);
+        let yen = Yen::new(&mut Metered::new(&mut registry, &context), limits.depth);
         Ok((yen, registry, context))
     };
     let mut search = Some(begin());

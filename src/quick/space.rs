@@ -9,7 +9,8 @@ use num_traits::Zero;
 use crate::Reason;
 use crate::engine::Halt;
 use crate::registry::{
-    Budget, Edge, EdgeSink, Informed, Inline, NodeId, Parent, Space, Unlimited, Unweighted, Values, reserve, try_push,
+    Budget, Edge, EdgeSink, Indexing, Informed, Inline, NodeId, Parent, Space, Table, Unlimited, Unweighted, Values,
+    reserve, try_push,
 };
 
 /// The most nodes in a batch.
@@ -33,6 +34,14 @@ pub(super) fn states_of<N: Eq + Hash + Clone, C: Copy>(starts: impl IntoIterator
     states
 }
 
+/// A table that holds one state.
+#[inline(always)]
+pub(super) fn table_of<N: Eq + Hash + Clone, T>(start: N, data: T) -> Table<Values<N>, T> {
+    let mut table = Table::new(Values::new(), Indexing::Ids, &Unlimited);
+    unhalted(table.insert(Cow::Owned(start), data, &Unlimited));
+    table
+}
+
 /// Calls `visit` with a state that it may keep. A plain one is lent, for the reason that `MoveSink` gives.
 #[inline(always)]
 pub(super) fn hand_over<N: Clone>(state: N, visit: impl FnOnce(Cow<'_, N>)) {
@@ -45,16 +54,6 @@ pub(super) struct Priced<'s, N: Eq + Hash + Clone, C, FN, FH, FS> {
     pub successors: FN,
     pub heuristic: FH,
     pub success: FS,
-}
-
-/// The same with no heuristic.
-#[inline(always)]
-pub(super) fn blind<N: Eq + Hash + Clone, C: Zero, FN, FS: FnMut(&N) -> bool>(
-    states: &mut States<N, C>,
-    successors: FN,
-    success: FS,
-) -> Priced<'_, N, C, FN, impl FnMut(&N) -> C + use<N, C, FN, FS>, FS> {
-    Priced { states, successors, heuristic: |_: &N| C::zero(), success }
 }
 
 impl<N, C, FN, IN, FH, FS> Space for Priced<'_, N, C, FN, FH, FS>
@@ -143,7 +142,8 @@ where
 
     #[inline(always)]
     fn total(&mut self, node: NodeId, cost: C) -> Result<Option<C>, Halt> {
-        Ok(Some(cost + (self.heuristic)(&self.states.table.state(node))))
+        // The start is alone when it is opened.
+        Ok(Some(if node.index() == 0 { cost } else { cost + (self.heuristic)(&self.states.table.state(node)) }))
     }
 }
 

@@ -1,11 +1,9 @@
 //! An open list, and what gives each node its priority there.
 
-use std::marker::PhantomData;
-
 use super::open::{Queue, Quickheap};
 use crate::engine::Halt;
 use crate::puzzle::Key;
-use crate::registry::{Informed, NodeId, Space};
+use crate::registry::{Informed, NodeId};
 
 /// How many nodes ahead of its turn a node is loaded.
 const AHEAD: usize = 6;
@@ -84,31 +82,23 @@ impl<S> Opens<S> for Queue {
     }
 }
 
-/// For costs that can only be added and compared. A tie goes to the greater `T`.
+/// The order of A*, for costs that can only be added and compared. Of equal totals, the node that has come farthest goes first.
 #[derive(Clone)]
-pub(crate) struct Compared<C, T, R>(Quickheap<C, T>, PhantomData<R>);
+pub(crate) struct ByTotal<C>(Quickheap<C, C>);
 
-/// The order of Dijkstra's search.
-pub(crate) type ByCost<C> = Compared<C, (), ()>;
-/// The order of A*. Of equal totals, the node that has come farthest goes first.
-pub(crate) type ByTotal<C> = Compared<C, C, Total>;
-
-#[derive(Clone)]
-pub(crate) struct Total;
-
-impl<C: Copy + PartialOrd, T: Copy + PartialOrd, R> Compared<C, T, R> {
+impl<C: Copy + PartialOrd> ByTotal<C> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self(Quickheap::new(), PhantomData)
+        Self(Quickheap::new())
     }
 }
 
-impl<C: Copy + PartialOrd, T: Copy + PartialOrd, R> Frontier for Compared<C, T, R> {
+impl<C: Copy + PartialOrd> Frontier for ByTotal<C> {
     type Cost = C;
 
     #[inline(always)]
     fn dives(&self) -> bool {
-        size_of::<T>() > 0
+        true
     }
 
     #[inline(always)]
@@ -124,14 +114,6 @@ impl<C: Copy + PartialOrd, T: Copy + PartialOrd, R> Frontier for Compared<C, T, 
     #[inline(always)]
     fn upcoming(&self) -> Option<NodeId> {
         self.0.upcoming(AHEAD)
-    }
-}
-
-impl<S: Space> Opens<S> for ByCost<S::Cost> {
-    #[inline(always)]
-    fn open(&mut self, _: &mut S, node: NodeId, cost: S::Cost) -> Result<(), Halt> {
-        self.0.push(node, cost, ());
-        Ok(())
     }
 }
 

@@ -1,6 +1,6 @@
 //! The loops of search, over node ids. Nothing here knows a puzzle's types.
 //!
-//! There is one loop for each idea. The engines run it on a registry, and `quick` runs it on closures.
+//! There is one loop for each idea. The engines run it on a registry, and most of `quick` runs it on closures.
 
 mod best_first;
 mod breadth_first;
@@ -22,7 +22,7 @@ pub(crate) use breadth_first::BreadthFirst;
 pub(crate) use closest::Closest;
 pub(crate) use costs::{Costs, KeyCosts};
 pub(crate) use depth_first::{Descent, Tally, Waiting, Walker};
-pub(crate) use frontier::{ByCost, ByTotal, Frontier, Opens};
+pub(crate) use frontier::{ByTotal, Frontier, Opens};
 pub(crate) use open::Queue;
 pub(crate) use order::{Order, Ordered};
 pub(crate) use paths::Paths;

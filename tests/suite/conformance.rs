@@ -26,6 +26,10 @@ conformance! {
     greedy: Greedy::default(), Complete;
     ida_star: IdaStar::default(), Cheapest;
     ida_star_on_threads: IdaStar::default().threads(3), Cheapest;
+    dfs: Dfs::default(), Complete;
+    dfs_with_restarts: Dfs::default().restart_after(2), Complete;
+    branch_and_bound: BranchAndBound::default().threads(1), Cheapest;
+    branch_and_bound_on_threads: BranchAndBound::default().threads(3), Cheapest;
     narrow_beam: Beam::default().width(3), Incomplete;
     wide_beam: Beam::default(), Complete;
     bidirectional: Bidirectional::default(), Cheapest;
@@ -37,6 +41,7 @@ conformance! {
     novelty: Novelty::default(), Complete;
     best_first_width: BestFirstWidth::default(), Complete;
     auto: Auto::default(), Cheapest;
+    auto_for_any_route: Auto::default().want(Want::AnyRoute), Complete;
     derived: Derived::new(AStar::default()).states(7), Cheapest;
     derived_ida_star: Derived::new(IdaStar::default()).states(30), Cheapest;
     portfolio: Portfolio::new((AStar::default(), Greedy::default())).budget(6), Complete;

@@ -8,6 +8,9 @@ mod cluster_folders;
 mod cluster_link;
 mod conformance;
 mod contracts;
+mod costs;
+mod counting;
+mod depth_first;
 mod disk;
 mod docs;
 mod explore;
@@ -23,6 +26,7 @@ mod players;
 mod quick;
 #[cfg(target_os = "linux")]
 mod room;
+mod scores;
 mod shuffles;
 mod tangle;
 mod threads;

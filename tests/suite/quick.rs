@@ -1,5 +1,6 @@
 //! `quick` against the `pathfinding` crate.
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use pathfinding::prelude as peer;
@@ -145,7 +146,6 @@ fn many_routes_are_the_same() {
         let boxed = quick::astar_bag(&Box::new(0), graph.boxed(), |node| heuristic(node), |node| is_goal(node));
         assert_eq!(boxed.map(|(routes, _)| routes.count()), theirs.map(|found| found.1.len()));
 
-        // Among equal costs the peer's `yen` can miss a route, so it is an oracle for the first two only.
         let (mut truth, mut routes) = (Vec::new(), vec![vec![0]]);
         while let Some(route) = routes.pop() {
             let last = route[route.len() - 1];
@@ -157,7 +157,6 @@ fn many_routes_are_the_same() {
             routes.extend(onward.map(|next| [&route[..], &[next]].concat()));
         }
         truth.sort_unstable();
-        assert!(peer::yen(&0, priced, is_goal, 2).iter().map(|found| &found.1).eq(truth.iter().take(2)));
         for k in [0, 1, 2, 9] {
             let ours = quick::yen(&0, priced, is_goal, k);
             assert_eq!(BTreeSet::from_iter(&ours).len(), ours.len());
@@ -165,6 +164,119 @@ fn many_routes_are_the_same() {
             assert_eq!(costs, truth[..k.min(truth.len())]);
         }
     }
+}
+
+/// Counts the calls of three closures.
+#[derive(Default)]
+struct Calls([Cell<u64>; 3]);
+
+impl Calls {
+    fn of<'a, N, T>(&'a self, which: usize, closure: impl Fn(&N) -> T + Copy + 'a) -> impl Fn(&N) -> T + Copy + 'a {
+        move |node| (self.0[which].update(|calls| calls + 1), closure(node)).1
+    }
+
+    fn take(&self) -> [u64; 3] {
+        self.0.each_ref().map(Cell::take)
+    }
+}
+
+/// Runs the expression with each library as `$library`. Ours must give the same, and make no more of the `$calls`.
+macro_rules! assert_as_peer {
+    ($calls:expr, $library:ident => $($body:expr),+ $(,)?) => {$({
+        let (theirs, most) = ({ use peer as $library; $body }, $calls.take());
+        let (ours, made) = ({ use quick::prelude as $library; $body }, $calls.take());
+        assert!(ours == theirs, "{}: {ours:?} against {theirs:?}", stringify!($body));
+        assert!((0..3).all(|which| made[which] <= most[which]), "{}: {made:?} calls against {most:?}", stringify!($body));
+    })+};
+}
+
+#[test]
+fn each_search_gives_the_peers_answer_with_no_more_calls() {
+    for graph in graphs() {
+        let (calls, size) = (Calls::default(), graph.edges.len());
+        let mut sources = vec![Vec::new(); size];
+        (0..size).for_each(|from| graph.edges[from].iter().for_each(|&(to, cost)| sources[to].push((from, cost))));
+        let estimates = if size <= 80 {
+            Vec::from_iter(Vec::from_iter(0..size).iter().map(graph.heuristic()))
+        } else {
+            vec![0; size]
+        };
+        let (next, priced, boxed) =
+            (calls.of(0, graph.next()), calls.of(0, graph.priced()), calls.of(0, graph.boxed()));
+        let (heuristic, is_goal) = (calls.of(1, |&node: &usize| estimates[node]), calls.of(2, graph.is_goal()));
+        let (into, end) = (calls.of(1, |&node: &usize| sources[node].clone()), size / 2);
+        let previous = |node: &usize| Vec::from_iter(into(node).into_iter().map(|edge| edge.0));
+        let upwards = |&node: &usize| next(&node).into_iter().filter(move |&to| to > node);
+        assert_as_peer!(calls, library =>
+            library::astar(&0, priced, heuristic, is_goal),
+            library::astar(&Box::new(0), boxed, |node| heuristic(node), |node| is_goal(node)),
+            library::dijkstra(&0, priced, is_goal),
+            library::dijkstra_all(&0, priced),
+            library::dijkstra_partial(&0, priced, is_goal),
+            library::dijkstra_reach(&0, priced).map(|item| (item.node, item.parent, item.total_cost)).collect::<Vec<_>>(),
+            library::dijkstra_bidirectional(&0, &end, priced, into),
+            library::bfs(&0, next, is_goal),
+            library::bfs_loop(&0, next),
+            library::bfs_bidirectional(&0, &end, next, previous),
+            library::dfs(0, next, is_goal),
+            library::dfs_reach(0, next).collect::<Vec<_>>(),
+            { let mut reach = library::dfs_reach(0, next); (reach.nth(3), reach.remaining_nodes_low_bound()) },
+            library::count_paths(0, upwards, is_goal),
+        );
+        if size <= 80 {
+            assert_as_peer!(calls, library =>
+                library::fringe(&0, priced, heuristic, is_goal),
+                library::astar_bag(&0, priced, heuristic, is_goal).map(|(_, cost)| cost),
+                library::yen(&0, priced, is_goal, 3),
+                library::yen(&0, priced, is_goal, 40),
+            );
+        }
+        if size <= 10 {
+            assert_as_peer!(calls, library => library::iddfs(0, next, is_goal), library::idastar(&0, priced, heuristic, is_goal));
+        }
+    }
+}
+
+#[test]
+#[should_panic = "has met a loop"]
+fn a_count_of_paths_refuses_a_cycle() {
+    let _ = quick::count_paths(0, |&n| [(n + 1) % 3], |_| false);
+}
+
+#[test]
+fn every_path_of_the_peer_is_here() {
+    use puzzle_search::quick::directed::astar::{AstarSolution, astar, astar_bag, astar_bag_collect};
+    use puzzle_search::quick::directed::bfs::{bfs, bfs_loop, bfs_reach};
+    use puzzle_search::quick::directed::strongly_connected_components::strongly_connected_components;
+    use puzzle_search::quick::directed::{
+        count_paths::count_paths, dfs::dfs, dijkstra, topological_sort::topological_sort,
+    };
+    use puzzle_search::quick::matrix::{Matrix, directions};
+    use puzzle_search::quick::undirected::connected_components::connected_components;
+    use puzzle_search::quick::{
+        bellman_ford, brent, grid::Grid, kuhn_munkres::kuhn_munkres, matrix, num_traits::Zero, utils,
+    };
+
+    let (next, priced) = (|&n: &u8| [(n + 1) % 3], |&n: &u8| [((n + 1) % 3, 1)]);
+    let routes: AstarSolution<u8> = astar_bag(&0, priced, |_| i32::zero(), |&n| n == 2).unwrap().0;
+    let found = [
+        astar(&0, priced, |_| 0, |&n| n == 2).unwrap().0,
+        astar_bag_collect(&0, priced, |_| 0, |&n| n == 2).unwrap().0.concat(),
+        routes.flatten().collect(),
+        bfs(&0, next, |&n| n == 2).unwrap(),
+        bfs_loop(&0, next).unwrap()[..3].to_vec(),
+        bfs_reach(0, next).collect(),
+        dfs(0, next, |&n| n == 2).unwrap(),
+        dijkstra::dijkstra(&0, priced, |&n| n == 2).unwrap().0,
+        bellman_ford(&0, priced, |&n| n == 2).unwrap().unwrap().0,
+        topological_sort(&[0], |&n| (n < 2).then_some(n + 1)).unwrap(),
+    ];
+    assert!(found.iter().all(|route| *route == [0, 1, 2]));
+    let weights: Matrix<i32> = matrix![[1, 5], [4, 2]];
+    assert_eq!((kuhn_munkres(&weights).0, quick::kuhn_munkres(&weights).0, quick::Grid::new(2, 3).size()), (9, 9, 6));
+    assert_eq!((Grid::new(2, 2).size(), utils::move_in_direction((0, 0), directions::E, (2, 2))), (4, Some((0, 1))));
+    assert_eq!((strongly_connected_components(&[0], next).len(), connected_components(&[0, 1, 2], next).len()), (1, 1));
+    assert_eq!((brent(0u8, |n| (n + 1) % 3).0, count_paths(0, next, |&n| n == 2)), (3, 1));
 }
 
 #[test]
@@ -182,12 +294,15 @@ fn a_route_may_be_a_million_long() {
         quick::bfs(&0, next, is_goal).unwrap().len(),
         quick::bfs_bidirectional(&0, &END, next, previous).unwrap().len(),
         quick::astar(&0, priced, heuristic, is_goal).unwrap().0.len(),
+        quick::fringe(&0, priced, heuristic, is_goal).unwrap().0.len(),
+        quick::dfs(0, next, is_goal).unwrap().len(),
         quick::idastar(&0, priced, heuristic, is_goal).unwrap().0.len(),
         quick::astar_bag(&0, priced, heuristic, is_goal).unwrap().0.next().unwrap().len(),
         quick::build_path(&END, &quick::dijkstra_all(&0, priced)).len(),
         quick::yen(&0, priced, is_goal, 3).pop().unwrap().0.len() - 1,
     ];
-    assert_eq!(lengths, [END + 1; 7]);
+    assert_eq!(lengths, [END + 1; 9]);
+    assert_eq!(quick::count_paths(0, next, is_goal), 1);
 }
 
 #[test]

@@ -54,6 +54,10 @@ pub(crate) trait Descent {
         visit: impl FnMut(Cow<'_, Self::State>, Self::Cost, Self::Cost, Self::Total, u32),
     ) -> Result<(), Halt>;
 
+    /// May change the order in which the children within the bound are tried.
+    #[inline(always)]
+    fn arrange(_children: &mut [Waiting<Self::State, Self::Cost>]) {}
+
     fn is_goal(&mut self, state: &Self::State) -> bool;
 
     /// Hears of a goal at the end of `path`.
@@ -267,9 +271,9 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
 
     /// Pushes the children whose total is within `bound`, and notes the least total of the others.
     #[inline(always)]
-    fn push_children(
+    fn push_children<D: Descent<State = S, Cost = C, Total = T>>(
         &mut self,
-        descent: &mut impl Descent<State = S, Cost = C, Total = T>,
+        descent: &mut D,
         node: &Waiting<S, C>,
         bound: T,
     ) -> Result<(), Halt> {
@@ -292,6 +296,7 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         self.tally.widths[(node.depth as usize).min(COUNTED_DEPTHS - 1)] += 1;
         // The first move is tried first.
         if self.stack.len() > floor + 1 {
+            D::arrange(&mut self.stack[floor..]);
             self.stack[floor..].reverse();
         }
         if self.stack.len() > self.tallest {

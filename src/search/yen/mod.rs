@@ -34,8 +34,6 @@ pub(crate) struct Yen<C> {
     graph: Graph<C>,
     /// How many of the first nodes are starts.
     starts: usize,
-    /// Whether two moves between the same states make two routes. Otherwise only the cheaper counts.
-    tells_moves_apart: bool,
     most_moves: Option<u32>,
     given: Vec<Vec<Stop<C>>>,
     /// The given route whose places the graph has.
@@ -53,11 +51,10 @@ impl<C: Copy + PartialOrd> Yen<C> {
     /// The routes from the states that the space holds now.
     ///
     /// A limit on depth must come as `most_moves`, and not from the space, whose searches would miss short but dear routes.
-    pub fn new<S: Informed<Cost = C>>(space: &mut S, tells_moves_apart: bool, most_moves: Option<u64>) -> Self {
+    pub fn new<S: Informed<Cost = C>>(space: &mut S, most_moves: Option<u64>) -> Self {
         let mut yen = Self {
             graph: Graph { nodes: Vec::new(), edges: Vec::new() },
             starts: space.len(),
-            tells_moves_apart,
             most_moves: most_moves.and_then(|most| most.try_into().ok()),
             given: Vec::new(),
             placed: None,
@@ -121,11 +118,7 @@ impl<C: Copy + PartialOrd> Yen<C> {
         }
         for (spur, pair) in stops.windows(2).enumerate().skip(first_spur) {
             let edges = self.graph.edges_from(space, pair[0].node)?;
-            if self.tells_moves_apart {
-                barred.push(pair[1].edge);
-            } else {
-                barred.extend(edges.clone().filter(|&edge| self.graph.edges[edge].child == pair[1].node));
-            }
+            barred.push(pair[1].edge);
             let barred = std::mem::take(&mut barred);
             if barred.len() < edges.len() {
                 self.enqueue(Branch { trunk: Some((route, spur)), barred, patience, tail: Vec::new() }, cost);

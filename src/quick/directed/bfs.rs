@@ -1,16 +1,14 @@
-//! The functions whose moves have no costs.
+//! Breadth-first search.
 
 use std::fmt;
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
-use super::NodeRefs;
-use super::space::{Discoveries, States, Unpriced, states_of, unhalted};
+use crate::machine::HashSet;
+use crate::quick::node_refs::NodeRefs;
+use crate::quick::space::{Discoveries, States, Unpriced, states_of, unhalted};
 use crate::registry::{NodeId, Unlimited};
 use crate::search::BreadthFirst;
-
-/// A side of a search from both ends looks for the other after expanding this many states, and a share of those so far.
-const MEETING_BATCH: usize = 8;
 
 #[inline(always)]
 fn route_to<N: Eq + Hash + Clone>(states: &States<N, ()>, search: &BreadthFirst, last: NodeId) -> Vec<N> {
@@ -38,6 +36,34 @@ where
     if let Some(goal) = starts.iter().find(|start| success(start)) {
         return Some(vec![goal.clone()]);
     }
+    first_child(&starts, successors, success)
+}
+
+/// A route of the fewest moves, and at least one, from a `start` back to a start, with both its ends. `start` is as in [`bfs`].
+///
+/// ```
+/// assert_eq!(puzzle_search::quick::bfs_loop(&0, |&n| [(n + 2) % 6]), Some(vec![0, 2, 4, 0]));
+/// ```
+#[must_use]
+pub fn bfs_loop<'a, N, S, FN, IN>(start: S, successors: FN) -> Option<Vec<N>>
+where
+    N: Eq + Hash + Clone + 'a,
+    S: Into<NodeRefs<'a, N>>,
+    FN: FnMut(&N) -> IN,
+    IN: IntoIterator<Item = N>,
+{
+    let starts = start.into();
+    let others = HashSet::from_iter(starts.iter().skip(1));
+    first_child(&starts, successors, |state| starts.iter().next() == Some(state) || others.contains(state))
+}
+
+/// The route to the first child of any state that has `success`.
+#[inline(always)]
+fn first_child<N: Eq + Hash + Clone, IN: IntoIterator<Item = N>>(
+    starts: &NodeRefs<'_, N>,
+    successors: impl FnMut(&N) -> IN,
+    success: impl FnMut(&N) -> bool,
+) -> Option<Vec<N>> {
     let mut states = states_of(starts.iter().cloned());
     let mut search = BreadthFirst::new(states.table.len());
     let mut space = Unpriced { states: &mut states, successors, success, goal: None };
@@ -95,7 +121,7 @@ where
         first_new = states[side].table.len();
         let successors = |state: &N| if side == 0 { successors_fn(state) } else { predecessors_fn(state) };
         let mut space = Unpriced { states: &mut states[side], successors, success: |_: &N| false, goal: None };
-        unhalted(searches[side].step(&mut space, MEETING_BATCH + first_new.min(1 << 14) / 64));
+        unhalted(searches[side].step(&mut space, 1));
     }
 }
 

@@ -6,12 +6,12 @@ use std::num::NonZeroU32;
 
 use num_traits::Zero;
 
-use super::space::{hand_over, unhalted};
 use crate::engine::{Halt, Reason, without_loops};
+use crate::quick::space::{hand_over, unhalted};
 use crate::registry::{Budget, Unlimited};
 use crate::search::{Descent, Waiting, Walker};
 
-/// As [`astar`](super::astar), in almost no memory: the current route, and a cache of recent states of at most 16 MiB. This is
+/// As [`astar`](super::astar::astar), in almost no memory: the current route, and a cache of recent states of at most 16 MiB. This is
 /// IDA* (Korf 1985). It suits large spaces with a good heuristic and few different costs.
 ///
 /// ```
@@ -106,6 +106,14 @@ where
             }
         }
         Ok(())
+    }
+
+    /// The order is `pathfinding`'s.
+    #[inline(always)]
+    fn arrange(children: &mut [Waiting<N, C>]) {
+        if !children.is_sorted_by_key(Self::total) {
+            children.sort_by_key(Self::total);
+        }
     }
 
     #[inline(always)]

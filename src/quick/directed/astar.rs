@@ -1,15 +1,45 @@
-//! The functions that give more than one route.
+//! A*, for one cheapest route or for all.
 
 use std::hash::Hash;
 use std::iter::FusedIterator;
 
 use num_traits::Zero;
 
-use super::best_first::{begin, dijkstra};
-use super::space::{Priced, blind, states_of, unhalted};
-use crate::search::{ByTotal, Ways, Yen, cheapest_goals};
+use crate::quick::cheapest::{Cheapest, Depth};
+use crate::quick::space::{Priced, states_of, unhalted};
+use crate::registry::{NodeId, Unlimited};
+use crate::search::{BestFirst, ByTotal, Ways, cheapest_goals};
 
-/// Every cheapest route that visits no state twice, and their cost. The arguments are those of [`astar`](super::astar).
+/// A cheapest route from `start` to a state that has `success`, with both its ends, and its cost. This is A*.
+///
+/// `successors` gives each next state with the cost of the move. `heuristic` must never exceed the true cost from a state to
+/// a goal. It need not be consistent.
+///
+/// ```
+/// let found = puzzle_search::quick::astar(&0usize, |&n| [(n + 1, 2), (n + 5, 7)], |&n| 6usize.saturating_sub(n), |&n| n == 6);
+/// assert_eq!(found.unwrap().1, 9);
+/// ```
+#[must_use]
+pub fn astar<N, C, FN, IN, FH, FS>(start: &N, successors: FN, mut heuristic: FH, success: FS) -> Option<(Vec<N>, C)>
+where
+    N: Eq + Hash + Clone,
+    C: Zero + Ord + Copy,
+    FN: FnMut(&N) -> IN,
+    IN: IntoIterator<Item = (N, C)>,
+    FH: FnMut(&N) -> C,
+    FS: FnMut(&N) -> bool,
+{
+    let mut search = Cheapest::<N, C, Depth<C>>::new(start);
+    let goal = search.run(
+        successors,
+        #[inline(always)]
+        |state, cost| cost + heuristic(state),
+        success,
+    )?;
+    Some((search.route_to(goal), search.way(goal).cost))
+}
+
+/// Every cheapest route that visits no state twice, and their cost. The arguments are those of [`astar`].
 ///
 /// The routes come lazily, since there may be astronomically many. They may end at different goals.
 ///
@@ -32,7 +62,9 @@ where
     FH: FnMut(&N) -> C,
     FS: FnMut(&N) -> bool,
 {
-    let (mut search, mut states) = (begin(ByTotal::new()), states_of([start.clone()]));
+    let (mut search, mut states) =
+        (BestFirst::new(Vec::with_capacity(128), ByTotal::new(), &Unlimited), states_of([start.clone()]));
+    unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
     let mut space = Priced { states: &mut states, successors, heuristic, success };
     let goals = unhalted(cheapest_goals(&mut search, &mut space, true));
     let cost = search.paths.cost(*goals.first()?);
@@ -82,36 +114,3 @@ impl<N: Clone + Eq + Hash> Iterator for AstarSolution<N> {
 }
 
 impl<N: Clone + Eq + Hash> FusedIterator for AstarSolution<N> {}
-
-/// Up to `k` routes that visit no state twice, with their costs: the cheapest, in order of cost and then of length. This is
-/// Yen's algorithm (1971).
-///
-/// A route ends at its first goal. Of several moves between two states, only the cheapest counts. `successors` is called at
-/// most once for each state.
-///
-/// ```
-/// let routes = puzzle_search::quick::yen(&0, |&n| [(n + 1, 1), (n + 2, 3)].into_iter().filter(|&(n, _)| n <= 2), |&n| n == 2, 5);
-/// assert_eq!(routes, [(vec![0, 1, 2], 2), (vec![0, 2], 3)]);
-/// ```
-#[must_use]
-pub fn yen<N, C, FN, IN, FS>(start: &N, successors: FN, success: FS, k: usize) -> Vec<(Vec<N>, C)>
-where
-    N: Eq + Hash + Clone,
-    C: Zero + Ord + Copy,
-    FN: FnMut(&N) -> IN,
-    IN: IntoIterator<Item = (N, C)>,
-    FS: FnMut(&N) -> bool,
-{
-    // One route needs no record of the moves.
-    if k == 1 {
-        return Vec::from_iter(dijkstra(start, successors, success));
-    }
-    let mut states = states_of([start.clone()]);
-    let mut space = blind(&mut states, successors, success);
-    let mut search = Yen::new(&mut space, false, None);
-    let found = Vec::from_iter(std::iter::from_fn(|| unhalted(search.next(&mut space))).take(k));
-    let mut routes =
-        Vec::from_iter(found.iter().map(|(nodes, _, cost)| (unhalted(states.table.try_states(nodes)), *cost)));
-    routes.sort_by_key(|(states, cost)| (*cost, states.len()));
-    routes
-}

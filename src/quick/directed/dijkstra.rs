@@ -1,4 +1,4 @@
-//! Dijkstra's search and A*.
+//! Dijkstra's search.
 
 use std::collections::HashMap;
 use std::fmt;
@@ -7,57 +7,11 @@ use std::iter::FusedIterator;
 
 use num_traits::Zero;
 
-use super::space::{Priced, States, blind, states_of, unhalted};
-use crate::registry::{NodeId, Space, Unlimited};
-use crate::search::{BestFirst, ByCost, ByTotal, Frontier, Opens};
+use crate::quick::cheapest::Cheapest;
+use crate::registry::NodeId;
 
-/// A search from the first state of its space.
-#[inline(always)]
-pub(super) fn begin<C: Zero + Ord + Copy, F: Frontier<Cost = C>>(frontier: F) -> BestFirst<Vec<C>, F> {
-    let mut search = BestFirst::new(Vec::with_capacity(128), frontier, &Unlimited);
-    unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
-    search
-}
-
-/// Searches until it takes a goal, and gives its route and cost. The search never leaves this call, so it is not copied.
-#[inline(always)]
-fn cheapest<'s, N, C, F, FN, FH, FS>(frontier: F, mut space: Priced<'s, N, C, FN, FH, FS>) -> Option<(Vec<N>, C)>
-where
-    N: Eq + Hash + Clone,
-    C: Zero + Ord + Copy,
-    F: Opens<Priced<'s, N, C, FN, FH, FS>, Cost = C>,
-    Priced<'s, N, C, FN, FH, FS>: Space<Cost = C>,
-{
-    let mut search = BestFirst::new(Vec::with_capacity(128), frontier, &Unlimited);
-    unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
-    while !unhalted(search.step(&mut space, usize::MAX)) {}
-    let (_, goal) = search.goal?;
-    Some((space.states.table.route_to(goal, |node| search.paths.parents()[node.index()]), search.paths.cost(goal)))
-}
-
-/// A cheapest route from `start` to a state that has `success`, with both its ends, and its cost. This is A*.
-///
-/// `successors` gives each next state with the cost of the move. `heuristic` must never exceed the true cost from a state to
-/// a goal. It need not be consistent.
-///
-/// ```
-/// let found = puzzle_search::quick::astar(&0usize, |&n| [(n + 1, 2), (n + 5, 7)], |&n| 6usize.saturating_sub(n), |&n| n == 6);
-/// assert_eq!(found.unwrap().1, 9);
-/// ```
-#[must_use]
-pub fn astar<N, C, FN, IN, FH, FS>(start: &N, successors: FN, heuristic: FH, success: FS) -> Option<(Vec<N>, C)>
-where
-    N: Eq + Hash + Clone,
-    C: Zero + Ord + Copy,
-    FN: FnMut(&N) -> IN,
-    IN: IntoIterator<Item = (N, C)>,
-    FH: FnMut(&N) -> C,
-    FS: FnMut(&N) -> bool,
-{
-    cheapest(ByTotal::new(), Priced { states: &mut states_of([start.clone()]), successors, heuristic, success })
-}
-
-/// The same without a heuristic. This is Dijkstra's search.
+/// A cheapest route from `start` to a state that has `success`, with both its ends, and its cost. `successors` gives each next state
+/// with the cost of the move. This is Dijkstra's search.
 ///
 /// ```
 /// let found = puzzle_search::quick::dijkstra(&"a", |&at| (at == "a").then_some(("b", 3)), |&at| at == "b");
@@ -72,7 +26,71 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    cheapest(ByCost::new(), blind(&mut states_of([start.clone()]), successors, success))
+    let mut search = Cheapest::<N, C, ()>::new(start);
+    let goal = search.run(successors, |_, cost| cost, success)?;
+    Some((search.route_to(goal), search.way(goal).cost))
+}
+
+/// A cheapest route from `start` to `end` and its cost, found from both sides. `predecessors` gives each state that has a move to a given
+/// one, with the cost of that move.
+///
+/// ```
+/// let found = puzzle_search::quick::dijkstra_bidirectional(&0, &6, |&n| [(n + 1, 2), (n + 3, 5)], |&n| [(n - 1, 2), (n - 3, 5)]);
+/// assert_eq!(found, Some((vec![0, 3, 6], 10)));
+/// ```
+#[must_use]
+pub fn dijkstra_bidirectional<N, C, FS, IS, FP, IP>(
+    start: &N,
+    end: &N,
+    mut successors: FS,
+    mut predecessors: FP,
+) -> Option<(Vec<N>, C)>
+where
+    N: Eq + Hash + Clone,
+    C: Zero + Ord + Copy,
+    FS: FnMut(&N) -> IS,
+    IS: IntoIterator<Item = (N, C)>,
+    FP: FnMut(&N) -> IP,
+    IP: IntoIterator<Item = (N, C)>,
+{
+    let [mut forward, mut backward] = [start, end].map(Cheapest::new);
+    // The cost of the best route so far, and the nodes at which its halves meet.
+    let mut best = (start == end).then_some((C::zero(), [NodeId::at(0); 2]));
+    while let Some((ahead, behind)) = forward.next_cost().zip(backward.next_cost())
+        && best.is_none_or(|(cost, _)| ahead + behind < cost)
+    {
+        step_towards((&mut forward, &backward), &mut successors, |cost, own, other| {
+            keep_cheaper(&mut best, cost, [own, other])
+        });
+        step_towards((&mut backward, &forward), &mut predecessors, |cost, own, other| {
+            keep_cheaper(&mut best, cost, [other, own])
+        });
+    }
+    let (cost, [ahead, behind]) = best?;
+    let mut route = forward.route_to(ahead);
+    route.extend(backward.route_to(behind).into_iter().rev().skip(1));
+    Some((route, cost))
+}
+
+/// Expands a node of one side. `meet` hears of each whole route through a child, with the child's nodes on the two sides.
+#[inline(always)]
+fn step_towards<N: Eq + Hash + Clone, C: Zero + Ord + Copy, I: IntoIterator<Item = (N, C)>>(
+    (own, other): (&mut Cheapest<N, C, ()>, &Cheapest<N, C, ()>),
+    neighbours: &mut impl FnMut(&N) -> I,
+    mut meet: impl FnMut(C, NodeId, NodeId),
+) {
+    let Some(taken) = own.take() else { return };
+    let children = neighbours(own.state(taken.0));
+    own.open(taken, children, |child, state, cost| {
+        other.table.find(state).inspect(|&twin| meet(cost + other.way(twin).cost, child, twin));
+        cost
+    });
+}
+
+fn keep_cheaper<C: Ord + Copy, T>(best: &mut Option<(C, T)>, cost: C, value: T) {
+    if best.as_ref().is_none_or(|(least, _)| cost < *least) {
+        *best = Some((cost, value));
+    }
 }
 
 /// Every state that can be reached from `start`, but not `start` itself, with its parent on a cheapest route and that
@@ -112,15 +130,11 @@ where
     IN: IntoIterator<Item = (N, C)>,
     FS: FnMut(&N) -> bool,
 {
-    let (mut search, mut states) = (begin(ByCost::new()), states_of([start.clone()]));
-    let mut space = blind(&mut states, successors, stop);
-    while !unhalted(search.step(&mut space, usize::MAX)) {}
-    let (states, paths) = (states.table.into_values(), &search.paths);
-    let last = search.goal.map(|(_, node)| states[node.index()].clone());
-    let way =
-        |index: usize| (states[paths.parents()[index].map_or(0, NodeId::index)].clone(), paths.cost(NodeId::at(index)));
-    let ways = Vec::from_iter((1..states.len()).map(way));
-    (states.into_iter().skip(1).zip(ways).collect(), last)
+    let mut search = Cheapest::<N, C, ()>::new(start);
+    let last = search.run(successors, |_, cost| cost, stop).map(|node| search.state(node).clone());
+    let ways = search.table.data().iter().filter_map(|way| Some((search.state(way.parent?).clone(), way.cost)));
+    let ways = Vec::from_iter(ways);
+    (search.table.into_values().into_iter().skip(1).zip(ways).collect(), last)
 }
 
 /// The route to `target` in the `parents` that [`dijkstra_all`] or [`dijkstra_partial`] gave. For a state that is not among
@@ -150,15 +164,14 @@ where
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = (N, C)>,
 {
-    DijkstraReachable { search: begin(ByCost::new()), states: states_of([start.clone()]), successors }
+    DijkstraReachable { search: Cheapest::new(start), successors }
 }
 
 /// The iterator of [`dijkstra_reach`].
 #[must_use = "it searches only when it is iterated"]
 #[derive(Clone)]
 pub struct DijkstraReachable<N: Eq + Hash + Clone, C: Ord + Copy, FN> {
-    search: BestFirst<Vec<C>, ByCost<C>>,
-    states: States<N, C>,
+    search: Cheapest<N, C, ()>,
     successors: FN,
 }
 
@@ -184,12 +197,11 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        let mut space = blind(&mut self.states, &mut self.successors, |_| false);
-        let (total_cost, node) = unhalted(self.search.take_next(&mut space))?;
-        unhalted(self.search.expand(&mut space, node));
-        let state = |node| self.states.table.state(node).into_owned();
-        let parent = self.search.paths.parents()[node.index()].map(state);
-        Some(DijkstraReachableItem { node: state(node), parent, total_cost })
+        let ((node, total_cost), search) = (self.search.take()?, &mut self.search);
+        let (state, parent) =
+            (search.state(node).clone(), search.way(node).parent.map(|parent| search.state(parent).clone()));
+        search.open((node, total_cost), (self.successors)(&state), |_, _, cost| cost);
+        Some(DijkstraReachableItem { node: state, parent, total_cost })
     }
 }
 
@@ -204,6 +216,6 @@ where
 
 impl<N: Eq + Hash + Clone, C: Ord + Copy, FN> fmt::Debug for DijkstraReachable<N, C, FN> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DijkstraReachable").field("met", &self.states.table.len()).finish_non_exhaustive()
+        f.debug_struct("DijkstraReachable").field("met", &self.search.table.len()).finish_non_exhaustive()
     }
 }
