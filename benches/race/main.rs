@@ -9,6 +9,9 @@ mod derived;
 mod disk;
 mod entrant;
 mod generate;
+#[path = "../../examples/geodes.rs"]
+#[expect(dead_code, reason = "only the puzzle races")]
+mod geodes;
 #[path = "../../examples/hanoi.rs"]
 #[expect(dead_code, reason = "only the puzzle races")]
 mod hanoi;
@@ -16,6 +19,9 @@ mod library;
 #[path = "../../examples/own_engine.rs"]
 #[expect(dead_code, reason = "only the engine races")]
 mod own_engine;
+#[path = "../../examples/peg_solitaire.rs"]
+#[expect(dead_code, reason = "only the puzzle races")]
+mod peg_solitaire;
 mod plain;
 mod program;
 mod runner;
@@ -70,6 +76,7 @@ fn main() {
         none: PathBuf::new(),
     };
     everyday(&inputs, race);
+    other_problems(&inputs, race);
     against_the_peer(&inputs, race);
     between_engines(&inputs, race);
     auto::race_all(&inputs.maze, &inputs.rooms, is_wanted);
@@ -95,6 +102,51 @@ fn everyday(Inputs { none, .. }: &Inputs, race: Race<'_>) {
     }
     for side in [30, 300] {
         race(&format!("Auto on every core, hills of {side}x{side}"), ("hills", none, side), ["Auto", "peer"], "");
+    }
+}
+
+/// Any solution, the best score, and the number of routes. `own` is the search that people write by hand.
+fn other_problems(Inputs { none, .. }: &Inputs, race: Race<'_>) {
+    for (name, puzzle, size, sides, target) in [
+        ("Any route by Auto, peg solitaire", "solitaire", 0, ["Auto", "peer dfs"], "0.5x"),
+        ("Any route by Dfs, peg solitaire", "solitaire", 0, ["Dfs", "peer dfs"], "0.5x"),
+        ("quick::dfs, peg solitaire", "solitaire", 0, ["quick dfs", "peer dfs"], ""),
+        ("Best score by Auto, geodes with a tight bound", "geodes tight", 32, ["Auto", "own"], "0.5x"),
+        ("Best score by AStar, geodes with a tight bound", "geodes tight", 32, ["AStar", "own"], ""),
+        (
+            "Best score by BranchAndBound, geodes with a tight bound",
+            "geodes tight",
+            32,
+            ["BranchAndBound", "own"],
+            "0.5x",
+        ),
+        ("Best score by Auto, geodes with a loose bound", "geodes loose", 32, ["Auto", "own"], "0.5x"),
+        (
+            "Best score by BranchAndBound, geodes with a loose bound",
+            "geodes loose",
+            32,
+            ["BranchAndBound", "own"],
+            "0.5x",
+        ),
+        ("Best score by Auto, geodes with dominance and no bound", "geodes dominance", 29, ["Auto", "own"], "1x"),
+        (
+            "Best score by BranchAndBound, geodes with dominance and no bound",
+            "geodes dominance",
+            29,
+            ["BranchAndBound", "own"],
+            "1x",
+        ),
+        (
+            "Best score on two threads against one, geodes with a loose bound",
+            "geodes loose",
+            38,
+            ["BranchAndBound 2", "BranchAndBound"],
+            "",
+        ),
+        ("Count of routes, peg solitaire", "solitaire count", 0, ["count_routes", "own"], "0.67x"),
+        ("Count of routes on disk in 64 MiB, peg solitaire", "solitaire count", 0, ["on disk", "own"], ""),
+    ] {
+        race(name, (puzzle, none, size), sides, target);
     }
 }
 
@@ -138,10 +190,13 @@ fn against_the_peer(Inputs { maze, rooms, deep_1, deep_2, korf, none, .. }: &Inp
             quick(function, name.split_once(", ").expect("an engine and its work").1, (puzzle, input, instance));
         }
     }
-    let functions = "bfs_reach bfs_bidirectional dijkstra dijkstra_all dijkstra_reach astar astar_bag idastar yen";
+    let functions = "bfs_reach bfs_bidirectional dfs_reach count_paths dijkstra dijkstra_all dijkstra_reach dijkstra_bidirectional \
+        astar astar_bag fringe idastar iddfs yen";
     for function in functions.split(' ') {
         let sides: &[usize] = match function {
-            "idastar" => &[8],
+            "idastar" | "count_paths" => &[8],
+            "iddfs" => &[5],
+            "fringe" => &[8, 100],
             "yen" => &[8, 100],
             _ => &[8, 2000],
         };

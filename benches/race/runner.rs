@@ -5,7 +5,7 @@ use std::path::Path;
 use arrayvec::ArrayVec;
 use puzzle_search::engines::{AStar, Bfs, IdaStar};
 use puzzle_search::plugin::Input;
-use puzzle_search::puzzle::for_each_move;
+use puzzle_search::puzzle::{for_each_move, for_each_move_with_cost};
 use puzzle_search::{Cost, Engine, Puzzle, solve};
 use puzzle_solve::grid::Map;
 use puzzle_solve::maze::Maze;
@@ -21,7 +21,7 @@ use crate::plain::ball_sort::BallSort;
 use crate::plain::hills::Hills;
 use crate::plain::klotski::Klotski;
 use crate::plain::salesman::Salesman;
-use crate::plain::{everyday, hanoi, pancakes, rush_hour, terrain, trips, words};
+use crate::plain::{everyday, geodes, hanoi, pancakes, pegs, rush_hour, terrain, trips, words};
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
     let input = || Input::open(path).expect("the input");
@@ -56,6 +56,9 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
             let puzzles: Vec<_> = (0..).map_while(|start| definition.puzzle::<ShortRow>(start)).collect();
             if engine == "peer bfs_reach" { reach(&puzzles[0]) } else { batch(&puzzles, engine) }
         }
+        "solitaire" => pegs::any(engine) as f64,
+        "solitaire count" => pegs::count(engine) as f64,
+        _ if let Some(help) = puzzle.strip_prefix("geodes ") => geodes::run(engine, help, instance as u32).into(),
         "rush many" => rush_hour::many(engine) as f64,
         "rush cluster" => rush_hour::cluster(engine) as f64,
         "rush hardest" => rush_hour::hardest(engine) as f64,
@@ -140,10 +143,7 @@ fn cost<P: Puzzle, C: PeerCost, const MOVES: usize>(puzzle: &P, engine: &str) ->
     let neighbours = |state: &P::State| neighbours::<P, MOVES>(puzzle, state);
     let successors = |state: &P::State| {
         let mut list = ArrayVec::<_, MOVES>::new();
-        for_each_move(puzzle, state, |mv, next| {
-            let cost = C::of(puzzle.cost(state, &mv, &next));
-            list.push((next, cost));
-        });
+        for_each_move_with_cost(puzzle, state, |_, next, cost| list.push((next, C::of(cost))));
         list
     };
     let (start, heuristic, is_goal) =

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use super::{Account, Applicant, Fronts, NodeId, Typed};
+use super::{Account, Applicant, Fronts};
 use crate::Puzzle;
 use crate::engine::{Context, Reason};
 use crate::puzzle::{Key, if_offered};
@@ -16,23 +16,21 @@ pub(crate) struct Sieve {
     pub evicted: Vec<(u32, Key)>,
 }
 
-impl<P: Puzzle> Typed<'_, P> {
-    pub(super) fn sift(
-        &self,
-        sieve: &mut Sieve,
-        (node, cost, tag): (NodeId, Key, u32),
+impl Sieve {
+    /// As [`Fronts::admit`]. Every state is admitted if the puzzle has no dominance.
+    pub(super) fn admit<P: Puzzle>(
+        &mut self,
+        puzzle: &P,
+        (state, cost, tag): (&P::State, Key, u32),
         context: &Context,
     ) -> Result<bool, Reason> {
-        let puzzle = self.rules.puzzle;
-        let sift = |dominance| {
-            let Sieve { fronts, account, evicted } = sieve;
-            let fronts = fronts.get_or_insert_with(|| Box::new(Fronts::<P::State>::default()));
+        let admit = |dominance| {
+            let fronts = self.fronts.get_or_insert_with(|| Box::new(Fronts::<P::State>::default()));
             let fronts: &mut Fronts<P::State> = fronts.downcast_mut().expect("a search has one type of state");
-            account.cover(fronts.size(), &context)?;
-            let state = self.table.state(node);
-            let applicant = Applicant { tag, ..Applicant::new(dominance, &*state, cost, puzzle.heap_bytes(&state)) };
-            fronts.admit(dominance, applicant, |tag, cost| evicted.push((tag, cost)))
+            self.account.cover(fronts.size(), &context)?;
+            let applicant = Applicant { tag, ..Applicant::new(dominance, state, cost, puzzle.heap_bytes(state)) };
+            fronts.admit(dominance, applicant, |tag, cost| self.evicted.push((tag, cost)))
         };
-        if_offered(puzzle.dominance(), sift).unwrap_or(Ok(true))
+        if_offered(puzzle.dominance(), admit).unwrap_or(Ok(true))
     }
 }

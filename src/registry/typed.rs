@@ -308,8 +308,13 @@ impl<P: Puzzle> States for Typed<'_, P> {
         self.rules.puzzle.dominance().is_some()
     }
 
-    fn sift(&self, sieve: &mut Sieve, applicant: (NodeId, Key, u32), context: &Context) -> Result<bool, Reason> {
-        Typed::sift(self, sieve, applicant, context)
+    fn sift(
+        &self,
+        sieve: &mut Sieve,
+        (node, cost, tag): (NodeId, Key, u32),
+        context: &Context,
+    ) -> Result<bool, Reason> {
+        sieve.admit(self.rules.puzzle, (&self.table.state(node), cost, tag), context)
     }
 
     fn heuristic(&self, node: NodeId) -> Key {

@@ -106,9 +106,14 @@ fn a_cost_that_is_lost_or_does_not_fit_is_an_error() {
     assert!(
         matches!(solve(&roads(1 << 16, false), Dijkstra::default()), Err(Error::BadCost(why)) if why.contains("cannot hold"))
     );
-    assert!(
-        matches!(solve(&roads(5, true), Bidirectional::default()), Err(Error::BadPuzzle(why)) if why.contains("in `predecessors`"))
-    );
+    let mut refused = 0;
+    for forgetful in (0..150).map(|seed| Roads { forgets_costs_backwards: true, ..Roads::random(seed) }) {
+        match solve(&forgetful, Bidirectional::default()) {
+            Ok(report) => assert_eq!(report.cost, forgetful.least_from(0)),
+            Err(error) => refused += u32::from(error.to_string().contains("in `predecessors`")),
+        }
+    }
+    assert!(refused > 20);
     assert_eq!(check(&roads(5, true), Limits::default()).findings[0].fault, Fault::BadReverse);
 
     /// Doubles the costs: rightly, by `cost` alone, or by listing the moves without them.

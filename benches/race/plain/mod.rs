@@ -5,10 +5,12 @@
 
 pub mod ball_sort;
 pub mod everyday;
+pub mod geodes;
 pub mod hanoi;
 pub mod hills;
 pub mod klotski;
 pub mod pancakes;
+pub mod pegs;
 pub mod rush_hour;
 pub mod salesman;
 pub mod terrain;

@@ -206,10 +206,10 @@ impl<P: Puzzle, K: Policy<P>> Descent for Descender<'_, P, K> {
     fn children(
         &mut self,
         node: &Node<P>,
-        parent: Option<&P::State>,
+        path: &[P::State],
         mut visit: impl FnMut(Cow<'_, P::State>, P::Cost, P::Cost, Key, u32),
     ) -> Result<(), Halt> {
-        let (ceiling, mut fault) = (self.policy.ceiling(), Ok(()));
+        let (parent, ceiling, mut fault) = (path.last(), self.policy.ceiling(), Ok(()));
         self.children.clear();
         self.expander.expand(
             &node.state,

@@ -113,9 +113,10 @@ impl<P: Puzzle> Descent for Worker<'_, P> {
     fn children(
         &mut self,
         node: &Node<P>,
-        parent: Option<&P::State>,
+        path: &[P::State],
         mut visit: impl FnMut(Cow<'_, P::State>, P::Cost, P::Cost, u64, u32),
     ) -> Result<(), Halt> {
+        let parent = path.last();
         let (puzzle, estimator, mut refused) = (self.puzzle, &self.estimator, None);
         let placed = if_offered(puzzle.labels(), |_| estimator.tables().filter(|tables| tables.has_places())).flatten();
         let updates = updates(puzzle, estimator);

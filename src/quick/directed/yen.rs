@@ -176,19 +176,22 @@ where
                 let taken = Vec::from_iter(alike.iter().filter_map(|route| route.nodes.get(spur + 1).copied()));
                 branches.extend(self.branch(&trunk.nodes[..=spur], so_far, &taken));
             }
+            // Nothing is cheaper than no cost, so no later search leads back here.
+            self.marks[step[0].index()] = Mark { search: u64::MAX, ..Mark::new() };
             let places = self.edges_from(step[0]).unwrap_or_default();
             let costs = self.edges[places].iter().filter(|edge| edge.0 == step[1]).map(|edge| edge.1);
             so_far = so_far + costs.min().unwrap_or_else(C::zero);
         }
+        trunk.nodes.iter().for_each(|node| self.marks[node.index()] = Mark::new());
         branches
     }
 
-    /// The cheapest route that begins with `root`, which costs `so_far`, and does not go on to a node that is `taken`.
+    /// The cheapest route that begins with `root`, which costs `so_far`, and does not go on to a node that is `taken`. The caller
+    /// has marked the root's earlier nodes.
     fn branch(&mut self, root: &[NodeId], so_far: C, taken: &[NodeId]) -> Option<Route<C>> {
         self.searches += 1;
         let (search, spur) = (self.searches, root.len() - 1);
-        // Nothing is cheaper than no cost, so no way leads back into the root.
-        root.iter().for_each(|node| self.marks[node.index()] = Mark { search, ..Mark::new() });
+        self.marks[root[spur].index()] = Mark { search, ..Mark::new() };
         self.heap.clear();
         self.heap.push(root[spur], C::zero(), C::zero());
         loop {
@@ -206,7 +209,7 @@ where
             let barred = if node == root[spur] { taken } else { &[] };
             for &(child, step) in &self.edges[places] {
                 let (mark, cost) = (&mut self.marks[child.index()], cost + step);
-                if (mark.search != search || cost < mark.cost) && !barred.contains(&child) {
+                if (mark.search < search || cost < mark.cost) && !barred.contains(&child) {
                     *mark = Mark { search, parent: Some(node), cost };
                     self.heap.push(child, cost, cost);
                 }

@@ -45,12 +45,12 @@ pub(crate) trait Descent {
         false
     }
 
-    /// Calls `visit` with each child but `parent` that is no dead end, and with its cost, its heuristic, their total and its
+    /// Calls `visit` with each child that is no dead end and does not lead straight back along the `path`, and with its cost, its heuristic, their total and its
     /// history.
     fn children(
         &mut self,
         node: &Waiting<Self::State, Self::Cost>,
-        parent: Option<&Self::State>,
+        path: &[Self::State],
         visit: impl FnMut(Cow<'_, Self::State>, Self::Cost, Self::Cost, Self::Total, u32),
     ) -> Result<(), Halt>;
 
@@ -280,7 +280,7 @@ impl<S: Clone + Eq + Hash, C: Copy, T: Copy + Ord> Walker<S, C, T> {
         let (floor, mut least_beyond) = (self.stack.len(), self.tally.least_beyond);
         descent.children(
             node,
-            self.path.last(),
+            &self.path,
             #[inline(always)]
             |child, cost, estimate, total, history| {
                 if total <= bound {

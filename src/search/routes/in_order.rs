@@ -3,7 +3,8 @@
 
 use std::collections::VecDeque;
 
-use super::{Counts, Number, Total, endless};
+use super::layers::endless;
+use super::{Counts, Number, Total};
 use crate::engine::{Halt, Reason};
 use crate::puzzle::Key;
 use crate::registry::{Account, Edge, Metered, NodeId, Parent, Space, reserve};

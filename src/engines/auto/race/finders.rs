@@ -1,10 +1,9 @@
 //! Looking for some route beside the race: so that a limit leaves one in hand, or because any route will do.
 
-use super::Race;
+use super::{Finding, Race};
 use crate::engine::{Choice, Effort, Error, Halt, Reason, guarded};
 use crate::engines::auto::contender::End;
 use crate::engines::auto::contest::{FIRST_DIVE, Finder, Want};
-use crate::search::Search;
 
 const FINDER_TURN: usize = 32;
 /// Where any route will do, each finder generates this many states for one of the race's, after a head start.
@@ -12,14 +11,6 @@ const SHARES: [(Finder, u64); 3] = [(Finder::Dfs, 6), (Finder::Greedy, 3), (Find
 const HEAD_START: u64 = 256;
 /// With no limit on time or nodes a stop is less likely, and the first look for a route comes after this many openings.
 const LATE_LOOK: u64 = 8;
-
-/// A finder at work.
-pub(super) struct Finding<'a> {
-    finder: Finder,
-    /// `None` once it has ended.
-    search: Option<Box<dyn Search + 'a>>,
-    generated: u64,
-}
 
 impl Race<'_, '_> {
     /// Gives the finders their shares of the work so far, and stops the race once one has a route. Says whether they have
@@ -52,11 +43,12 @@ impl Race<'_, '_> {
     pub(super) fn keep_route_in_hand(&mut self, opening: u64) -> Result<bool, Halt> {
         let own_work = self.contenders.iter().map(|contender| contender.work).sum::<u64>();
         self.next_look = self.work + 3 * own_work.max(opening);
+        let is_wanted = self.context.may_be_stopped() || self.context.is_watched();
         if self.searches.best().is_some() && !self.has_only_dived() {
             Ok(false)
         } else if self.is_limited() {
             self.look_for_route((own_work / 48).max(opening / 2))
-        } else if own_work >= LATE_LOOK * opening && (self.context.may_be_stopped() || self.context.is_watched()) {
+        } else if own_work >= LATE_LOOK * opening && is_wanted && cfg!(panic = "unwind") {
             self.look_for_route(own_work / 256)
         } else {
             Ok(false)
@@ -134,12 +126,8 @@ impl Race<'_, '_> {
                 self.context.offer_choice(Choice { engine: self.name_of(finder), reason });
                 Ok(Some(End::Proof))
             }
-            // A dive meets sums and states that no search of short routes would, and that the puzzle may not be written for.
-            Some(End::Halt(Halt::Fault(error)))
-                if finder == Finder::Dfs && matches!(*error, Error::BadCost(_) | Error::Panic(_)) =>
-            {
-                Ok(None)
-            }
+            // A finder goes deep, to sums and states that no search of short routes meets. The puzzle may not be written for those.
+            Some(End::Halt(Halt::Fault(error))) if matches!(*error, Error::BadCost(_) | Error::Panic(_)) => Ok(None),
             Some(End::Halt(fault @ Halt::Fault(_))) => Err(fault),
             end => Ok(end),
         }

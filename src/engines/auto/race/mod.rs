@@ -7,11 +7,10 @@
 mod finders;
 mod tables;
 
-use finders::Finding;
-
 use super::contender::{Contender, End, Method};
-use super::contest::{Searches, Traits, Want};
+use super::contest::{Finder, Searches, Traits, Want};
 use crate::engine::{Choice, Context, Error, Halt, Reason};
+use crate::search::Search;
 
 /// The probe runs alone for this much work, which settles most puzzles. Each other contender gets a quarter as much.
 const OPENING: usize = 120_000;
@@ -40,6 +39,14 @@ const FIRST_STATES: usize = 100_000;
 struct Derivation {
     states: u64,
     description: String,
+}
+
+/// A finder at work.
+struct Finding<'a> {
+    finder: Finder,
+    /// `None` once it has ended.
+    search: Option<Box<dyn Search + 'a>>,
+    generated: u64,
 }
 
 pub(super) struct Race<'a, 's> {
