@@ -47,10 +47,14 @@ impl Context {
         self.setup.on_route.is_some()
     }
 
+    /// Whether there is a limit on time or nodes.
+    pub(crate) fn is_limited(&self) -> bool {
+        self.limits().time.is_some() || self.limits().nodes.is_some()
+    }
+
     /// Whether the caller could end the search before it has an answer.
     pub(crate) fn may_be_stopped(&self) -> bool {
-        let limits = self.limits();
-        limits.time.is_some() || limits.nodes.is_some() || limits.memory.is_some() || self.cancel().is_some()
+        self.is_limited() || self.limits().memory.is_some() || self.cancel().is_some()
     }
 
     /// Whether the caller wants to know how near a search without a route came.

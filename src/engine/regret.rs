@@ -220,11 +220,12 @@ impl<P: Puzzle> Dominance<Earning<P::State>> for Regret<'_, P> {
 
     #[inline(always)]
     fn dominates(&self, earning: &Earning<P::State>, other: &Earning<P::State>) -> bool {
-        earning.rank <= other.rank
-            && self
-                .puzzle
-                .dominance()
-                .is_none_or(|own| own.dominates(&earning.state, &other.state) || earning.state == other.state)
+        self.puzzle.dominance().is_none_or(|own| own.dominates(&earning.state, &other.state))
+    }
+
+    #[inline(always)]
+    fn standing(&self, earning: &Earning<P::State>, _: Key) -> Key {
+        earning.rank
     }
 }
 

@@ -13,8 +13,8 @@ use crate::search::{Order, Outcome, Planner, Search, run_to_end};
 const TURN: usize = 256;
 /// What a state counts for on each track's clock. The beam improves routes soonest, so it has two thirds of the states.
 const STRIDES: [u64; 4] = [0, 4, 4, 1];
-/// The same for a puzzle that maximises. With a good bound A* needs the fewest states, so it has half.
-const STRIDES_FOR_REWARDS: [u64; 4] = [2, 1, 0, 2];
+/// If the puzzle maximises, A* first runs for this many nodes, which with a good bound is all that it needs.
+const HEAD_START: u64 = 2048;
 /// A turn is then this share of the track's work so far, so that threads can share it, up to this many nodes.
 const TURN_SHARE: u64 = 16;
 const LONGEST_TURN: u64 = 16_384;
@@ -93,11 +93,17 @@ impl Planner for Anytime {
 /// A search that can use the routes of others.
 trait Bounded: Search {
     fn lower_ceiling(&mut self, ceiling: Key);
+
+    /// The share of its work that it has had to do again.
+    fn waste(&self) -> f64;
 }
 
 impl<P: Puzzle> Bounded for Bounding<'_, P> {
     fn lower_ceiling(&mut self, ceiling: Key) {
         self.lower_ceiling(ceiling);
+    }
+    fn waste(&self) -> f64 {
+        self.waste()
     }
 }
 
@@ -116,12 +122,15 @@ pub(super) struct Improving<'a> {
     kind: CostKind,
     /// Each track's work, weighed by its share. The one that is most behind goes next.
     clocks: [u64; 4],
+    expanded: [u64; 4],
     best: Option<(Key, Trail)>,
     /// The one that has had the last turn, and the one that found the best route.
     pub last_track: Track,
     pub best_track: Track,
     /// That of the last beam to have had a turn.
     pub width: usize,
+    /// Whether the puzzle maximises, and has no bound at its starts.
+    is_unbounded: bool,
     threads: usize,
     depth_first: Option<Box<dyn Bounded + 'a>>,
     beam: Option<Pass<'a>>,
@@ -158,27 +167,45 @@ impl<'a> Improving<'a> {
         let shared = problem.registry(Options { threads, ..Options::new(Evaluation::Heuristic) }, context)?;
         let guessed = has_costs.then(|| problem.registry(Options::new(Evaluation::Guess), context)).transpose()?;
         let weighted = guessed.as_deref().map(|guessed| BestFirstRun::new(ORDERS[0], guessed, context)).transpose()?;
-        let has_prover = must_prove && (has_costs || shared.has_estimates());
+        let is_unbounded = !has_costs && !shared.has_estimates();
+        let has_prover = must_prove && !is_unbounded;
         let mut prover = has_prover.then(|| BestFirstRun::new(Order::Estimate, &shared, context)).transpose()?;
         prover.iter_mut().filter(|_| !has_costs).for_each(|prover| prover.search.suit_threads(&context));
         Ok(Self {
             context,
             kind: shared.kind(),
-            clocks: [0; 4],
+            clocks: [0, 0, 0, if has_prover && !has_costs { 1 } else { 0 }],
+            expanded: [0; 4],
             best: None,
             last_track: Track::Beam,
             best_track: Track::Beam,
             width: FIRST_WIDTH,
+            is_unbounded,
             threads,
             depth_first: None,
             beam: Some(Pass::new(&*problem, (FIRST_WIDTH, threads), context)?),
             weighted: weighted.map(|run| (0, run)),
             prover,
-            shared: Some(shared),
+            shared: (!is_unbounded).then_some(shared),
             guessed,
             end: None,
             problem,
         })
+    }
+
+    /// What a state counts for on the track's clock.
+    fn stride(&self, track: Track) -> u64 {
+        if !self.context.is_maximizing() {
+            return STRIDES[track as usize];
+        }
+        // Depth first is quickest over a state, but the others never expand one that they will find a better way to.
+        let waste = self.depth_first.as_ref().map_or(0.0, |search| search.waste());
+        match track {
+            Track::DepthFirst => (2.0 + waste * (60.0 + 4000.0 * waste)).min(1024.0) as u64,
+            Track::Prover if self.expanded[track as usize] < HEAD_START => 0,
+            Track::Beam if self.prover.is_some() => 128,
+            _ => 64,
+        }
     }
 
     fn is_proved(&self) -> bool {
@@ -311,6 +338,10 @@ impl<'a> Improving<'a> {
         let next_width = match self.hear(outcome)? {
             // A beam does the most with little memory.
             Some(Reason::Memory) => self.drop_best_first().then_some(width),
+            // With no bound a narrow beam's route prunes nothing, and serves only a search that is stopped.
+            _ if self.is_unbounded => {
+                has_dropped.then(|| width.saturating_mul(if self.context.is_limited() { 4 } else { usize::MAX }))
+            }
             _ => has_dropped.then(|| width.saturating_mul(2)),
         };
         self.beam =
@@ -344,9 +375,9 @@ impl Search for Improving<'_> {
             let Some(track) = live.into_iter().flatten().min_by_key(|&track| self.clocks[track as usize]) else {
                 return Err(if self.shared.is_some() { Reason::Incomplete } else { Reason::Memory }.into());
             };
-            let (clock, is_maximizing) = (self.clocks[track as usize], self.context.is_maximizing());
+            let (expanded, is_maximizing) = (self.expanded[track as usize], self.context.is_maximizing());
             let turn =
-                if is_maximizing { (clock / TURN_SHARE).clamp(TURN as u64, LONGEST_TURN) as usize } else { TURN }
+                if is_maximizing { (expanded / TURN_SHARE).clamp(TURN as u64, LONGEST_TURN) as usize } else { TURN }
                     .min(nodes);
             self.last_track = track;
             match track {
@@ -355,8 +386,8 @@ impl Search for Improving<'_> {
                 Track::Weighted => self.advance_weighted(turn)?,
                 Track::Beam => self.advance_beam(turn)?,
             }
-            self.clocks[track as usize] +=
-                turn as u64 * if is_maximizing { STRIDES_FOR_REWARDS } else { STRIDES }[track as usize];
+            self.clocks[track as usize] += turn as u64 * self.stride(track);
+            self.expanded[track as usize] += turn as u64;
             nodes -= turn;
             if self.end.is_some() || self.is_proved() {
                 return Ok(true);

@@ -87,8 +87,17 @@ pub trait Dominance<S>: Sync {
     fn key(&self, state: &S) -> impl Hash + Eq;
 
     /// Whether `state` can do whatever `other` can: for each route from `other` to a goal, it has one that is as cheap or
-    /// earns as much. Where the two tie, that must take no more moves. Both have the same key, and neither is a goal.
+    /// earns as much. Where the two tie, that must take no more moves. A state dominates itself.
+    ///
+    /// Both have the same key, and neither is a goal.
     fn dominates(&self, state: &S, other: &S) -> bool;
+
+    /// What counts as the cost of the way to a state, which for a puzzle that maximises lies in the state.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn standing(&self, _state: &S, cost: u64) -> u64 {
+        cost
+    }
 }
 
 /// The puzzle run backwards, for [`Bidirectional`](crate::engines::Bidirectional) and for

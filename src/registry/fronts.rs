@@ -2,7 +2,7 @@
 
 use std::collections::hash_map;
 
-use super::{reserve, try_push};
+use super::reserve;
 use crate::engine::Reason;
 use crate::machine::{HashMap, hash_of};
 use crate::puzzle::{Dominance, Key};
@@ -14,7 +14,7 @@ struct Member<S> {
     tag: u32,
 }
 
-/// The undominated states of one key. Most keys have one, which then needs no allocation.
+/// The undominated states of one key, in order of cost. Most keys have one, which then needs no allocation.
 enum Front<S> {
     One(Member<S>),
     Many(Vec<Member<S>>),
@@ -40,7 +40,7 @@ pub(crate) struct Applicant<'s, S> {
 impl<'s, S> Applicant<'s, S> {
     #[inline(always)]
     pub fn new(dominance: &impl Dominance<S>, state: &'s S, cost: Key, heap_bytes: usize) -> Self {
-        Self { state, hash: hash_of(&dominance.key(state)), cost, tag: 0, heap_bytes }
+        Self { state, hash: hash_of(&dominance.key(state)), cost: dominance.standing(state, cost), tag: 0, heap_bytes }
     }
 }
 
@@ -50,7 +50,7 @@ impl<S> Default for Fronts<S> {
     }
 }
 
-impl<S: Clone + Eq> Fronts<S> {
+impl<S: Clone> Fronts<S> {
     /// Its bytes, with those of the larger table if it is about to grow.
     #[inline(always)]
     pub fn size(&self) -> usize {
@@ -59,14 +59,19 @@ impl<S: Clone + Eq> Fronts<S> {
         tables * slots * (size_of::<(u64, Front<S>)>() + 1) + self.owned_bytes
     }
 
-    /// Adds the applicant, unless a member that cost no more is the same or dominates it. `evicted` hears the tag and the cost of each member
+    pub fn clear(&mut self) {
+        self.fronts.clear();
+        self.owned_bytes = 0;
+    }
+
+    /// Adds the applicant, unless a member that cost no more dominates it. `evicted` hears the tag of each member
     /// that it replaces.
     #[inline(always)]
     pub fn admit(
         &mut self,
         dominance: &impl Dominance<S>,
         Applicant { state, hash, cost, tag, heap_bytes }: Applicant<'_, S>,
-        mut evicted: impl FnMut(u32, Key),
+        mut evicted: impl FnMut(u32),
     ) -> Result<bool, Reason> {
         let member = || Member { state: state.clone(), cost, tag };
         self.fronts.try_reserve(1).map_err(|_| Reason::Memory)?;
@@ -78,43 +83,47 @@ impl<S: Clone + Eq> Fronts<S> {
                 return Ok(true);
             }
         };
-        let members = match front {
-            Front::One(only) => std::slice::from_mut(only),
-            Front::Many(members) => &mut members[..],
+        let members = match &*front {
+            Front::One(only) => std::slice::from_ref(only),
+            Front::Many(members) => &members[..],
         };
         // Two keys with one hash. It is always safe to keep a state.
         if dominance.key(&members[0].state) != dominance.key(state) {
             return Ok(true);
         }
-        let is_as_good = |own: &S, other: &S| dominance.dominates(own, other) || own == other;
-        let beats_it = |known: &Member<S>| known.cost <= cost && is_as_good(&known.state, state);
-        if let Some(place) = members.iter().rposition(beats_it) {
-            // A member that has dominated one state is likely to dominate the next.
-            members.swap(place, (place + members.len()) / 2);
+        // Only a member that cost no more can dominate it, and it only those that cost no less. So one pass does for both.
+        let (cheaper, as_cheap) =
+            (members.partition_point(|known| known.cost < cost), members.partition_point(|known| known.cost <= cost));
+        if members[..as_cheap].iter().rev().any(|known| dominance.dominates(&known.state, state)) {
             return Ok(false);
         }
-
-        let mut stays = |known: &Member<S>| {
-            let is_beaten = cost <= known.cost && is_as_good(state, &known.state);
+        let mut is_beaten = |known: &Member<S>| {
+            let is_beaten = dominance.dominates(state, &known.state);
             if is_beaten {
-                evicted(known.tag, known.cost);
+                evicted(known.tag);
             }
-            !is_beaten
+            is_beaten
         };
         match front {
-            Front::One(only) if !stays(only) => *only = member(),
+            Front::One(only) if cheaper == 0 && is_beaten(only) => *only = member(),
             Front::One(only) => {
                 let mut members = Vec::new();
                 reserve(&mut members, 2)?;
                 self.owned_bytes += members.capacity() * size_of::<Member<S>>() + heap_bytes;
-                members.extend([Member { state: only.state.clone(), ..*only }, member()]);
+                members.push(Member { state: only.state.clone(), ..*only });
+                members.insert(as_cheap, member());
                 *front = Front::Many(members);
             }
             Front::Many(members) => {
                 let bytes = |members: &Vec<_>| members.capacity() * size_of::<Member<S>>() + members.len() * heap_bytes;
                 let before = bytes(members);
-                members.retain(stays);
-                try_push(members, member())?;
+                if let Some(first) =
+                    members[cheaper..].iter().position(|known| dominance.dominates(state, &known.state))
+                {
+                    members.extract_if(cheaper + first.., |known| is_beaten(known)).for_each(drop);
+                }
+                reserve(members, 1)?;
+                members.insert(members.partition_point(|known| known.cost <= cost), member());
                 self.owned_bytes = (self.owned_bytes + bytes(members)).saturating_sub(before);
             }
         }

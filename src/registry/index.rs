@@ -196,6 +196,13 @@ impl Index {
         self.fill(&stored, budget)
     }
 
+    /// Forgets every state, and finds those that are `stored` again.
+    pub fn refill(&mut self, stored: &Stored<'_>, budget: &dyn Budget) -> Result<(), Reason> {
+        self.is_broken = true;
+        self.slots.fill(0);
+        self.fill(stored, budget)
+    }
+
     fn fill(&mut self, stored: &Stored<'_>, budget: &dyn Budget) -> Result<(), Reason> {
         let mut buffer = [0; 64];
         for first in (0..stored.states).step_by(buffer.len()) {

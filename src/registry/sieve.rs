@@ -12,8 +12,8 @@ use crate::puzzle::{Key, if_offered};
 pub(crate) struct Sieve {
     fronts: Option<Box<dyn Any + Send>>,
     account: Account,
-    /// The tags and the costs of the states that later ones have dominated, until the search takes them.
-    pub evicted: Vec<(u32, Key)>,
+    /// The tags of the states that later ones have dominated, until the search takes them.
+    pub evicted: Vec<u32>,
 }
 
 impl Sieve {
@@ -29,7 +29,7 @@ impl Sieve {
             let fronts: &mut Fronts<P::State> = fronts.downcast_mut().expect("a search has one type of state");
             self.account.cover(fronts.size(), &context)?;
             let applicant = Applicant { tag, ..Applicant::new(dominance, state, cost, puzzle.heap_bytes(state)) };
-            fronts.admit(dominance, applicant, |tag, cost| self.evicted.push((tag, cost)))
+            fronts.admit(dominance, applicant, |tag| self.evicted.push(tag))
         };
         if_offered(puzzle.dominance(), admit).unwrap_or(Ok(true))
     }

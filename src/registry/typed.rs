@@ -283,6 +283,11 @@ impl<P: Puzzle> States for Typed<'_, P> {
     }
 
     fn retain(&mut self, first: usize, kept: &[NodeId], known: &mut Known, meter: &mut Meter<'_>) -> Result<(), Halt> {
+        if first == 0 && kept.is_sorted() && self.table.suits_sweep() {
+            self.table.keep_only(kept, &meter.context())?;
+            known.truncate(0)?;
+            return self.evaluate_new(known, meter);
+        }
         let heap_bytes = kept.first().map_or(0, |&node| self.rules.puzzle.heap_bytes(&self.table.state(node)));
         let mut copies = meter.context().memory();
         copies.set(kept.len() * (size_of::<P::State>() + heap_bytes))?;

@@ -150,10 +150,8 @@ impl<K: Costs, F: Frontier<Cost = K::Cost>> BestFirst<K, F> {
             #[inline(always)]
             |node, cost| self.frontier.open(space, node, cost),
         )?;
-        while let Some((node, cost)) = self.frontier.next_dominated() {
-            if cost == self.paths.cost(node) {
-                self.paths.close(node);
-            }
+        while let Some(node) = self.frontier.next_dominated() {
+            self.paths.close(node);
         }
         if is_batched || self.taken % NODES_AN_ACCOUNT == NODES_AN_ACCOUNT - 1 {
             self.account.cover(self.paths.size() + self.frontier.extent().1, &space.budget())?;

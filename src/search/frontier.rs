@@ -23,9 +23,9 @@ pub(crate) trait Frontier {
     /// A node whose turn is likely to come soon.
     fn upcoming(&self) -> Option<NodeId>;
 
-    /// A node that has been dominated since it was added, with the cost that it had then.
+    /// A node that has been dominated since it was added, and need not be expanded.
     #[inline(always)]
-    fn next_dominated(&mut self) -> Option<(NodeId, Self::Cost)> {
+    fn next_dominated(&mut self) -> Option<NodeId> {
         None
     }
 

@@ -1,7 +1,7 @@
 //! The orders in which a puzzle's nodes may be taken.
 
 use super::{Frontier, Opens, Queue};
-use crate::engine::{Context, Halt};
+use crate::engine::{Context, Halt, Reason};
 use crate::puzzle::{CostKind, Key};
 use crate::registry::{Estimated, Evaluation, NodeId, Sieve};
 
@@ -36,6 +36,34 @@ impl Order {
     }
 }
 
+/// Drops the nodes that others dominate.
+#[derive(Default)]
+pub(crate) struct Sifting {
+    sieve: Sieve,
+    /// By node, whether it has been evicted since it was last admitted. A cheaper way to a node evicts its dearer self.
+    is_evicted: Vec<bool>,
+    /// Those of the sieve's evictions that have been noted there.
+    noted: usize,
+}
+
+impl Sifting {
+    #[inline(never)]
+    fn admit(&mut self, space: &mut impl Estimated, node: NodeId, cost: Key) -> Result<bool, Reason> {
+        let is_admitted = space.sift(&mut self.sieve, (node, cost, node.index() as u32))?;
+        self.is_evicted.resize(space.len(), false);
+        let evicted = &self.sieve.evicted[std::mem::replace(&mut self.noted, self.sieve.evicted.len())..];
+        evicted.iter().for_each(|&tag| self.is_evicted[tag as usize] = true);
+        self.is_evicted[node.index()] &= !is_admitted;
+        Ok(is_admitted)
+    }
+
+    fn next_dominated(&mut self) -> Option<NodeId> {
+        let tag = std::iter::from_fn(|| self.sieve.evicted.pop()).find(|&tag| self.is_evicted[tag as usize]);
+        self.noted = self.sieve.evicted.len();
+        tag.map(|tag| NodeId::at(tag as usize))
+    }
+}
+
 /// A puzzle's open nodes in some order.
 pub(crate) struct Ordered {
     pub order: Order,
@@ -47,14 +75,14 @@ pub(crate) struct Ordered {
     /// Whether any estimate was not 0.
     is_informed: bool,
     /// If it drops dominated nodes.
-    pub sieve: Option<Box<Sieve>>,
+    pub sifting: Option<Box<Sifting>>,
 }
 
 impl Ordered {
     #[inline]
     pub fn new(order: Order, kind: CostKind, context: &Context) -> Self {
         let (queue, ceiling) = (Queue::new(kind, &context), context.ceiling(kind));
-        Self { order, queue, ceiling, least_excluded: None, is_informed: false, sieve: None }
+        Self { order, queue, ceiling, least_excluded: None, is_informed: false, sifting: None }
     }
 
     /// Whether a node with this `estimate` is below the ceiling.
@@ -90,7 +118,7 @@ impl<S: Estimated> Opens<S> for Ordered {
         };
         self.is_informed |= estimate > 0;
         if (self.ceiling == Key::MAX || self.admits(space, (node, cost), estimate))
-            && self.sieve.as_mut().map_or(Ok(true), |sieve| space.sift(sieve, (node, cost, node.index() as u32)))?
+            && self.sifting.as_mut().map_or(Ok(true), |sifting| sifting.admit(space, node, cost))?
         {
             self.queue.push_as(kind.is_integer, node, priority, estimate);
         }
@@ -122,8 +150,8 @@ impl Frontier for Ordered {
     }
 
     #[inline(always)]
-    fn next_dominated(&mut self) -> Option<(NodeId, Key)> {
-        self.sieve.as_mut()?.evicted.pop().map(|(tag, cost)| (NodeId::at(tag as usize), cost))
+    fn next_dominated(&mut self) -> Option<NodeId> {
+        self.sifting.as_mut()?.next_dominated()
     }
 
     #[cold]

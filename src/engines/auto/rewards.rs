@@ -24,7 +24,7 @@ pub(super) fn plan<P: Puzzle>(
     let engine = match track {
         Track::DepthFirst => "BranchAndBound".to_owned(),
         Track::Prover | Track::Weighted => "AStar".to_owned(),
-        Track::Beam => format!("Beam(width: {})", search.width),
+        Track::Beam => format!("Beam(width: {})", search.width.min(1_000_000_000)),
     };
     context.offer_choice(Choice { engine, reason: reason.to_owned() });
     claim

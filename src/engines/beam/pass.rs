@@ -172,7 +172,7 @@ impl Layers {
                 admitted.push(Some((rank, node)));
                 (*next_tag, count) = (next_tag.checked_add(1).ok_or(Reason::Memory)?, count + 1);
             }
-            for place in sieve.evicted.drain(..).filter_map(|(tag, _)| tag.checked_sub(first_tag)) {
+            for place in sieve.evicted.drain(..).filter_map(|tag| tag.checked_sub(first_tag)) {
                 (admitted[place as usize], count) = (None, count - 1);
             }
         }

@@ -25,7 +25,7 @@ impl BestFirstRun {
         let mut search = BestFirst::new(KeyCosts::new(kind), Ordered::new(order, kind, context), &context);
         // Under a limit on cost, a cheaper way to a known state may be the only way through.
         search.paths.reopens = order != Order::Guess || context.limits().cost.is_some();
-        search.frontier.sieve = registry.states.has_dominance().then(Box::default);
+        search.frontier.sifting = registry.states.has_dominance().then(Box::default);
         Self { search, closest: Closest::new(context) }
     }
 

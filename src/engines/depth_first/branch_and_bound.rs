@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use super::descender::{Appraisal, Node, Policy, Walk};
-use super::transpositions::Transpositions;
+use super::transpositions::{Part, Transpositions};
 use crate::Cost;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Proof, Reason, add_cost, lock, try_copy, without_loops};
@@ -103,6 +103,13 @@ struct Shared<'a, P: Puzzle> {
     visited: Transpositions<'a, P>,
 }
 
+/// One thread's part of the search.
+#[repr(align(128))]
+struct Worker<P: Puzzle> {
+    walk: Walk<P>,
+    visited: Part<P::State>,
+}
+
 struct Best<S> {
     cost: Key,
     route: Vec<S>,
@@ -112,6 +119,7 @@ struct Best<S> {
 /// One thread's turn, which ends early on news if it `heeds_news`.
 struct Turn<'s, 'a, P: Puzzle> {
     shared: &'s Shared<'a, P>,
+    visited: &'s mut Part<P::State>,
     heeds_news: bool,
 }
 
@@ -142,7 +150,7 @@ impl<P: Puzzle> Policy<P> for Turn<'_, '_, P> {
 
     #[inline(always)]
     fn is_new(&mut self, node: &Node<P>) -> Result<bool, Halt> {
-        Ok(self.shared.visited.is_new(&node.state, node.cost.key()))
+        Ok(self.shared.visited.is_new(self.visited, &node.state, node.cost.key()))
     }
 
     fn record(&mut self, route: Vec<P::State>, cost: Key) {
@@ -159,8 +167,12 @@ impl<P: Puzzle> Policy<P> for Turn<'_, '_, P> {
 impl<P: Puzzle> Shared<'_, P> {
     /// As [`Walk::advance`].
     #[inline(never)]
-    fn advance(&self, walk: &mut Walk<P>, heeds_news: bool, nodes: usize) -> Result<usize, Halt> {
-        walk.advance(self.instance.puzzle, &mut Turn { shared: self, heeds_news }, self.context, nodes)
+    fn advance(&self, Worker { walk, visited }: &mut Worker<P>, heeds_news: bool, nodes: usize) -> Result<usize, Halt> {
+        walk.advance(self.instance.puzzle, &mut Turn { shared: self, visited, heeds_news }, self.context, nodes)
+    }
+
+    fn worker(&self) -> Worker<P> {
+        Worker { walk: Walk::new(self.context), visited: self.visited.own_part() }
     }
 
     /// Hands the context the best route, if that is new.
@@ -190,7 +202,7 @@ impl<P: Puzzle> Shared<'_, P> {
 pub(crate) struct Bounding<'a, P: Puzzle> {
     shared: Shared<'a, P>,
     /// One for each thread that has joined.
-    walks: Vec<Walk<P>>,
+    workers: Vec<Worker<P>>,
     threads: usize,
     expanded: usize,
     /// The count of expansions at which the bound is next worked out, which takes a look at every node that waits.
@@ -208,9 +220,13 @@ impl<'a, P: Puzzle> Bounding<'a, P> {
             has_news: false.into(),
             visited: Transpositions::new(instance.puzzle, threads, context),
         };
-        let mut walk = Walk::new(context);
-        walk.begin(instance, &mut Turn { shared: &shared, heeds_news: false }, context)?;
-        Ok(Self { shared, walks: vec![walk], threads, expanded: 0, next_bound: 0 })
+        let mut first = shared.worker();
+        first.walk.begin(
+            instance,
+            &mut Turn { shared: &shared, visited: &mut first.visited, heeds_news: false },
+            context,
+        )?;
+        Ok(Self { shared, workers: vec![first], threads, expanded: 0, next_bound: 0 })
     }
 
     /// From now on, leaves out each node whose cost plus heuristic is this much or more.
@@ -218,25 +234,32 @@ impl<'a, P: Puzzle> Bounding<'a, P> {
         self.shared.ceiling.fetch_min(ceiling, Relaxed);
     }
 
+    /// As [`Part::waste`].
+    pub fn waste(&self) -> f64 {
+        self.workers[0].visited.waste()
+    }
+
     /// Walks to the end on all the threads. Between rounds, each idle one takes a subtree from the one that has the largest.
     fn share(&mut self) -> Result<(), Halt> {
         let (shared, context) = (&self.shared, self.shared.context);
-        self.walks.resize_with(self.threads, || Walk::new(context));
-        let work = |walk: &mut Walk<P>| {
-            if !walk.is_over() {
-                shared.advance(walk, false, SHORTEST_TURN)?;
-                shared.advance(walk, true, TURN.max(walk.walker.waiting().len()))?;
+        self.workers.resize_with(self.threads, || shared.worker());
+        let work = |worker: &mut Worker<P>| {
+            if !worker.walk.is_over() {
+                shared.advance(worker, false, SHORTEST_TURN)?;
+                shared.advance(worker, true, TURN.max(worker.walk.walker.waiting().len()))?;
             }
-            shared.has_news.fetch_or(walk.is_over(), Relaxed);
+            shared.has_news.fetch_or(worker.walk.is_over(), Relaxed);
             Ok(())
         };
-        in_rounds(&mut self.walks, work, |walks| {
+        in_rounds(&mut self.workers, work, |workers| {
+            let mut walks = Vec::from_iter(workers.iter_mut().map(|worker| &mut worker.walk));
             shared.offer_route()?;
             if context.expanded() as usize >= self.next_bound {
                 shared.prove_bound(walks.iter().map(|walk| &**walk));
                 let waiting = walks.iter().map(|walk| walk.walker.waiting().len()).sum::<usize>();
                 self.next_bound = context.expanded() as usize + TURN.max(waiting);
             }
+            // A thread keeps its last node.
             let shallowest = |walk: &Walk<P>| Some(walk.walker.waiting().split_last()?.1.first()?.depth);
             while let Some(idle) = walks.iter().position(|walk| walk.is_over())
                 && let Some((_, busy)) =
@@ -248,26 +271,29 @@ impl<'a, P: Puzzle> Bounding<'a, P> {
             Ok(if walks.iter().all(|walk| walk.is_over()) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })
     }
+
+    fn walks(&self) -> impl Iterator<Item = &Walk<P>> {
+        self.workers.iter().map(|worker| &worker.walk)
+    }
 }
 
 impl<P: Puzzle> Search for Bounding<'_, P> {
     fn step(&mut self, mut nodes: usize) -> Result<bool, Halt> {
-        while nodes > 0 && !self.walks[0].is_over() {
-            let solo = self.shared.context.threshold(SOLO);
+        let solo = self.shared.context.threshold(SOLO);
+        while nodes > 0 && !self.workers[0].walk.is_over() {
             if self.threads > 1 && self.expanded >= solo {
                 return self.share().map(|()| true);
             }
-            let walk = &mut self.walks[0];
-            let expanded =
-                self.shared.advance(walk, true, nodes.min(solo.max(1)).max(nodes.min(walk.walker.waiting().len())))?;
+            let waiting = self.workers[0].walk.walker.waiting().len();
+            let expanded = self.shared.advance(&mut self.workers[0], true, nodes.min(solo.max(waiting)))?;
             (nodes, self.expanded) = (nodes - expanded, self.expanded + expanded);
             self.shared.offer_route()?;
             if self.expanded >= self.next_bound {
-                self.next_bound = self.expanded + walk.walker.waiting().len();
-                self.shared.prove_bound(self.walks.iter());
+                self.next_bound = self.expanded + waiting;
+                self.shared.prove_bound(self.walks());
             }
         }
-        Ok(self.walks[0].is_over())
+        Ok(self.workers[0].walk.is_over())
     }
 
     fn finish(&mut self, ended: Result<(), Halt>) -> Result<Outcome, Halt> {
@@ -275,8 +301,8 @@ impl<P: Puzzle> Search for Bounding<'_, P> {
             return Err(fault);
         }
         self.shared.offer_route()?;
-        self.shared.prove_bound(self.walks.iter());
-        let least = |of: fn(&Walk<P>) -> Option<Key>| self.walks.iter().filter_map(of).min();
+        self.shared.prove_bound(self.walks());
+        let least = |of: fn(&Walk<P>) -> Option<Key>| self.walks().filter_map(of).min();
         match lock(&self.shared.best).take() {
             Some(Best { cost, route, .. }) => {
                 let is_proved =

@@ -1,7 +1,10 @@
-//! The states that the threads of a branch and bound have visited. Forgetting one only causes repeated work.
+//! The states that a branch and bound has visited. Forgetting one only causes repeated work.
+//!
+//! Each thread begins with a small table of its own, since sharing one costs more than most visits do. A table grows only while it
+//! rules out many visits, and threads then share it.
 
 use std::hash::Hash;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use crate::Puzzle;
 use crate::engine::{Context, lock};
@@ -10,34 +13,48 @@ use crate::registry::{Account, Applicant, Fronts};
 
 /// So many that threads seldom wait for each other.
 const SHARDS: usize = 64;
-/// The table grows to this size freely, and beyond only while it rules out one visit in so many.
+/// A table grows to this size freely, and beyond only while it rules out one visit in so many.
 const CHEAP_BYTES: usize = 1 << 20;
-const USEFUL_SHARE: usize = 64;
+const USEFUL_SHARE: usize = 6;
+/// One that has ruled out less than one in so many then rests, for this many times as long as it took to fill.
+const USELESS_SHARE: usize = 256;
+const REST: usize = 16;
 /// With no limit on memory. Otherwise it takes half of what is left.
 const MOST_BYTES: u64 = 1 << 30;
 /// What a state that owns a heap is taken to own, at least.
 const LEAST_HEAP: usize = 32;
 
+/// What the threads share.
 pub(super) struct Transpositions<'a, P: Puzzle> {
     puzzle: &'a P,
     context: &'a Context,
-    shards: Vec<Shard<P::State>>,
+    threads: usize,
+    most_bytes: usize,
+    shards: OnceLock<Vec<Shard<P::State>>>,
 }
 
 /// On cache lines of its own.
 #[repr(align(128))]
 struct Shard<S>(Mutex<Part<S>>);
 
-struct Part<S> {
+/// One thread's table, or a shard.
+pub(super) struct Part<S> {
     fronts: Fronts<S>,
     account: Account,
     /// The size at which it next decides whether to grow, and the size that it never passes.
     allowance: usize,
     most_bytes: usize,
     is_capped: bool,
+    /// Whether it would grow if it could.
+    is_outgrown: bool,
+    /// The visits that it has allowed, and those of them that a later one has shown to be needless.
+    allowed: u64,
+    wasted: u64,
     /// Since it last decided.
     visits: usize,
     hits: usize,
+    /// The visits that it is still to let through unseen.
+    resting: usize,
 }
 
 /// For a puzzle without a dominance.
@@ -54,43 +71,77 @@ impl<S: Hash + Eq> Dominance<S> for Identity {
 
 impl<'a, P: Puzzle> Transpositions<'a, P> {
     pub fn new(puzzle: &'a P, threads: usize, context: &'a Context) -> Self {
-        let count = if threads == 1 { 1 } else { SHARDS };
-        let most_bytes =
-            (context.memory_left().map_or(MOST_BYTES, |left| left / 2) / count as u64).try_into().unwrap_or(usize::MAX);
-        let part = |_| Part {
-            fronts: Fronts::default(),
-            account: Account::default(),
-            allowance: (CHEAP_BYTES / count).min(most_bytes),
-            most_bytes,
-            is_capped: false,
-            visits: 0,
-            hits: 0,
-        };
-        Self { puzzle, context, shards: (0..count).map(part).map(Mutex::new).map(Shard).collect() }
+        let most_bytes = context.memory_left().map_or(MOST_BYTES, |left| left / 2).try_into().unwrap_or(usize::MAX);
+        Self { puzzle, context, threads, most_bytes, shards: OnceLock::new() }
+    }
+
+    /// A thread's own table.
+    pub fn own_part(&self) -> Part<P::State> {
+        let cheap = self.context.threshold(CHEAP_BYTES).max(1 << 10).min(self.most_bytes / self.threads / 2);
+        Part::new(cheap, if self.threads == 1 { self.most_bytes } else { cheap })
     }
 
     /// Whether no state that was visited at no greater cost is the same as this one, or dominates it.
     #[inline(always)]
-    pub fn is_new(&self, state: &P::State, cost: Key) -> bool {
+    pub fn is_new(&self, own: &mut Part<P::State>, state: &P::State, cost: Key) -> bool {
+        if own.resting > 0 {
+            own.resting -= 1;
+            return true;
+        }
         match self.puzzle.dominance() {
-            Some(dominance) => self.puzzle.is_goal(state) || self.admit(dominance, state, cost),
-            None => self.admit(&Identity, state, cost),
+            Some(dominance) => self.puzzle.is_goal(state) || self.admit(own, dominance, state, cost),
+            None => self.admit(own, &Identity, state, cost),
         }
     }
 
     #[inline(always)]
-    fn admit(&self, dominance: &impl Dominance<P::State>, state: &P::State, cost: Key) -> bool {
+    fn admit(
+        &self,
+        own: &mut Part<P::State>,
+        dominance: &impl Dominance<P::State>,
+        state: &P::State,
+        cost: Key,
+    ) -> bool {
         let least_heap = if std::mem::needs_drop::<P::State>() { LEAST_HEAP } else { 0 };
         let applicant = Applicant::new(dominance, state, cost, self.puzzle.heap_bytes(state).max(least_heap));
-        let part = &mut *lock(&self.shards[(applicant.hash >> 32) as usize & (self.shards.len() - 1)].0);
+        let mut shard = (own.is_outgrown && self.threads > 1).then(|| lock(self.shard(applicant.hash)));
+        let part = shard.as_deref_mut().unwrap_or(own);
         part.make_room(self.context);
-        let is_new = part.fronts.admit(dominance, applicant, |_, _| {}).unwrap_or(true);
+        let is_new = part.fronts.admit(dominance, applicant, |_| part.wasted += 1).unwrap_or(true);
         (part.visits, part.hits) = (part.visits + 1, part.hits + usize::from(!is_new));
+        part.allowed += u64::from(is_new);
         is_new
+    }
+
+    fn shard(&self, hash: u64) -> &Mutex<Part<P::State>> {
+        let most_bytes = self.most_bytes / 2 / SHARDS;
+        let shard = |_| Shard(Mutex::new(Part::new((4 * CHEAP_BYTES / SHARDS).min(most_bytes), most_bytes)));
+        &self.shards.get_or_init(|| (0..SHARDS).map(shard).collect())[(hash >> 32) as usize % SHARDS].0
     }
 }
 
-impl<S: Clone + Eq> Part<S> {
+impl<S: Clone> Part<S> {
+    fn new(allowance: usize, most_bytes: usize) -> Self {
+        Self {
+            fronts: Fronts::default(),
+            account: Account::default(),
+            allowance,
+            most_bytes,
+            is_capped: false,
+            is_outgrown: false,
+            allowed: 0,
+            wasted: 0,
+            visits: 0,
+            hits: 0,
+            resting: 0,
+        }
+    }
+
+    /// The share of the visits so far that were to a state which a later one dominated.
+    pub fn waste(&self) -> f64 {
+        self.wasted as f64 / self.allowed.max(1) as f64
+    }
+
     #[inline(always)]
     fn make_room(&mut self, context: &Context) {
         let size = self.fronts.size();
@@ -111,14 +162,19 @@ impl<S: Clone + Eq> Part<S> {
     /// Grows if that is likely to pay, and otherwise forgets everything.
     #[cold]
     fn review(&mut self, size: usize, context: &Context) {
-        let pays = self.hits * USEFUL_SHARE >= self.visits && size <= self.most_bytes;
-        (self.visits, self.hits) = (0, 0);
-        if !pays {
-            self.fronts = Fronts::default();
-        } else if self.account.cover(size, &context).is_ok() {
-            self.allowance = size.max(2 * self.allowance).min(self.most_bytes);
-        } else {
+        let (visits, hits) = (std::mem::take(&mut self.visits), std::mem::take(&mut self.hits));
+        let (pays, has_room) = (hits * USEFUL_SHARE >= visits, size <= self.most_bytes);
+        if pays && has_room {
+            if self.account.cover(size, &context).is_ok() {
+                self.allowance = size.max(2 * self.allowance).min(self.most_bytes);
+                return;
+            }
             self.cap(size / 2);
+        }
+        self.is_outgrown |= pays;
+        self.resting = if hits * USELESS_SHARE < visits { REST * visits } else { 0 };
+        self.fronts.clear();
+        if self.fronts.size() > self.allowance {
             self.fronts = Fronts::default();
         }
     }

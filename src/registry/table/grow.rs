@@ -38,6 +38,27 @@ impl<L: Layout, T> Table<L, T> {
         }
     }
 
+    /// Whether [`keep_only`](Table::keep_only) can be used, and is quicker than to forget the states one by one.
+    pub fn suits_sweep(&self) -> bool {
+        !self.is_packed() && self.len() >= self.index.size() / 64
+    }
+
+    /// Forgets all the states but those that are `kept`, which are in order and get the first ids.
+    pub fn keep_only(&mut self, kept: &[NodeId], budget: &impl Budget) -> Result<(), Reason> {
+        for (place, node) in kept.iter().enumerate() {
+            self.values.swap(place, node.index());
+            self.data.swap(place, node.index());
+            if self.keeps_hashes() {
+                self.hashes.swap(place, node.index());
+            }
+        }
+        let freed: usize = self.values.drain(kept.len()..).map(|state| self.layout.heap_bytes(&state)).sum();
+        self.owned_bytes = self.owned_bytes.saturating_sub(freed);
+        self.data.truncate(kept.len());
+        self.hashes.truncate(kept.len());
+        self.rebuild_index(0, |index, stored| index.refill(&stored, budget))
+    }
+
     /// Builds the index anew, for another use.
     pub fn reindex(&mut self, indexing: Indexing, budget: &impl Budget) -> Result<(), Reason> {
         self.index = Index::new(self.layout.dense().map(Dense::index_count), indexing, budget);
@@ -84,7 +105,15 @@ impl<L: Layout, T> Table<L, T> {
         if wanted <= self.index.room() && !self.index.is_broken() {
             return Ok(());
         }
-        // The index is rebuilt from the states, so it is lent out meanwhile.
+        self.rebuild_index(bytes, |index, stored| index.grow(wanted, stored, budget))
+    }
+
+    /// The index is rebuilt from the states, so it is lent out meanwhile.
+    fn rebuild_index(
+        &mut self,
+        bytes: usize,
+        build: impl FnOnce(&mut Index, Stored<'_>) -> Result<(), Reason>,
+    ) -> Result<(), Reason> {
         let (mut index, mut account) = (std::mem::take(&mut self.index), std::mem::take(&mut self.account));
         let stored = Stored {
             states: self.len(),
@@ -93,8 +122,8 @@ impl<L: Layout, T> Table<L, T> {
             bytes,
             account: &mut account,
         };
-        let grown = index.grow(wanted, stored, budget);
+        let built = build(&mut index, stored);
         (self.index, self.account) = (index, account);
-        grown
+        built
     }
 }

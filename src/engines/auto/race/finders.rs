@@ -46,7 +46,7 @@ impl Race<'_, '_> {
         let is_wanted = self.context.may_be_stopped() || self.context.is_watched();
         if self.searches.best().is_some() && !self.has_only_dived() {
             Ok(false)
-        } else if self.is_limited() {
+        } else if self.context.is_limited() {
             self.look_for_route((own_work / 48).max(opening / 2))
         } else if own_work >= LATE_LOOK * opening && is_wanted && cfg!(panic = "unwind") {
             self.look_for_route(own_work / 256)
@@ -80,7 +80,7 @@ impl Race<'_, '_> {
             }
             self.note_route(format!("Portfolio([{}])", self.name_of(Finder::Dfs)));
         }
-        if self.is_limited() { self.look_for_route(u64::MAX) } else { Ok(false) }
+        if self.context.is_limited() { self.look_for_route(u64::MAX) } else { Ok(false) }
     }
 
     /// Lets each finder generate this many states, or with `u64::MAX` use all that is left. Says whether that settled the puzzle.

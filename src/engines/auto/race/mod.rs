@@ -232,7 +232,7 @@ impl<'a, 's> Race<'a, 's> {
         }
         // Long turns suit threads, and short ones a limit that must leave time for a route.
         let is_alone = self.contenders.len() == 1 && self.traits.want == Want::Cheapest;
-        let is_free = is_alone && !self.is_limited() && limits.depth.is_none();
+        let is_free = is_alone && !self.context.is_limited() && limits.depth.is_none();
         let contender = &mut self.contenders[place];
         let turn = if is_free { contender.expanded / 4 + 256 } else { contender.expanded / 16 + 8 };
         let is_over = contender.search.step(turn.min(LONGEST_TURN) as usize);
@@ -355,10 +355,6 @@ impl<'a, 's> Race<'a, 's> {
     fn branching(&self) -> u64 {
         let effort = self.context.effort();
         effort.generated / effort.expanded.max(1) + 1
-    }
-
-    fn is_limited(&self) -> bool {
-        self.context.limits().time.is_some() || self.context.limits().nodes.is_some()
     }
 
     fn is_proved(&self) -> bool {
