@@ -1,7 +1,6 @@
-//! The kinds of answer beyond one route. `docs/answers.md` explains them.
+//! What a search can report besides a proved route. `docs/reports.md` explains it.
 
 use puzzle_search::engines::{AStar, Anytime};
-use puzzle_search::explore::{cheapest_routes, distances_from, distances_to_goals, reachable, routes_by_cost};
 use puzzle_search::puzzle::{by_ref, from_moves, with_heuristic};
 use puzzle_search::verify::replay_moves;
 use puzzle_search::{Error, Limits, Puzzle, Reason, Solver, Status};
@@ -19,17 +18,6 @@ fn room() -> impl Puzzle<State = Square, Move = char, Cost = i32> {
 
 fn main() -> Result<(), Error> {
     let (puzzle, limits) = (room(), Limits::default());
-
-    let from_corners = distances_from(&puzzle, [(0, 0), (3, 0)], limits)?;
-    assert_eq!(from_corners.get(&(2, 2)), Some(3));
-    let (hardest, cost) = distances_to_goals(&puzzle, limits)?.farthest().ok_or(Error::Unsolvable)?;
-    assert_eq!((hardest, cost), ((0, 0), 5));
-
-    let nearest: Vec<_> = reachable(&puzzle).take(3).collect::<Result<_, _>>()?;
-    assert_eq!(nearest[2].1, 1);
-    assert_eq!(cheapest_routes(&puzzle, limits)?.count(), 10);
-    let best_eleven: Vec<_> = routes_by_cost(&puzzle, limits).take(11).collect::<Result<_, _>>()?;
-    assert_eq!(best_eleven[10].cost, 7);
 
     let report = Solver::new(AStar::default()).limits(limits.cost(4)).solve(&puzzle)?;
     assert_eq!((report.status, report.lower_bound), (Status::Stopped(Reason::Cost), Some(5)));

@@ -1,4 +1,4 @@
-//! Shut the Box: a small game of chance that can be solved exactly, and learnt. `docs/new-game.md` explains it.
+//! Shut the Box: a small game of chance that can be solved exactly, and learnt. `docs/chance.md` explains it.
 //!
 //! Nine flaps are numbered 1 to 9. Roll two dice, and shut flaps that add up to the roll. The game ends when that is not
 //! possible, and the score is the sum of the flaps that are shut.

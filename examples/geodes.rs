@@ -13,16 +13,22 @@ use puzzle_search::{Error, Limits, Moves, Puzzle, solve};
 pub type Stock = [u32; 3];
 const GEODE: usize = 3;
 
+/// The geodes are not here: they are the reward.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Factory {
+    /// The time that is left.
     pub minutes: u32,
+    /// How many robots mine each material.
     pub robots: Stock,
+    /// What has been mined and not spent.
     pub stock: Stock,
 }
 
+/// The rules of one factory.
 pub struct Blueprint {
-    /// Of a robot for ore, clay, obsidian and geodes.
+    /// The price of a robot for ore, clay, obsidian and geodes.
     pub prices: [Stock; 4],
+    /// The time at the start.
     pub minutes: u32,
 }
 
@@ -36,7 +42,9 @@ impl Blueprint {
             (0..3).for_each(|ore| next.stock[ore] += next.robots[ore]);
             if can_pay {
                 (0..3).for_each(|ore| next.stock[ore] -= self.prices[kind][ore]);
-                next.robots.get_mut(kind).into_iter().for_each(|robots| *robots += 1);
+                if kind != GEODE {
+                    next.robots[kind] += 1;
+                }
                 return Some(next);
             }
         }
@@ -59,6 +67,7 @@ impl Puzzle for Blueprint {
         for kind in (0..=GEODE).rev() {
             let has_enough = kind < GEODE && self.prices.iter().all(|price| factory.robots[kind] >= price[kind]);
             if !has_enough && let Some(next) = self.build(factory, kind) {
+                // A geode robot cracks one in each minute that is left.
                 let geodes = if kind == GEODE { next.minutes } else { 0 };
                 out.add_with_reward(Some(kind), next, geodes);
             }

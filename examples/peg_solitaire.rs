@@ -12,6 +12,7 @@ fn is_hole((x, y): Hole) -> bool {
     x.abs().max(y.abs()) <= 3 && x.abs().min(y.abs()) <= 1
 }
 
+/// A cross of 33 holes, with a peg in all but the middle one.
 pub struct Solitaire;
 
 impl Puzzle for Solitaire {

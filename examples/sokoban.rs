@@ -1,5 +1,5 @@
 //! Sokoban, for collections of levels in the XSB format. An answer is in LURD notation, with pushes in capitals, and has
-//! the fewest steps. `docs/tutorial.md` explains the reader.
+//! the fewest steps. `docs/plugins.md` explains the reader.
 //!
 //! ```sh
 //! cargo run --release --example sokoban -- --input examples/sokoban.xsb

@@ -38,7 +38,9 @@
 //! | have a heuristic derived | [`heuristics`] |
 //! | set limits, cancel, watch progress, or search a little in each frame | [`Solver`] |
 //! | test a puzzle against the contracts | [`check`] |
-//! | list all states, their distances, or many routes | [`explore`] |
+//! | find any solution | [`Want::AnyRoute`](engines::Want::AnyRoute), [`Dfs`](engines::Dfs) |
+//! | find the best score | [`Puzzle::MAXIMIZE`], [`Dominance`](puzzle::Dominance) |
+//! | count routes, or list all states, their distances, or many routes | [`explore`] |
 //! | replay moves that came from elsewhere | [`verify`] |
 //! | write an engine, and test it | [`engine`], [`kernel`], [`conformance`] |
 //!
@@ -48,11 +50,12 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `cli` (default) | `App` and `plugin`: the whole `solve` command over your puzzles. Implies the next six |
+//! | `cli` (default) | `App` and `plugin`: the whole `solve` command over your puzzles. Implies the next seven |
 //! | `cache` | `Solver::cache`: derived tables that are slow to build are kept on disk |
 //! | `disk` | `DiskBfs`, `DiskAStar` and `Solver::count`, which go on past the memory limit and can be resumed |
 //! | `graph` | `graph`: state spaces as `petgraph` graphs, and back |
 //! | `learn` | `learn`: a game's evaluation by self-play |
+//! | `pathfinding` | the rest of that crate in [`quick`]: `Matrix`, `Grid`, flows, matchings and so on |
 //! | `reference` | the `Reference` engine, which runs the `pathfinding` crate |
 //! | `serde` | the `BySerde` packing; `Serialize` and `Deserialize` for the engines' options and for [`Limits`] |
 //! | `cluster` | `external::Cluster`: the searches of `disk` across processes and machines |

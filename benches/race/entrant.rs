@@ -36,10 +36,10 @@ impl Entrant<'_> {
     }
 }
 
-/// Runs both sides, and prints their row. It is in wall time if the first is `Auto` or has two threads.
+/// Runs both sides, and prints their row. It is in wall time if the first is `Auto`, counts routes in memory or has two threads.
 pub fn race(name: &str, sides: [&Entrant; 2], target: &str) {
     let [first, second] = sides;
-    let is_wall = first.3.ends_with('2') || first.3.starts_with("Auto");
+    let is_wall = first.3.ends_with('2') || first.3.starts_with("Auto") || first.3 == "count_routes";
     let time = |measure: &Measure| if is_wall { measure.wall } else { measure.cpu };
     let runs = Vec::from_iter((0..if is_wall { WALL_RUNS } else { RUNS }).map(|_| sides.map(Entrant::measure)));
     let [a, b] = [0, 1]

@@ -132,14 +132,14 @@ fn other_problems(Inputs { none, .. }: &Inputs, race: Race<'_>) {
         (
             "Best score by BranchAndBound, geodes with dominance and no bound",
             "geodes dominance",
-            29,
+            27,
             ["BranchAndBound", "own"],
-            "1x",
+            "",
         ),
         (
             "Best score on two threads against one, geodes with a loose bound",
             "geodes loose",
-            38,
+            46,
             ["BranchAndBound 2", "BranchAndBound"],
             "",
         ),

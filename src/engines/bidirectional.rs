@@ -13,7 +13,7 @@ use crate::search::{Closest, Outcome, Planner, Search, UniformCost, run_to_end};
 ///
 /// This is bidirectional search (Nicholson 1966), on the side with fewer open nodes (Pohl 1971).
 /// Where states multiply with depth it stores about the square root of what [`Dijkstra`](super::Dijkstra) would.
-/// `examples/tutorial.rs` has a puzzle that it can run.
+/// `examples/pancakes.rs` has a puzzle that it can run.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]

@@ -37,7 +37,7 @@ pub fn cheapest_routes<P: Puzzle>(
     }
     // These states were expanded within the limit on nodes, and do not count again.
     let (mut meter, mut memory, mut bytes) = (context.meter(), context.memory(), 0);
-    let mut ways = Ways::new(
+    let mut ways = Ways::of_paths(
         &mut paths,
         &goals,
         |node| table.state(node).into_owned(),
@@ -63,7 +63,7 @@ fn search(registry: &mut AnyRegistry<'_>, context: &Context) -> Result<(Paths<Ke
     let kind = registry.kind();
     let mut search = BestFirst::new(KeyCosts::new(kind), Ordered::new(Order::Estimate, kind, context), &context);
     registry.roots().try_for_each(|root| search.paths.add_root(root, 0))?;
-    let goals = cheapest_goals(&mut search, &mut Metered::new(registry, context), false)?;
+    let goals = cheapest_goals(&mut search, &mut Metered::new(registry, context))?;
     if goals.is_empty() && search.frontier.least_excluded.is_some() {
         Err(Reason::Cost.into())
     } else {

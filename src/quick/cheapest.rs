@@ -164,6 +164,12 @@ impl<N: Eq + Hash + Clone, C: Zero + Ord + Copy, T: Tie<C>> Cheapest<N, C, T> {
         self.heap.peek().map(|(_, cost)| cost)
     }
 
+    /// Whether some open node has at most this priority.
+    #[inline(always)]
+    pub fn has_open_within(&mut self, priority: C) -> bool {
+        self.next_cost().is_some() && self.heap.0.peek().is_some_and(|best| best.priority <= priority)
+    }
+
     /// Takes the best open node, and gives it with its cost.
     #[inline(always)]
     pub fn take(&mut self) -> Option<(NodeId, C)> {
@@ -182,9 +188,21 @@ impl<N: Eq + Hash + Clone, C: Zero + Ord + Copy, T: Tie<C>> Cheapest<N, C, T> {
     #[inline(always)]
     pub fn open(
         &mut self,
+        parent: (NodeId, C),
+        children: impl IntoIterator<Item = (N, C)>,
+        priority: impl FnMut(NodeId, &N, C) -> C,
+    ) {
+        self.open_with_ties(parent, children, priority, |_, _| {});
+    }
+
+    /// The same, and calls `tie` with each child that is as cheap this way as before, and with that cost.
+    #[inline(always)]
+    pub fn open_with_ties(
+        &mut self,
         (parent, so_far): (NodeId, C),
         children: impl IntoIterator<Item = (N, C)>,
         mut priority: impl FnMut(NodeId, &N, C) -> C,
+        mut tie: impl FnMut(NodeId, C),
     ) {
         let (Self { table, heap, batch, found }, parent) = (self, Some(parent));
         let mut relax = std::convert::identity(
@@ -194,6 +212,8 @@ impl<N: Eq + Hash + Clone, C: Zero + Ord + Copy, T: Tie<C>> Cheapest<N, C, T> {
                 if is_new || cost < way.cost {
                     *way = Way { parent, cost };
                     heap.push(node, priority(node, &table.state(node), cost), cost);
+                } else if cost == way.cost {
+                    tie(node, cost);
                 }
             },
         );

@@ -4,17 +4,11 @@ use std::borrow::Cow;
 use std::hash::Hash;
 use std::ops::Range;
 
-use num_traits::Zero;
-
 use crate::Reason;
 use crate::engine::Halt;
 use crate::registry::{
-    Budget, Edge, EdgeSink, Indexing, Informed, Inline, NodeId, Parent, Space, Table, Unlimited, Unweighted, Values,
-    reserve, try_push,
+    Budget, Edge, EdgeSink, Indexing, Inline, NodeId, Table, Unlimited, Unweighted, Values, reserve, try_push,
 };
-
-/// The most nodes in a batch.
-const BATCH: usize = 128;
 
 /// Each state once, with the children that wait to be looked up.
 pub(super) type States<N, C> = Inline<Values<N>, C>;
@@ -46,105 +40,6 @@ pub(super) fn table_of<N: Eq + Hash + Clone, T>(start: N, data: T) -> Table<Valu
 #[inline(always)]
 pub(super) fn hand_over<N: Clone>(state: N, visit: impl FnOnce(Cow<'_, N>)) {
     if const { std::mem::needs_drop::<N>() } { visit(Cow::Owned(state)) } else { visit(Cow::Borrowed(&state)) }
-}
-
-/// Moves with costs.
-pub(super) struct Priced<'s, N: Eq + Hash + Clone, C, FN, FH, FS> {
-    pub states: &'s mut States<N, C>,
-    pub successors: FN,
-    pub heuristic: FH,
-    pub success: FS,
-}
-
-impl<N, C, FN, IN, FH, FS> Space for Priced<'_, N, C, FN, FH, FS>
-where
-    N: Eq + Hash + Clone,
-    C: Zero + Ord + Copy,
-    FN: FnMut(&N) -> IN,
-    IN: IntoIterator<Item = (N, C)>,
-    FS: FnMut(&N) -> bool,
-{
-    type Cost = C;
-
-    #[inline(always)]
-    fn budget(&self) -> impl Budget {
-        Unlimited
-    }
-
-    #[inline(always)]
-    fn len(&self) -> usize {
-        self.states.table.len()
-    }
-
-    #[inline(always)]
-    fn is_goal(&mut self, node: NodeId) -> bool {
-        (self.success)(&self.states.table.state(node))
-    }
-
-    #[inline(always)]
-    fn batch_limit(&self) -> usize {
-        BATCH
-    }
-
-    #[inline(always)]
-    fn expand(&mut self, parents: &[Parent<C>], sink: &mut impl EdgeSink<C>) -> Result<(), Halt> {
-        for parent in parents {
-            self.states.expand(
-                parent.node,
-                sink,
-                #[inline(always)]
-                |state, offspring| {
-                    for (child, step) in (self.successors)(state) {
-                        hand_over(
-                            child,
-                            #[inline(always)]
-                            |child| offspring.add(child, parent.cost + step),
-                        );
-                    }
-                    Ok(())
-                },
-            )?;
-            if self.states.is_due() {
-                self.flush(sink)?;
-            }
-        }
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn flush(&mut self, sink: &mut impl EdgeSink<C>) -> Result<(), Halt> {
-        self.states.flush(sink, &Unlimited)
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, node: NodeId) {
-        self.states.table.prefetch(node.index());
-    }
-}
-
-impl<N, C, FN, IN, FH, FS> Informed for Priced<'_, N, C, FN, FH, FS>
-where
-    N: Eq + Hash + Clone,
-    C: Zero + Ord + Copy,
-    FN: FnMut(&N) -> IN,
-    IN: IntoIterator<Item = (N, C)>,
-    FH: FnMut(&N) -> C,
-    FS: FnMut(&N) -> bool,
-{
-    fn zero() -> C {
-        C::zero()
-    }
-
-    #[inline(always)]
-    fn sum(&self, cost: C, other: C) -> Result<C, Halt> {
-        Ok(cost + other)
-    }
-
-    #[inline(always)]
-    fn total(&mut self, node: NodeId, cost: C) -> Result<Option<C>, Halt> {
-        // The start is alone when it is opened.
-        Ok(Some(if node.index() == 0 { cost } else { cost + (self.heuristic)(&self.states.table.state(node)) }))
-    }
 }
 
 /// Moves without costs. A goal is caught as it is generated, and halts the search before it is stored. So no state is

@@ -7,24 +7,20 @@ use super::{BestFirst, Costs, Opens, Paths};
 use crate::engine::Halt;
 use crate::registry::{Informed, NodeId};
 
-/// Runs a best-first search until its priorities pass the first goal's cost, and gives the goals of that cost. It expands
-/// those too if it `passes_goals`.
+/// Runs a best-first search until its priorities pass the first goal's cost, and gives the goals of that cost.
 pub(crate) fn cheapest_goals<S: Informed, K: Costs<Cost = S::Cost>, F: Opens<S, Cost = S::Cost>>(
     search: &mut BestFirst<K, F>,
     space: &mut S,
-    passes_goals: bool,
 ) -> Result<Vec<NodeId>, Halt> {
     let (mut goals, mut least) = (Vec::new(), None);
     search.paths.ties = Some(Vec::new());
     while let Some((priority, node)) = search.take_next(space)?
         && least.is_none_or(|least| !space.beats(least, priority))
     {
-        let is_goal = space.is_goal(node);
-        if is_goal {
+        if space.is_goal(node) {
             goals.push(node);
             least = least.filter(|&least| least <= search.paths.cost(node)).or(Some(search.paths.cost(node)));
-        }
-        if passes_goals || !is_goal {
+        } else {
             search.expand(space, node)?;
         }
     }
@@ -51,7 +47,7 @@ pub(crate) struct Ways<S, M> {
 
 impl<S: Clone, M: Clone> Ways<S, M> {
     /// From what [`cheapest_goals`] has left. `moves` calls back with each cheapest move from one node to another, given with their costs.
-    pub fn new<K: Costs>(
+    pub fn of_paths<K: Costs>(
         paths: &mut Paths<K>,
         goals: &[NodeId],
         state: impl Fn(NodeId) -> S,
@@ -60,23 +56,33 @@ impl<S: Clone, M: Clone> Ways<S, M> {
         let mut ties = paths.ties.take().unwrap_or_default();
         ties.retain(|tie| !paths.beats(paths.cost(tie.child), tie.cost));
         ties.sort_unstable_by_key(|tie| tie.child);
-        let parent = |node: NodeId| paths.parents()[node.index()];
-
-        let mut nodes: IndexSet<NodeId, FixedState> = goals.iter().copied().collect();
-        let (goals, mut ways_in, mut bounds, mut parents) = (0..nodes.len() as u32, Vec::new(), vec![0], Vec::new());
-        while let Some(&node) = nodes.get_index(bounds.len() - 1) {
+        let (parent, mut parents) = (|node: NodeId| paths.parents()[node.index()], Vec::new());
+        let ways_in = |node: NodeId, add: &mut dyn FnMut(NodeId, M)| {
             let tied = ties[ties.partition_point(|tie| tie.child < node)..].iter().take_while(|tie| tie.child == node);
             parents.extend(tied.map(|tie| tie.parent).chain(parent(node)));
             parents.sort_unstable();
             parents.dedup();
-            for from in parents.drain(..) {
-                let number = nodes.insert_full(from).0 as u32;
-                moves([from, node].map(|end| (end, paths.cost(end))), &mut |mv| ways_in.push((number, mv)))?;
-            }
+            let ends = |from| [from, node].map(|end| (end, paths.cost(end)));
+            parents.drain(..).try_for_each(|from| moves(ends(from), &mut |mv| add(from, mv)))
+        };
+        Self::new(goals, state, |node| parent(node).is_none(), ways_in)
+    }
+
+    /// `moves_into` calls back with each cheapest move into a node, and the node that it comes from. Routes follow that order.
+    pub fn new(
+        goals: &[NodeId],
+        state: impl Fn(NodeId) -> S,
+        is_start: impl Fn(NodeId) -> bool,
+        mut moves_into: impl FnMut(NodeId, &mut dyn FnMut(NodeId, M)) -> Result<(), Halt>,
+    ) -> Result<Self, Halt> {
+        let mut nodes: IndexSet<NodeId, FixedState> = goals.iter().copied().collect();
+        let (goals, mut ways_in, mut bounds) = (0..nodes.len() as u32, Vec::new(), vec![0]);
+        while let Some(&node) = nodes.get_index(bounds.len() - 1) {
+            moves_into(node, &mut |from, mv| ways_in.push((nodes.insert_full(from).0 as u32, mv)))?;
             bounds.push(ways_in.len());
         }
         let states: Vec<_> = nodes.iter().map(|&node| state(node)).collect();
-        let is_start: Vec<_> = nodes.iter().map(|&node| parent(node).is_none()).collect();
+        let is_start: Vec<_> = nodes.iter().map(|&node| is_start(node)).collect();
         let has_several_starts = is_start.iter().filter(|&&is_start| is_start).count() > 1;
         let is_on_line = vec![false; states.len()];
         Ok(Self { states, is_start, has_several_starts, ways_in, bounds, goals, line: Vec::new(), is_on_line })

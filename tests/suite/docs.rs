@@ -30,12 +30,22 @@ fn every_block_of_rust_stands_in_an_example() {
     assert!(blocks > 5);
 }
 
+/// The name by which a link points at a heading.
+fn anchor(heading: &str) -> String {
+    let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+    words.chars().filter(|&letter| letter.is_alphanumeric() || "-_".contains(letter)).collect()
+}
+
 #[test]
-fn every_local_link_leads_to_a_file() {
+fn every_local_link_leads_to_a_file_and_its_heading() {
     for (page, text) in pages() {
-        let targets = text.split("](").skip(1).map(|rest| rest.split([')', '#']).next().unwrap());
+        let targets = text.split("](").skip(1).map(|rest| rest.split(')').next().unwrap());
         for target in targets.filter(|target| !target.starts_with("http")) {
-            assert!(page.with_file_name(target).exists(), "{}: {target}", page.display());
+            let (name, heading) = target.split_once('#').unwrap_or((target, ""));
+            let file = if name.is_empty() { page.clone() } else { page.with_file_name(name) };
+            let has_heading =
+                || read_to_string(&file).unwrap().lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            assert!(file.exists() && (heading.is_empty() || has_heading()), "{}: {target}", page.display());
         }
     }
 }

@@ -226,7 +226,7 @@ fn each_search_gives_the_peers_answer_with_no_more_calls() {
         if size <= 80 {
             assert_as_peer!(calls, library =>
                 library::fringe(&0, priced, heuristic, is_goal),
-                library::astar_bag(&0, priced, heuristic, is_goal).map(|(_, cost)| cost),
+                library::astar_bag(&0, priced, heuristic, is_goal).map(|(routes, cost)| (Vec::from_iter(routes.take(50)), cost)),
                 library::yen(&0, priced, is_goal, 3),
                 library::yen(&0, priced, is_goal, 40),
             );

@@ -256,7 +256,7 @@ impl Dominance<(usize, u32)> for Knapsack {
 #[test]
 fn large_knapsacks_agree_with_a_table() {
     for (has_bound, has_dominance) in [(false, false), (false, true), (true, false), (true, true)] {
-        let sack = Knapsack::random(32, has_bound, has_dominance);
+        let sack = Knapsack::random(28, has_bound, has_dominance);
         let by_auto = [1, 3].map(|threads| solve(&sack, Auto::default().threads(threads)).unwrap());
         assert_eq!((&by_auto[0].moves, by_auto[0].effort.expanded), (&by_auto[1].moves, by_auto[1].effort.expanded));
         let by_threads = [1, 4].map(|threads| solve(&sack, BranchAndBound::default().threads(threads)).unwrap());

@@ -29,7 +29,7 @@ const SOLO: usize = 2048;
 /// find its first route.
 ///
 /// It skips a state if it has visited the same or a [dominating](crate::puzzle::Dominance) one at no greater cost. That table
-/// grows only while it pays, to at most half of the limit on memory or else 1 GiB, so the search does not run out of memory.
+/// grows to at most half of the limit on memory or else 1 GiB, so the search does not run out of memory.
 ///
 /// ```
 /// use puzzle_search::{Proof, engines::BranchAndBound, puzzle::from_fn_with_costs, solve};

@@ -96,7 +96,7 @@ impl Planner for Dfs {
 }
 
 impl Dfs {
-    pub(in crate::engines) fn dive<'a, P: Puzzle>(
+    pub(crate) fn dive<'a, P: Puzzle>(
         &self,
         instance: Instance<'a, P>,
         context: &'a Context,

@@ -1,6 +1,6 @@
 //! The states that a branch and bound has visited. Forgetting one only causes repeated work.
 //!
-//! Each thread begins with a small table of its own, since sharing one costs more than most visits do. A table grows only while it
+//! Each thread begins with a small table of its own, since sharing one costs more than most visits do. A table grows quickly only while it
 //! rules out many visits, and threads then share it.
 
 use std::hash::Hash;
@@ -13,12 +13,15 @@ use crate::registry::{Account, Applicant, Fronts};
 
 /// So many that threads seldom wait for each other.
 const SHARDS: usize = 64;
-/// A table grows to this size freely, and beyond only while it rules out one visit in so many.
+/// A table grows to this size freely, and beyond while it rules out one visit in so many.
 const CHEAP_BYTES: usize = 1 << 20;
 const USEFUL_SHARE: usize = 6;
 /// One that has ruled out less than one in so many then rests, for this many times as long as it took to fill.
 const USELESS_SHARE: usize = 256;
 const REST: usize = 16;
+/// It also grows once it has been filled this often. Where repeats lie far apart, a small table sees none, and without a large one the
+/// search would take exponential time.
+const PATIENCE: u32 = 16;
 /// With no limit on memory. Otherwise it takes half of what is left.
 const MOST_BYTES: u64 = 1 << 30;
 /// What a state that owns a heap is taken to own, at least.
@@ -53,6 +56,8 @@ pub(super) struct Part<S> {
     /// Since it last decided.
     visits: usize,
     hits: usize,
+    /// How often it has been filled at this size.
+    fills: u32,
     /// The visits that it is still to let through unseen.
     resting: usize,
 }
@@ -110,6 +115,9 @@ impl<'a, P: Puzzle> Transpositions<'a, P> {
         let is_new = part.fronts.admit(dominance, applicant, |_| part.wasted += 1).unwrap_or(true);
         (part.visits, part.hits) = (part.visits + 1, part.hits + usize::from(!is_new));
         part.allowed += u64::from(is_new);
+        if let Some(mut shard) = shard {
+            own.resting = std::mem::take(&mut shard.resting);
+        }
         is_new
     }
 
@@ -133,6 +141,7 @@ impl<S: Clone> Part<S> {
             wasted: 0,
             visits: 0,
             hits: 0,
+            fills: 0,
             resting: 0,
         }
     }
@@ -163,10 +172,12 @@ impl<S: Clone> Part<S> {
     #[cold]
     fn review(&mut self, size: usize, context: &Context) {
         let (visits, hits) = (std::mem::take(&mut self.visits), std::mem::take(&mut self.hits));
-        let (pays, has_room) = (hits * USEFUL_SHARE >= visits, size <= self.most_bytes);
+        self.fills = self.fills.saturating_add(1);
+        let (pays, has_room) = (hits * USEFUL_SHARE >= visits || self.fills > PATIENCE, size <= self.most_bytes);
         if pays && has_room {
             if self.account.cover(size, &context).is_ok() {
                 self.allowance = size.max(2 * self.allowance).min(self.most_bytes);
+                self.fills = 0;
                 return;
             }
             self.cap(size / 2);

@@ -6,9 +6,9 @@ use std::iter::FusedIterator;
 use num_traits::Zero;
 
 use crate::quick::cheapest::{Cheapest, Depth};
-use crate::quick::space::{Priced, states_of, unhalted};
-use crate::registry::{NodeId, Unlimited};
-use crate::search::{BestFirst, ByTotal, Ways, cheapest_goals};
+use crate::quick::space::unhalted;
+use crate::registry::NodeId;
+use crate::search::Ways;
 
 /// A cheapest route from `start` to a state that has `success`, with both its ends, and its cost. This is A*.
 ///
@@ -50,9 +50,9 @@ where
 #[must_use]
 pub fn astar_bag<N, C, FN, IN, FH, FS>(
     start: &N,
-    successors: FN,
-    heuristic: FH,
-    success: FS,
+    mut successors: FN,
+    mut heuristic: FH,
+    mut success: FS,
 ) -> Option<(AstarSolution<N>, C)>
 where
     N: Eq + Hash + Clone,
@@ -62,22 +62,40 @@ where
     FH: FnMut(&N) -> C,
     FS: FnMut(&N) -> bool,
 {
-    let (mut search, mut states) =
-        (BestFirst::new(Vec::with_capacity(128), ByTotal::new(), &Unlimited), states_of([start.clone()]));
-    unhalted(search.paths.add_root(NodeId::at(0), C::zero()));
-    let mut space = Priced { states: &mut states, successors, heuristic, success };
-    let goals = unhalted(cheapest_goals(&mut search, &mut space, true));
-    let cost = search.paths.cost(*goals.first()?);
-    let ways = Ways::new(
-        &mut search.paths,
-        &goals,
-        |node| states.table.state(node).into_owned(),
-        |_, add| {
-            add(());
-            Ok(())
-        },
-    );
-    Some((AstarSolution(unhalted(ways)), cost))
+    let (mut search, mut goals, mut least) = (Cheapest::<N, C, Depth<C>>::new(start), Vec::new(), None);
+    let mut ties = Vec::new();
+    while least.is_none_or(|least| search.has_open_within(least))
+        && let Some((node, cost)) = search.take()
+    {
+        if success(search.state(node)) {
+            goals.push(node);
+            least = least.or(Some(cost));
+        }
+        let children = successors(search.state(node));
+        search.open_with_ties(
+            (node, cost),
+            children,
+            #[inline(always)]
+            |_, state, cost| cost + heuristic(state),
+            |child, cost| ties.push((child, node, cost)),
+        );
+    }
+    let least = least?;
+    // The last to be found comes first, as in `pathfinding`.
+    goals.retain(|&goal| search.way(goal).cost == least);
+    goals.reverse();
+    ties.retain(|&(child, _, cost)| cost == search.way(child).cost);
+    ties.sort_by_key(|&(child, ..)| child);
+    let mut parents = Vec::new();
+    let moves_into = |node: NodeId, add: &mut dyn FnMut(NodeId, ())| {
+        let tied = ties[ties.partition_point(|tie| tie.0 < node)..].iter().take_while(|tie| tie.0 == node);
+        parents.extend(search.way(node).parent.into_iter().chain(tied.map(|&(_, parent, _)| parent)));
+        parents.dedup();
+        parents.drain(..).rev().for_each(|parent| add(parent, ()));
+        Ok(())
+    };
+    let ways = Ways::new(&goals, |node| search.state(node).clone(), |node| node.index() == 0, moves_into);
+    Some((AstarSolution(unhalted(ways)), least))
 }
 
 /// As [`astar_bag`], with all the routes in a vector.
