@@ -21,6 +21,27 @@ fn report(arguments: &[&[&str]], input: &str) -> Value {
 }
 
 #[test]
+fn counts_of_routes_match_the_graphs() {
+    for puzzle in [
+        &["--config", "configs/seals.ron"][..],
+        &["--puzzle", "Tiles", "--input", "configs/tiles/eight.txt", "--instance", "1"],
+        &["--puzzle", "Maze", "--input", "configs/mazes/garden.txt"],
+    ] {
+        let [count, graph] = [&["count", "--routes"][..], &["graph"]].map(|command| report(&[command, puzzle], ""));
+        assert_eq!(count["routes"], graph["shortest_routes"].to_string(), "{puzzle:?}");
+        assert_eq!(count["fewest_moves"], graph["fewest_moves"], "{puzzle:?}");
+    }
+}
+
+#[test]
+fn all_routes_round_a_cycle_need_a_limit_on_depth() {
+    let (all, corridor) = (["count", "--all-routes", "--puzzle", "Maze"], "#####\n#S G#\n#####\n");
+    run(&all, corridor).assert_refused(&["cycle"]);
+    assert_eq!(report(&[&all, &["--depth", "6"]], corridor)["routes"], "3");
+    assert_eq!(run(&["count", "--routes", "--config", "configs/seals.ron", "--nodes", "2"], "").status, 3);
+}
+
+#[test]
 fn published_counts_match() {
     let count = report(&[&["count", "--puzzle", "Permutation", "--memory", "12MiB"]], &pancakes(10));
     assert_eq!((&count["status"], &count["states"]), (&json!("counted"), &json!(3_628_800)));

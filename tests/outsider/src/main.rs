@@ -69,6 +69,43 @@ impl Plugin for Drawn {
     }
 }
 
+/// Take coins from a row, but never two neighbours.
+#[derive(Default, serde::Serialize, serde::Deserialize)]
+struct Coins;
+
+const COINS: [u32; 6] = [5, 1, 2, 10, 6, 2];
+
+impl Puzzle for Coins {
+    type State = usize;
+    type Move = u32;
+    type Cost = u32;
+    const MAXIMIZE: bool = true;
+
+    fn start(&self) -> usize {
+        0
+    }
+    fn moves(&self, &next: &usize, out: &mut impl Moves<u32, usize>) {
+        out.add(0, next + 1);
+        out.add_with_reward(COINS[next], next + 2, COINS[next]);
+    }
+    fn is_goal(&self, &next: &usize) -> bool {
+        next >= COINS.len()
+    }
+    fn heuristic(&self, &next: &usize) -> u32 {
+        COINS.iter().skip(next).sum()
+    }
+}
+
+impl Notation for Coins {}
+
+impl Plugin for Coins {
+    const NAME: &'static str = "Coins";
+
+    fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
+        host.instance(self)
+    }
+}
+
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Gloomy;
 
@@ -84,6 +121,9 @@ impl Engine for Gloomy {
 fn main() -> std::process::ExitCode {
     if std::env::args().any(|argument| argument == "Drawn") {
         return App::new().puzzle::<Drawn>().engine::<Gloomy>().run();
+    }
+    if std::env::args().any(|argument| argument == "Coins") {
+        return App::new().puzzle::<Coins>().run();
     }
     App::new().puzzle::<Counting>().engine::<Gloomy>().run()
 }

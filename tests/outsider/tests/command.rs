@@ -34,6 +34,19 @@ fn every_subcommand_works() {
 }
 
 #[test]
+fn a_puzzle_that_maximises_is_reported_in_rewards() {
+    let (status, report, _) = run("--puzzle Coins --json", "");
+    assert!(status == 0 && report.contains(r#""reward":17"#) && report.contains("most_reward"), "{report}");
+    let (status, report, _) = run("--puzzle Coins --json --engine AStar --nodes 1", "");
+    assert!(status == 3 && report.contains("upper_bound") && !report.contains("lower_bound"), "{report}");
+    let (status, verdict, _) = run("verify --puzzle Coins --json --route -", "5 2 6");
+    assert!(status == 0 && verdict.contains(r#""reward":13"#), "{verdict}");
+    let (status, _, advice) = run("compare --puzzle Coins --json --engine Bfs --engine BranchAndBound", "");
+    assert!(status == 0 && advice.contains("engine: BranchAndBound"), "{advice}");
+    assert_eq!([run("compare --puzzle Coins", "").0, run("check --puzzle Coins", "").0], [0, 0]);
+}
+
+#[test]
 fn a_crash_or_a_hang_costs_one_cell() {
     let (status, cells, errors) = run("compare --engine Bfs --json --time 100ms", "panic\nabort\nhang\nfine");
     let statuses: Vec<_> =
