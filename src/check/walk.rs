@@ -184,7 +184,9 @@ impl<P: Puzzle> Survey<'_, P> {
         let is_goal = puzzle.is_goal(&state);
         let moves = if is_goal { Vec::new() } else { priced_moves_from(puzzle, &state) };
         // A cost that is NaN is another fault.
-        let same = |(a, b): &(&Priced<P>, &Priced<P>)| (&a.0, &a.1) == (&b.0, &b.1) && !(a.2 < b.2 || a.2 > b.2);
+        let same = |(a, b): &(&Priced<P>, &Priced<P>)| {
+            (&a.0, &a.1) == (&b.0, &b.1) && a.2.partial_cmp(&b.2).is_none_or(|order| order.is_eq())
+        };
         if is_goal {
             self.goals.push(id);
         } else if let again = priced_moves_from(puzzle, &state)

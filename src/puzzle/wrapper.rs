@@ -206,7 +206,8 @@ pub struct Wrapped<W>(pub W);
 /// Panics for a wrapper that loses the costs which come with the inner moves, or whose `cost` those would hide. Either would
 /// give wrong answers in silence.
 fn must_keep_given_costs<W: Wrapper>(wrapper: &W, start: &State<W>) {
-    let given_by = |list: &dyn Fn(&mut dyn FnMut(Move<W>, Cow<'_, State<W>>, Given))| {
+    type Visit<'v, W> = &'v mut dyn FnMut(Move<W>, Cow<'_, State<W>>, Given);
+    let given_by = |list: &dyn Fn(Visit<'_, W>)| {
         let mut moves = Vec::new();
         list(&mut |mv, to, given| moves.push((mv, to.into_owned(), !matches!(given, Given::Nothing))));
         moves

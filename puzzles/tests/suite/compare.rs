@@ -6,12 +6,12 @@ use crate::run;
 fn every_engine_that_fits_runs_on_every_instance_and_a_stopped_cell_is_a_result() {
     let ran = run(&["compare", "--puzzle", "Seals", "--json", "--nodes", "2"], "D#bcd*a\n\nD*a\n");
     let reports = ran.reports();
-    assert_eq!((ran.status, reports.len()), (0, 2 * 15), "{}", ran.err);
+    assert_eq!((ran.status, reports.len()), (0, 2 * 17), "{}", ran.err);
     assert!(
-        reports[..15].iter().all(|cell| cell["status"] == "stopped")
-            && reports[15..].iter().any(|cell| cell["cost"] == 1)
+        reports[..17].iter().all(|cell| cell["status"] == "stopped")
+            && reports[17..].iter().any(|cell| cell["cost"] == 1)
     );
-    assert!(reports[13]["engine"].as_str().unwrap().starts_with("Expectimax") && ran.err.contains("engine: "));
+    assert!(reports[15]["engine"].as_str().unwrap().starts_with("Expectimax") && ran.err.contains("engine: "));
     run(&["compare", "--config", "configs/seals.ron", "--engine", "Bfs", "--engine", "ValueIteration"], "")
         .assert_refused(&["Chance"]);
 }
