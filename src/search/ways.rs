@@ -1,8 +1,5 @@
 //! All the cheapest routes, as the moves that lie on them, and a walk through each route in turn.
 
-use foldhash::fast::FixedState;
-use indexmap::IndexSet;
-
 use super::{BestFirst, Costs, Opens, Paths};
 use crate::engine::Halt;
 use crate::registry::{Informed, NodeId};
@@ -75,10 +72,19 @@ impl<S: Clone, M: Clone> Ways<S, M> {
         is_start: impl Fn(NodeId) -> bool,
         mut moves_into: impl FnMut(NodeId, &mut dyn FnMut(NodeId, M)) -> Result<(), Halt>,
     ) -> Result<Self, Halt> {
-        let mut nodes: IndexSet<NodeId, FixedState> = goals.iter().copied().collect();
+        let (mut nodes, mut numbers) = (Vec::new(), Vec::new());
+        let mut number = |node: NodeId, nodes: &mut Vec<NodeId>| {
+            numbers.resize(numbers.len().max(node.index() + 1), u32::MAX);
+            if numbers[node.index()] == u32::MAX {
+                numbers[node.index()] = nodes.len() as u32;
+                nodes.push(node);
+            }
+            numbers[node.index()]
+        };
+        goals.iter().for_each(|&goal| _ = number(goal, &mut nodes));
         let (goals, mut ways_in, mut bounds) = (0..nodes.len() as u32, Vec::new(), vec![0]);
-        while let Some(&node) = nodes.get_index(bounds.len() - 1) {
-            moves_into(node, &mut |from, mv| ways_in.push((nodes.insert_full(from).0 as u32, mv)))?;
+        while let Some(&node) = nodes[..].get(bounds.len() - 1) {
+            moves_into(node, &mut |from, mv| ways_in.push((number(from, &mut nodes), mv)))?;
             bounds.push(ways_in.len());
         }
         let states: Vec<_> = nodes.iter().map(|&node| state(node)).collect();

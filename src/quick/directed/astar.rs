@@ -63,7 +63,8 @@ where
     FS: FnMut(&N) -> bool,
 {
     let (mut search, mut goals, mut least) = (Cheapest::<N, C, Depth<C>>::new(start), Vec::new(), None);
-    let mut ties = Vec::new();
+    // Each other parent that is as good, with that cost and the place of the node's tie before. Places count from 1.
+    let (mut ties, mut last_ties) = (Vec::new(), Vec::new());
     while least.is_none_or(|least| search.has_open_within(least))
         && let Some((node, cost)) = search.take()
     {
@@ -77,21 +78,23 @@ where
             children,
             #[inline(always)]
             |_, state, cost| cost + heuristic(state),
-            |child, cost| ties.push((child, node, cost)),
+            |child, cost| {
+                last_ties.resize(last_ties.len().max(child.index() + 1), 0);
+                let place = unhalted(u32::try_from(ties.len() + 1));
+                ties.push((node, cost, std::mem::replace(&mut last_ties[child.index()], place)));
+            },
         );
     }
     let least = least?;
     // The last to be found comes first, as in `pathfinding`.
     goals.retain(|&goal| search.way(goal).cost == least);
     goals.reverse();
-    ties.retain(|&(child, _, cost)| cost == search.way(child).cost);
-    ties.sort_by_key(|&(child, ..)| child);
-    let mut parents = Vec::new();
     let moves_into = |node: NodeId, add: &mut dyn FnMut(NodeId, ())| {
-        let tied = ties[ties.partition_point(|tie| tie.0 < node)..].iter().take_while(|tie| tie.0 == node);
-        parents.extend(search.way(node).parent.into_iter().chain(tied.map(|&(_, parent, _)| parent)));
-        parents.dedup();
-        parents.drain(..).rev().for_each(|parent| add(parent, ()));
+        let (way, tie) = (search.way(node), |place: u32| Some(&ties[place.checked_sub(1)? as usize]));
+        let tied = std::iter::successors(last_ties.get(node.index()).copied().and_then(tie), |later| tie(later.2));
+        let mut last = None;
+        let parents = tied.take_while(|tie| tie.1 == way.cost).map(|tie| tie.0).chain(way.parent);
+        parents.filter(|&parent| last.replace(parent) != Some(parent)).for_each(|parent| add(parent, ()));
         Ok(())
     };
     let ways = Ways::new(&goals, |node| search.state(node).clone(), |node| node.index() == 0, moves_into);

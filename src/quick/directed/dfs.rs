@@ -39,7 +39,14 @@ impl<N: Eq + Hash + Clone, T: Copy> Visits<N, T> {
     #[inline(always)]
     fn push(&mut self, children: impl IntoIterator<Item = N>, origin: T) {
         let floor = self.waiting.len();
-        self.waiting.extend(children.into_iter().map(|child| (child, origin)));
+        // A neighbour that has been seen is in the cache now, and will not be when its turn comes. But a state that owns a heap is
+        // too slow to hash twice.
+        let may_be_new = |child: &N| std::mem::needs_drop::<N>() || self.seen.find(child).is_none();
+        for child in children {
+            if may_be_new(&child) {
+                self.waiting.push((child, origin));
+            }
+        }
         self.waiting[floor..].reverse();
     }
 }

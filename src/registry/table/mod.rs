@@ -147,6 +147,7 @@ impl<L: Layout, T> Table<L, T> {
         }
     }
 
+    #[inline]
     pub fn find(&self, state: &L::State) -> Option<NodeId> {
         let packed = if_packed(self.layout.packing(), |packing| {
             let mut bytes = Vec::with_capacity(64);
