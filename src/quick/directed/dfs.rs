@@ -7,48 +7,14 @@ use std::iter::FusedIterator;
 
 use crate::machine::HashSet;
 use crate::quick::space::unhalted;
-use crate::registry::{Indexing, NodeId, Table, Unlimited, Values};
+use crate::registry::{Indexing, Table, Unlimited, Values};
 
-/// The states that have been visited and those that wait, each with a `T` that says where it came from.
-#[derive(Clone)]
-struct Visits<N: Eq + Hash + Clone, T> {
-    seen: Table<Values<N>, T>,
-    waiting: Vec<(N, T)>,
-}
-
-impl<N: Eq + Hash + Clone, T: Copy> Visits<N, T> {
-    #[inline(always)]
-    fn new(start: N, origin: T) -> Self {
-        let mut waiting = Vec::with_capacity(32);
-        waiting.push((start, origin));
-        Self { seen: Table::new(Values::new(), Indexing::Ids, &Unlimited), waiting }
-    }
-
-    /// Visits the newest state that waits and has not been seen.
-    #[inline(always)]
-    fn next(&mut self) -> Option<NodeId> {
-        loop {
-            let (state, origin) = self.waiting.pop()?;
-            if let (node, true) = unhalted(self.seen.insert(Cow::Owned(state), origin, &Unlimited)) {
-                return Some(node);
-            }
-        }
-    }
-
-    /// The first child is the next to be visited.
-    #[inline(always)]
-    fn push(&mut self, children: impl IntoIterator<Item = N>, origin: T) {
-        let floor = self.waiting.len();
-        // A neighbour that has been seen is in the cache now, and will not be when its turn comes. But a state that owns a heap is
-        // too slow to hash twice.
-        let may_be_new = |child: &N| std::mem::needs_drop::<N>() || self.seen.find(child).is_none();
-        for child in children {
-            if may_be_new(&child) {
-                self.waiting.push((child, origin));
-            }
-        }
-        self.waiting[floor..].reverse();
-    }
+/// Stacks the `children` so that the first is on top.
+#[inline(always)]
+fn stack<T>(waiting: &mut Vec<T>, children: impl Iterator<Item = T>) {
+    let floor = waiting.len();
+    children.for_each(|child| waiting.push(child));
+    waiting[floor..].reverse();
 }
 
 /// Some route from `start` to a state that has `success`, with both its ends. It follows the first of the `successors` as far as that
@@ -66,15 +32,19 @@ where
     IN: IntoIterator<Item = N>,
     FS: FnMut(&N) -> bool,
 {
-    let mut visits = Visits::new(start, None);
+    let (mut seen, mut waiting) = (Table::new(Values::new(), Indexing::Ids, &Unlimited), Vec::with_capacity(32));
+    waiting.push((start, None));
     loop {
-        let node = visits.next()?;
-        let state = visits.seen.value(node)?;
+        let (state, parent) = waiting.pop()?;
+        let (node, true) = unhalted(seen.insert(Cow::Owned(state), parent, &Unlimited)) else { continue };
+        let state = seen.value(node)?;
         if success(state) {
-            return Some(visits.seen.route_to(node, |node| visits.seen.data()[node.index()]));
+            return Some(seen.route_to(node, |node| seen.data()[node.index()]));
         }
-        let children = successors(state);
-        visits.push(children, Some(node));
+        // A neighbour that has been seen is in the cache now, and will not be when its turn comes. But a state that owns a heap is
+        // too slow to hash twice.
+        let may_be_new = |child: &N| std::mem::needs_drop::<N>() || seen.find(child).is_none();
+        stack(&mut waiting, successors(state).into_iter().filter(may_be_new).map(|child| (child, Some(node))));
     }
 }
 
@@ -90,14 +60,16 @@ where
     FN: FnMut(&N) -> IN,
     IN: IntoIterator<Item = N>,
 {
-    DfsReachable { visits: Visits::new(start, ()), successors }
+    DfsReachable { seen: HashSet::with_capacity_and_hasher(32, Default::default()), waiting: vec![start], successors }
 }
 
 /// The iterator of [`dfs_reach`].
 #[must_use = "it searches only when it is iterated"]
 #[derive(Clone)]
 pub struct DfsReachable<N: Eq + Hash + Clone, FN> {
-    visits: Visits<N, ()>,
+    /// With no parents to keep and no lookups to batch, this is quicker than a `Table`.
+    seen: HashSet<N>,
+    waiting: Vec<N>,
     successors: FN,
 }
 
@@ -105,8 +77,7 @@ impl<N: Eq + Hash + Clone, FN> DfsReachable<N, FN> {
     /// At least this many states are still to come.
     #[must_use]
     pub fn remaining_nodes_low_bound(&self) -> usize {
-        let Visits { seen, waiting } = &self.visits;
-        HashSet::from_iter(waiting.iter().map(|(state, ())| state).filter(|state| seen.find(state).is_none())).len()
+        HashSet::from_iter(self.waiting.iter().filter(|&state| !self.seen.contains(state))).len()
     }
 }
 
@@ -120,9 +91,8 @@ where
 
     #[inline]
     fn next(&mut self) -> Option<N> {
-        let node = self.visits.next()?;
-        let state = self.visits.seen.value(node)?.clone();
-        self.visits.push((self.successors)(&state), ());
+        let state = std::iter::from_fn(|| self.waiting.pop()).find(|state| self.seen.insert(state.clone()))?;
+        stack(&mut self.waiting, (self.successors)(&state).into_iter().filter(|child| !self.seen.contains(child)));
         Some(state)
     }
 }
@@ -137,6 +107,6 @@ where
 
 impl<N: Eq + Hash + Clone, FN> fmt::Debug for DfsReachable<N, FN> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("DfsReachable").field("given", &self.visits.seen.len()).finish_non_exhaustive()
+        f.debug_struct("DfsReachable").field("given", &self.seen.len()).finish_non_exhaustive()
     }
 }
