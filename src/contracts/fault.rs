@@ -36,7 +36,7 @@ pub enum Fault {
     BadPacking,
     /// `heuristic_after` disagrees with `heuristic`.
     BadUpdate,
-    /// A move maps to no move between the projections, or to a dearer one.
+    /// A move maps to no move between the projections, or to one that costs more.
     BadProjection,
     /// The patterns' shares of a move add up to more than it costs, or one is negative or NaN.
     BadShare,
@@ -97,7 +97,7 @@ impl Fault {
             }
             Self::Overestimate => (
                 "the heuristic overestimates",
-                "it counts one move twice, or assumes dearer moves than there are; put such an estimate in `guess`",
+                "it counts one move twice, or assumes that moves cost more than they do; put such an estimate in `guess`",
             ),
             Self::BadProbabilities => {
                 ("bad probabilities", "an outcome is missing, or weights were not divided by their sum")

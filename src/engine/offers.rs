@@ -13,7 +13,7 @@ impl Context {
     /// the limit on depth or cost.
     ///
     /// The caller's callback and the progress line see each route that is cheaper than the last. The cheapest that was
-    /// offered replaces a dearer unproved claim, and is the [`best_so_far`](crate::Report::best_so_far) of a stopped search.
+    /// offered replaces a costlier unproved claim, and is the [`best_so_far`](crate::Report::best_so_far) of a stopped search.
     pub fn offer_route<P: Puzzle>(
         &self,
         puzzle: &P,
