@@ -122,7 +122,8 @@ fn main() -> std::process::ExitCode {
     if std::env::args().any(|argument| argument == "Drawn") {
         return App::new().puzzle::<Drawn>().engine::<Gloomy>().run();
     }
-    if std::env::args().any(|argument| argument == "Coins") {
+    // `compare` hands its children the environment, but not the arguments.
+    if std::env::var_os("COINS").is_some() {
         return App::new().puzzle::<Coins>().run();
     }
     App::new().puzzle::<Counting>().engine::<Gloomy>().run()

@@ -9,7 +9,7 @@ fn start(arguments: &str, input: &str) -> Child {
         .unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_outsider"));
     command.args(arguments.split(' ')).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut child = command.spawn().unwrap();
+    let mut child = command.envs(arguments.contains("Coins").then_some(("COINS", "1"))).spawn().unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     child
 }
