@@ -3,33 +3,19 @@
 use serde::Serialize;
 
 use super::catalog::Catalog;
-use super::console::{bytes, counted, grouped, printable_lines, progress_line, seconds};
+use super::console::{counted, grouped, printable_lines, progress_line};
+use super::count_report::{count_line, effort_in_words};
 use super::figures::histogram;
-use super::record::json_line;
 use super::run::Run;
 use super::spread::is_on_disk;
 use crate::engine::Setup;
 use crate::engines::DiskBfs;
 use crate::plugin::{Exit, Failure};
 
-/// A line of `--json`.
 #[derive(Serialize)]
-struct Line<'a> {
-    puzzle: &'static str,
-    input: Option<&'a str>,
-    instance: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    title: Option<String>,
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+struct Figures<'a> {
     states: u64,
     layers: &'a [u64],
-    expanded: u64,
-    generated: u64,
-    seconds: f64,
-    peak_bytes: u64,
-    disk_bytes: u64,
 }
 
 pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<Exit, Failure> {
@@ -48,21 +34,7 @@ pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<
         console.count(if count.stopped.is_some() { Exit::Stopped } else { Exit::Success });
         run.note_stop(count.stopped);
         console.print(&if json {
-            json_line(&Line {
-                puzzle: visit.puzzle_name,
-                input: visit.input_name.as_deref(),
-                instance: visit.number,
-                title: visit.instance.title(),
-                status: if count.stopped.is_some() { "stopped" } else { "counted" },
-                reason: count.stopped.map(|reason| reason.to_string()),
-                states,
-                layers: &count.layers,
-                expanded: effort.expanded,
-                generated: effort.generated,
-                seconds: effort.elapsed.as_secs_f64(),
-                peak_bytes: effort.peak_bytes,
-                disk_bytes: effort.disk_bytes,
-            })
+            count_line(visit, count.stopped, Figures { states, layers: &count.layers }, effort)
         } else {
             let at_least = if count.stopped.is_some() { "at least " } else { "" };
             let heading = printable_lines(&visit.heading());
@@ -70,13 +42,10 @@ pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<
         })?;
         let outcome = count.stopped.map_or("counted".to_owned(), |reason| format!("stopped ({reason})"));
         console.tell(&format!(
-            "{outcome}: {} in {} ({} expanded, {}, {}, {} on disk){}",
+            "{outcome}: {} in {} ({}){}",
             counted(states, "state"),
             counted(count.layers.len() as u64, "layer"),
-            counted(effort.expanded, "state"),
-            seconds(effort.elapsed.as_secs_f64()),
-            bytes(effort.peak_bytes),
-            bytes(effort.disk_bytes),
+            effort_in_words(effort),
             run.advice_after(count.stopped),
         ));
         console.go_on()

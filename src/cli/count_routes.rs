@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::catalog::Catalog;
-use super::console::{bytes, counted, printable_lines, progress_line, seconds};
-use super::record::json_line;
+use super::console::{counted, printable_lines, progress_line};
+use super::count_report::{count_line, effort_in_words};
 use super::run::Run;
 use super::spread::is_on_disk;
 use crate::Error;
@@ -13,27 +13,13 @@ use crate::engines::DiskBfs;
 use crate::explore::Routes;
 use crate::plugin::{Exit, Failure};
 
-/// A line of `--json`.
 #[derive(Serialize)]
-struct Line<'a> {
-    puzzle: &'static str,
-    input: Option<&'a str>,
-    instance: usize,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    title: Option<String>,
-    status: &'static str,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
+struct Figures {
     /// Digits, since a reader of JSON would round a large number.
     #[serde(skip_serializing_if = "Option::is_none")]
     routes: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     fewest_moves: Option<u64>,
-    expanded: u64,
-    generated: u64,
-    seconds: f64,
-    peak_bytes: u64,
-    disk_bytes: u64,
 }
 
 pub(super) fn count_routes(catalog: &dyn Catalog, run: &Run<'_>, which: Routes, json: bool) -> Result<Exit, Failure> {
@@ -67,31 +53,11 @@ pub(super) fn count_routes(catalog: &dyn Catalog, run: &Run<'_>, which: Routes, 
             (None, Some(moves)) => format!("counted: the routes of {}, which is the fewest", counted(moves, "move")),
         };
         if json {
-            console.print(&json_line(&Line {
-                puzzle: visit.puzzle_name,
-                input: visit.input_name.as_deref(),
-                instance: visit.number,
-                title: visit.instance.title(),
-                status: if stopped.is_some() { "stopped" } else { "counted" },
-                reason: stopped.map(|reason| reason.to_string()),
-                routes,
-                fewest_moves,
-                expanded: effort.expanded,
-                generated: effort.generated,
-                seconds: effort.elapsed.as_secs_f64(),
-                peak_bytes: effort.peak_bytes,
-                disk_bytes: effort.disk_bytes,
-            }))?;
+            console.print(&count_line(visit, stopped, Figures { routes, fewest_moves }, effort))?;
         } else if let Some(routes) = routes {
             console.print(&format!("{}routes  {routes}\n", printable_lines(&visit.heading())))?;
         }
-        console.tell(&format!(
-            "{outcome} ({} expanded, {}, {}, {} on disk)",
-            counted(effort.expanded, "state"),
-            seconds(effort.elapsed.as_secs_f64()),
-            bytes(effort.peak_bytes),
-            bytes(effort.disk_bytes),
-        ));
+        console.tell(&format!("{outcome} ({})", effort_in_words(effort)));
         console.go_on()
     })
 }

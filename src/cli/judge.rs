@@ -7,8 +7,7 @@ use cpu_time::ProcessTime;
 
 use super::run::Run;
 use crate::engine::{Context, Halt, Setup, Turn, ask};
-use crate::engines::Expectimax;
-use crate::engines::why_misfit;
+use crate::engines::{Expectimax, why_misfit};
 use crate::plugin::{Failure, Notation};
 use crate::puzzle::moves_from;
 use crate::{Engine, Limits};

@@ -34,6 +34,7 @@ mod check;
 mod cluster;
 mod compare;
 mod count;
+mod count_report;
 mod count_routes;
 mod graph;
 mod list;
