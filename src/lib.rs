@@ -36,6 +36,7 @@
 //! | describe a puzzle or a game, or wrap closures | [`Puzzle`], [`puzzle`] |
 //! | have the engine picked, or pick one | [`Auto`](engines::Auto), [`engines`] |
 //! | have a heuristic derived | [`heuristics`] |
+//! | solve a twisty puzzle, or another whose moves are permutations | [`group`] |
 //! | set limits, cancel, watch progress, or search a little in each frame | [`Solver`] |
 //! | test a puzzle against the contracts | [`check`] |
 //! | find any solution | [`Want::AnyRoute`](engines::Want::AnyRoute), [`Dfs`](engines::Dfs) |
@@ -85,6 +86,7 @@ pub mod explore;
 pub mod external;
 #[cfg(feature = "graph")]
 pub mod graph;
+pub mod group;
 pub mod heuristics;
 pub mod kernel;
 #[cfg(feature = "learn")]
@@ -102,6 +104,7 @@ mod config;
 mod contracts;
 #[cfg(any(feature = "cache", feature = "disk", feature = "learn"))]
 mod envelope;
+mod group_search;
 mod machine;
 mod registry;
 mod runner;

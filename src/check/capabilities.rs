@@ -3,7 +3,7 @@
 use super::survey::Survey;
 use crate::Puzzle;
 use crate::contracts::reverse::Matching;
-use crate::contracts::{Fault, Step, dense, packing, patterns, pruning, reverse, symmetry};
+use crate::contracts::{Fault, Step, dense, packing, patterns, permutations, pruning, reverse, symmetry};
 use crate::puzzle::{
     Chance, Dense, Features, Learnable, Priced, for_each_outcome, if_offered, priced_moves_from, priced_moves_into,
 };
@@ -39,6 +39,9 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
     if_offered(puzzle.symmetry(), |own| survey.note(id, symmetry::test(puzzle, own, state)));
     if_offered(puzzle.packing(), |own| survey.note(id, packing::test(own, state)));
     // No search of a puzzle that maximises uses these.
+    if_offered(puzzle.permutations().filter(|_| !P::MAXIMIZE), |own| {
+        survey.note(id, permutations::test(puzzle, own, state));
+    });
     if_offered(puzzle.reverse().filter(|_| !P::MAXIMIZE), |_| {
         survey.note(id, reverse::test_goal(puzzle.is_goal(state), survey.listed_goals.contains(state)));
         let previous = priced_moves_into(puzzle, state);

@@ -22,13 +22,16 @@ pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<
     let (console, engine) = (run.console, run.engine("DiskBfs")?);
     // Both engines on disk have only `threads`, and no other engine has a say.
     let is_named = !run.engines.is_empty() && is_on_disk(&engine);
-    let usual_threads = if run.spread.is_cluster() { 0 } else { 1 };
-    let engine = if is_named { engine.options()? } else { DiskBfs::default().threads(usual_threads) };
+    let named: Option<DiskBfs> = is_named.then(|| engine.options()).transpose()?;
     catalog.each_instance(run, &mut |visit| {
         let line = progress_line();
-        let setup =
-            Setup { site: run.next_site(visit.source), ..console.setup(visit.left_of(run.limits), run.seed, &line) };
-        let count = visit.instance.count(engine.clone(), setup)?;
+        // A search that has a site is one of sorted layers, which is what a user who names the engine asks for.
+        let site = run.next_site(visit.source).or_else(|| is_named.then(Default::default));
+        let uses_all_cores = run.spread.is_cluster() || (site.is_none() && visit.instance.has_permutations());
+        let engine = named.clone().unwrap_or_else(|| DiskBfs::default().threads(usize::from(!uses_all_cores)));
+        let count = visit
+            .instance
+            .count(engine, Setup { site, ..console.setup(visit.left_of(run.limits), run.seed, &line) })?;
         line.finish_and_clear();
         let (effort, states) = (count.effort, count.states());
         console.count(if count.stopped.is_some() { Exit::Stopped } else { Exit::Success });

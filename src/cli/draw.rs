@@ -104,6 +104,8 @@ const fn bold(colour: AnsiColor) -> Style {
 
 fn style_of(ink: Ink) -> Style {
     const HEAT: [Style; 6] = [Style::new(), Cyan.on_default(), bold(Green), bold(Yellow), bold(Red), bold(Magenta)];
+    // A terminal has no orange, and its white may be the background.
+    const COLOURS: [Style; 6] = [BOLD, bold(Magenta), bold(Green), bold(Red), bold(Blue), bold(Yellow)];
     match ink {
         Ink::Floor => Style::new().dimmed(),
         Ink::Wall => Style::new(),
@@ -112,5 +114,6 @@ fn style_of(ink: Ink) -> Style {
         Ink::Hero => bold(Yellow),
         Ink::Goal => bold(Green),
         Ink::Heat(heat) => HEAT[usize::from(heat.min(15)) / 3],
+        Ink::Colour(colour) => COLOURS[usize::from(colour % 6)],
     }
 }

@@ -218,6 +218,11 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         Ok(piped)
     }
 
+    fn starts(&mut self) -> Result<Option<Input>, Failure> {
+        let is_needless = self.origin.is_none() && !self.run.needs_start && std::io::stdin().is_terminal();
+        (!is_needless).then(|| self.input()).transpose()
+    }
+
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure> {
         if self.skips_instance() { Ok(()) } else { self.visit(&Loaded::<_, E>(puzzle, PhantomData)) }
     }

@@ -33,6 +33,7 @@ pub(super) struct Answer<'a> {
 
 pub(super) trait Instance {
     fn is_game(&self) -> bool;
+    fn has_permutations(&self) -> bool;
     fn title(&self) -> Option<String>;
     fn describe(&self) -> Option<String>;
     fn explain_unsolvable(&self) -> Option<String>;
@@ -73,6 +74,10 @@ pub(super) struct Loaded<'a, P, E>(pub &'a P, pub PhantomData<E>);
 impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     fn is_game(&self) -> bool {
         self.0.chance().is_some()
+    }
+
+    fn has_permutations(&self) -> bool {
+        self.0.permutations().is_some()
     }
 
     fn title(&self) -> Option<String> {

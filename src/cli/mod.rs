@@ -175,7 +175,7 @@ fn dispatch(
         }
         Some(Command::Count { json, run: options, .. }) => {
             let (run, _peers) = spread_run(options, Task::Count)?;
-            count::count(catalog, &run, json)
+            count::count(catalog, &run::Run { needs_start: false, ..run }, json)
         }
         Some(Command::Peer) => cluster::be_peer(catalog, console),
         Some(Command::Verify { route, json, run: options }) => {
@@ -189,7 +189,7 @@ fn dispatch(
         Some(Command::Completions { shell }) => {
             console.print(&args::completions(shell, version)).map(|()| Exit::Success)
         }
-        Some(Command::Check(options)) => check::check(catalog, &run(options)?),
+        Some(Command::Check(options)) => check::check(catalog, &run::Run { needs_start: false, ..run(options)? }),
         Some(Command::Graph { json, dot, past_goals, run: options }) => {
             let mut run = run(options)?;
             run.past_goals |= past_goals;

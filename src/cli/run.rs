@@ -29,6 +29,8 @@ pub(super) struct Run<'a> {
     pub past_goals: bool,
     /// Whether the user asks what each move of a game's position is worth.
     pub wants_advice: bool,
+    /// False if the puzzle's own start will do, as for a count.
+    pub needs_start: bool,
     /// For `verify`.
     pub route: Option<Origin>,
     pub training: Option<Training>,
@@ -62,6 +64,7 @@ impl<'a> Run<'a> {
             closest: false,
             past_goals: false,
             wants_advice: false,
+            needs_start: true,
             route: None,
             training: None,
             trained_layout: None,

@@ -164,6 +164,14 @@ fn colours(ink: Ink) -> (&'static str, &'static str) {
         "#a02a4a", "#852457", "#682260", "#4c2063", "#33205a", "#1d1a40",
     ];
     const DARK: &str = "#1c2430";
+    const COLOURS: [(&str, &str); 6] = [
+        ("#fff", DARK),
+        ("#f79333", DARK),
+        ("#23874e", "#fff"),
+        ("#cc2f33", "#fff"),
+        ("#2160c4", "#fff"),
+        ("#fbdc3a", DARK),
+    ];
     match ink {
         Ink::Floor => ("#eef2f6", DARK),
         Ink::Wall => ("#2f3b4a", "#fff"),
@@ -172,5 +180,6 @@ fn colours(ink: Ink) -> (&'static str, &'static str) {
         Ink::Hero => ("#f5b400", DARK),
         Ink::Goal => ("#23874e", "#fff"),
         Ink::Heat(heat) => (HEAT[usize::from(heat.min(15))], if heat < 7 { DARK } else { "#fff" }),
+        Ink::Colour(colour) => COLOURS[usize::from(colour % 6)],
     }
 }

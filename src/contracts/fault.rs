@@ -52,6 +52,8 @@ pub enum Fault {
     BoundTooLow,
     /// The puzzle maximises, and a cycle of moves earns something, so no route is best.
     RewardCycle,
+    /// The moves, their costs or the goal are not those of the permutation group.
+    BadPermutations,
 }
 
 impl Fault {
@@ -75,6 +77,7 @@ impl Fault {
             Self::BadUpdate => "heuristic_after",
             Self::BadProjection | Self::BadShare => "abstraction",
             Self::BadLabels => "labels",
+            Self::BadPermutations => "permutations",
             Self::BadPruning => "pruning",
             Self::Irreversible => "is_reversible",
             _ => "moves",
@@ -141,6 +144,10 @@ impl Fault {
             Self::BadLabels => (
                 "the moves do not merely rearrange the labels",
                 "they look for a blank, which `ByLabelsWithBlank` would name, or the bytes are places and not pieces",
+            ),
+            Self::BadPermutations => (
+                "the puzzle is not its permutation group",
+                "the moves come in another order, or the group lists where each label goes and not where it comes from",
             ),
             Self::BadPruning => (
                 "the pruning loses a state",

@@ -6,6 +6,7 @@ pub(crate) mod estimates;
 mod fault;
 pub(crate) mod packing;
 pub(crate) mod patterns;
+pub(crate) mod permutations;
 mod projection;
 pub(crate) mod pruning;
 pub(crate) mod reverse;

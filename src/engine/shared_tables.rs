@@ -1,8 +1,9 @@
 //! Derived tables, as the searches of one solver share them and as one search is guided by them.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::any::Any;
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::Memory;
+use super::{Memory, lock};
 use crate::puzzle::Fingerprint;
 use crate::tables::Tables;
 
@@ -12,6 +13,8 @@ pub(crate) struct SharedTables {
     /// The folder of the cache.
     pub cache: Option<std::path::PathBuf>,
     kept: Mutex<Option<Kept>>,
+    /// What a later layer keeps of the last permutation group.
+    any: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
 /// What is kept of the last puzzle.
@@ -25,11 +28,19 @@ pub(crate) struct Kept {
 
 impl SharedTables {
     pub fn with_cache(cache: Option<std::path::PathBuf>) -> Self {
-        Self { cache, kept: Mutex::default() }
+        Self { cache, ..Self::default() }
+    }
+
+    pub fn take_any(&self) -> Option<Box<dyn Any + Send>> {
+        lock(&self.any).take()
+    }
+
+    pub fn keep_any(&self, kept: Box<dyn Any + Send>) {
+        *lock(&self.any) = Some(kept);
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Option<Kept>> {
-        self.kept.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.kept)
     }
 }
 

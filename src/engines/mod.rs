@@ -14,6 +14,8 @@
 //! | [`Greedy`], [`Beam`] | nothing | gain from a guess |
 //! | [`Novelty`], [`BestFirstWidth`] | nothing | [`Features`](crate::puzzle::Features) |
 //! | [`Anytime`] | cheapest in the end, and a bound before | gains from a heuristic |
+//! | [`PatternIdaStar`] | cheapest | [`Permutations`](crate::puzzle::Permutations) |
+//! | [`Phases`] | nothing | `Permutations` |
 //! | `DiskBfs`, `DiskAStar` | fewest moves, and cheapest, past the memory limit | [`Packing`](crate::puzzle::Packing) |
 //! | [`Portfolio`] | what its stages do | |
 //! | [`Derived`] | what its engine does | `Reverse` |
@@ -36,8 +38,11 @@ mod lookahead;
 mod mcts;
 mod nearest;
 mod novelty;
+mod on_group;
 mod opening;
 mod pace;
+mod pattern_ida_star;
+mod phases;
 mod portfolio;
 #[cfg(feature = "reference")]
 mod reference;
@@ -60,6 +65,8 @@ pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
 pub use mcts::Mcts;
 pub use novelty::{BestFirstWidth, Novelty};
+pub use pattern_ida_star::PatternIdaStar;
+pub use phases::Phases;
 pub use portfolio::{Portfolio, Stages};
 #[cfg(feature = "reference")]
 pub use reference::{Algorithm, Reference};

@@ -4,7 +4,7 @@
 use super::Reference;
 use super::{
     AStar, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Dfs, Dijkstra, Expectimax, Greedy,
-    IdaStar, Mcts, Novelty, ValueIteration,
+    IdaStar, Mcts, Novelty, PatternIdaStar, Phases, ValueIteration,
 };
 #[cfg(feature = "disk")]
 use super::{DiskAStar, DiskBfs};
@@ -66,6 +66,8 @@ built_in_engines!(
     Novelty,
     BestFirstWidth,
     Anytime,
+    PatternIdaStar,
+    Phases,
     #[cfg(feature = "disk")]
     DiskBfs,
     #[cfg(feature = "disk")]

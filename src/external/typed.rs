@@ -6,9 +6,11 @@ use super::route_layers::OnDisk;
 use super::rules::{Method, Typed};
 use super::search::Prove;
 use crate::Puzzle;
-use crate::engine::{Context, Effort, Error, Halt, Reason, planner_misfit};
+use crate::contracts::permutations;
+use crate::engine::{Context, Effort, Error, Halt, Reason, blame, planner_misfit};
+use crate::group_search::count_layers;
 use crate::heuristics::Estimator;
-use crate::puzzle::{Packing, if_offered, starts_of};
+use crate::puzzle::{Packing, Permutations, if_offered, starts_of};
 use crate::registry::{Role, Sampler};
 use crate::search::{Repeats, Total, count_by_layers};
 
@@ -75,8 +77,18 @@ pub(crate) fn count<P: Puzzle>(puzzle: &P, threads: usize, context: &Context) ->
     if puzzle.chance().is_some() {
         return Err(Error::BadOption("a count needs a puzzle without chance".to_owned()));
     }
-    let mut tally = Tally::default();
-    let ended = search(puzzle, &starts_of(puzzle), (Method::Count, threads), (context, &|_, _| Ok(())), &mut tally);
+    let (starts, mut tally) = (starts_of(puzzle), Tally::default());
+    // Two bits a state leave nothing to resume from, or to share with a cluster.
+    if let ([start], None) = (&starts[..], context.site()) {
+        let densely = if_offered(puzzle.permutations(), |own| {
+            blame(start, permutations::test(puzzle, own, start))?;
+            count_layers(&own.read(start), own.group().moves(), (threads, context), &mut tally.layers)
+        });
+        if let Some(ended) = densely.and_then(Result::transpose) {
+            return counted(tally.layers, ended, context);
+        }
+    }
+    let ended = search(puzzle, &starts, (Method::Count, threads), (context, &|_, _| Ok(())), &mut tally);
     counted(tally.layers, ended, context)
 }
 

@@ -18,6 +18,8 @@ pub enum Ink {
     Goal,
     /// A piece on a scale from 0, cool, to 15, hot.
     Heat(u8),
+    /// One of six colours that are easy to tell apart, from 0: white, orange, green, red, blue and yellow.
+    Colour(u8),
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use super::absent::Absent;
 use super::{
-    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Labels, Moves, Packing, Pruning, Reverse,
-    Symmetry,
+    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Labels, Moves, Packing, Permutations, Pruning,
+    Reverse, Symmetry,
 };
 
 /// A state space: where it starts, how it moves on, and when it is solved.
@@ -53,6 +53,7 @@ use super::{
 /// | a state owns vectors, or the states do not fit in memory | [`packing`](Puzzle::packing) |
 /// | the states can be numbered, as on a grid | [`dense`](Puzzle::dense) |
 /// | you can list the goals and undo a move | [`reverse`](Puzzle::reverse), and then [`labels`](Puzzle::labels) or [`abstraction`](Puzzle::abstraction) |
+/// | every move is a fixed permutation, as on a twisty puzzle | [`permutations`](Puzzle::permutations) |
 /// | any route will do | [`guess`](Puzzle::guess) and [`features`](Puzzle::features) |
 /// | dice or cards decide what happens | [`chance`](Puzzle::chance) |
 ///
@@ -231,6 +232,12 @@ pub trait Puzzle: Sync {
     /// Gives pattern databases that the library chooses, beside [`reverse`](Puzzle::reverse), if the moves only rearrange
     /// a row of bytes. Return `Some(&ByLabels)`, `Some(&ByLabelsWithBlank(0))` or your own [`Labels`].
     fn labels(&self) -> Option<&impl Labels<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Gives far faster proofs and counts, and a short route from any position, if each move is a fixed permutation of some squares.
+    /// Return a [`PermutationGroup`](crate::group::PermutationGroup), or your own [`Permutations`].
+    fn permutations(&self) -> Option<&impl Permutations<Self::State>> {
         None::<&Absent>
     }
 

@@ -14,6 +14,7 @@ mod definition;
 mod dice;
 mod fingerprint;
 mod packing;
+mod permutations;
 mod sinks;
 mod visit;
 mod wrapper;
@@ -39,6 +40,7 @@ pub use dice::Dice;
 pub use fingerprint::Fingerprint;
 pub use packing::{ByBytes, Packing};
 pub(crate) use packing::{if_packed, in_memory};
+pub use permutations::Permutations;
 pub(crate) use sinks::{Given, MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
 pub(crate) use visit::{

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{
-    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Labels, MoveSink, Moves, Packing, Pruning,
-    Puzzle, Reverse, Symmetry,
+    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Labels, MoveSink, Moves, Packing,
+    Permutations, Pruning, Puzzle, Reverse, Symmetry,
 };
 
 type State<W> = <<W as Wrapper>::Inner as Puzzle>::State;
@@ -188,6 +188,11 @@ pub trait Wrapper: Sync {
         self.inner().labels().filter(|_| Self::RULES == Rules::Same)
     }
 
+    /// See [`Puzzle::permutations`].
+    fn permutations(&self) -> Option<&impl Permutations<State<Self>>> {
+        self.inner().permutations().filter(|_| Self::RULES == Rules::Same)
+    }
+
     /// See [`Puzzle::pruning`].
     fn pruning(&self) -> Option<&impl Pruning<Move<Self>>> {
         self.inner().pruning().filter(|_| Self::RULES == Rules::Same)
@@ -280,6 +285,7 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
         fn features() -> Option<&impl Features<State<W>>>;
         fn abstraction() -> Option<&impl Abstraction<State<W>, Move<W>, Cost<W>>>;
         fn labels() -> Option<&impl Labels<State<W>>>;
+        fn permutations() -> Option<&impl Permutations<State<W>>>;
         fn pruning() -> Option<&impl Pruning<Move<W>>>;
         fn fingerprint() -> Option<Fingerprint>;
     }

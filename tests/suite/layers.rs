@@ -6,9 +6,9 @@ use std::path::Path;
 /// A path such as `crate::kernel::Tree`, or a module such as `kernel::tree`.
 type Segments = Vec<String>;
 
-const LAYERS: [&[&str]; 15] = [
+const LAYERS: [&[&str]; 16] = [
     &["machine", "envelope"],
-    &["puzzle"],
+    &["puzzle", "group"],
     &["contracts"],
     &["tables"],
     &["engine"],
@@ -16,6 +16,7 @@ const LAYERS: [&[&str]; 15] = [
     &["search"],
     &["kernel"],
     &["heuristics"],
+    &["group_search"],
     &["external"],
     &["engines"],
     &["runner", "quick", "explore", "verify", "check", "graph", "learn", "conformance"],

@@ -3,11 +3,55 @@
 //! A *gap* is a pair of neighbouring squares whose pieces are not neighbours in the goal. A move that makes at most `k` new
 //! pairs closes at most `k` gaps, and the goal has none.
 
+use puzzle_search::group::{PermutationGroup, identity, inverse, product};
+
+use super::line::lines;
+
 /// With more new pairs in a move, the bound is too weak to repay its cost.
 const MOST_NEW_PAIRS: u32 = 2;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Gaps {
+    count: Count,
+    /// If the squares are not numbered along their line: the squares in its order, and each square's place in it.
+    line: Option<[Vec<u8>; 2]>,
+}
+
+impl Gaps {
+    /// `None` if it is not worth it.
+    pub fn new(group: &PermutationGroup) -> Option<Self> {
+        let squares = group.goal().len();
+        if squares > 256 || group.goal() != identity(squares) {
+            return None;
+        }
+        let narrow = |row: &[u16]| Vec::from_iter(row.iter().map(|&square| square as u8));
+        let along = |line: Option<Vec<u16>>| {
+            let line = line.map(|line| [inverse(&line), line]);
+            let renumbered = |sources: &Vec<u16>| match &line {
+                Some([places, line]) => narrow(&product(&product(places, sources), line)),
+                None => narrow(sources),
+            };
+            let count = Count::new(&Vec::from_iter(group.moves().iter().map(renumbered)))?;
+            Some(Self { count, line: line.map(|[places, line]| [narrow(&line), narrow(&places)]) })
+        };
+        along(None).or_else(|| {
+            lines(group.moves()).filter_map(|line| along(Some(line))).min_by_key(|gaps| gaps.count.new_pairs)
+        })
+    }
+
+    /// A lower bound on the moves. `labels` may go on past the last square.
+    #[inline(always)]
+    pub fn estimate(&self, labels: &[u8]) -> u32 {
+        let Some([line, places]) = &self.line else { return self.count.estimate(labels) };
+        let mut along = [0; 256];
+        along.iter_mut().zip(line).for_each(|(own, &square)| *own = places[usize::from(labels[usize::from(square)])]);
+        self.count.estimate(&along[..line.len()])
+    }
+}
+
+/// How to count the gaps of squares that are numbered along their line.
+#[derive(Clone, Copy, Debug)]
+struct Count {
     /// The last square, which is also the last label.
     last: u8,
     /// Whether the first and last squares are neighbours.
@@ -17,9 +61,9 @@ pub(super) struct Gaps {
     new_pairs: u32,
 }
 
-impl Gaps {
+impl Count {
     /// The best way to count, if any is worth it.
-    pub fn new(moves: &[Vec<u8>]) -> Option<Self> {
+    fn new(moves: &[Vec<u8>]) -> Option<Self> {
         let last = (moves[0].len() - 1) as u8;
         let lines = [[true, true], [false, true], [true, false], [false, false]].map(|plates| (false, plates));
         let ways = lines.into_iter().chain([(true, [false; 2])]).map(|(is_ring, plates)| {
@@ -30,9 +74,8 @@ impl Gaps {
         ways.filter(|gaps| gaps.new_pairs <= MOST_NEW_PAIRS && last >= 2).min_by_key(|gaps| gaps.new_pairs)
     }
 
-    /// A lower bound on the moves. `labels` may go on past the last square.
     #[inline(always)]
-    pub fn estimate(&self, labels: &[u8]) -> u32 {
+    fn estimate(&self, labels: &[u8]) -> u32 {
         (self.count(labels) + self.new_pairs - 1) >> (self.new_pairs - 1)
     }
 

@@ -1,5 +1,7 @@
 //! Where a drawing puts each square.
 
+use super::board::Board;
+
 /// Without a layout, a row has at most this many squares.
 const LONGEST_ROW: usize = 32;
 /// A layout has at most this many rows, and as many columns.
@@ -10,16 +12,26 @@ const MOST_ROWS: usize = 256;
 pub(super) struct Layout(pub Vec<(usize, (usize, usize))>);
 
 impl Layout {
-    pub fn in_rows(squares: usize) -> Self {
-        Self((0..squares).map(|square| (square, (square / LONGEST_ROW, square % LONGEST_ROW))).collect())
+    /// Each set begins a row.
+    pub fn in_rows(board: &Board) -> Self {
+        let mut next = (0, 0);
+        let place = |slot: usize| {
+            if next.1 == LONGEST_ROW || (slot > 0 && board.sets.iter().any(|(_, slots)| slots.start == slot)) {
+                next = (next.0 + 1, 0);
+            }
+            next.1 += 1;
+            (slot, (next.0, next.1 - 1))
+        };
+        Self((0..board.slots.len()).map(place).collect())
     }
 
     pub fn parse(text: &str) -> Result<Self, String> {
         let mut places = Vec::new();
         for (row, line) in text.split(['/', '\n']).filter(|line| !line.trim().is_empty()).enumerate() {
             for (col, word) in line.split_whitespace().enumerate().filter(|&(_, word)| word != ".") {
-                let no_square = |_| format!("`layout` has `{word}`; expected a square from 0 to 255, or `.` for a gap");
-                places.push((word.parse::<u8>().map_err(no_square)?.into(), (row, col)));
+                let no_square =
+                    |_| format!("`layout` has `{word}`; expected a square, counted from 0, or `.` for a gap");
+                places.push((word.parse::<u16>().map_err(no_square)?.into(), (row, col)));
                 if row.max(col) >= MOST_ROWS {
                     return Err(format!("`layout` has more than {MOST_ROWS} rows or columns"));
                 }
@@ -28,10 +40,11 @@ impl Layout {
         Ok(Self(places))
     }
 
-    /// The layout for a puzzle of this many squares.
-    pub fn fitted(self, squares: usize) -> Result<Self, String> {
+    /// The layout for this board.
+    pub fn fitted(self, board: &Board) -> Result<Self, String> {
+        let squares = board.slots.len();
         match self.0.iter().map(|&(square, _)| square).max() {
-            None => Ok(Self::in_rows(squares)),
+            None => Ok(Self::in_rows(board)),
             Some(last) if last < squares => Ok(self),
             Some(last) => Err(format!(
                 "the config's `layout` has square {last}, but this puzzle's are 0 to {}; correct it or leave it out",

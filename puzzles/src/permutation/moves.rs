@@ -1,10 +1,11 @@
-//! Reads a move, as a list of squares or as cycles.
+//! Reads a move, as a list of squares or as cycles. A square may have the twist of the piece that arrives there, as in `2+1`.
 
 use puzzle_search::plugin::{Failure, Line};
 
-use super::definition::MOST_SQUARES;
-use super::group::identity;
-use super::statements::{self, Statement, quoted};
+use super::board::{Board, MOST_SQUARES};
+use super::starts::twisted;
+use super::statements::{Statement, names_a_move};
+use super::words::{number, part, quoted};
 
 /// How a move is written.
 #[derive(Clone, Copy, PartialEq)]
@@ -15,6 +16,8 @@ pub(super) enum Form {
     SquareCycles,
     /// Square brackets around equal parts of all the squares, which may be cycles or the rows of a list.
     Doubtful,
+    /// Other moves, one after another.
+    Sequence,
 }
 
 impl Form {
@@ -24,6 +27,7 @@ impl Form {
         let groups = marks.split(|mark| matches!(mark.text, "[" | "]")).filter(|group| !group.is_empty());
         let lengths: Vec<_> = groups.map(<[_]>::len).collect();
         match lengths[..] {
+            _ if names_a_move(statement.parts[0].text) => Self::Sequence,
             _ if count("(") > 0 => Self::Cycles,
             _ if count("[") < 2 => Self::List,
             [first, _, ..] if first * lengths.len() == squares && lengths.iter().all(|&length| length == first) => {
@@ -35,16 +39,37 @@ impl Form {
 }
 
 /// For each square, the square whose piece it receives.
-pub(super) fn read_move(statement: &Statement<'_>, form: Form, squares: usize) -> Result<Vec<u8>, Failure> {
-    let mut is_named = [false; MOST_SQUARES];
+pub(super) fn read_move(statement: &Statement<'_>, form: Form, board: &Board) -> Result<Vec<u16>, Failure> {
+    let sources = read_slots(statement, form, board)?;
+    let differ =
+        |&(slot, &(source, _)): &(usize, &(usize, usize))| board.slots[slot].len() != board.slots[source].len();
+    match sources.iter().enumerate().find(differ) {
+        Some((slot, (source, _))) => Err(statement.line.error(format!(
+            "this moves a piece from square {source} to square {slot}, which has another number of orientations; correct it or `orientations`"
+        ))),
+        None => Ok(board.permutation(&sources)),
+    }
+}
+
+/// For each slot, the slot whose piece it receives and the twist that is added.
+fn read_slots(statement: &Statement<'_>, form: Form, board: &Board) -> Result<Vec<(usize, usize)>, Failure> {
+    let (squares, mut is_named) = (board.slots.len(), [false; MOST_SQUARES]);
     let mut square = |word: Line<'_>, rule: &str| {
-        let is_plain = word.text.bytes().all(|byte| byte.is_ascii_digit());
-        match word.text.parse::<usize>().ok().filter(|_| is_plain) {
-            Some(square) if square < squares && !std::mem::replace(&mut is_named[square], true) => Ok(square as u8),
-            Some(square) if square < squares => Err(word.error_at(0, format!("square {square} comes twice; {rule}"))),
+        let twists =
+            |name: &str| number(name).and_then(|slot| board.slots.get(slot)).map_or(usize::MAX, |own| own.len());
+        let (name, twist) = if squares < board.goal.len() { twisted(word, twists)? } else { (word.text, Some(0)) };
+        match number(name).zip(twist) {
+            Some((square, twist)) if square < squares && !std::mem::replace(&mut is_named[square], true) => {
+                Ok((square, twist))
+            }
+            Some((square, _)) if square < squares => {
+                Err(word.error_at(0, format!("square {square} comes twice; {rule}")))
+            }
             _ => {
                 let (text, last) = (quoted(word.text), squares - 1);
-                Err(word.error_at(0, format!("{text} is no square; count the goal's squares from 0 to {last}")))
+                let twists =
+                    if word.text.contains('+') { ", and allow twists by a line such as `orientations: 3`" } else { "" };
+                Err(word.error_at(0, format!("{text} is no square; count the goal's squares from 0 to {last}{twists}")))
             }
         }
     };
@@ -58,7 +83,8 @@ pub(super) fn read_move(statement: &Statement<'_>, form: Form, squares: usize) -
     }
 
     let is_opener = |mark: &Line<'_>| matches!(mark.text, "(" | "[");
-    let (mut sources, mut cycle) = (identity(squares), None::<Vec<u8>>);
+    let unmoved = Vec::from_iter((0..squares).map(|square| (square, 0)));
+    let (mut sources, mut cycle) = (unmoved.clone(), None::<Vec<(usize, usize)>>);
     let marks = match &marks[..] {
         [first, cycles @ .., last]
             if is_opener(first) && cycles.first().is_some_and(is_opener) && matches!(last.text, ")" | "]") =>
@@ -72,7 +98,7 @@ pub(super) fn read_move(statement: &Statement<'_>, form: Form, squares: usize) -
             ("(" | "[", None) => cycle = Some(Vec::new()),
             (")" | "]", Some(round)) => {
                 let from = round.last().into_iter().chain(&*round);
-                round.iter().zip(from).for_each(|(&to, &from)| sources[usize::from(to)] = from);
+                round.iter().zip(from).for_each(|(&(to, twist), &(from, _))| sources[to] = (from, twist));
                 cycle = None;
             }
             ("(" | "[", _) | (_, None) => return Err(mark.bad_character(0, "cycles such as `(0 1 2)(3 4)`")),
@@ -81,7 +107,7 @@ pub(super) fn read_move(statement: &Statement<'_>, form: Form, squares: usize) -
     }
     if cycle.is_some() {
         return Err(statement.line.error("the last cycle has no `)`; add it"));
-    } else if sources == identity(squares) && marks.iter().any(|mark| mark.text.len() > 1) {
+    } else if sources == unmoved && marks.iter().any(|mark| mark.text.len() > 1) {
         return Err(statement.line.error("these cycles move nothing; put spaces between their squares, as in `(1 2)`"));
     }
     Ok(sources)
@@ -95,7 +121,7 @@ fn marks<'a>(statement: &Statement<'a>) -> Vec<Line<'a>> {
             let (word, bracket) = chunk.split_at(chunk.len() - usize::from(chunk.ends_with(['(', ')', '[', ']'])));
             [word, bracket]
         });
-        texts.filter(|text| !text.is_empty()).map(move |text| statements::part(line, text))
+        texts.filter(|text| !text.is_empty()).map(move |text| part(line, text))
     };
     statement.parts.iter().flat_map(split).take(3 * MOST_SQUARES + 3).collect()
 }

@@ -3,11 +3,13 @@
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 
-use super::definition::MOST_SQUARES;
+use smallvec::SmallVec;
+
+use super::board::MOST_SQUARES;
 use super::shuffle::{Block, Shuffle};
 
 /// A state: the label of the piece on each square.
-pub trait Row: Copy + Eq + Hash + Debug + Send + Sync + 'static + sealed::Squares {}
+pub trait Row: Clone + Eq + Hash + Debug + Send + Sync + 'static + sealed::Squares {}
 
 pub(super) mod sealed {
     pub trait Squares {
@@ -32,11 +34,17 @@ use sealed::Squares;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ShortRow(Block);
 
-/// Up to 256 squares. A search stores only as many bytes as there are squares.
-#[derive(Clone, Copy)]
+/// Any number of squares. A search stores a byte for each, or two if there are over 256 labels.
 pub struct LongRow {
-    blocks: [Block; MOST_SQUARES / 16],
-    squares: u16,
+    blocks: SmallVec<[Block; 16]>,
+    bytes: u16,
+}
+
+impl Clone for LongRow {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        Self { blocks: SmallVec::from_slice(&self.blocks), bytes: self.bytes }
+    }
 }
 
 impl Row for ShortRow {}
@@ -109,19 +117,20 @@ impl Squares for LongRow {
 
     #[inline]
     fn new(labels: &[u8]) -> Self {
-        let mut row = Self { blocks: [[0; 16]; MOST_SQUARES / 16], squares: labels.len() as u16 };
+        let mut row =
+            Self { blocks: SmallVec::from_elem([0; 16], labels.len().div_ceil(16)), bytes: labels.len() as u16 };
         row.bytes_mut().copy_from_slice(labels);
         row
     }
 
     #[inline(always)]
     fn bytes(&self) -> &[u8] {
-        &self.blocks.as_flattened()[..self.squares.into()]
+        &self.blocks.as_flattened()[..self.bytes.into()]
     }
 
     #[inline(always)]
     fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut self.blocks.as_flattened_mut()[..self.squares.into()]
+        &mut self.blocks.as_flattened_mut()[..self.bytes.into()]
     }
 
     #[inline(always)]

@@ -1,6 +1,8 @@
 //! The moves, and the capabilities.
 
-use puzzle_search::puzzle::{Fingerprint, Labels, Packing, Pruning, Reverse};
+use puzzle_search::engine::must_stop;
+use puzzle_search::group::PermutationGroup;
+use puzzle_search::puzzle::{Fingerprint, Labels, Packing, Permutations, Pruning, Reverse};
 use puzzle_search::{Moves, Puzzle};
 
 use super::shuffle::Shuffle;
@@ -16,23 +18,45 @@ pub struct Scramble<'a, R> {
     pub(super) number: usize,
     start: R,
     goal: R,
+    /// Otherwise wildcards make many positions goals, and most capabilities do not hold.
+    pub(super) has_one_goal: bool,
 }
 
 impl Definition {
     /// The puzzle from this start, counted from 0. It is `None` if there is no such start, or if `R` is too short.
     /// [`LongRow`](super::LongRow) never is.
     pub fn puzzle<R: Row>(&self, start: usize) -> Option<Scramble<'_, R>> {
-        let labels = self.starts.chunks(self.goal.len()).nth(start).filter(|labels| labels.len() <= R::MOST_SQUARES)?;
-        Some(Scramble { definition: self, number: start, start: R::new(labels), goal: R::new(&self.goal) })
+        let own = self.starts.get(start).filter(|own| own.labels.len() <= R::MOST_SQUARES)?;
+        let [first, goal] = [&own.labels, &self.board.goal].map(|labels| R::new(&self.encode(labels)));
+        let has_one_goal = self.wrong_slots == 0 && !own.has_spare_pieces;
+        Some(Scramble { definition: self, number: start, start: first, goal, has_one_goal })
+    }
+
+    #[cold]
+    fn is_near_goal(&self, bytes: &[u8]) -> bool {
+        let (board, labels) = (&self.board, self.decode(bytes));
+        let is_wrong = |&slot: &usize| {
+            let wanted = board.placed(&board.goal, slot);
+            board.placed(&labels, slot) != wanted && !self.wildcards.contains(&wanted.0)
+        };
+        (0..board.slots.len()).filter(is_wrong).nth(self.wrong_slots).is_none()
     }
 }
 
 #[inline(always)]
 fn lend_each<R: Row>(row: &R, shuffles: &[Shuffle], out: &mut impl Moves<u16, R>) {
-    let mut next = *row;
+    let mut next = row.clone();
     for (mv, shuffle) in shuffles.iter().enumerate() {
         row.shuffle(shuffle, &mut next);
         out.lend(mv as u16, &next);
+    }
+}
+
+impl<R: Row> Scramble<'_, R> {
+    /// Of a row.
+    #[inline(always)]
+    fn byte_count(&self) -> usize {
+        self.definition.board.goal.len() << usize::from(self.definition.is_wide())
     }
 }
 
@@ -42,7 +66,7 @@ impl<R: Row> Puzzle for Scramble<'_, R> {
     type Cost = u32;
 
     fn start(&self) -> R {
-        self.start
+        self.start.clone()
     }
 
     #[inline(always)]
@@ -52,21 +76,27 @@ impl<R: Row> Puzzle for Scramble<'_, R> {
 
     #[inline(always)]
     fn is_goal(&self, row: &R) -> bool {
-        *row == self.goal
+        if self.has_one_goal { *row == self.goal } else { self.definition.is_near_goal(row.bytes()) }
+    }
+
+    /// The numbers after those of the moves are the multiples, which only `verify` meets.
+    #[inline(always)]
+    fn cost(&self, _: &R, &mv: &u16, _: &R) -> u32 {
+        let multiple = usize::from(mv).checked_sub(self.definition.names.len());
+        multiple.map_or(1, |multiple| self.definition.multiples[multiple].cost)
     }
 
     #[inline(always)]
     fn heuristic(&self, row: &R) -> u32 {
-        self.definition.gaps.as_ref().map_or(0, |gaps| gaps.estimate(row.bytes()))
+        self.definition.gaps.as_ref().filter(|_| self.has_one_goal).map_or(0, |gaps| gaps.estimate(row.bytes()))
     }
 
     fn is_unsolvable(&self, row: &R) -> bool {
-        let labels = Labels::labels(self, row);
-        self.definition.stranded(labels).is_some() || self.definition.is_outside_group(labels)
+        self.has_one_goal && self.group().obstacle(&self.read(row), &must_stop).is_some()
     }
 
     fn is_reversible(&self) -> bool {
-        self.definition.is_reversible
+        self.group().is_reversible()
     }
 
     fn dearest_move(&self) -> Option<u32> {
@@ -78,26 +108,52 @@ impl<R: Row> Puzzle for Scramble<'_, R> {
     }
 
     fn reverse(&self) -> Option<&impl Reverse<R, u16>> {
-        Some(self)
+        self.has_one_goal.then_some(self)
     }
 
     fn labels(&self) -> Option<&impl Labels<R>> {
-        Some(self)
+        (self.has_one_goal && !self.definition.is_wide()).then_some(self)
+    }
+
+    fn permutations(&self) -> Option<&impl Permutations<R>> {
+        self.has_one_goal.then_some(self)
     }
 
     fn pruning(&self) -> Option<&impl Pruning<u16>> {
-        self.definition.automaton.as_ref()
+        self.group().pruning()
     }
 
     fn fingerprint(&self) -> Option<Fingerprint> {
-        let Definition { goal, moves, .. } = self.definition;
-        Some(Fingerprint::of(("Permutation", RULES_VERSION, goal, moves)).in_any_build())
+        let (Definition { wildcards, wrong_slots, .. }, group) = (self.definition, self.group());
+        let name = ("Permutation", RULES_VERSION);
+        let narrow = |row: &[u16]| row.iter().map(|&number| number as u8).collect::<Vec<_>>();
+        let fingerprint = if self.has_one_goal && group.goal().len() <= 256 {
+            Fingerprint::of((
+                name,
+                narrow(group.goal()),
+                Vec::from_iter(group.moves().iter().map(|sources| narrow(sources))),
+            ))
+        } else {
+            Fingerprint::of((name, self.has_one_goal, wildcards, wrong_slots, group.goal(), group.moves()))
+        };
+        Some(fingerprint.in_any_build())
+    }
+}
+
+impl<R: Row> Permutations<R> for Scramble<'_, R> {
+    #[inline(always)]
+    fn group(&self) -> &PermutationGroup {
+        &self.definition.group
+    }
+
+    fn read(&self, row: &R) -> Vec<u16> {
+        self.definition.decode(row.bytes())
     }
 }
 
 impl<R: Row> Reverse<R, u16> for Scramble<'_, R> {
     fn goals(&self) -> Vec<R> {
-        vec![self.goal]
+        vec![self.goal.clone()]
     }
 
     #[inline(always)]
@@ -109,12 +165,12 @@ impl<R: Row> Reverse<R, u16> for Scramble<'_, R> {
 impl<R: Row> Labels<R> for Scramble<'_, R> {
     #[inline(always)]
     fn labels<'s>(&self, row: &'s R) -> &'s [u8] {
-        &row.bytes()[..self.definition.goal.len()]
+        &row.bytes()[..self.definition.board.goal.len()]
     }
 
     #[inline(always)]
     fn labels_mut<'s>(&self, row: &'s mut R) -> &'s mut [u8] {
-        &mut row.bytes_mut()[..self.definition.goal.len()]
+        &mut row.bytes_mut()[..self.definition.board.goal.len()]
     }
 }
 
@@ -123,7 +179,7 @@ impl<R: Row> Packing<R> for Scramble<'_, R> {
 
     #[inline(always)]
     fn pack(&self, row: &R, out: &mut Vec<u8>) {
-        row.pack(self.definition.goal.len(), out);
+        row.pack(self.definition.board.goal.len(), out);
     }
 
     #[inline(always)]
@@ -132,6 +188,6 @@ impl<R: Row> Packing<R> for Scramble<'_, R> {
     }
 
     fn width(&self) -> Option<usize> {
-        Some(R::width(self.definition.goal.len()))
+        Some(R::width(self.byte_count()))
     }
 }

@@ -18,20 +18,28 @@ pub struct Shuffle {
 
 impl Shuffle {
     /// `sources` has, for each square, the square whose piece it receives.
-    pub fn new(sources: &[u8]) -> Self {
-        let control = |to: u8, from: u8| -> Block {
-            let source = |place: usize| sources.get(16 * usize::from(to) + place).filter(|&source| source / 16 == from);
-            std::array::from_fn(|place| source(place).map_or(NOTHING, |source| source % 16))
-        };
-        let blocks = sources.len().div_ceil(16) as u8;
-        let pairs = (0..blocks).flat_map(|to| (0..blocks).map(move |from| (to, from, control(to, from))));
-        let others = pairs.skip(1).filter(|&(_, _, control)| control != [NOTHING; 16]).collect();
+    pub fn new(sources: &[u16]) -> Self {
+        let mut controls = Vec::new();
+        for (sources, to) in sources.chunks(16).zip(0..=u8::MAX) {
+            let mut blocks: Vec<_> = sources.iter().map(|source| source / 16).chain((to == 0).then_some(0)).collect();
+            blocks.sort_unstable();
+            blocks.dedup();
+            for from in blocks {
+                let source = |place: usize| sources.get(place).filter(|&source| source / 16 == from);
+                controls.push((
+                    to,
+                    from as u8,
+                    std::array::from_fn(|place| source(place).map_or(NOTHING, |source| *source as u8 % 16)),
+                ));
+            }
+        }
+        let (.., first) = controls.remove(0);
         let is_native = cfg_select! {
             target_arch = "x86_64" => is_x86_feature_detected!("ssse3"),
             target_arch = "aarch64" => std::arch::is_aarch64_feature_detected!("neon"),
             _ => false,
         };
-        Self { first: control(0, 0), others, is_native }
+        Self { first, others: controls, is_native }
     }
 
     /// For up to 16 squares.
@@ -42,12 +50,12 @@ impl Shuffle {
 
     /// Writes the blocks that hold any square.
     #[inline(always)]
-    pub fn of_blocks(&self, labels: &[Block; 16], out: &mut [Block; 16]) {
+    pub fn of_blocks(&self, labels: &[Block], out: &mut [Block]) {
         out[0] = self.of_block(labels[0]);
         // The pairs come in order, and each block has some. So a block is cleared when its first pair comes.
         let mut last = 0;
         for &(to, from, control) in &self.others {
-            let (picked, target) = (self.pick(labels[usize::from(from % 16)], control), &mut out[usize::from(to % 16)]);
+            let (picked, target) = (self.pick(labels[usize::from(from)], control), &mut out[usize::from(to)]);
             let so_far = if to == last { *target } else { [0; 16] };
             *target = std::array::from_fn(|place| so_far[place] | picked[place]);
             last = to;
@@ -114,15 +122,15 @@ mod tests {
     #[test]
     fn the_instruction_and_the_plain_loop_move_every_piece_as_the_list_says() {
         let mut dice = Dice::new(1);
-        for squares in 1..=256 {
-            let mut sources: Vec<u8> = (0..=255).take(squares).collect();
+        for squares in (1..=256).chain([300, 2048]) {
+            let mut sources: Vec<u16> = (0..=u16::MAX).take(squares).collect();
             dice.shuffle(&mut sources[squares % 3 * squares / 3..]);
-            let labels = std::array::from_fn(|_| std::array::from_fn(|_| dice.bits() as u8));
+            let labels: [_; 128] = std::array::from_fn(|_| std::array::from_fn(|_| dice.bits() as u8));
             let mut expected: Vec<_> =
                 sources.iter().map(|&source| labels.as_flattened()[usize::from(source)]).collect();
             expected.resize(squares.next_multiple_of(16), 0);
             for shuffle in [Shuffle::new(&sources), Shuffle { is_native: false, ..Shuffle::new(&sources) }] {
-                let mut out = [[7; 16]; 16];
+                let mut out = [[7; 16]; 128];
                 shuffle.of_blocks(&labels, &mut out);
                 assert_eq!(out.as_flattened()[..expected.len()], expected);
             }

@@ -4,27 +4,23 @@ use std::collections::HashSet;
 
 use puzzle_search::plugin::{Failure, Input, Line};
 
-use super::definition::MOST_SQUARES;
+use super::board::MOST_SQUARES;
+use super::words::part;
 use crate::numbers::COMMENT_MARKS;
 
 pub(super) const EXPECTED: &str = "`goal: pieces`, `move NAME: squares`, `start: pieces` or `scramble: moves`";
 /// No statement needs more words or lines, even as cycles with their brackets apart.
 const MOST_WORDS: usize = 4 * MOST_SQUARES;
 
-/// An error shows at most this much of a word.
-const LONGEST_QUOTE: usize = 40;
-
-pub(super) fn quoted(word: &str) -> String {
-    let end = word.floor_char_boundary(LONGEST_QUOTE);
-    format!("`{}{}`", &word[..end], if end < word.len() { "..." } else { "" })
-}
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Key {
     Goal,
     Move,
     Start,
     Scramble,
+    Metric,
+    Orientations,
+    WrongSlots,
 }
 
 /// A line such as `move F2: 1 0 2`, with any that continue it.
@@ -37,11 +33,6 @@ pub(super) struct Statement<'a> {
     pub parts: Vec<Line<'a>>,
 }
 
-pub(super) fn part<'a>(mut line: Line<'a>, text: &'a str) -> Line<'a> {
-    line.text = text;
-    line
-}
-
 /// Spaces separate words. Commas do if there are no spaces, so that a piece may have one in it.
 fn words(line: Line<'_>) -> impl Iterator<Item = Line<'_>> {
     let text = line.text.trim();
@@ -51,8 +42,19 @@ fn words(line: Line<'_>) -> impl Iterator<Item = Line<'_>> {
 }
 
 impl<'a> Statement<'a> {
-    fn begun_by(line: Line<'a>) -> Option<Self> {
+    /// One for a line that has no key.
+    pub fn bare(key: Key, line: Line<'a>) -> Self {
+        Self { key, line, name: "", parts: vec![line] }
+    }
+
+    pub fn begun_by(line: Line<'a>) -> Option<Self> {
         let (head, body) = line.text.split_once(':')?;
+        // GAP's form. Its cycles count from 1, so only a product of moves is taken.
+        if let Some(moves) =
+            body.strip_prefix('=').map(str::trim).filter(|moves| names_a_move(moves) && !head.trim().contains(' '))
+        {
+            return Some(Self { key: Key::Move, line, name: head.trim(), parts: vec![part(line, moves)] });
+        }
         let (word, name) = head.trim().split_once(' ').unwrap_or((head.trim(), ""));
         let keys = [
             ("goal", Key::Goal),
@@ -60,6 +62,9 @@ impl<'a> Statement<'a> {
             ("start", Key::Start),
             ("state", Key::Start),
             ("scramble", Key::Scramble),
+            ("metric", Key::Metric),
+            ("orientations", Key::Orientations),
+            ("num_wildcards", Key::WrongSlots),
         ];
         let (_, key) = keys.into_iter().find(|(key, _)| word.eq_ignore_ascii_case(key))?;
         Some(Self { key, line, name: name.trim(), parts: vec![part(line, body.trim())] })
@@ -83,10 +88,20 @@ impl<'a> Statement<'a> {
         let is_like_last = || last.text.is_empty() || words(last).count() == words(line).count();
         line.number == last.number + 1
             && self.parts.len() < MOST_WORDS
-            && self.key != Key::Scramble
+            && !matches!(self.key, Key::Scramble | Key::Metric | Key::WrongSlots)
             && (words(line).all(|word| is_data(word.text, pieces))
                 || (self.key == Key::Goal && !line.text.contains(':') && is_like_last()))
     }
+}
+
+/// Whether what defines a move begins with the name of another, and not with a square.
+pub(super) fn names_a_move(text: &str) -> bool {
+    let first = text
+        .trim_start_matches(['(', '[', ' '])
+        .split([' ', ',', ';', ')', ']', '(', '[', '+'])
+        .next()
+        .unwrap_or_default();
+    first.contains(char::is_alphabetic)
 }
 
 pub(super) fn letters(word: &str) -> impl Iterator<Item = &str> {
@@ -99,6 +114,9 @@ fn is_data(word: &str, pieces: &HashSet<&str>) -> bool {
         || pieces.contains(word)
         || (word.len() > 3 && letters(word).all(|letter| pieces.contains(letter)))
         || word.bytes().all(|byte| byte.is_ascii_digit() || b"()[],".contains(&byte))
+        || word.rsplit_once('+').is_some_and(|(piece, twist)| {
+            twist.len() < 5 && !piece.is_empty() && !piece.contains('+') && is_data(piece, pieces)
+        })
 }
 
 /// A line with no key is a note, unless it sets something or much of it could belong to a statement.

@@ -2,6 +2,7 @@
 
 mod contender;
 mod contest;
+mod group;
 #[cfg_attr(not(feature = "disk"), path = "no_disk.rs")]
 mod on_disk;
 mod player;
@@ -29,6 +30,9 @@ use crate::puzzle::if_offered;
 /// If [any route](Want::AnyRoute) will do, most of the work goes to [depth-first](super::Dfs), [greedy](super::Greedy) and
 /// [width](super::BestFirstWidth) searches, and the first route ends it. A puzzle that [maximises](Puzzle::MAXIMIZE) gets A*,
 /// [`BranchAndBound`](super::BranchAndBound) and ever wider [beams](super::Beam), which share their best route.
+///
+/// A puzzle with [`Permutations`](crate::puzzle::Permutations) gets [`PatternIdaStar`](super::PatternIdaStar), and a route from
+/// [`Phases`](super::Phases) if a proof is out of reach.
 ///
 /// A game of chance gets [perfect play](super::ValueIteration) if it is small, and otherwise [a lookahead](super::Expectimax).
 ///
@@ -97,6 +101,14 @@ impl Engine for Auto {
     ) -> Result<Claim<P::State>, Halt> {
         if const { P::ALWAYS_HAS_CHANCE } {
             return Err(broken_promise_of_chance());
+        }
+        if let [start] = starts
+            && let Some(planned) = if_offered(puzzle.permutations(), |own| {
+                group::plan(puzzle, own, start, (self.threads, self.want), context)
+            })
+            && let Some(claim) = planned?
+        {
+            return Ok(claim);
         }
         let maximizes = context.is_maximizing() && self.want == Want::Cheapest;
         // Every puzzle that maximises has a dominance.

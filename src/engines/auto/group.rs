@@ -1,0 +1,99 @@
+//! What `Auto` does with a puzzle whose moves are permutations.
+
+use super::contest::Want;
+use super::searches;
+use crate::engine::{Choice, Claim, Context, Halt};
+use crate::engines::on_group::{self, EFFORT, Verdict, prove_within_reach};
+use crate::group::PermutationGroup;
+use crate::group_search::{SECOND, Task};
+use crate::puzzle::{Dice, Permutations, moves_from};
+use crate::{Cost, Puzzle};
+
+/// With no limit, a puzzle of up to this many positions gets its proof, and a larger one this much work towards it.
+const WITHIN_REACH: f64 = 1e16;
+const ATTEMPT: u64 = 4 * SECOND;
+/// The race has as many positions within reach, and gets as many states for a larger puzzle.
+const WITHIN_REACH_OF_RACE: f64 = 1e12;
+const ATTEMPT_OF_RACE: u64 = 50_000_000;
+/// The puzzle's own heuristic is preferred if it says more than tables of this many entries would.
+const USUAL_ENTRIES: f64 = 1e8;
+/// With more moves, or with fewer that may follow each, IDA* repeats too much.
+const MOST_MOVES: usize = 256;
+const LEAST_MOVES: usize = 3;
+
+/// `None` leaves the puzzle to the race.
+pub(super) fn plan<P: Puzzle>(
+    puzzle: &P,
+    own: &impl Permutations<P::State>,
+    start: &P::State,
+    (threads, want): (usize, Want),
+    context: &Context,
+) -> Result<Option<Claim<P::State>>, Halt> {
+    let group = own.group();
+    if context.wants_closest() || (want == Want::Cheapest && has_sharp_heuristic(puzzle, group, start)) {
+        return Ok(None);
+    }
+    let race = |stage: &Context| searches::plan(puzzle, std::slice::from_ref(start), (threads, want), stage);
+    let is_too_large = std::cell::Cell::new(false);
+    let strategy = |task: &mut Task<'_>| {
+        let verdict = choose(task, group, want);
+        is_too_large.set(
+            matches!(verdict, Ok(Verdict::Declined)) && task.is_solvable() && task.positions() > WITHIN_REACH_OF_RACE,
+        );
+        verdict
+    };
+    let claim = on_group::search(puzzle, start, (threads, context), &strategy)?;
+    if !is_too_large.get() {
+        return Ok(claim);
+    }
+    match context.stage(if context.is_limited() { u64::MAX } else { ATTEMPT_OF_RACE }, race) {
+        Ok(Claim::Route(_, crate::Proof::Unproved)) | Err(Halt::Stopped(_)) => {
+            on_group::search(puzzle, start, (threads, context), &shorten)
+        }
+        settled => settled.map(Some),
+    }
+}
+
+/// Judges by a position that is far from the start. A puzzle with no estimate near the start is taken to have none.
+fn has_sharp_heuristic<P: Puzzle>(puzzle: &P, group: &PermutationGroup, start: &P::State) -> bool {
+    if puzzle.heuristic(start) == P::Cost::ZERO {
+        return false;
+    }
+    let (mut dice, steps) = (Dice::new(1), 2 * group.goal().len());
+    let step = |state: P::State, _| {
+        moves_from(puzzle, &state).into_iter().nth(dice.below(group.moves().len())).map(|(_, next)| next)
+    };
+    let far = (0..steps).try_fold(start.clone(), step);
+    let reach = USUAL_ENTRIES.ln() / (group.moves().len().max(3) as f64 - 1.0).ln();
+    far.is_some_and(|far| puzzle.heuristic(&far).to_f64().max(puzzle.heuristic(start).to_f64()) > reach)
+}
+
+fn choose(task: &mut Task<'_>, group: &PermutationGroup, want: Want) -> Result<Verdict, Halt> {
+    let suits_tables =
+        group.is_reversible() && (LEAST_MOVES..=MOST_MOVES).contains(&group.moves().len()) && task.has_patterns();
+    if !task.is_solvable() || (!suits_tables && want == Want::Cheapest) {
+        return Ok(Verdict::Declined);
+    } else if want != Want::Cheapest {
+        let ended = task.shorten(0);
+        tell(task, "Phases", "it finds a route from any position");
+        return if task.best.is_none() && ended.is_ok() { Ok(Verdict::Declined) } else { Verdict::best(task, ended) };
+    }
+    let verdict = prove_within_reach(task, if task.positions() <= WITHIN_REACH { u64::MAX } else { ATTEMPT });
+    if matches!(verdict, Ok(Verdict::Route(_, crate::Proof::Unproved))) {
+        tell(task, "Phases", "a proof is out of reach; PatternIdaStar, or a longer limit on time, goes on with it");
+    } else {
+        let why = format!("the moves are permutations; the heuristic is {}", task.describe_tables());
+        tell(task, "PatternIdaStar", &why);
+    }
+    verdict
+}
+
+fn shorten(task: &mut Task<'_>) -> Result<Verdict, Halt> {
+    let ended = task.shorten(if task.context.is_limited() { u64::MAX } else { EFFORT });
+    tell(task, "Phases", "a proof is out of reach");
+    Verdict::best(task, ended)
+}
+
+fn tell(task: &Task<'_>, engine: &str, reason: &str) {
+    task.context.offer_choice(Choice { engine: engine.to_owned(), reason: reason.to_owned() });
+}

@@ -1,0 +1,149 @@
+//! What lies between a puzzle's own types and the searches of its group.
+
+use std::borrow::Cow;
+
+use crate::Puzzle;
+use crate::contracts::permutations;
+use crate::engine::{Claim, Context, Error, Halt, Proof, Reason, blame, planner_misfit};
+use crate::group_search::{Proved, SECOND, Task};
+use crate::puzzle::{Dice, MoveSink, Permutations, if_offered};
+
+/// The contract is also tested along a random walk of this many moves, unless a route has tested it.
+const WALK: usize = 16;
+/// The work for which a route is shortened, if no limit says otherwise.
+pub(super) const EFFORT: u64 = 6 * SECOND / 10;
+/// About the work of expanding a node.
+const NODE_WORK: u64 = 100;
+
+/// How a search of a group has ended.
+pub(super) enum Verdict {
+    Route(Vec<u16>, Proof),
+    Unsolvable,
+    /// The puzzle is left to another engine.
+    Declined,
+}
+
+impl Verdict {
+    /// `None` if the proof has only paused.
+    pub fn of(proved: Proved) -> Option<Self> {
+        match proved {
+            Proved::Shortest(moves) => Some(Self::Route(moves, Proof::Cheapest)),
+            Proved::Unsolvable => Some(Self::Unsolvable),
+            Proved::Paused => None,
+        }
+    }
+
+    /// The best route, once the search has `ended`.
+    pub fn best(task: &mut Task<'_>, ended: Result<(), Halt>) -> Result<Self, Halt> {
+        match (task.best.take(), ended) {
+            (_, Err(fault @ Halt::Fault(_))) => Err(fault),
+            (Some(moves), _) => {
+                let proof = if moves.len() <= task.lower_bound() { Proof::Cheapest } else { Proof::Unproved };
+                Ok(Self::Route(moves, proof))
+            }
+            (None, ended) => Err(ended.err().unwrap_or(Reason::Incomplete.into())),
+        }
+    }
+}
+
+pub(super) type Strategy<'a> = &'a dyn Fn(&mut Task<'_>) -> Result<Verdict, Halt>;
+
+pub(super) fn misfit<P: Puzzle>(puzzle: &P) -> Option<String> {
+    let lack =
+        || puzzle.permutations().is_none().then(|| "needs a puzzle with the `Permutations` capability".to_owned());
+    planner_misfit(puzzle).or_else(lack)
+}
+
+/// `None` if the puzzle has no group, or the strategy declines it.
+pub(super) fn search<P: Puzzle>(
+    puzzle: &P,
+    start: &P::State,
+    (threads, context): (usize, &Context),
+    strategy: Strategy<'_>,
+) -> Result<Option<Claim<P::State>>, Halt> {
+    let search = |own| search_with(puzzle, own, start, (threads, context), strategy);
+    if_offered(puzzle.permutations(), search).unwrap_or(Ok(None))
+}
+
+fn search_with<P: Puzzle>(
+    puzzle: &P,
+    own: &impl Permutations<P::State>,
+    start: &P::State,
+    (threads, context): (usize, &Context),
+    strategy: Strategy<'_>,
+) -> Result<Option<Claim<P::State>>, Halt> {
+    let (group, test) = (own.group(), |state: &P::State| blame(state, permutations::test(puzzle, own, state)));
+    let follow = |moves: &[u16]| {
+        let mut states = vec![start.clone()];
+        for (step, &mv) in moves.iter().enumerate() {
+            // The runner replays all the rest.
+            if step < WALK {
+                test(&states[step])?;
+            }
+            states.push(child(puzzle, &states[step], mv.into())?);
+        }
+        test(&states[moves.len()]).map(|()| states)
+    };
+    let offer = |moves: &[u16]| context.offer_route(puzzle, std::slice::from_ref(start), follow(moves)?).map(drop);
+    test(start)?;
+    let verdict = match Task::new(group, &own.read(start), &offer, (threads, context)) {
+        Some(mut task) => strategy(&mut task)?,
+        None => Verdict::Unsolvable,
+    };
+    match verdict {
+        Verdict::Declined => Ok(None),
+        Verdict::Route(moves, proof) => {
+            context.ignore_heuristic();
+            Ok(Some(Claim::Route(follow(&moves)?, proof)))
+        }
+        Verdict::Unsolvable => {
+            let (mut dice, count) = (Dice::new(1), group.moves().len());
+            follow(&Vec::from_iter((0..WALK.min(WALK * count)).map(|_| dice.below(count) as u16)))?;
+            Ok(Some(Claim::Unsolvable))
+        }
+    }
+}
+
+/// Tries for a proof, with this much work if there is no limit on time or nodes. If that takes long, it first finds a short
+/// route, which it gives if no proof comes.
+pub(super) fn prove_within_reach(task: &mut Task<'_>, most_work: u64) -> Result<Verdict, Halt> {
+    let (limits, context) = (*task.context.limits(), task.context);
+    let time_left =
+        || limits.time.map(|time| time.saturating_sub(context.elapsed()).as_nanos().min(u64::MAX.into()) as u64);
+    let work_left = || time_left().into_iter().chain(limits.nodes.map(|nodes| nodes.saturating_mul(NODE_WORK))).min();
+    let share = |parts: u64| work_left().map_or(u64::MAX, |left| left / parts);
+    let mut attempt = || {
+        if let Some(verdict) = Verdict::of(task.prove(SECOND.min(most_work).min(share(8)))?) {
+            return Ok(Some(verdict));
+        }
+        match task.shorten(EFFORT.min(share(4))) {
+            Err(Halt::Stopped(Reason::Incomplete | Reason::Memory)) => {}
+            ended => ended?,
+        }
+        // Other cores share an iteration, and a route is usually found before its end.
+        let limited = work_left().map(|left| left.saturating_mul(4).saturating_add(task.work()));
+        let most_work = if task.best.is_none() { u64::MAX } else { limited.unwrap_or(most_work) };
+        let verdict = Verdict::of(task.prove(most_work)?);
+        if verdict.is_none() && limited.is_some() {
+            task.shorten(u64::MAX)?;
+        }
+        Ok(verdict)
+    };
+    match attempt() {
+        Ok(Some(verdict)) => Ok(verdict),
+        ended => Verdict::best(task, ended.map(drop)),
+    }
+}
+
+/// Where the move at this place leads.
+fn child<P: Puzzle>(puzzle: &P, state: &P::State, place: usize) -> Result<P::State, Error> {
+    let (mut count, mut child) = (0, None);
+    let visit = |_, next: Cow<'_, P::State>, _| {
+        if count == place {
+            child = Some(next.into_owned());
+        }
+        count += 1;
+    };
+    puzzle.moves(state, &mut MoveSink(visit));
+    child.ok_or_else(|| Error::BadPuzzle(format!("{state:?} lacks move {place} of its permutation group")))
+}
