@@ -138,8 +138,11 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         games: u64,
         each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        self.must_fit(engine)?;
-        let (puzzle, solver) = (self.0, Solver::with_setup(parse_engine::<E>(engine)?, setup));
+        let parsed = parse_engine::<E>(engine)?;
+        if why_misfit(&parsed, self.0).is_some() {
+            self.must_fit(engine)?;
+        }
+        let (puzzle, solver) = (self.0, Solver::with_setup(parsed, setup));
         for (_, report) in (0..games).zip(solver.games(puzzle)) {
             let report = with_room_for_names(report?);
             let (states, moves) = match &report.closest {

@@ -22,13 +22,20 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
     ensure_writable(output.svg.as_deref())?;
     let (mut pictured, mut answers) = (Vec::new(), 0);
     let (mut totals, mut instances) = (Totals::default(), 0);
-    let mut last_chosen = None;
+    // Reading the engine again for each instance would take longer than many searches do.
+    let (mut last_engine, mut last_chosen) = (None::<(String, _, _)>, None);
+    let line = progress_line();
     let ended = catalog.each_instance(run, &mut |visit| {
-        let engine = run.engine(visit.instance.default_engine())?;
-        let facts = catalog.describe_engine(&engine)?;
-        let line = progress_line();
+        let default = visit.instance.default_engine();
+        let (_, engine, facts) = match last_engine.take().filter(|(last, ..)| last == default) {
+            Some(known) => last_engine.insert(known),
+            None => {
+                let engine = run.engine(default)?;
+                last_engine.insert((default.to_owned(), engine.clone(), catalog.describe_engine(&engine)?))
+            }
+        };
         let setup = console.setup(facts.limits(visit.left_of(run.limits), visit.plugin_limits), run.seed, &line);
-        let wants_closest = (output.closest || run.closest) && !is_on_disk(&engine);
+        let wants_closest = (output.closest || run.closest) && !is_on_disk(engine);
         let (wants_advice, site) = (run.wants_advice, run.next_site(visit.source));
         let setup = Setup { wants_closest, wants_advice, site, ..setup };
         // An engine may hold others, or pick them.
@@ -43,7 +50,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         let games = if is_game { run.games.unwrap_or(1) } else { 1 };
         let (mut played, mut scores, description) = (0, Vec::new(), visit.description());
 
-        visit.instance.solve(&engine, setup, games, &mut |answer| {
+        visit.instance.solve(engine, setup, games, &mut |answer| {
             let record = Record {
                 puzzle: visit.puzzle_name.to_owned(),
                 engine: facts.label.clone(),
@@ -119,6 +126,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
             console.go_on()
         })?;
         line.finish_and_clear();
+        line.reset();
         if scores.len() > 1 {
             console.tell(&format!("mean score {} over {}", mean_and_margin(&scores), counted(played, "game")));
         }

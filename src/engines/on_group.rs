@@ -8,12 +8,11 @@ use crate::engine::{Claim, Context, Error, Halt, Proof, Reason, blame, planner_m
 use crate::group_search::{Proved, SECOND, Task};
 use crate::puzzle::{Dice, MoveSink, Permutations, if_offered};
 
-/// The contract is also tested along a random walk of this many moves, unless a route has tested it.
+/// The contract is tested at both ends of every route, and along this many moves of the first that a solver finds. With no
+/// route, it is tested along a random walk.
 const WALK: usize = 16;
 /// The work for which a route is shortened, if no limit says otherwise.
-pub(super) const EFFORT: u64 = 6 * SECOND / 10;
-/// About the work of expanding a node.
-const NODE_WORK: u64 = 100;
+pub(super) const EFFORT: u64 = SECOND / 2;
 
 /// How a search of a group has ended.
 pub(super) enum Verdict {
@@ -73,32 +72,32 @@ fn search_with<P: Puzzle>(
     strategy: Strategy<'_>,
 ) -> Result<Option<Claim<P::State>>, Halt> {
     let (group, test) = (own.group(), |state: &P::State| blame(state, permutations::test(puzzle, own, state)));
-    let follow = |moves: &[u16]| {
+    let follow = |moves: &[u16], tested: usize| {
         let mut states = vec![start.clone()];
         for (step, &mv) in moves.iter().enumerate() {
-            // The runner replays all the rest.
-            if step < WALK {
+            if step < tested {
                 test(&states[step])?;
             }
             states.push(child(puzzle, &states[step], mv.into())?);
         }
         test(&states[moves.len()]).map(|()| states)
     };
-    let offer = |moves: &[u16]| context.offer_route(puzzle, std::slice::from_ref(start), follow(moves)?).map(drop);
+    let offer =
+        |moves: &[u16]| context.offer_route(puzzle, std::slice::from_ref(start), follow(moves, WALK)?).map(drop);
     test(start)?;
-    let verdict = match Task::new(group, &own.read(start), &offer, (threads, context)) {
-        Some(mut task) => strategy(&mut task)?,
-        None => Verdict::Unsolvable,
+    let (verdict, is_first) = match Task::new(group, &own.read(start), &offer, (threads, context)) {
+        Some(mut task) => (strategy(&mut task)?, task.is_first),
+        None => (Verdict::Unsolvable, true),
     };
     match verdict {
         Verdict::Declined => Ok(None),
         Verdict::Route(moves, proof) => {
             context.ignore_heuristic();
-            Ok(Some(Claim::Route(follow(&moves)?, proof)))
+            Ok(Some(Claim::Route(follow(&moves, if is_first { WALK } else { 0 })?, proof)))
         }
         Verdict::Unsolvable => {
             let (mut dice, count) = (Dice::new(1), group.moves().len());
-            follow(&Vec::from_iter((0..WALK.min(WALK * count)).map(|_| dice.below(count) as u16)))?;
+            follow(&Vec::from_iter((0..WALK.min(WALK * count)).map(|_| dice.below(count) as u16)), WALK)?;
             Ok(Some(Claim::Unsolvable))
         }
     }
@@ -107,21 +106,17 @@ fn search_with<P: Puzzle>(
 /// Tries for a proof, with this much work if there is no limit on time or nodes. If that takes long, it first finds a short
 /// route, which it gives if no proof comes.
 pub(super) fn prove_within_reach(task: &mut Task<'_>, most_work: u64) -> Result<Verdict, Halt> {
-    let (limits, context) = (*task.context.limits(), task.context);
-    let time_left =
-        || limits.time.map(|time| time.saturating_sub(context.elapsed()).as_nanos().min(u64::MAX.into()) as u64);
-    let work_left = || time_left().into_iter().chain(limits.nodes.map(|nodes| nodes.saturating_mul(NODE_WORK))).min();
-    let share = |parts: u64| work_left().map_or(u64::MAX, |left| left / parts);
+    let share = |task: &Task<'_>, parts: u64| task.work_left().map_or(u64::MAX, |left| left / parts);
     let mut attempt = || {
-        if let Some(verdict) = Verdict::of(task.prove(SECOND.min(most_work).min(share(8)))?) {
+        if let Some(verdict) = Verdict::of(task.prove(SECOND.min(most_work).min(share(task, 8)))?) {
             return Ok(Some(verdict));
         }
-        match task.shorten(EFFORT.min(share(4))) {
+        match task.shorten(EFFORT.min(share(task, 4))) {
             Err(Halt::Stopped(Reason::Incomplete | Reason::Memory)) => {}
             ended => ended?,
         }
         // Other cores share an iteration, and a route is usually found before its end.
-        let limited = work_left().map(|left| left.saturating_mul(4).saturating_add(task.work()));
+        let limited = task.work_left().map(|left| left.saturating_mul(4).saturating_add(task.work()));
         let most_work = if task.best.is_none() { u64::MAX } else { limited.unwrap_or(most_work) };
         let verdict = Verdict::of(task.prove(most_work)?);
         if verdict.is_none() && limited.is_some() {
@@ -136,7 +131,7 @@ pub(super) fn prove_within_reach(task: &mut Task<'_>, most_work: u64) -> Result<
 }
 
 /// Where the move at this place leads.
-fn child<P: Puzzle>(puzzle: &P, state: &P::State, place: usize) -> Result<P::State, Error> {
+pub(super) fn child<P: Puzzle>(puzzle: &P, state: &P::State, place: usize) -> Result<P::State, Error> {
     let (mut count, mut child) = (0, None);
     let visit = |_, next: Cow<'_, P::State>, _| {
         if count == place {

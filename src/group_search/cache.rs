@@ -5,8 +5,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use xxhash_rust::xxh3::xxh3_128;
 
-use super::sweep::Marks;
-use super::table::Table;
+use super::marks::Marks;
+use super::table::{Table, WIDEST};
 use crate::engine::{Cache, Context, Halt};
 use crate::envelope::{Body, Format};
 use crate::puzzle::Fingerprint;
@@ -29,7 +29,10 @@ pub(super) fn finish(table: &mut Table, subject: &dyn Fn() -> Fingerprint, conte
     let header = [&(subject.len() as u64).to_le_bytes(), &subject[..]].concat();
     if let Some(file) = cache.open(&name) {
         match FORMAT.read(file, |body| load(body, &header, &table.marks, context)) {
-            Some(radius) => (table.radius, table.is_finished) = (radius, true),
+            Some(radius) => {
+                table.set_radius(radius);
+                table.is_finished = true;
+            }
             None => table.clear(),
         }
     }
@@ -58,5 +61,5 @@ fn load(body: &mut Body, header: &[u8], marks: &Marks, context: &Context) -> Opt
         body.read_exact(chunk[..words.len()].as_flattened_mut()).ok()?;
         words.iter().zip(&chunk).for_each(|(word, &bytes)| word.store(u64::from_le_bytes(bytes), Relaxed));
     }
-    Some(radius)
+    (radius <= WIDEST).then_some(radius)
 }

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use super::guide::whole_bytes;
 use super::kinds::Kinds;
+use super::marks::Marks;
 use super::pattern::{Pattern, space_of};
 use super::ranking::Ranking;
 use super::space::Space;
-use super::sweep::{Marks, Sweep};
+use super::sweep::Sweep;
 use crate::engine::{Context, Halt, Memory};
 use crate::group::{Chain, Permutation, Pieces, inverse};
 use crate::machine::{HashMap, spare_bytes};
@@ -42,8 +43,8 @@ pub(crate) fn count_layers(
     layers.push(1);
     while let Some(&last) = layers.last().filter(|_| context.allows_depth(layers.len())) {
         context.grant_all(last)?;
-        let sweep = Sweep { from, to: 3 - from, moves: [&forwards, &backwards], sizes: (last, unseen) };
-        let found = marks.sweep(&space, &sweep, threads, context)?;
+        let sweep = Sweep { space: &space, from, to: 3 - from, moves: [&forwards, &backwards], sizes: (last, unseen) };
+        let found = sweep.run(&marks, threads, context)?;
         context.book(last, last * moves.len() as u64, 0);
         if found == 0 {
             break;

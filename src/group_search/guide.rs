@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::cache;
+use super::marks::Marks;
 use super::pattern::space_of;
 use super::ranking::Ranking;
 use super::selection::Selector;
 use super::space::Space;
-use super::sweep::Marks;
 use super::table::{Spot, Table};
 use crate::engine::{Context, Halt, Memory, Reason};
 use crate::group::{Automaton, Chain, Conjugation, Pieces};

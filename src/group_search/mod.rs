@@ -7,15 +7,18 @@
 //!
 //! Work is counted in units of about a nanosecond, and never by the clock, so that runs repeat.
 
+mod band;
 #[cfg_attr(not(feature = "cache"), path = "no_cache.rs")]
 mod cache;
 mod coordinate;
 mod count;
 mod guide;
 mod kinds;
+mod marks;
 mod optimal;
 mod pattern;
 mod phases;
+mod quest;
 mod ranking;
 mod seeds;
 mod selection;

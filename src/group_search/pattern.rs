@@ -105,14 +105,17 @@ impl<'a> Pattern<'a> {
         self.factors().iter().map(|factor| if factor.2 <= MOST_VALUES { factor.2 } else { f64::INFINITY }).product()
     }
 
+    /// About how many values its largest coordinate has.
+    pub fn largest_coordinate(&self) -> f64 {
+        self.factors().iter().map(|factor| factor.2).fold(1.0, f64::max)
+    }
+
     /// The most ways to lay out one of its groups.
     pub fn largest_group(&self) -> f64 {
-        let groups = self
-            .parts
-            .iter()
-            .enumerate()
-            .flat_map(|(orbit, part)| part.groups.chunks(1).map(move |group| (orbit, group)));
-        groups.map(|(orbit, group)| self.placings(orbit, group)).fold(1.0, f64::max)
+        let of_part = |(orbit, part): (usize, &Part)| {
+            part.groups.chunks(1).map(|group| self.placings(orbit, group)).fold(1.0, f64::max)
+        };
+        self.parts.iter().enumerate().map(of_part).fold(1.0, f64::max)
     }
 
     /// About how many of those are states. The rest put two pieces in one slot.

@@ -7,6 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::guide::Guide;
+use super::quest::Quest;
 use super::table::Spot;
 use super::walker::{Node, Tally, Visitor, Walker, estimate};
 use crate::engine::{Context, Halt, Reason};
@@ -49,17 +50,6 @@ struct Partial {
     turns: Vec<Turn>,
     length: usize,
     spots: Vec<Spot>,
-}
-
-/// What a search for ever shorter routes may spend, and what it does with them.
-pub(super) struct Quest<'a> {
-    /// The work after which it stops if there is a route, and that after which it gives up.
-    pub effort: (u64, u64),
-    /// The length to beat.
-    pub best: usize,
-    pub offer: &'a mut dyn FnMut(Vec<u16>) -> Result<(), Halt>,
-    pub threads: usize,
-    pub context: &'a Context,
 }
 
 impl Phases {
@@ -113,12 +103,13 @@ impl Phases {
         self.phases.len()
     }
 
-    /// Offers ever shorter routes from the position that this element makes of the goal.
+    /// Offers ever shorter routes from the position that this element makes of the goal. It gives up if it has none after
+    /// the work of its `patience`.
     pub fn search(
         &mut self,
-        group: &PermutationGroup,
-        families: &Families,
+        (group, families): (&PermutationGroup, &Families),
         element: &[u16],
+        (patience, threads): (u64, usize),
         quest: Quest<'_>,
     ) -> Result<(), Halt> {
         self.phases.iter_mut().try_for_each(|phase| phase.guide.begin(quest.context))?;
@@ -128,7 +119,15 @@ impl Phases {
             let element = self.views[view.0].of_element(&if view.1 { inverse(element) } else { element.to_vec() });
             Partial { view, element, turns: Vec::new(), length: 0, spots: Vec::new() }
         });
-        let mut search = Search { goal: &group.pieces().goal, families, views: &self.views, quest, work: 0 };
+        let mut search = Search {
+            goal: &group.pieces().goal,
+            families,
+            views: &self.views,
+            quest,
+            threads,
+            work: 0,
+            most_work: patience,
+        };
         search.extend(&mut self.phases, roots.collect(), None)
     }
 }
@@ -138,7 +137,9 @@ struct Search<'a, 'q> {
     families: &'a Families,
     views: &'a [Conjugation],
     quest: Quest<'q>,
+    threads: usize,
     work: u64,
+    most_work: u64,
 }
 
 impl Phase {
@@ -150,7 +151,7 @@ impl Phase {
 
 impl Search<'_, '_> {
     fn is_spent(&self) -> bool {
-        self.work > if self.quest.best < usize::MAX { self.quest.effort.0 } else { self.quest.effort.1 }
+        self.work > self.most_work
     }
 
     /// Takes a batch through these phases. The first of all has no `allowance`.
@@ -162,7 +163,7 @@ impl Search<'_, '_> {
         let (mut total, mut expected, mut is_located) = (0, 0, false);
         while total < self.quest.best && !outlet.is_done(self) {
             let before = outlet.work;
-            if phase.guide.grow(&mut expected, self.quest.threads, context)? || !is_located {
+            if phase.guide.grow(&mut expected, self.threads, context)? || !is_located {
                 self.work += SPOT_WORK * (batch.len() * phase.guide.lookups.len()) as u64;
                 batch.retain_mut(|partial| {
                     context.check().is_err()
@@ -193,7 +194,7 @@ impl Search<'_, '_> {
     }
 
     fn offer(&mut self, partial: &Partial) -> Result<(), Halt> {
-        self.quest.best = partial.length;
+        (self.quest.best, self.most_work) = (partial.length, self.quest.effort);
         let (view, is_inverse) = partial.view;
         let turns = if is_inverse { self.families.undo(&partial.turns).collect() } else { partial.turns.clone() };
         let originals = &self.views[view].moves;

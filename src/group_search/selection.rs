@@ -12,9 +12,9 @@ use crate::group::{Conjugation, MoveSet, Pieces, symmetries};
 use crate::machine::{HashSet, hash_bytes};
 use crate::puzzle::Dice;
 
-const MOST_PATTERNS: usize = 3;
+/// With this many lookups, another table gains less than it costs.
+const ENOUGH_LOOKUPS: usize = 3;
 const MOST_IMAGES: usize = 4;
-const MOST_LOOKUPS: usize = 6;
 /// A lookup is worth its time if this share of what it knows is new.
 const LEAST_NEW: f64 = 0.25;
 
@@ -54,9 +54,9 @@ impl Selector {
         // The sample takes a small part of the work of one table.
         let (draws, sampled) =
             ((entries.cbrt() / 4.0).min(100.0) as usize + 4, (entries / 200.0).clamp(1e3, 5e4) as usize);
-        let (mut dice, mut known, mut choices) = (Dice::new(1), HashSet::default(), Vec::<Choice>::new());
+        let (mut dice, mut known, mut choices) = (Dice::new(1), HashSet::default(), Vec::new());
         let mut lookups = 0;
-        while choices.len() < MOST_PATTERNS && lookups < MOST_LOOKUPS && in_all >= entries / 8.0 {
+        while lookups < ENOUGH_LOOKUPS && in_all >= entries / 8.0 {
             let mut tried = HashSet::default();
             let drawn = (0..draws).map(|_| self.draw(pieces, entries.min(in_all), &known, &mut dice));
             let rated = drawn.filter(|pattern| tried.insert(pattern.colourings())).filter_map(|pattern| {
@@ -64,7 +64,7 @@ impl Selector {
                 (new >= LEAST_NEW).then(|| (mean_depth(&pattern, sampled) * (1.0 + new / 10.0), pattern))
             });
             let Some((_, pattern)) = rated.max_by(|a, b| a.0.total_cmp(&b.0)) else { break };
-            let images = self.images(&pattern, (MOST_LOOKUPS - lookups).min(MOST_IMAGES), &mut known);
+            let images = self.images(&pattern, MOST_IMAGES, &mut known);
             in_all -= pattern.entries();
             lookups += images.len();
             choices.push(Choice { colourings: pattern.colourings(), images, states: pattern.states() });
@@ -75,10 +75,14 @@ impl Selector {
     /// Some orientations and sets, and then as many neighbouring pieces as fit.
     fn draw<'a>(&'a self, pieces: &'a Pieces, entries: f64, known: &HashSet<Feature>, dice: &mut Dice) -> Pattern<'a> {
         let (kinds, mut pattern) = (&self.kinds, Pattern::new(pieces, &self.kinds, entries));
+        // Numbering a value takes some fifty times as long as finding an entry's distance.
+        let most_values = (entries / 48.0).max(12_000.0);
         let try_change = |pattern: &mut Pattern<'a>, change: &dyn Fn(&mut Pattern<'a>)| {
             let mut changed = pattern.clone();
             change(&mut changed);
-            let fits = changed.entries() <= entries && changed.states() > pattern.states();
+            let fits = changed.entries() <= entries
+                && changed.largest_coordinate() <= most_values
+                && changed.states() > pattern.states();
             if fits {
                 *pattern = changed;
             }

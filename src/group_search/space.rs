@@ -6,6 +6,7 @@ use super::coordinate::Coordinate;
 use super::ranking::Ranking;
 use crate::engine::{Context, Reason};
 use crate::group::Permutation;
+use crate::machine::prefer_huge_pages;
 
 pub(super) const MOST_COLUMNS: usize = 1 << 16;
 /// The maps of this many columns stay in the processor's cache.
@@ -96,6 +97,7 @@ fn combined_moves(digits: &mut [Coordinate], moves: usize) -> Vec<u32> {
     digits.iter_mut().fold(vec![0; moves], |earlier, digit| {
         let (own, values) = (std::mem::take(&mut digit.next), digit.len() as u32);
         let mut combined = Vec::with_capacity(earlier.len() * digit.len());
+        prefer_huge_pages(&combined);
         for (earlier, own) in earlier.chunks(moves).flat_map(|earlier| own.chunks(moves).map(move |own| (earlier, own)))
         {
             combined.extend(earlier.iter().zip(own).map(|(earlier, own)| earlier * values + own));

@@ -1,31 +1,22 @@
 //! Breadth-first search of a space in two bits a state, a layer at a time, on all cores.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU8, AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
+use super::band::{self, Band};
+use super::marks::{Marks, UNSEEN, matches};
 use super::space::Space;
 use crate::engine::{Context, Halt};
-use crate::machine::prefer_huge_pages;
 use crate::registry::{in_rounds, thread_count};
 
-/// The mark of a state that has not been reached.
-pub(super) const UNSEEN: u64 = 0;
-const LOW_BITS: u64 = 0x5555_5555_5555_5555;
 /// A thread takes rows with about this many states at a time.
 const STATES_A_TASK: usize = 1 << 16;
 /// A layer of less work than this stays on one thread.
 const SHARED_WORK: usize = 1 << 20;
 
-/// A mark from 0 to 3 for each state. Each row begins a word.
-pub(super) struct Marks {
-    pub words: Vec<AtomicU64>,
-    pub row_words: usize,
-    /// For each row, a bit for each mark that it may have, apart from `UNSEEN`.
-    present: Vec<AtomicU8>,
-}
-
 /// One layer's work: the unseen states that a move reaches from those marked `from` get the mark `to`.
 pub(super) struct Sweep<'a> {
+    pub space: &'a Space,
     pub from: u64,
     pub to: u64,
     /// The moves, and their inverses.
@@ -34,82 +25,56 @@ pub(super) struct Sweep<'a> {
     pub sizes: (u64, u64),
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Way {
+    /// From each state of the last layer to its neighbours.
+    Push,
+    /// From each unseen state until a neighbour is in the last layer.
+    Pull,
+    Bands,
+}
+
 impl Sweep<'_> {
-    /// Whether it is less work to ask each unseen state for a neighbour that is marked `from`.
-    fn is_backward(&self) -> bool {
-        self.sizes.0 * 2 > self.sizes.1 / 2
+    /// The quickest way, and its work for each move.
+    fn way(&self) -> (Way, u64) {
+        let (space, (last, unseen)) = (self.space, self.sizes);
+        let tries = if 8 * last > space.entries() { unseen / 3 } else { unseen };
+        let banded = space.rows.next_multiple_of(band::ROWS) as u64 * space.columns.next_multiple_of(32) as u64;
+        let bands = space.map_numbers.is_empty().then_some((Way::Bands, banded / 16));
+        [(Way::Push, 2 * last), (Way::Pull, tries)]
+            .into_iter()
+            .chain(bands)
+            .min_by_key(|way| way.1)
+            .unwrap_or((Way::Push, 0))
     }
 
     pub fn work(&self) -> u64 {
-        self.moves[0].len() as u64 * if self.is_backward() { self.sizes.1 / 2 } else { self.sizes.0 * 2 }
-    }
-}
-
-impl Marks {
-    pub fn bytes_for(rows: usize, columns: usize) -> u64 {
-        rows as u64 * (8 * columns.div_ceil(32) as u64 + 1)
-    }
-
-    /// The goal has the mark 1, and all else is unseen.
-    pub fn new(space: &Space) -> Self {
-        let row_words = space.columns.div_ceil(32);
-        let marks = Self {
-            words: bytemuck::zeroed_vec(space.rows * row_words),
-            row_words,
-            present: bytemuck::zeroed_vec(space.rows),
-        };
-        prefer_huge_pages(&marks.words);
-        marks.mark_goal();
-        marks
-    }
-
-    pub fn clear(&mut self) {
-        self.words.fill_with(AtomicU64::default);
-        self.present.fill_with(AtomicU8::default);
-        self.mark_goal();
-    }
-
-    fn mark_goal(&self) {
-        self.words[0].store(1, Relaxed);
-        self.present[0].store(1 << 1, Relaxed);
-    }
-
-    #[inline(always)]
-    pub fn get(&self, row: usize, column: u16) -> u64 {
-        mark_in(&self.words[row * self.row_words..], column)
-    }
-
-    fn row(&self, row: usize) -> &[AtomicU64] {
-        &self.words[row * self.row_words..][..self.row_words]
-    }
-
-    fn may_have(&self, row: usize, mark: u64) -> bool {
-        self.present[row].load(Relaxed) >> mark & 1 == 1
-    }
-
-    /// Gives every state with one mark the mark 3.
-    pub fn retire(&mut self, mark: u64) {
-        let rows = self.words.chunks_mut(self.row_words).zip(&mut self.present);
-        for (words, present) in rows.filter(|(_, present)| present.load(Relaxed) >> mark & 1 == 1) {
-            *present.get_mut() &= !(1 << mark);
-            words.iter_mut().map(AtomicU64::get_mut).for_each(|word| *word |= 3 * matches(*word, mark));
-        }
+        self.moves[0].len() as u64 * self.way().1
     }
 
     /// Returns how many states it has marked.
-    pub fn sweep(&self, space: &Space, sweep: &Sweep<'_>, threads: usize, context: &Context) -> Result<u64, Halt> {
-        let is_shared = sweep.work() > context.threshold(SHARED_WORK) as u64;
+    pub fn run(&self, marks: &Marks, threads: usize, context: &Context) -> Result<u64, Halt> {
+        let (space, way, is_shared) = (self.space, self.way().0, self.work() > context.threshold(SHARED_WORK) as u64);
         let threads = if is_shared { thread_count(context.threads(threads)) } else { 1 };
-        let (next_row, rows_a_task) =
-            (AtomicUsize::new(0), context.threshold(STATES_A_TASK).max(1).div_ceil(space.columns));
+        let rows_a_task = if way == Way::Bands { band::ROWS } else { STATES_A_TASK.div_ceil(space.columns) };
+        let next_row = AtomicUsize::new(0);
         let work = |marked: &mut u64| {
-            let (mut worker, mut meter) = (Worker::new(self, space, sweep, threads > 1), context.watch());
+            let (mut worker, mut band, mut meter) =
+                (Worker::new(marks, space, self, threads > 1), None, context.watch());
             while let first = next_row.fetch_add(rows_a_task, Relaxed)
                 && first < space.rows
             {
                 meter.glance()?;
                 let rows = first..space.rows.min(first + rows_a_task);
-                let found = rows.map(|row| if sweep.is_backward() { worker.pull(row) } else { worker.push(row) }).sum();
+                let found = match way {
+                    Way::Push => rows.map(|row| worker.push(row)).sum(),
+                    Way::Pull => rows.map(|row| worker.pull(row)).sum(),
+                    Way::Bands => band.get_or_insert_with(|| Band::new(marks, space)).pull(
+                        rows,
+                        self.moves[1],
+                        (self.from, self.to),
+                    ),
+                };
                 context.add_built(found);
                 *marked += found;
             }
@@ -124,13 +89,6 @@ impl Marks {
 #[inline(always)]
 fn mark_in(row: &[AtomicU64], column: u16) -> u64 {
     row[usize::from(column / 32)].load(Relaxed) >> (column % 32 * 2) & 3
-}
-
-/// The low bit of each entry that has this mark.
-#[inline(always)]
-fn matches(word: u64, mark: u64) -> u64 {
-    let differences = word ^ (mark * LOW_BITS);
-    !(differences | differences >> 1) & LOW_BITS
 }
 
 struct Worker<'a> {
@@ -210,8 +168,8 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     fn mark(&self, row: usize, count: usize, is_shared: bool) -> u64 {
         let (words, to, mut marked) = (self.marks.row(row), self.sweep.to, count as u64);
-        if count > 0 && !self.marks.may_have(row, to) {
-            self.marks.present[row].fetch_or(1 << to, Relaxed);
+        if count > 0 {
+            self.marks.will_have(row, to);
         }
         for &column in &self.found[..count] {
             let (word, bits) = (&words[usize::from(column / 32)], to << (column % 32 * 2));

@@ -3,12 +3,13 @@
 //! Every move has an inverse, so a neighbour's distance differs by at most 1, and its remainder says how. A table need not be
 //! finished: what it lacks lies beyond its radius.
 
+use super::marks::{Marks, UNSEEN};
 use super::space::Space;
-use super::sweep::{Marks, Sweep, UNSEEN};
+use super::sweep::Sweep;
 use crate::engine::{Context, Halt};
 
-/// A table is finished at this radius, so that distances fit in 16 bits.
-const WIDEST: u16 = u16::MAX - 2;
+/// A table is finished at this radius, since each layer goes over a third of the earlier ones again.
+pub(super) const WIDEST: u16 = 4096;
 
 /// A position's state in one table.
 #[derive(Clone, Copy, Default)]
@@ -23,6 +24,8 @@ pub(super) struct Table {
     pub space: Space,
     pub marks: Marks,
     pub radius: u16,
+    /// By a neighbour's distance and a state's mark, the state's own distance.
+    distances: Vec<[u16; 4]>,
     pub is_finished: bool,
     /// How many states have each mark.
     counts: [u64; 4],
@@ -37,13 +40,24 @@ impl Table {
     /// It has only the goal.
     pub fn new(space: Space) -> Self {
         let (counts, all_moves) = ([space.entries() - 1, 1, 0, 0], (0..space.moves).collect());
-        Self { marks: Marks::new(&space), space, radius: 0, is_finished: false, counts, all_moves }
+        let mut table = Self {
+            marks: Marks::new(&space),
+            space,
+            radius: 0,
+            distances: Vec::new(),
+            is_finished: false,
+            counts,
+            all_moves,
+        };
+        table.set_radius(0);
+        table
     }
 
     /// Forgets all but the goal.
     pub fn clear(&mut self) {
         self.marks.clear();
-        (self.radius, self.is_finished, self.counts) = (0, false, [self.space.entries() - 1, 1, 0, 0]);
+        self.set_radius(0);
+        (self.is_finished, self.counts) = (false, [self.space.entries() - 1, 1, 0, 0]);
     }
 
     pub fn bytes(&self) -> usize {
@@ -52,13 +66,13 @@ impl Table {
 
     /// About the work of finishing a table.
     pub fn price(entries: u64, moves: usize) -> u64 {
-        entries.saturating_mul(3 + moves as u64 / 4)
+        entries.saturating_mul(2 + moves as u64 / 6)
     }
 
     fn next_sweep(&self) -> Sweep<'_> {
         let (from, to) = (mark_of(self.radius), mark_of(self.radius + 1));
         let sizes = (self.counts[from as usize], self.counts[UNSEEN as usize]);
-        Sweep { from, to, moves: [&self.all_moves; 2], sizes }
+        Sweep { space: &self.space, from, to, moves: [&self.all_moves; 2], sizes }
     }
 
     pub fn price_of_layer(&self) -> u64 {
@@ -67,8 +81,8 @@ impl Table {
 
     /// After a halt the table is of no use.
     pub fn add_layer(&mut self, context: &Context) -> Result<(), Halt> {
-        let marked = self.marks.sweep(&self.space, &self.next_sweep(), 0, context)?;
-        self.radius += u16::from(marked > 0);
+        let marked = self.next_sweep().run(&self.marks, 0, context)?;
+        self.set_radius(self.radius + u16::from(marked > 0));
         self.counts[mark_of(self.radius) as usize] += marked;
         self.counts[UNSEEN as usize] -= marked;
         self.is_finished = marked == 0 || self.counts[UNSEEN as usize] == 0 || self.radius == WIDEST;
@@ -85,10 +99,15 @@ impl Table {
     /// The distance of a state with this mark, if a neighbour has the distance `near`.
     #[inline(always)]
     pub fn distance_beside(&self, near: u16, mark: u64) -> u16 {
-        /// By the neighbour's remainder and the mark, the difference plus 1.
-        const CHANGES: [[u16; 4]; 3] = [[0, 1, 2, 0], [0, 0, 1, 2], [0, 2, 0, 1]];
-        let within = (near + CHANGES[usize::from(near % 3)][mark as usize & 3]).wrapping_sub(1);
-        if mark == UNSEEN { self.radius + 1 } else { within }
+        self.distances[usize::from(near)][mark as usize & 3]
+    }
+
+    pub fn set_radius(&mut self, radius: u16) {
+        let beside = |near: u16| {
+            let with_mark = |mark| (near.saturating_sub(1)..near + 2).find(|&distance| mark_of(distance) == mark);
+            [0, 1, 2, 3].map(|mark| with_mark(mark).unwrap_or(radius + 1))
+        };
+        (self.radius, self.distances) = (radius, (0..radius + 2).map(beside).collect());
     }
 
     /// Finds a position's distance by going down to the goal. `None` if no moves lead there.

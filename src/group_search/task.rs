@@ -6,24 +6,27 @@ use super::guide::Guide;
 use super::kinds::Kinds;
 use super::optimal::{Deepening, Proved};
 use super::pattern::{MOST_VALUES, Pattern};
-use super::phases::{Phases, Quest};
+use super::phases::Phases;
+use super::quest::Quest;
 use super::subgroups::{EASY, derive};
 use super::words::Words;
-use crate::engine::{Context, Halt, Memory, Reason};
+use crate::engine::{Context, Halt, Reason};
 use crate::group::{Lift, Permutation, PermutationGroup};
 
 /// About a second's work.
 pub(crate) const SECOND: u64 = 1_000_000_000;
 /// The phases get this long for a first route, before the words take over.
 const PATIENCE: u64 = 8 * SECOND;
-/// With more phases than this, the words give a first route sooner.
+/// With more phases than this, the words give the first route.
 const FEW_PHASES: usize = 4;
+/// About the work of expanding a node.
+const NODE_WORK: u128 = 100;
 /// No machine has room for a larger table.
 const MOST_ENTRIES: u64 = 1 << 40;
 
 /// What the searches of one solver share.
+#[derive(Default)]
 struct Kept {
-    group: PermutationGroup,
     guide: Option<Guide>,
     /// `Some(None)` once it is known that there is no chain.
     phases: Option<Option<Phases>>,
@@ -37,14 +40,16 @@ pub(crate) struct Task<'a> {
     labels: Vec<u16>,
     element: Option<Permutation>,
     threads: usize,
+    /// Whether the solver has searched no position of this group before.
+    pub is_first: bool,
     pub context: &'a Context,
     /// Hears of each route that is shorter than the last.
     offer: &'a dyn Fn(&[u16]) -> Result<(), Halt>,
     pub best: Option<Vec<u16>>,
     deepening: Deepening,
-    /// Only `None` while the task is dropped.
-    kept: Option<Box<Kept>>,
-    memory: Option<Memory>,
+    /// Whether the phases have found a route.
+    has_phased: bool,
+    kept: Kept,
 }
 
 impl<'a> Task<'a> {
@@ -61,16 +66,22 @@ impl<'a> Task<'a> {
             Lift::Impossible(_) => return None,
             Lift::Unknown => None,
         };
-        let kept = context.shared_tables().and_then(|shared| shared.take_any()?.downcast::<Kept>().ok());
-        let new =
-            || Box::new(Kept { group: group.clone(), guide: None, phases: None, words: None, has_patterns: None });
-        let kept = Some(kept.filter(|kept| kept.group == *group).unwrap_or_else(new));
-        let (best, deepening) = ((labels == group.pieces().goal).then(Vec::new), Deepening::default());
-        Some(Self { group, labels, element, threads, context, offer, best, deepening, kept, memory: None })
-    }
-
-    fn kept(&mut self) -> &mut Kept {
-        self.kept.as_mut().expect("a live task")
+        let kept =
+            context.shared_tables().and_then(|shared| shared.take_any()?.downcast::<(PermutationGroup, Kept)>().ok());
+        let kept = kept.filter(|kept| kept.0 == *group).map(|kept| kept.1);
+        Some(Self {
+            best: (labels == group.pieces().goal).then(Vec::new),
+            is_first: kept.is_none(),
+            kept: kept.unwrap_or_default(),
+            deepening: Deepening::default(),
+            has_phased: false,
+            group,
+            labels,
+            element,
+            threads,
+            context,
+            offer,
+        })
     }
 
     /// About how many positions the puzzle has.
@@ -91,7 +102,7 @@ impl<'a> Task<'a> {
     /// Whether tables can know every piece, which they cannot if very many are alike.
     pub fn has_patterns(&mut self) -> bool {
         let pieces = self.group.pieces();
-        *self.kept().has_patterns.get_or_insert_with(|| {
+        *self.kept.has_patterns.get_or_insert_with(|| {
             pieces.are_distinct() || Pattern::whole(pieces, &Kinds::new(pieces)).largest_group() <= MOST_VALUES
         })
     }
@@ -112,8 +123,8 @@ impl<'a> Task<'a> {
     }
 
     /// What the proof's tables are, for a person.
-    pub fn describe_tables(&mut self) -> String {
-        self.kept().guide.as_ref().map_or("no table".to_owned(), Guide::describe)
+    pub fn describe_tables(&self) -> String {
+        self.kept.guide.as_ref().map_or("no table".to_owned(), Guide::describe)
     }
 
     /// Goes on with the proof, until that would have taken over `most_work`. The group must be reversible.
@@ -121,10 +132,10 @@ impl<'a> Task<'a> {
         let (group, context, known) = (self.group, self.context, self.best.as_ref().map_or(usize::MAX, Vec::len));
         if known > 0 {
             let is_ranked =
-                self.kept().guide.is_none() && group.pieces().are_distinct() && self.positions() <= MOST_ENTRIES as f64;
+                self.kept.guide.is_none() && group.pieces().are_distinct() && self.positions() <= MOST_ENTRIES as f64;
             let chain = is_ranked.then(|| group.chain(true, &|| context.check().is_err()).ok()).flatten();
-            let kept = self.kept.as_mut().expect("a live task");
-            let guide = kept.guide.get_or_insert_with(|| Guide::new(Arc::clone(group.pieces()), chain, MOST_ENTRIES));
+            let guide =
+                self.kept.guide.get_or_insert_with(|| Guide::new(Arc::clone(group.pieces()), chain, MOST_ENTRIES));
             guide.begin(context)?;
             match self.deepening.run((guide, &self.labels), (most_work, known), self.threads, context)? {
                 Proved::Paused => {}
@@ -136,64 +147,85 @@ impl<'a> Task<'a> {
 
     /// Finds a route, and shorter ones for about this much work. It may find none.
     pub fn shorten(&mut self, effort: u64) -> Result<(), Halt> {
-        let (group, context, is_small) = (self.group, self.context, self.is_small());
-        let must_stop = || context.check().is_err();
-        let (Some(families), Ok(chain)) = (group.families(), group.chain(false, &must_stop)) else {
-            return Ok(context.check()?);
-        };
-        let Self { element: Some(element), kept: Some(kept), best, offer, threads, memory, .. } = self else {
+        if self.best.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
-        };
-        if best.as_ref().is_some_and(Vec::is_empty) {
-            return Ok(());
-        } else if kept.phases.is_none() {
-            let derived = || derive(group.pieces(), families, chain.log_order(), &must_stop).filter(|_| !is_small);
-            let subgroups = group.phases.clone().or_else(derived);
-            context.check()?;
-            kept.phases =
-                Some(subgroups.map(|subgroups| Phases::new(group, families, &subgroups, context)).transpose()?);
         }
-        let mut run = |effort: u64, search: &mut dyn FnMut(Quest<'_>) -> Result<(), Halt>| {
-            let length = best.as_ref().map_or(usize::MAX, Vec::len);
-            let mut has_found = false;
-            let offer = &mut |moves: Vec<u16>| {
-                has_found = true;
-                offer(best.insert(moves))
-            };
-            search(Quest { effort: (effort, effort.max(PATIENCE)), best: length, offer, threads: *threads, context })?;
-            Ok::<_, Halt>(has_found)
-        };
-        let (phases, words) = (kept.phases.as_mut().and_then(Option::as_mut), &mut kept.words);
-        let mut by_words = |quest: Quest<'_>| {
-            let words = match words {
-                Some(words) => words,
-                None => words.insert(Words::new(group.pieces(), families, &chain, context)?),
-            };
-            memory.insert(context.memory()).adopt(words.bytes)?;
-            words.search(families, (&group.pieces().goal, element), quest)
-        };
-        let Some(phases) = phases else { return run(effort, &mut by_words).map(drop) };
-        let is_slow = phases.len() > FEW_PHASES && context.is_limited();
-        let has_route = is_slow && allow_incomplete(run(0, &mut by_words))?;
-        let by_phases = &mut |quest: Quest<'_>| phases.search(group, families, element, quest);
-        if run(if has_route { effort.max(PATIENCE) } else { effort }, by_phases)? {
+        let Some(count) = self.find_phases()? else { return self.by_words(effort) };
+        // A long chain often has one phase that is too hard, and the words are nearly as short.
+        let is_doubtful = count > FEW_PHASES && !self.has_phased;
+        if is_doubtful {
+            self.by_words(effort.min(SECOND) / 4)
+                .or_else(|halt| if halt == Reason::Incomplete.into() { Ok(()) } else { Err(halt) })?;
+        }
+        let patience = if is_doubtful && effort < SECOND { 2 * effort } else { PATIENCE };
+        self.by_phases(effort, patience.min(self.work_left().map_or(u64::MAX, |left| left / 2)))?;
+        if self.has_phased || (is_doubtful && effort < SECOND && self.best.is_some()) {
             Ok(())
         } else {
-            run(effort, &mut by_words).map(drop)
+            self.by_words(effort)
         }
     }
-}
 
-fn allow_incomplete(found: Result<bool, Halt>) -> Result<bool, Halt> {
-    if found == Err(Reason::Incomplete.into()) { Ok(false) } else { found }
+    /// About how much work the limits on time and nodes still allow, if there are any.
+    pub fn work_left(&self) -> Option<u64> {
+        let time = self.context.limits().time.map(|time| time.saturating_sub(self.context.elapsed()).as_nanos());
+        let nodes = self.context.work_left().map(|(nodes, generated)| u128::from(nodes.min(generated)) * NODE_WORK);
+        time.into_iter().chain(nodes).min().map(|work| work.try_into().unwrap_or(u64::MAX))
+    }
+
+    /// How many phases there are, if there is a chain of them.
+    fn find_phases(&mut self) -> Result<Option<usize>, Halt> {
+        let (group, context) = (self.group, self.context);
+        let must_stop = || context.check().is_err();
+        if self.kept.phases.is_none() {
+            let chain = group.families().zip(group.chain(false, &must_stop).ok()).filter(|_| !self.is_small());
+            let subgroups = chain.and_then(|(families, chain)| {
+                let derived = || derive(group.pieces(), families, chain.log_order(), &must_stop);
+                Some((families, group.phases.clone().or_else(derived)?))
+            });
+            context.check()?;
+            self.kept.phases = Some(
+                subgroups.map(|(families, subgroups)| Phases::new(group, families, &subgroups, context)).transpose()?,
+            );
+        }
+        Ok(self.kept.phases.iter().flatten().next().map(Phases::len))
+    }
+
+    /// They get the `patience` in place of the `effort` until they have found a route.
+    fn by_phases(&mut self, effort: u64, patience: u64) -> Result<(), Halt> {
+        let Self { group, element: Some(element), kept, best, has_phased, offer, threads, context, .. } = self else {
+            return Ok(());
+        };
+        let (Some(Some(phases)), Some(families)) = (&mut kept.phases, group.families()) else { return Ok(()) };
+        let (length, patience) =
+            (best.as_ref().map_or(usize::MAX, Vec::len), if *has_phased { effort } else { patience });
+        let offer = &mut |moves: Vec<u16>| {
+            *has_phased = true;
+            offer(best.insert(moves))
+        };
+        phases.search((group, families), element, (patience, *threads), Quest { effort, best: length, offer, context })
+    }
+
+    fn by_words(&mut self, effort: u64) -> Result<(), Halt> {
+        let Self { group, element: Some(element), kept, best, offer, context, .. } = self else { return Ok(()) };
+        let (Some(families), Ok(chain)) = (group.families(), group.chain(false, &|| context.check().is_err())) else {
+            return Ok(context.check()?);
+        };
+        let words = match &mut kept.words {
+            Some(words) => words,
+            none => none.insert(Words::new(group.pieces(), families, &chain, context)?),
+        };
+        let (mut memory, length) = (context.memory(), best.as_ref().map_or(usize::MAX, Vec::len));
+        memory.adopt(words.bytes)?;
+        let offer = &mut |moves: Vec<u16>| offer(best.insert(moves));
+        words.search(families, (&group.pieces().goal, element), Quest { effort, best: length, offer, context })
+    }
 }
 
 impl Drop for Task<'_> {
     fn drop(&mut self) {
-        if let Some((shared, kept)) =
-            self.context.shared_tables().zip(self.kept.take()).filter(|_| !std::thread::panicking())
-        {
-            shared.keep_any(kept);
+        if let Some(shared) = self.context.shared_tables().filter(|_| !std::thread::panicking()) {
+            shared.keep_any(Box::new((self.group.clone(), std::mem::take(&mut self.kept))));
         }
     }
 }

@@ -6,14 +6,16 @@
 use std::ops::ControlFlow;
 
 use super::guide::{Branch, Guide};
-use super::table::Spot;
+use super::table::{Spot, Table};
 use crate::engine::{Meter, Reason};
 use crate::machine::prefetch;
 
 /// A block has about this many children.
-const BLOCK: usize = 256;
+const BLOCK: usize = 512;
+/// With more moves of rows than this, those miss the cache too.
+const CACHED_STEPS: usize = 1 << 17;
 /// The work of one lookup, and of a block beside its lookups.
-const LOOKUP_WORK: u64 = 5;
+const LOOKUP_WORK: u64 = 7;
 const BLOCK_WORK: u64 = 60;
 
 /// Where a walk begins, or a node that it has reached.
@@ -50,8 +52,8 @@ pub(super) trait Visitor {
 struct Frame {
     /// Each child's parent in the frame before, and its move.
     links: Vec<(u32, Branch)>,
-    /// By child and lookup.
-    spots: Vec<Spot>,
+    /// By lookup and child.
+    spots: Vec<Vec<Spot>>,
     /// The children that no table has ruled out, and how many of them have been expanded.
     alive: Vec<u32>,
     done: usize,
@@ -60,13 +62,15 @@ struct Frame {
 pub(super) struct Walker<'a> {
     meter: Meter<'a>,
     frames: Vec<Frame>,
+    /// Of the node that is being visited.
     moves: Vec<u16>,
+    spots: Vec<Spot>,
     pub tally: Tally,
 }
 
 impl<'a> Walker<'a> {
     pub fn new(meter: Meter<'a>) -> Self {
-        Self { meter, frames: Vec::new(), moves: Vec::new(), tally: Tally::default() }
+        Self { meter, frames: Vec::new(), moves: Vec::new(), spots: Vec::new(), tally: Tally::default() }
     }
 
     /// Visits the nodes `levels` below the root that may lie on a route of exactly `depth` moves from it.
@@ -77,12 +81,13 @@ impl<'a> Walker<'a> {
         (levels, depth): (usize, usize),
         visitor: &mut dyn Visitor,
     ) -> Result<ControlFlow<()>, Reason> {
-        let (lookups, block) = (guide.lookups.len(), BLOCK.div_ceil(guide.pieces.moves.len().max(1)));
+        let block = BLOCK.div_ceil(guide.pieces.moves.len().max(1));
         self.frames.resize_with(self.frames.len().max(levels + 1), Frame::default);
         let first = &mut self.frames[0];
         first.links.splice(.., [(0, Branch { mv: 0, history: root.history })]);
         first.alive.splice(.., (estimate(root.spots) <= depth).then_some(0));
-        root.spots.clone_into(&mut first.spots);
+        first.spots.resize_with(root.spots.len(), Vec::new);
+        first.spots.iter_mut().zip(root.spots).for_each(|(spots, &spot)| drop(spots.splice(.., [spot])));
         first.done = 0;
 
         let mut level = 0;
@@ -96,8 +101,8 @@ impl<'a> Walker<'a> {
                 frame.done += 1;
                 self.trace(level, child);
                 let frame = &self.frames[level];
-                let node =
-                    Node { spots: &frame.spots[child * lookups..][..lookups], history: frame.links[child].1.history };
+                self.spots.splice(.., frame.spots.iter().map(|spots| spots[child]));
+                let node = Node { spots: &self.spots, history: frame.links[child].1.history };
                 if visitor.visit(&self.moves, node, self.tally).is_break() {
                     return Ok(ControlFlow::Break(()));
                 }
@@ -130,39 +135,69 @@ impl<'a> Walker<'a> {
             let branches = &guide.branches[usize::from(parents.links[parent as usize].1.history)];
             frame.links.extend(branches.iter().map(|&branch| (parent, branch)));
         }
-        let (children, lookups) = (frame.links.len(), guide.lookups.len());
+        let children = frame.links.len();
         self.meter.generate(children);
         self.tally.expanded += block.len() as u64;
         self.tally.generated += children as u64;
         self.tally.work += BLOCK_WORK + children as u64;
-        frame.spots.resize(frame.spots.len().max(children * lookups), Spot::default());
         frame.alive.clear();
         frame.alive.extend(0..children as u32);
         frame.done = 0;
+        frame.spots.resize_with(guide.lookups.len(), Vec::new);
 
         let left = left.try_into().unwrap_or(u16::MAX);
-        let (links, spots, parent_spots) = (&frame.links[..], &mut frame.spots[..], &parents.spots[..]);
-        for (number, lookup) in guide.lookups.iter().enumerate() {
-            let (table, moves, alive) = (&guide.tables[lookup.table], &lookup.symmetry.moves[..], &mut frame.alive[..]);
-            self.tally.work += LOOKUP_WORK * alive.len() as u64;
-            for &child in &*alive {
-                let (parent, branch) = links[child as usize];
-                let from = parent_spots[parent as usize * lookups + number];
-                let (row, map) = table.space.step(from.row as usize, moves[usize::from(branch.mv)].into());
-                let column = table.space.maps[map + usize::from(from.column)];
-                prefetch(&table.marks.words, row * table.marks.row_words + usize::from(column / 32));
-                spots[child as usize * lookups + number] = Spot { row: row as u32, column, distance: from.distance };
-            }
-            let mut kept = 0;
-            for place in 0..alive.len() {
-                let child = alive[place];
-                let spot = &mut spots[child as usize * lookups + number];
-                spot.distance = table.distance_beside(spot.distance, table.marks.get(spot.row as usize, spot.column));
-                alive[kept] = child;
-                kept += usize::from(spot.distance <= left);
-            }
+        for ((lookup, spots), parents) in guide.lookups.iter().zip(&mut frame.spots).zip(&parents.spots) {
+            self.tally.work += LOOKUP_WORK * frame.alive.len() as u64;
+            spots.resize(spots.len().max(children), Spot::default());
+            let table = &guide.tables[lookup.table];
+            step(table, &lookup.symmetry.moves, (&frame.links, parents), &frame.alive, spots);
+            let kept = read(table, left, &mut frame.alive, spots);
             frame.alive.truncate(kept);
         }
         Ok(())
     }
+}
+
+/// Moves the parents' spots to the children's, and prefetches those. They keep their parents' distances for now.
+#[inline(never)]
+fn step(
+    table: &Table,
+    moves: &[u16],
+    (links, parents): (&[(u32, Branch)], &[Spot]),
+    alive: &[u32],
+    spots: &mut [Spot],
+) {
+    let (space, words, row_words) = (&table.space, &table.marks.words[..], table.marks.row_words);
+    let (maps, spots) = (&space.maps[..], &mut spots[..links.len()]);
+    if space.next_rows.len() > CACHED_STEPS {
+        for &child in alive {
+            let (parent, branch) = links[child as usize];
+            prefetch(
+                &space.next_rows,
+                parents[parent as usize].row as usize * space.moves + usize::from(moves[usize::from(branch.mv)]),
+            );
+        }
+    }
+    for &child in alive {
+        let (parent, branch) = links[child as usize];
+        let from = parents[parent as usize];
+        let (row, map) = space.step(from.row as usize, moves[usize::from(branch.mv)].into());
+        let column = maps[map + usize::from(from.column)];
+        prefetch(words, row * row_words + usize::from(column / 32));
+        spots[child as usize] = Spot { row: row as u32, column, distance: from.distance };
+    }
+}
+
+/// Gives the spots their own distances, moves the children within `left` to the front, and returns how many those are.
+#[inline(never)]
+fn read(table: &Table, left: u16, alive: &mut [u32], spots: &mut [Spot]) -> usize {
+    let mut kept = 0;
+    for place in 0..alive.len() {
+        let child = alive[place];
+        let spot = &mut spots[child as usize];
+        spot.distance = table.distance_beside(spot.distance, table.marks.get(spot.row as usize, spot.column));
+        alive[kept] = child;
+        kept += usize::from(spot.distance <= left);
+    }
+    kept
 }

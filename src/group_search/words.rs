@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::phases::Quest;
+use super::quest::Quest;
 use super::seeds::{Word, seeds};
 use crate::engine::{Context, Halt, Memory, Meter, Reason};
 use crate::group::{Chain, Families, Pieces, Turn, product};
@@ -105,7 +105,7 @@ impl Words {
         offer(beam.run(&crate::group::identity(goal.len()), element, 1, 0.0)?)?;
         let (labels, mut memory) = (product(goal, element), quest.context.memory());
         let (mut width, mut dice, mut last_work) = (2, Dice::new(quest.context.seed()), beam.work);
-        while beam.work + 2 * last_work < quest.effort.0 {
+        while beam.work + 2 * last_work < quest.effort {
             let before = beam.work;
             offer(beam.run(goal, &labels, width, 0.3 + 0.4 * dice.fraction())?)?;
             last_work = beam.work - before + 1;

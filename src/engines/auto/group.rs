@@ -6,7 +6,7 @@ use crate::engine::{Choice, Claim, Context, Halt};
 use crate::engines::on_group::{self, EFFORT, Verdict, prove_within_reach};
 use crate::group::PermutationGroup;
 use crate::group_search::{SECOND, Task};
-use crate::puzzle::{Dice, Permutations, moves_from};
+use crate::puzzle::{Dice, Permutations};
 use crate::{Cost, Puzzle};
 
 /// With no limit, a puzzle of up to this many positions gets its proof, and a larger one this much work towards it.
@@ -15,7 +15,7 @@ const ATTEMPT: u64 = 4 * SECOND;
 /// The race has as many positions within reach, and gets as many states for a larger puzzle.
 const WITHIN_REACH_OF_RACE: f64 = 1e12;
 const ATTEMPT_OF_RACE: u64 = 50_000_000;
-/// The puzzle's own heuristic is preferred if it says more than tables of this many entries would.
+/// The puzzle's own heuristic is compared with tables of this many entries.
 const USUAL_ENTRIES: f64 = 1e8;
 /// With more moves, or with fewer that may follow each, IDA* repeats too much.
 const MOST_MOVES: usize = 256;
@@ -30,13 +30,14 @@ pub(super) fn plan<P: Puzzle>(
     context: &Context,
 ) -> Result<Option<Claim<P::State>>, Halt> {
     let group = own.group();
-    if context.wants_closest() || (want == Want::Cheapest && has_sharp_heuristic(puzzle, group, start)) {
+    let estimate = if want == Want::Cheapest { judge_heuristic(puzzle, group, start) } else { Estimate::Weaker };
+    if context.wants_closest() || estimate == Estimate::Sharp {
         return Ok(None);
     }
     let race = |stage: &Context| searches::plan(puzzle, std::slice::from_ref(start), (threads, want), stage);
     let is_too_large = std::cell::Cell::new(false);
     let strategy = |task: &mut Task<'_>| {
-        let verdict = choose(task, group, want);
+        let verdict = if estimate == Estimate::Weaker { choose(task, group, want) } else { Ok(Verdict::Declined) };
         is_too_large.set(
             matches!(verdict, Ok(Verdict::Declined)) && task.is_solvable() && task.positions() > WITHIN_REACH_OF_RACE,
         );
@@ -54,18 +55,32 @@ pub(super) fn plan<P: Puzzle>(
     }
 }
 
-/// Judges by a position that is far from the start. A puzzle with no estimate near the start is taken to have none.
-fn has_sharp_heuristic<P: Puzzle>(puzzle: &P, group: &PermutationGroup, start: &P::State) -> bool {
-    if puzzle.heuristic(start) == P::Cost::ZERO {
-        return false;
+/// How the puzzle's own heuristic compares with tables.
+#[derive(PartialEq)]
+enum Estimate {
+    Weaker,
+    /// It says more than any table could, but not nearly all.
+    Stronger,
+    /// It says about as much as the number of positions does.
+    Sharp,
+}
+
+/// A puzzle with no estimate at the start is taken to have none.
+fn judge_heuristic<P: Puzzle>(puzzle: &P, group: &PermutationGroup, start: &P::State) -> Estimate {
+    let (own, moves) = (puzzle.heuristic(start).to_f64(), group.moves().len());
+    if own == 0.0 {
+        return Estimate::Weaker;
     }
-    let (mut dice, steps) = (Dice::new(1), 2 * group.goal().len());
-    let step = |state: P::State, _| {
-        moves_from(puzzle, &state).into_iter().nth(dice.below(group.moves().len())).map(|(_, next)| next)
-    };
-    let far = (0..steps).try_fold(start.clone(), step);
-    let reach = USUAL_ENTRIES.ln() / (group.moves().len().max(3) as f64 - 1.0).ln();
-    far.is_some_and(|far| puzzle.heuristic(&far).to_f64().max(puzzle.heuristic(start).to_f64()) > reach)
+    let mut dice = Dice::new(1);
+    let walk =
+        std::iter::successors(Some(start.clone()), |state| on_group::child(puzzle, state, dice.below(moves)).ok());
+    let most = walk.take(4 * group.goal().len()).map(|state| puzzle.heuristic(&state).to_f64()).fold(own, f64::max);
+    let (pieces, log_branching) = (group.pieces(), (moves.max(3) as f64 - 1.0).ln());
+    match () {
+        () if most >= pieces.log_arrangements(&pieces.goal) / log_branching => Estimate::Sharp,
+        () if own > 2.0 * USUAL_ENTRIES.ln() / log_branching => Estimate::Stronger,
+        () => Estimate::Weaker,
+    }
 }
 
 fn choose(task: &mut Task<'_>, group: &PermutationGroup, want: Want) -> Result<Verdict, Halt> {
