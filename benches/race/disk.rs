@@ -69,13 +69,14 @@ pub fn race_all(folder: &Path, is_wanted: impl Fn(&str) -> bool) {
         let flip = |top: usize| format!("move F{top}: {}\n", words(&mut (0..top).rev().chain(top..11)));
         let count =
             count("Permutation", format!("goal: {}\n{}", words(&mut (1..=11)), (2..=11).map(flip).collect::<String>()));
-        let sides = [&[][..], &["--engine", "DiskBfs(threads: 2)"], &["--processes", "2"]];
-        let [one, threads, processes] = quickest(&solve, &count, sides, ("states", 39_916_800.0));
+        let sides = [&["--engine", "DiskBfs"][..], &["--engine", "DiskBfs(threads: 2)"], &["--processes", "2"], &[]];
+        let [one, threads, processes, dense] = quickest(&solve, &count, sides, ("states", 39_916_800.0));
         // Once, since it takes minutes.
         let peer = Entrant("permutation", input.clone(), 0, "peer bfs_reach").measure();
         assert_eq!(peer.cost, one.number("states"));
         let peer = Side { bytes: Some(peer.peak_bytes), ..Side::timed(peer.cpu) };
-        row("`count`, 11 pancakes", [cpu(&one), peer], "3x");
+        row("`count` in two bits a state, 11 pancakes", [cpu(&dense), peer.clone()], "");
+        row("`count` by `DiskBfs`, 11 pancakes", [cpu(&one), peer], "3x");
         row("`count` on two threads against one, 11 pancakes", [wall(&threads), wall(&one)], "1.5x");
         row("`count` on two processes against one, 11 pancakes", [wall(&processes), wall(&one)], "1.5x");
     }

@@ -26,6 +26,7 @@ mod plain;
 mod program;
 mod runner;
 mod table;
+mod twisty;
 
 use std::path::{Path, PathBuf};
 
@@ -82,6 +83,7 @@ fn main() {
     auto::race_all(&inputs.maze, &inputs.rooms, is_wanted);
     defaults::race_all(is_wanted);
     disk::race_all(generated, is_wanted);
+    twisty::race_all(is_wanted);
     if is_wanted("rebuilding") {
         building::race_rebuilds(generated);
     }

@@ -29,12 +29,13 @@ use crate::{Engine, Error};
 ///
 /// - **Answers.** It runs hundreds of random graphs with loops, parallel and free moves, several starts and goals, and a heuristic
 ///   that is seldom consistent. It also runs small permutation puzzles. They have each type of cost, and
-///   a random mix of every capability: a dense index, a packing, a symmetry, labels, patterns, a pruning and the rest. The [`kernel`](crate::kernel) is made to treat some of them as large. Every route, proof and lower bound
+///   a random mix of the capabilities: a dense index, a packing, a symmetry, labels, patterns, a pruning and the rest. The [`kernel`](crate::kernel) is made to treat some of them as large. Every route, proof and lower bound
 ///   is compared with the truth, also under limits on nodes, depth and cost.
 /// - **Limits.** On a space with no end, it must stop for nodes, depth, memory, time and cancellation.
 /// - **Edge cases.** Bad costs are errors, a start may be a goal, and a symmetry does not change the cost.
 ///
-/// An engine whose [`misfit`](Engine::misfit) asks for a capability always gets it, and one that refuses floats gets none.
+/// An engine whose [`misfit`](Engine::misfit) asks for a capability always gets it, apart from
+/// [`Permutations`](crate::puzzle::Permutations), which no graph has. One that refuses floats gets none.
 /// Later releases may add cases that a correct engine passes.
 pub fn assert_conforms(engine: &impl Engine, promise: Promise) {
     let float = solver::<Plain, f64>(engine);

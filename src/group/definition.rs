@@ -20,9 +20,9 @@ use crate::puzzle::Pruning;
 /// ```
 /// use puzzle_search::group::{Obstacle, PermutationGroup};
 ///
-/// let ring = PermutationGroup::new(b"abc", vec![vec![1, 2, 0]])?;
-/// assert_eq!(ring.obstacle(b"bca", &|| false), None);
-/// assert_eq!(ring.obstacle(b"bac", &|| false), Some(Obstacle::OutsideGroup));
+/// let rings = PermutationGroup::new(b"abcd", vec![vec![1, 2, 0, 3], vec![0, 2, 3, 1]])?;
+/// assert_eq!(rings.obstacle(b"badc", &|| false), None);
+/// assert_eq!(rings.obstacle(b"bacd", &|| false), Some(Obstacle::OutsideGroup));
 /// # Ok::<(), puzzle_search::group::GroupError>(())
 /// ```
 #[derive(Clone)]

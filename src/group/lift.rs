@@ -13,7 +13,7 @@ const MOST_SQUARES_TRIED: usize = 1 << 22;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Obstacle {
-    /// No moves take the piece on this square to a square that needs it.
+    /// No moves take the piece on this square to a square that needs it. Squares that always move together are one piece.
     Stranded(usize),
     /// Each piece can go home, but not all at once, as when two are swapped or one is twisted.
     OutsideGroup,

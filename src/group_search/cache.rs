@@ -13,7 +13,7 @@ use crate::puzzle::Fingerprint;
 
 const FORMAT: Format = Format { magic: b"PSMOD_3", latest_version: 1 };
 /// Tables of less work than this are not worth their room on the disk.
-const SLOW: u64 = 200_000_000;
+const SLOW: u64 = 150_000_000;
 const WORDS_A_CHUNK: usize = 1 << 13;
 
 /// `subject` gives all that decides the table.
@@ -29,9 +29,9 @@ pub(super) fn finish(table: &mut Table, subject: &dyn Fn() -> Fingerprint, conte
     let header = [&(subject.len() as u64).to_le_bytes(), &subject[..]].concat();
     if let Some(file) = cache.open(&name) {
         match FORMAT.read(file, |body| load(body, &header, &table.marks, context)) {
-            Some(radius) => {
+            Some((radius, work)) => {
                 table.set_radius(radius);
-                table.is_finished = true;
+                (table.is_finished, table.work) = (true, work);
             }
             None => table.clear(),
         }
@@ -44,22 +44,23 @@ pub(super) fn finish(table: &mut Table, subject: &dyn Fn() -> Fingerprint, conte
 }
 
 fn save(body: &mut dyn Write, header: &[u8], table: &Table, context: &Context) -> io::Result<()> {
-    body.write_all(&[header, &table.radius.to_le_bytes()].concat())?;
+    body.write_all(&[header, &table.radius.to_le_bytes(), &table.work.to_le_bytes()].concat())?;
     table.marks.words.chunks(WORDS_A_CHUNK).try_for_each(|words| {
         context.check().map_err(|_| io::ErrorKind::TimedOut)?;
         body.write_all(Vec::from_iter(words.iter().map(|word| word.load(Relaxed).to_le_bytes())).as_flattened())
     })
 }
 
-/// Returns the radius.
-fn load(body: &mut Body, header: &[u8], marks: &Marks, context: &Context) -> Option<u16> {
-    let (mut start, mut chunk) = (vec![0; header.len() + 2], vec![[0; 8]; WORDS_A_CHUNK]);
+/// Returns the radius, and the work that the table took.
+fn load(body: &mut Body, header: &[u8], marks: &Marks, context: &Context) -> Option<(u16, u64)> {
+    let (mut start, mut chunk) = (vec![0; header.len() + 10], vec![[0; 8]; WORDS_A_CHUNK]);
     body.read_exact(&mut start).ok()?;
-    let radius = u16::from_le_bytes(start.strip_prefix(header)?.try_into().ok()?);
+    let (&radius, work) = start.strip_prefix(header)?.split_first_chunk()?;
+    let (radius, work) = (u16::from_le_bytes(radius), u64::from_le_bytes(work.try_into().ok()?));
     for words in marks.words.chunks(WORDS_A_CHUNK) {
         context.check().ok()?;
         body.read_exact(chunk[..words.len()].as_flattened_mut()).ok()?;
         words.iter().zip(&chunk).for_each(|(word, &bytes)| word.store(u64::from_le_bytes(bytes), Relaxed));
     }
-    (radius <= WIDEST).then_some(radius)
+    (radius <= WIDEST).then_some((radius, work))
 }

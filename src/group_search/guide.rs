@@ -17,6 +17,7 @@ use crate::puzzle::{Fingerprint, Pruning};
 /// The entries of the first patterns, and how many times as many the next have.
 const FIRST_ENTRIES: u64 = 10_000;
 const GROWTH: u64 = 8;
+const ADVANCE_RATE: u64 = 32;
 /// The work of choosing the smallest patterns.
 const PRICE_OF_CHOOSING: u64 = 1_000_000;
 
@@ -48,8 +49,13 @@ pub(super) struct Guide {
     entries: (u64, u64),
     /// The states of the present ones.
     states: f64,
-    /// The work of its searches, less that of its tables.
-    credit: i64,
+    /// How many times as much work as usual those took, as tables of many layers do.
+    markup: f64,
+    /// The work of its searches, and that of its tables.
+    earned: u64,
+    pub spent: u64,
+    /// Its first work counts many times over, up to this much, if many searches are sure to follow.
+    pub advance: u64,
     /// Whether a limit has cut a purchase short in this search.
     is_thwarted: bool,
     memory: Option<Memory>,
@@ -78,7 +84,10 @@ impl Guide {
             has_whole: false,
             entries: (FIRST_ENTRIES, most_entries),
             states: 0.0,
-            credit: 0,
+            markup: 1.0,
+            earned: 0,
+            spent: 0,
+            advance: 0,
             is_thwarted: false,
             memory: None,
         }
@@ -96,14 +105,13 @@ impl Guide {
     }
 
     /// What the tables are, for a person.
-    pub fn describe(&self) -> String {
-        let entries = self.tables.iter().map(|table| table.space.entries()).max().unwrap_or(0);
-        match self.tables.len() {
+    pub fn describe(&self) -> Option<String> {
+        let entries = self.tables.iter().map(|table| table.space.entries()).max()?;
+        Some(match self.tables.len() {
             _ if self.has_whole => format!("a table of all {entries} positions"),
-            0 => "no table".to_owned(),
             1 => format!("a table of {entries} entries"),
             count => format!("{count} tables of up to {entries} entries"),
-        }
+        })
     }
 
     /// A position's spot in each lookup. `None` if no moves lead from it to the goal.
@@ -113,7 +121,8 @@ impl Guide {
     }
 
     pub fn earn(&mut self, work: u64) {
-        self.credit = self.credit.saturating_add_unsigned(work);
+        let advanced = self.advance.min(ADVANCE_RATE * work);
+        (self.earned, self.advance) = (self.earned + work + advanced, self.advance - advanced);
     }
 
     /// Buys what its searches have repaid, or will have if the next takes the `expected` work, which it then lowers. Says
@@ -122,14 +131,14 @@ impl Guide {
         let mut has_changed = false;
         while let Some((purchase, price)) = self.next_purchase().filter(|_| !self.is_thwarted) {
             let is_first = self.tables.is_empty() && self.entries.0 == FIRST_ENTRIES;
-            let is_repaid = is_first || self.credit.saturating_add_unsigned(*expected) >= price as i64;
+            let is_repaid = is_first || self.earned.saturating_add(*expected) >= self.spent.saturating_add(price);
             let time_left = context.limits().time.map(|time| time.saturating_sub(context.elapsed()));
             if !is_repaid || time_left.is_some_and(|left| left.as_nanos() < 2 * u128::from(price)) {
                 break;
             }
             let entries = self.whole().map_or(self.entries.0, |table| table.space.entries());
             match context.preparation((0, 1), (entries, threads), |context| self.buy(purchase, context)) {
-                Ok(paid) => self.credit = self.credit.saturating_sub_unsigned(paid),
+                Ok(paid) => self.spent += paid,
                 Err(Halt::Stopped(_)) => self.is_thwarted = true,
                 Err(fault) => return Err(fault),
             }
@@ -143,15 +152,18 @@ impl Guide {
         self.tables.last().filter(|_| self.has_whole)
     }
 
+    fn price(&self, entries: u64) -> u64 {
+        (Table::price(entries, self.pieces.moves.len()) as f64 * self.markup) as u64
+    }
+
     fn next_purchase(&self) -> Option<(Purchase, u64)> {
         let moves = self.pieces.moves.len();
         if let Some(table) = self.whole() {
-            let (layer, all) = (table.price_of_layer(), Table::price(table.space.entries(), moves));
+            let (layer, all) = (table.price_of_layer(), self.price(table.space.entries()));
             let next = if 3 * layer < all { (Purchase::Layer, layer) } else { (Purchase::LastLayers, all) };
             return (!table.is_finished).then_some(next);
         }
-        let patterns =
-            (self.entries.0 <= self.entries.1).then(|| PRICE_OF_CHOOSING + Table::price(self.entries.0, moves));
+        let patterns = (self.entries.0 <= self.entries.1).then(|| PRICE_OF_CHOOSING + self.price(self.entries.0));
         let whole = self.ranking.as_ref().map(|ranking| whole_bytes(ranking, moves));
         match whole.filter(|&whole| patterns.is_none_or(|patterns| whole <= 4 * patterns)) {
             Some(price) => Some((Purchase::Whole, price)),
@@ -212,10 +224,14 @@ impl Guide {
                 continue;
             };
             bytes += space.bytes() as u64 + Marks::bytes_for(space.rows, space.columns);
-            paid += Table::price(space.entries(), space.moves) + 8 * space.bytes() as u64;
+            paid += 8 * space.bytes() as u64;
             self.charge(bytes)?;
             let mut table = Table::new(space);
             cache::finish(&mut table, &|| Fingerprint::of((&pieces.goal, &pieces.moves, &choice.colourings)), context)?;
+            paid += table.work;
+            self.markup = (table.work as f64
+                / Table::price(table.space.entries().max(FIRST_ENTRIES), table.space.moves) as f64)
+                .max(1.0);
             lookups.extend(choice.images.into_iter().map(|symmetry| Lookup { table: tables.len(), symmetry }));
             tables.push(table);
         }

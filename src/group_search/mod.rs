@@ -13,6 +13,7 @@ mod cache;
 mod coordinate;
 mod count;
 mod guide;
+mod iteration;
 mod kinds;
 mod marks;
 mod optimal;

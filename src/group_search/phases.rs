@@ -19,6 +19,8 @@ use crate::machine::HashSet;
 
 /// Larger tables would not fit the time of one search.
 const MOST_ENTRIES: u64 = 50_000_000;
+/// The work that the first tables of all the phases may take before it is repaid.
+const ADVANCE: u64 = 120_000_000;
 /// A batch has at most this many squares in all its partial routes.
 const MOST_SQUARES: usize = 1 << 21;
 const MOST_VIEWS: usize = 24;
@@ -67,7 +69,8 @@ impl Phases {
         let mut log_order = group.chain(false, &must_stop).map_err(stopped)?.log_order();
         let mut add = |turns: Vec<Turn>, labels: &[u16], target: Option<Chain>, next: &[Turn]| {
             let (moves, is_passed_on) = (permutations(&turns), turns.iter().map(|turn| next.contains(turn)).collect());
-            let guide = Guide::new(Arc::new(Pieces::new(labels, &moves)), None, MOST_ENTRIES);
+            let mut guide = Guide::new(Arc::new(Pieces::new(labels, &moves)), None, MOST_ENTRIES);
+            guide.advance = ADVANCE / (subgroups.len() as u64 + 1);
             phases.push(Phase { turns, moves, is_passed_on, target, guide });
         };
         for next in subgroups.iter().map(|subgroup| families.turns_of(subgroup)).filter(|next| !next.is_empty()) {
@@ -103,13 +106,13 @@ impl Phases {
         self.phases.len()
     }
 
-    /// Offers ever shorter routes from the position that this element makes of the goal. It gives up if it has none after
-    /// the work of its `patience`.
+    /// Offers ever shorter routes from the position that this element makes of the goal. With a `patience`, it
+    /// gives up if it has none after that much work.
     pub fn search(
         &mut self,
         (group, families): (&PermutationGroup, &Families),
         element: &[u16],
-        (patience, threads): (u64, usize),
+        (patience, threads): (Option<u64>, usize),
         quest: Quest<'_>,
     ) -> Result<(), Halt> {
         self.phases.iter_mut().try_for_each(|phase| phase.guide.begin(quest.context))?;
@@ -123,10 +126,11 @@ impl Phases {
             goal: &group.pieces().goal,
             families,
             views: &self.views,
-            quest,
             threads,
             work: 0,
-            most_work: patience,
+            most_work: patience.unwrap_or(quest.effort),
+            has_route: patience.is_none(),
+            quest,
         };
         search.extend(&mut self.phases, roots.collect(), None)
     }
@@ -139,7 +143,9 @@ struct Search<'a, 'q> {
     quest: Quest<'q>,
     threads: usize,
     work: u64,
+    /// Until there is a route, the work of the tables is taken from this.
     most_work: u64,
+    has_route: bool,
 }
 
 impl Phase {
@@ -162,8 +168,12 @@ impl Search<'_, '_> {
             Outlet { later, allowance, found: Vec::new(), has_found: false, work: 0, handed_on: 0, halt: None };
         let (mut total, mut expected, mut is_located) = (0, 0, false);
         while total < self.quest.best && !outlet.is_done(self) {
-            let before = outlet.work;
-            if phase.guide.grow(&mut expected, self.threads, context)? || !is_located {
+            let (before, spent) = (outlet.work, phase.guide.spent);
+            let has_grown = phase.guide.grow(&mut expected, self.threads, context)?;
+            if !self.has_route {
+                self.most_work = self.most_work.saturating_sub(phase.guide.spent - spent);
+            }
+            if has_grown || !is_located {
                 self.work += SPOT_WORK * (batch.len() * phase.guide.lookups.len()) as u64;
                 batch.retain_mut(|partial| {
                     context.check().is_err()
@@ -194,7 +204,7 @@ impl Search<'_, '_> {
     }
 
     fn offer(&mut self, partial: &Partial) -> Result<(), Halt> {
-        (self.quest.best, self.most_work) = (partial.length, self.quest.effort);
+        (self.quest.best, self.most_work, self.has_route) = (partial.length, self.quest.effort, true);
         let (view, is_inverse) = partial.view;
         let turns = if is_inverse { self.families.undo(&partial.turns).collect() } else { partial.turns.clone() };
         let originals = &self.views[view].moves;

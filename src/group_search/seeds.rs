@@ -45,7 +45,12 @@ impl Word {
 }
 
 /// For each orbit, a few words that move little but that orbit. They are commutators and powers, and commutators of those.
-pub(super) fn seeds(pieces: &Pieces, families: &Families, moves: &[Word], must_stop: &dyn Fn() -> bool) -> Vec<Word> {
+pub(super) fn seeds(
+    (pieces, families): (&Pieces, &Families),
+    moves: &[Word],
+    most_tried: usize,
+    must_stop: &dyn Fn() -> bool,
+) -> Vec<Word> {
     let mut pool = Pool { pieces, families, shortest: HashMap::default(), words: Vec::new() };
     let (mut dice, mut seeds) = (Dice::new(1), Vec::<Word>::new());
     let draw = |dice: &mut Dice| &moves[dice.below(moves.len())];
@@ -53,7 +58,7 @@ pub(super) fn seeds(pieces: &Pieces, families: &Families, moves: &[Word], must_s
         (0..dice.below(most)).fold(draw(dice).clone(), |word, _| word.then(draw(dice), families))
     };
     for _ in 0..ROUNDS {
-        for tried in 0..(SQUARES_A_ROUND / pieces.goal.len()).min(200 * moves.len().pow(2)) {
+        for tried in 0..(SQUARES_A_ROUND / pieces.goal.len()).min(most_tried) {
             if tried % 256 == 0 && must_stop() {
                 return seeds;
             }

@@ -9,6 +9,9 @@ use crate::machine::HashSet;
 /// A phase of this many states takes milliseconds, and one of `HARDEST` perhaps a second.
 pub(super) const EASY: f64 = 1e11;
 const HARDEST: f64 = 1e14;
+/// In a larger group, or with more phases, the search for a chain takes longer than short words do.
+const LARGEST: f64 = 1e72;
+const MOST_PHASES: usize = 16;
 /// Of the sequences that sort the squares into the right orbits, one in this many may be all that reach the subgroup.
 const RAREST: f64 = 64.0;
 /// About how many moves a further phase adds.
@@ -26,6 +29,9 @@ pub(super) fn derive(
 ) -> Option<Vec<Subgroup>> {
     let mut chain = vec![families.all()];
     while log_order > EASY.ln() {
+        if chain.len() + (log_order / EASY.ln()) as usize > MOST_PHASES || log_order > LARGEST.ln() {
+            return None;
+        }
         let step = Step { pieces, families, group: chain.last()?, log_order };
         match step.best(must_stop) {
             Some((subgroup, its_order)) => {

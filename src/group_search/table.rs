@@ -27,6 +27,8 @@ pub(super) struct Table {
     /// By a neighbour's distance and a state's mark, the state's own distance.
     distances: Vec<[u16; 4]>,
     pub is_finished: bool,
+    /// The work of its layers so far.
+    pub work: u64,
     /// How many states have each mark.
     counts: [u64; 4],
     all_moves: Vec<usize>,
@@ -46,6 +48,7 @@ impl Table {
             radius: 0,
             distances: Vec::new(),
             is_finished: false,
+            work: 0,
             counts,
             all_moves,
         };
@@ -57,14 +60,14 @@ impl Table {
     pub fn clear(&mut self) {
         self.marks.clear();
         self.set_radius(0);
-        (self.is_finished, self.counts) = (false, [self.space.entries() - 1, 1, 0, 0]);
+        (self.is_finished, self.work, self.counts) = (false, 0, [self.space.entries() - 1, 1, 0, 0]);
     }
 
     pub fn bytes(&self) -> usize {
         self.space.bytes() + Marks::bytes_for(self.space.rows, self.space.columns) as usize
     }
 
-    /// About the work of finishing a table.
+    /// About the work of finishing a table of a dozen layers.
     pub fn price(entries: u64, moves: usize) -> u64 {
         entries.saturating_mul(2 + moves as u64 / 6)
     }
@@ -76,11 +79,12 @@ impl Table {
     }
 
     pub fn price_of_layer(&self) -> u64 {
-        self.next_sweep().work() + self.space.rows as u64
+        self.next_sweep().work() + self.space.rows as u64 + 1000
     }
 
     /// After a halt the table is of no use.
     pub fn add_layer(&mut self, context: &Context) -> Result<(), Halt> {
+        self.work += self.price_of_layer();
         let marked = self.next_sweep().run(&self.marks, 0, context)?;
         self.set_radius(self.radius + u16::from(marked > 0));
         self.counts[mark_of(self.radius) as usize] += marked;

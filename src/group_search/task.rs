@@ -30,6 +30,8 @@ struct Kept {
     guide: Option<Guide>,
     /// `Some(None)` once it is known that there is no chain.
     phases: Option<Option<Phases>>,
+    /// Whether they have ever found a route, once they have had a fair try.
+    have_phases_served: Option<bool>,
     words: Option<Words>,
     has_patterns: Option<bool>,
 }
@@ -122,9 +124,9 @@ impl<'a> Task<'a> {
         self.deepening.work
     }
 
-    /// What the proof's tables are, for a person.
-    pub fn describe_tables(&self) -> String {
-        self.kept.guide.as_ref().map_or("no table".to_owned(), Guide::describe)
+    /// What the proof's tables are, for a person, if there are any.
+    pub fn describe_tables(&self) -> Option<String> {
+        self.kept.guide.as_ref()?.describe()
     }
 
     /// Goes on with the proof, until that would have taken over `most_work`. The group must be reversible.
@@ -150,20 +152,24 @@ impl<'a> Task<'a> {
         if self.best.as_ref().is_some_and(Vec::is_empty) {
             return Ok(());
         }
-        let Some(count) = self.find_phases()? else { return self.by_words(effort) };
-        // A long chain often has one phase that is too hard, and the words are nearly as short.
+        let is_brief = effort < SECOND;
+        let count = self.find_phases()?.filter(|_| !is_brief || self.kept.have_phases_served != Some(false));
+        let Some(count) = count else { return self.by_words(effort) };
+        // A long chain often has one phase that is too hard, and the words are nearly as short. They also take almost no nodes.
         let is_doubtful = count > FEW_PHASES && !self.has_phased;
-        if is_doubtful {
-            self.by_words(effort.min(SECOND) / 4)
-                .or_else(|halt| if halt == Reason::Incomplete.into() { Ok(()) } else { Err(halt) })?;
+        let needs_route = self.best.is_none() && self.context.work_left().is_some();
+        let first_effort = if is_doubtful { effort.min(SECOND) / 4 } else { 0 };
+        match (is_doubtful || needs_route).then(|| self.by_words(first_effort)) {
+            Some(Err(Halt::Stopped(Reason::Incomplete))) | None => {}
+            Some(ended) => ended?,
         }
-        let patience = if is_doubtful && effort < SECOND { 2 * effort } else { PATIENCE };
-        self.by_phases(effort, patience.min(self.work_left().map_or(u64::MAX, |left| left / 2)))?;
-        if self.has_phased || (is_doubtful && effort < SECOND && self.best.is_some()) {
-            Ok(())
-        } else {
-            self.by_words(effort)
+        let has_enough = is_doubtful && is_brief && self.best.is_some();
+        let patience = if has_enough { 8 * effort } else { PATIENCE };
+        self.by_phases(effort, patience.min(self.work_left().map_or(u64::MAX, |left| SECOND.max(left / 2))))?;
+        if self.has_phased || (has_enough && effort > 0) {
+            self.kept.have_phases_served = self.kept.have_phases_served.max(Some(self.has_phased));
         }
+        if self.has_phased || has_enough { Ok(()) } else { self.by_words(effort) }
     }
 
     /// About how much work the limits on time and nodes still allow, if there are any.
@@ -197,8 +203,7 @@ impl<'a> Task<'a> {
             return Ok(());
         };
         let (Some(Some(phases)), Some(families)) = (&mut kept.phases, group.families()) else { return Ok(()) };
-        let (length, patience) =
-            (best.as_ref().map_or(usize::MAX, Vec::len), if *has_phased { effort } else { patience });
+        let (length, patience) = (best.as_ref().map_or(usize::MAX, Vec::len), (!*has_phased).then_some(patience));
         let offer = &mut |moves: Vec<u16>| {
             *has_phased = true;
             offer(best.insert(moves))

@@ -19,6 +19,8 @@ const MOST_CHOICES: usize = 24;
 const SQUARES_LISTED: usize = 1 << 21;
 const SQUARES_CONJUGATED: usize = 1 << 23;
 const SQUARES_A_ROUND: usize = 1 << 21;
+/// In a small group, a round ends after this many tries for each word that the table needs.
+const TRIES_A_WORD: usize = 100;
 /// The rounds that follow once the table is full.
 const LAST_ROUNDS: usize = 2;
 /// Some groups need longer words than can be stored.
@@ -60,7 +62,8 @@ impl Words {
         builder.spread(Word::empty(squares), SQUARES_LISTED.min(room) / squares, &moves, &|word, mv| {
             word.then(mv, families)
         })?;
-        let seeds = seeds(pieces, families, &moves, &|| context.check().is_err());
+        let most_tried = TRIES_A_WORD * missing;
+        let seeds = seeds((pieces, families), &moves, most_tried, &|| context.check().is_err());
         builder.words.longest += seeds.iter().map(|seed| families.length(&seed.turns)).max().unwrap_or(0);
         for seed in &seeds {
             let most = SQUARES_CONJUGATED.min(room) / squares / seeds.len();
@@ -69,11 +72,7 @@ impl Words {
         let (mut dice, mut rounds_left) = (Dice::new(1), LAST_ROUNDS);
         while rounds_left > 0 {
             let missing = builder.words.missing;
-            builder.multiply(
-                (SQUARES_A_ROUND / squares).min(400 * squares * squares).max(2 * missing),
-                &moves,
-                &mut dice,
-            )?;
+            builder.multiply((SQUARES_A_ROUND / squares).min(most_tried).max(2 * missing), &moves, &mut dice)?;
             if builder.words.missing == 0 {
                 rounds_left -= 1;
             } else if 4 * builder.words.missing > 3 * missing {

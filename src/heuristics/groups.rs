@@ -1,7 +1,8 @@
-//! Chooses which labels each pattern keeps. Labels that are neighbours in the goal stay together, since they get in each
-//! other's way the most.
+//! Chooses which labels each pattern keeps. Labels that the same moves shift stay together, since they get in each
+//! other's way the most. Where the moves do not show that, neighbours in the goal do.
 
 use crate::contracts::Projection;
+use crate::group::{Pieces, identity};
 use crate::tables::{Digit, MOST_TABLES, Scheme};
 
 /// An array may have this many entries for each state that it holds. The rest put two labels on one square.
@@ -14,7 +15,7 @@ pub(super) struct Alphabet {
     /// Those of the first goal.
     goal: Vec<u8>,
     special: Vec<u8>,
-    /// The others that move, each once, in the order of the goal.
+    /// The others that move, each once, with neighbours next to each other.
     ordinary: Vec<u8>,
     /// For each square, the least that a label on it can reach.
     orbits: Vec<usize>,
@@ -48,7 +49,9 @@ impl Alphabet {
                 orbits.iter_mut().filter(|orbit| **orbit == most).for_each(|orbit| *orbit = least);
             }
             let moves = |square: &usize| orbits.iter().filter(|&&orbit| orbit == orbits[*square]).count() > 1;
-            ordinary = (0..goal.len()).filter(moves).map(|square| goal[square]).collect();
+            let squares = Vec::from_iter((0..goal.len()).filter(moves));
+            let squares = if goals.len() == 1 { by_nearness(squares, &goal, moved) } else { squares };
+            ordinary = squares.into_iter().map(|square| goal[square]).collect();
         }
         Self { goal, special, ordinary, orbits, is_uniform }
     }
@@ -105,4 +108,20 @@ impl Alphabet {
         };
         (1..self.len()).map(of_size).take_while(fits).last()
     }
+}
+
+/// One square of each piece, in an order that follows from the moves. If the `squares` are as good as they stand, it keeps them.
+fn by_nearness(squares: Vec<usize>, goal: &[u8], moved: &[&[u8]]) -> Vec<usize> {
+    let mut homes = [0; 256];
+    goal.iter().zip(0..).for_each(|(&label, square)| homes[usize::from(label)] = square);
+    let moves = Vec::from_iter(
+        moved.iter().map(|labels| Vec::from_iter(labels.iter().map(|&label| homes[usize::from(label)]))),
+    );
+    let pieces = Pieces::new(&identity(goal.len()), &moves);
+    let derived = Vec::from_iter(pieces.by_nearness().into_iter().map(|square| pieces.origin(square)));
+    let shift_both = |pair: &[usize]| {
+        moves.iter().filter(|sources| pair.iter().all(|&square| usize::from(sources[square]) != square)).count()
+    };
+    let closeness = |squares: &[usize]| squares.windows(2).map(shift_both).sum::<usize>();
+    if derived.len() == squares.len() && closeness(&squares) >= closeness(&derived) { squares } else { derived }
 }

@@ -14,6 +14,7 @@ mod depth_first;
 mod disk;
 mod docs;
 mod explore;
+mod groups;
 mod heuristics;
 mod known_faults;
 mod layers;

@@ -1,4 +1,4 @@
-//! Pieces on squares, and moves that each rearrange them in a fixed way: pancakes, TopSpin and twisty cubes.
+//! Pieces on squares, and moves that each rearrange them in a fixed way: twisty puzzles, pancakes and TopSpin.
 //!
 //! ```
 //! use puzzle_search::{engines::Auto, plugin::Input, solve};

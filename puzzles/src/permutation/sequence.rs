@@ -122,8 +122,11 @@ impl Parser<'_> {
             } else if self.rest.starts_with(['(', '[']) {
                 effect.then(&self.bracket(depth + 1)?);
             } else {
-                let word =
-                    self.rest.split(|mark| GAPS.contains(&mark) || ")]".contains(mark)).next().unwrap_or_default();
+                // The first letters of the word may have been taken for a move.
+                let is_end = |mark: char| GAPS.contains(&mark) || "()[]:".contains(mark);
+                let before = &self.text[..self.text.len() - self.rest.len()];
+                self.rest = &self.text[before.trim_end_matches(|mark| !is_end(mark)).len()..];
+                let word = self.rest.split(is_end).next().filter(|word| !word.is_empty()).unwrap_or(self.rest);
                 return Err(self.mistake(format!("no move is named {}; add it, or correct the name", quoted(word))));
             }
         }

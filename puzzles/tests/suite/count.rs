@@ -43,10 +43,17 @@ fn all_routes_round_a_cycle_need_a_limit_on_depth() {
 
 #[test]
 fn published_counts_match() {
-    let count = report(&[&["count", "--puzzle", "Permutation", "--memory", "12MiB"]], &pancakes(10));
+    let count =
+        report(&[&["count", "--puzzle", "Permutation", "--memory", "12MiB", "--engine", "DiskBfs"]], &pancakes(10));
     assert_eq!((&count["status"], &count["states"]), (&json!("counted"), &json!(3_628_800)));
     assert_eq!(count["layers"], json!(PANCAKES_10));
     assert!(count["disk_bytes"].as_u64() > Some(0) && count["peak_bytes"].as_u64() <= Some(12 << 20), "{count}");
+    // Two bits a state need no disk, unless even those do not fit.
+    for (pancakes, depth, is_on_disk) in [(pancakes(10), "99", false), (pancakes(12), "7", true)] {
+        let count = report(&[&["count", "--puzzle", "Permutation", "--memory", "12MiB", "--depth", depth]], &pancakes);
+        assert_eq!(count["layers"][7], if is_on_disk { 3_064_788 } else { PANCAKES_10[7] });
+        assert!((count["disk_bytes"] != 0) == is_on_disk && count["peak_bytes"].as_u64() <= Some(12 << 20), "{count}");
+    }
 
     // OEIS A089484.
     let fifteen = "1 2 3 4\n5 6 7 8\n9 10 11 12\n13 14 15 0";

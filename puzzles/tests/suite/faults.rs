@@ -128,7 +128,7 @@ fn a_full_disk_stops_the_search_and_loses_nothing() {
 #[test]
 fn temporary_files_are_never_left() {
     let folder = tempfile::tempdir().unwrap();
-    let mut count = command(&[&COUNT[..], &["--memory", "8MiB", "--nodes", "500000"]].concat());
+    let mut count = command(&[&COUNT[..], &["--memory", "8MiB", "--nodes", "500000", "--engine", "DiskBfs"]].concat());
     let ran = finish(count.env("TMPDIR", folder.path()), pancakes(10));
     assert!(ran.reports()[0]["disk_bytes"].as_u64() > Some(0) && folder.path().read_dir().unwrap().count() == 0);
     finish(count.env("TMPDIR", folder.path().join("nowhere")), pancakes(10)).assert_refused(&["nowhere"]);

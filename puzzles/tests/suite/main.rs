@@ -18,6 +18,8 @@ mod seals;
 mod tables;
 mod tiles;
 mod train;
+mod twisty;
+mod twisty_files;
 #[cfg(unix)]
 mod unix;
 

@@ -33,9 +33,7 @@ fn a_line_that_may_be_part_of_any_puzzle_is_refused() {
         ("Grid(start: (0, 0), goal: (2, 0))", map),
     ];
     for (puzzle, clean) in puzzles {
-        for line in
-            ["exit = (4, 9)", "from 4,9 to 4,5", "num_wildcards: 2", "wrap: true", "U2 := U*U", "Goal: top left"]
-        {
+        for line in ["exit = (4, 9)", "from 4,9 to 4,5", "num_blanks: 2", "wrap: true", "U2 := U*U", "Goal: top left"] {
             solve(puzzle, &format!("{line}\n\n{clean}")).assert_refused(&["line "]);
         }
         for note in
@@ -71,7 +69,7 @@ fn permutations_as_people_write_them() {
         "alg: T S",
         "T S T",
         "4123",
-        "metric: QTM",
+        "metric: STM",
         "scramble: T U",
     ] {
         solve("Permutation", &format!("{RING}\n{line}\n")).assert_refused(&["line 5"]);

@@ -37,12 +37,12 @@ fn random_puzzles_get_the_cost_of_a_plain_search_or_no_route() {
     let (mut solved, mut refused) = (0, 0);
     for seed in 0..300 {
         let mut dice = Dice::new(seed);
-        // At most seven squares move, among as many as 256.
-        let length = [4, 6, 7, 7, 16, 17, 40, 256][dice.below(8)];
+        // At most seven squares move, among as many as 300.
+        let length = [4, 6, 7, 7, 16, 17, 40, 300][dice.below(8)];
         let mut squares = Row::from_iter(0..length);
         dice.shuffle(&mut squares);
         squares.truncate(7);
-        let kinds = [3, 256, 256][dice.below(3)];
+        let kinds = [3, 300, 300][dice.below(3)];
         let goal: Row = (0..length).map(|square| square % kinds).collect();
         let moves: Vec<_> = (0..1 + dice.below(5)).map(|_| random_move(&mut dice, &squares, length)).collect();
         let starts: Vec<_> = (0..3).map(|_| apply(&random_move(&mut dice, &squares, length), &goal)).collect();
@@ -128,7 +128,7 @@ fn a_mistake_gets_its_line_and_a_fix() {
     ] {
         run(&["--puzzle", "Permutation"], format!("goal: a b c\n{rest}")).assert_refused(&parts);
     }
-    run(&["--puzzle", "Permutation"], text(&Row::from_iter(0..257), &[], &[])).assert_refused(&["limit of 256"]);
+    run(&["--puzzle", "Permutation"], text(&Row::from_iter(0..1025), &[], &[])).assert_refused(&["limit of 1024"]);
     run(&["--puzzle", "Permutation(layout: \"0 5\")"], "goal: a b\nmove x: 1 0").assert_refused(&["square 5"]);
 }
 
@@ -141,7 +141,7 @@ fn auto_derives_tables_repeats_and_names_an_engine_that_runs() {
     };
     let [first, second] = [(); 2].map(|()| reports("Auto").remove(0));
     assert!(["moves", "expanded", "chosen"].iter().all(|&field| first[field] == second[field]), "{first} {second}");
-    assert!(first["chosen_because"].as_str().unwrap().contains("pattern databases"), "{first}");
+    assert!(first["chosen_because"].as_str().unwrap().contains("a table of"), "{first}");
     let named = reports(first["chosen"].as_str().unwrap()).remove(0);
     assert!(named["cost"] == first["cost"] && named["proof"] == "cheapest" && first["proof"] == "cheapest", "{named}");
 }
@@ -150,11 +150,11 @@ fn auto_derives_tables_repeats_and_names_an_engine_that_runs() {
 fn the_test_of_the_group_gives_way_to_a_limit() {
     use puzzle_search::engines::Bfs;
     use puzzle_search::{Limits, Reason, Solver, Status};
-    // Pairs of squares stay pairs, and the start parts two.
-    let goal: Vec<_> = (0..128).map(|piece| piece.to_string()).collect();
-    let cycle = |first: usize| (first..128).step_by(2).map(|square| square.to_string()).collect::<Vec<_>>().join(" ");
-    let moves = format!("move turn: ({})({})\nmove swap: (0 2)(1 3)\nmove flip: (0 1)", cycle(0), cycle(1));
-    let text = format!("goal: {}\n{moves}\nstart: 0 2 1 {}", goal.join(" "), goal[3..].join(" "));
+    // Every move puts the pairs of squares in an even order, and the start swaps two.
+    let goal: Vec<_> = (0..126).map(|piece| piece.to_string()).collect();
+    let cycle = |first: usize| (first..126).step_by(2).map(|square| square.to_string()).collect::<Vec<_>>().join(" ");
+    let moves = format!("move turn: ({})({})\nmove three: (0 2 4)(1 3 5)\nmove flip: (0 1)", cycle(0), cycle(1));
+    let text = format!("goal: {}\n{moves}\nstart: 2 3 0 1 {}", goal.join(" "), goal[4..].join(" "));
     let definition = Definition::read(&crate::input(&text)).unwrap();
     let puzzle = definition.puzzle::<LongRow>(0).unwrap();
     let status = |limits| Solver::new(Bfs::default()).limits(limits).solve(&puzzle).unwrap().status;

@@ -7,7 +7,7 @@ use puzzle_solve::{grid::Map, maze::Maze, permutation::Definition, seals::Floe, 
 
 use crate::run;
 
-const SAMPLES: [(&str, &str); 7] = [
+const SAMPLES: [(&str, &str); 8] = [
     ("Seals", include_str!("../../../configs/seals/iceberg.txt")),
     ("Maze", " +--+--+\nI   |  |\n +  +  +\n |      U\n +--+--+\n"),
     ("Maze", "#####\nS  ##\n## ##\n##  E\n#####\n"),
@@ -15,6 +15,10 @@ const SAMPLES: [(&str, &str); 7] = [
     ("Grid(start: (0, 0), goal: (2, 0))", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"),
     ("Game2048", "2 0 0\n0 4 2\n"),
     ("Permutation", "goal: a b c\nmove S: 1 0 2\nmove U: (0 1 2)\nstart: c b a\n"),
+    (
+        "Permutation",
+        "goal: a b ?\norientations: 2\nmove S: 1+1 0 2\nmove U: (0 1 2)\nmove T: [S, U2]\nscramble: (S U')2 T\n",
+    ),
 ];
 
 #[test]

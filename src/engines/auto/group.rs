@@ -14,7 +14,7 @@ const WITHIN_REACH: f64 = 1e16;
 const ATTEMPT: u64 = 4 * SECOND;
 /// The race has as many positions within reach, and gets as many states for a larger puzzle.
 const WITHIN_REACH_OF_RACE: f64 = 1e12;
-const ATTEMPT_OF_RACE: u64 = 50_000_000;
+const ATTEMPT_OF_RACE: u64 = 15_000_000;
 /// The puzzle's own heuristic is compared with tables of this many entries.
 const USUAL_ENTRIES: f64 = 1e8;
 /// With more moves, or with fewer that may follow each, IDA* repeats too much.
@@ -97,8 +97,8 @@ fn choose(task: &mut Task<'_>, group: &PermutationGroup, want: Want) -> Result<V
     if matches!(verdict, Ok(Verdict::Route(_, crate::Proof::Unproved))) {
         tell(task, "Phases", "a proof is out of reach; PatternIdaStar, or a longer limit on time, goes on with it");
     } else {
-        let why = format!("the moves are permutations; the heuristic is {}", task.describe_tables());
-        tell(task, "PatternIdaStar", &why);
+        let tables = task.describe_tables().map(|tables| format!("; the heuristic is {tables}"));
+        tell(task, "PatternIdaStar", &format!("the moves are permutations{}", tables.unwrap_or_default()));
     }
     verdict
 }
