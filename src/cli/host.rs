@@ -219,8 +219,11 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
     }
 
     fn starts(&mut self) -> Result<Option<Input>, Failure> {
-        let is_needless = self.origin.is_none() && !self.run.needs_start && std::io::stdin().is_terminal();
-        (!is_needless).then(|| self.input()).transpose()
+        if self.run.needs_start {
+            return self.input().map(Some);
+        }
+        let input = (self.origin.is_some() || !std::io::stdin().is_terminal()).then(|| self.input()).transpose()?;
+        Ok(input.filter(|input| !input.contents().trim().is_empty()))
     }
 
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure> {

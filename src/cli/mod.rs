@@ -191,7 +191,7 @@ fn dispatch(
         }
         Some(Command::Check(options)) => check::check(catalog, &run::Run { needs_start: false, ..run(options)? }),
         Some(Command::Graph { json, dot, past_goals, run: options }) => {
-            let mut run = run(options)?;
+            let mut run = run::Run { needs_start: false, ..run(options)? };
             run.past_goals |= past_goals;
             graph::graph(catalog, &run, json, dot.as_deref())
         }

@@ -5,6 +5,9 @@ use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Reason};
 use crate::group_search::Task;
 
+/// The work of a first look for the shortest route.
+const GLANCE: u64 = EFFORT / 50;
+
 /// Finds a short route from any position of a puzzle whose moves are permutations, and shortens it until the limit on time or
 /// nodes. With neither it stops after a fixed effort of under a second, beside that for its tables. It needs
 /// [`Permutations`](crate::puzzle::Permutations).
@@ -42,8 +45,14 @@ impl Engine for Phases {
 }
 
 fn shorten(task: &mut Task<'_>) -> Result<Verdict, Halt> {
-    if task.is_small() && task.is_reversible() && task.has_patterns() {
-        return on_group::prove_within_reach(task, EFFORT);
+    if !task.has_own_chain() && task.is_reversible() && task.has_patterns() {
+        if task.is_small() {
+            return on_group::prove_within_reach(task, EFFORT);
+        }
+        // The phases would take a position that is a few moves away the long way round.
+        if let Some(verdict) = Verdict::of(task.prove(GLANCE.min(task.work_left().unwrap_or(u64::MAX) / 16))?) {
+            return Ok(verdict);
+        }
     }
     let ended = task.shorten(if task.context.is_limited() { u64::MAX } else { EFFORT });
     Verdict::best(task, ended)

@@ -3,6 +3,7 @@
 //! A phase takes a batch of partial routes, and extends them into the next subgroup in order of their total length. The first
 //! phase never ends by itself, and hands on ever larger batches. Each later one works as long as the first took over its batch.
 
+use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
@@ -91,9 +92,8 @@ impl Phases {
 
         let mut known = HashSet::default();
         let is_new = |symmetry: &Conjugation| {
-            let image = |phase: &Phase| {
-                std::collections::BTreeSet::from_iter(phase.moves.iter().map(|sources| symmetry.of_element(sources)))
-            };
+            let image =
+                |phase: &Phase| BTreeSet::from_iter(phase.moves.iter().map(|sources| symmetry.of_element(sources)));
             known.insert(Vec::from_iter(phases.iter().map(image)))
         };
         // A symmetry's inverse takes the chain to the one that is searched, and the inverses are all among them.

@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use crate::engine::{Context, Reason};
-use crate::group::{Chain, Permutation, inverse};
+use crate::group::{Chain, Permutation, inverse, product};
 
 const MOST_COLUMNS: f64 = 8192.0;
 
@@ -74,7 +74,7 @@ impl Ranking {
             let later = maps.len();
             for [coset, _] in &self.chain.levels[level].cosets[1..] {
                 let after = |images: &Vec<u16>| {
-                    let moved = &mut crate::group::product(coset, images);
+                    let moved = &mut product(coset, images);
                     self.sift(moved, levels.clone()).expect("a whole chain") as u16
                 };
                 let (map, first) = (Vec::from_iter(columns.iter().map(after)), maps.len());

@@ -1,6 +1,6 @@
 //! Short sequences that move few pieces. Their conjugates make the last levels of a table of words short.
 
-use crate::group::{Families, Permutation, Pieces, Turn, identity, inverse, order, power, product};
+use crate::group::{Families, Orbit, Permutation, Pieces, Turn, identity, inverse, order, power, product};
 use crate::machine::HashMap;
 use crate::puzzle::Dice;
 
@@ -111,7 +111,7 @@ impl Pool<'_> {
     }
 
     fn add(&mut self, word: Word) {
-        let of_orbit = |orbit: &crate::group::Orbit| {
+        let of_orbit = |orbit: &Orbit| {
             let mut counts = [0; 2];
             for first in orbit.firsts().filter(|&first| usize::from(word.element[first]) != first) {
                 counts[usize::from(orbit.first_of(word.element[first].into()) == first)] += 1;

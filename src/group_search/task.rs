@@ -109,9 +109,13 @@ impl<'a> Task<'a> {
         })
     }
 
+    pub fn has_own_chain(&self) -> bool {
+        self.group.phases.is_some()
+    }
+
     /// Whether one phase would do, so that a search for the shortest route is the quickest.
     pub fn is_small(&self) -> bool {
-        self.group.phases.is_none() && self.positions() <= EASY
+        !self.has_own_chain() && self.positions() <= EASY
     }
 
     /// No route has fewer moves.

@@ -123,8 +123,8 @@ pub trait Host: sealed::Sealed {
     /// also whatever is piped in.
     fn optional_input(&mut self) -> Result<Option<Input>, Failure>;
 
-    /// The input, for a puzzle that has its rules from elsewhere and reads only starts. It is `None` where a person at a terminal
-    /// asks for no route, as under `count`, and has named no input.
+    /// The input, for a puzzle that has its rules from elsewhere and reads only starts. Under `count`, `check` and `graph`, where its own
+    /// start will do, it is `None` if it is empty or would have to be typed.
     fn starts(&mut self) -> Result<Option<Input>, Failure>;
 
     /// Runs the command on one puzzle. Pass a failure on with `?`.

@@ -54,9 +54,12 @@ impl Definition {
         let at_line = |(line, message)| Failure::new(format!("{}, line {line}: {message}", input.name()));
         let (moves, multiples) =
             metric::apply(metric.or(draft.metric), &draft.moves, &mut draft.names).map_err(at_line)?;
-        if let Some(starts) = starts {
-            let starts = scrambles::read(&starts.without_comments(&COMMENT_MARKS), &draft)?;
-            draft.starts = if starts.is_empty() { draft.starts } else { starts };
+        if let Some(given) = starts {
+            match scrambles::read(&given.without_comments(&COMMENT_MARKS), &draft)? {
+                starts if !starts.is_empty() => draft.starts = starts,
+                _ if draft.starts.is_empty() => return Err(given.error("there is no scramble; write one on each line")),
+                _ => {}
+            }
         }
         if draft.starts.is_empty() {
             draft.starts.push(Start { labels: draft.board.goal.clone(), ..Start::default() });

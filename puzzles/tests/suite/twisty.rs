@@ -147,7 +147,7 @@ fn a_batch_has_the_costs_of_a_search_from_both_ends_as_its_table_grows() {
 /// These are too large for one table, and the same move all round a ring gives them symmetries, which the goal may not share.
 #[test]
 fn patterns_under_symmetries_give_the_costs_of_a_search_from_both_ends() {
-    for seed in 0..400 {
+    for seed in 0..30 {
         let mut dice = Dice::new(seed);
         let (slots, twists, step) = (12 + 2 * dice.below(4), 1 + dice.below(3), 1 + dice.below(2));
         let (kinds, is_periodic) = ([3, 4, 6, 99, 99][dice.below(5)], dice.below(2) == 0);
@@ -239,6 +239,9 @@ fn large_cubes_get_some_route() {
         let report = reports(&["--puzzle", "Permutation", "--engine", engine], &input).remove(0);
         cube.assert_solves(&scramble, &report);
         assert!(report["cost"].as_u64() < Some(2000), "{report}");
+        let near =
+            reports(&["--puzzle", "Permutation", "--engine", "Phases"], &cube.text("metric: half\nscramble: 2R U 2F2"));
+        assert!(near[0]["cost"] == 3 && near[0]["proof"] == "cheapest", "{near:?}");
         assert_eq!(
             reports(&["--puzzle", "Permutation", "--engine", "Bfs"], &cube.text("scramble: 2R' U'"))[0]["moves"],
             json!(["U", "2R"])

@@ -84,6 +84,7 @@ fn scrambles_are_read_as_cubers_write_them() {
         ("R U) F", ["column 4", "closes none"]),
         ("R U99999999999", ["column 3", "no move is named"]),
         ("ScrambleAlg a\nR U", ["line 1", "has no `End`"]),
+        ("# Nothing yet\n", ["standard input", "no scramble"]),
         ("MaxDepth 9\nR", ["line 1", "`--depth`"]),
         (&"(".repeat(100_000), ["line 1", "limit of 64"]),
     ] {
@@ -151,8 +152,8 @@ fn a_malformed_file_gets_its_line_and_a_fix() {
     with(SMALL, "", "Scramble s\nA\n1 1 3\nEnd").assert_refused(&["line 3", "more often"]);
     with(SMALL, "", "Scramble s\nA\n1 2 4\nEnd").assert_refused(&["line 3", "no such piece"]);
     with("Set A 3 3\nSolved\nEnd\nMove x\nEnd", "", "").assert_refused(&["puzzle.tws", "no move"]);
-    with(CUBE, "phases: [\"U X\"]", "").assert_refused(&["`phases`", "`X`"]);
-    with(CUBE, "phases: [\"U\", \"U R\"]", "").assert_refused(&["`U R`", "larger subgroup first"]);
+    with(CUBE, "phases: [\"U X\"]", "U").assert_refused(&["`phases`", "`X`"]);
+    with(CUBE, "phases: [\"U\", \"U R\"]", "U").assert_refused(&["`U R`", "larger subgroup first"]);
 }
 
 #[test]

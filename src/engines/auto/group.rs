@@ -2,7 +2,7 @@
 
 use super::contest::Want;
 use super::searches;
-use crate::engine::{Choice, Claim, Context, Halt};
+use crate::engine::{Choice, Claim, Context, Halt, Proof};
 use crate::engines::on_group::{self, EFFORT, Verdict, prove_within_reach};
 use crate::group::PermutationGroup;
 use crate::group_search::{SECOND, Task};
@@ -48,7 +48,7 @@ pub(super) fn plan<P: Puzzle>(
         return Ok(claim);
     }
     match context.stage(if context.is_limited() { u64::MAX } else { ATTEMPT_OF_RACE }, race) {
-        Ok(Claim::Route(_, crate::Proof::Unproved)) | Err(Halt::Stopped(_)) => {
+        Ok(Claim::Route(_, Proof::Unproved)) | Err(Halt::Stopped(_)) => {
             on_group::search(puzzle, start, (threads, context), &shorten)
         }
         settled => settled.map(Some),
@@ -94,7 +94,7 @@ fn choose(task: &mut Task<'_>, group: &PermutationGroup, want: Want) -> Result<V
         return if task.best.is_none() && ended.is_ok() { Ok(Verdict::Declined) } else { Verdict::best(task, ended) };
     }
     let verdict = prove_within_reach(task, if task.positions() <= WITHIN_REACH { u64::MAX } else { ATTEMPT });
-    if matches!(verdict, Ok(Verdict::Route(_, crate::Proof::Unproved))) {
+    if matches!(verdict, Ok(Verdict::Route(_, Proof::Unproved))) {
         tell(task, "Phases", "a proof is out of reach; PatternIdaStar, or a longer limit on time, goes on with it");
     } else {
         let tables = task.describe_tables().map(|tables| format!("; the heuristic is {tables}"));
