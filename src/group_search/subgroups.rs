@@ -64,13 +64,25 @@ impl Step<'_> {
         let hoped = |(subgroup, size): &(Subgroup, f64)| self.rate(subgroup, (size - 2.0).max(size / 2.0));
         candidates.sort_by(|a, b| hoped(a).total_cmp(&hoped(b)));
         let test = |(subgroup, size): (Subgroup, f64)| {
-            let log_order = Chain::new(self.pieces, &self.moves(&subgroup), must_stop).ok()?.log_order();
+            let chain = Chain::new(self.pieces, &self.moves(&subgroup), must_stop).ok()?;
+            let (subgroup, log_order) = (self.widened(subgroup, &chain), chain.log_order());
             let index = self.log_order - log_order;
             (index > 0.5 && index <= HARDEST.ln().min(size + RAREST.ln()))
                 .then(|| (self.rate(&subgroup, index), subgroup, log_order))
         };
         let tested = candidates.into_iter().take(2 * MOST_TESTED).filter_map(test).take(MOST_TESTED);
         tested.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, subgroup, log_order)| (subgroup, log_order))
+    }
+
+    /// With every turn of the group that the subgroup's `chain` has anyway.
+    fn widened(&self, mut subgroup: Subgroup, chain: &Chain) -> Subgroup {
+        for turn in self.families.turns_of(self.group) {
+            let least = &mut subgroup[usize::from(turn.family)];
+            if chain.contains(&self.families.permutation(turn)) {
+                *least = num_integer::gcd(*least, turn.power);
+            }
+        }
+        subgroup
     }
 
     /// About how many moves a whole route has through a subgroup of this index, with a penalty for a hard phase.
