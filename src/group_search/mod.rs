@@ -11,6 +11,7 @@ mod band;
 mod beam;
 #[cfg_attr(not(feature = "cache"), path = "no_cache.rs")]
 mod cache;
+mod conjugates;
 mod coordinate;
 mod count;
 mod guide;

@@ -4,12 +4,12 @@ use crate::group::{Families, Orbit, Permutation, Pieces, Turn, identity, inverse
 use crate::machine::HashMap;
 use crate::puzzle::Dice;
 
-/// The squares of all the sequences that are tried in each of the rounds.
-const SQUARES_A_ROUND: usize = 1 << 21;
+/// The sequences that are tried in each of the rounds.
+const TRIES: usize = 25_000;
 const ROUNDS: usize = 3;
 const SEEDS_AN_ORBIT: usize = 4;
 /// A power of a sequence may have this many turns.
-const LONGEST_POWER: u64 = 64;
+const LONGEST_POWER: u64 = 1 << 13;
 
 /// A sequence, and what it does.
 #[derive(Clone)]
@@ -58,17 +58,18 @@ pub(super) fn seeds(
         (0..dice.below(most)).fold(draw(dice).clone(), |word, _| word.then(draw(dice), families))
     };
     for _ in 0..ROUNDS {
-        for tried in 0..(SQUARES_A_ROUND / pieces.goal.len()).min(most_tried) {
+        for tried in 0..TRIES.min(most_tried) {
             if tried % 256 == 0 && must_stop() {
                 return seeds;
             }
             let seed = seeds.get(dice.below(seeds.len())).filter(|_| dice.below(3) == 0);
-            let word = match (seed, dice.below(8)) {
+            let kind = dice.below(8);
+            let word = match (seed, kind) {
                 (Some(seed), 0..4) => seed.commutator(&walk(&mut dice, 3), families),
                 (Some(seed), _) => {
                     seed.then(&seed.inverse(families).conjugate(&walk(&mut dice, 4), families), families)
                 }
-                (None, 0) => walk(&mut dice, 6),
+                (None, 0) => walk(&mut dice, 14),
                 (None, _) => {
                     // Two moves that commute often turn one slice between them.
                     let (first, second) = (draw(&mut dice), draw(&mut dice));
@@ -77,7 +78,7 @@ pub(super) fn seeds(
                     own.commutator(&draw(&mut dice).conjugate(&walk(&mut dice, 2), families), families)
                 }
             };
-            pool.add_with_powers(word, dice.below(8) == 0);
+            pool.add_with_powers(word, kind == 0 || dice.below(16) == 0);
         }
         seeds = pool.best();
     }
@@ -102,27 +103,33 @@ impl Pool<'_> {
             [2, 3, 5].into_iter().filter(|&prime| order > prime && order % prime == 0).map(|prime| order / prime)
         {
             if times.saturating_mul(word.turns.len() as u64) <= LONGEST_POWER {
-                let mut turns = Vec::new();
-                (0..times).for_each(|_| self.families.append(&mut turns, word.turns.iter().copied()));
-                self.add(Word { turns, element: power(&word.element, times as i64) });
+                let (families, length) = (self.families, times as usize * self.families.length(&word.turns));
+                self.add(power(&word.element, times as i64), length, || {
+                    let mut turns = Vec::new();
+                    (0..times).for_each(|_| families.append(&mut turns, word.turns.iter().copied()));
+                    turns
+                });
             }
         }
-        self.add(word);
+        self.add(word.element, self.families.length(&word.turns), || word.turns);
     }
 
-    fn add(&mut self, word: Word) {
+    /// The `turns` take at most `length` moves.
+    fn add(&mut self, element: Permutation, length: usize, turns: impl FnOnce() -> Vec<Turn>) {
         let of_orbit = |orbit: &Orbit| {
             let mut counts = [0; 2];
-            for first in orbit.firsts().filter(|&first| usize::from(word.element[first]) != first) {
-                counts[usize::from(orbit.first_of(word.element[first].into()) == first)] += 1;
+            for first in orbit.firsts().filter(|&first| usize::from(element[first]) != first) {
+                counts[usize::from(orbit.first_of(element[first].into()) == first)] += 1;
             }
             counts
         };
         let shape: Shape = self.pieces.orbits.iter().map(of_orbit).collect();
         let place = *self.shortest.entry(shape.clone()).or_insert(self.words.len());
         match self.words.get_mut(place) {
-            None => self.words.push((shape, word)),
-            Some((_, known)) if self.families.length(&word.turns) < self.families.length(&known.turns) => *known = word,
+            None => self.words.push((shape, Word { turns: turns(), element })),
+            Some((_, known)) if length < self.families.length(&known.turns) => {
+                *known = Word { turns: turns(), element }
+            }
             Some(_) => {}
         }
     }

@@ -165,6 +165,20 @@ fn threads_change_neither_the_route_nor_the_counts() {
     assert!(one.effort.expanded > 200_000, "too few to be shared: {}", one.effort.expanded);
 }
 
+/// No short sequence of such moves shifts few pieces.
+#[test]
+fn two_random_moves_solve_any_order_of_many_pieces() {
+    let mut dice = Dice::new(1);
+    let moves = [(); 2].map(|()| {
+        let mut sources = identity(36);
+        dice.shuffle(&mut sources);
+        [inverse(&sources), sources]
+    });
+    let puzzle = shuffled(&PermutationGroup::new(&identity(36), moves.concat()).unwrap(), 1);
+    let report = solve(&puzzle, Auto::default().want(Want::AnyRoute)).unwrap();
+    assert!(report.cost.is_some_and(|cost| cost < 10_000) && report.effort.peak_bytes < 200 << 20, "{:?}", report.cost);
+}
+
 #[test]
 fn limits_hold() {
     let puzzle = shuffled(&topspin(16), 3);
