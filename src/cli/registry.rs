@@ -109,7 +109,8 @@ impl EngineList for BuiltIn {
     }
 
     fn find(spec: &Spec) -> Option<Result<AnyBuiltIn, Failure>> {
-        let engine = AnyBuiltIn::all().into_iter().find(|engine| spec.is_named(engine.name()))?;
+        let name = spec.name();
+        let engine = AnyBuiltIn::all().into_iter().find(|engine| name.eq_ignore_ascii_case(engine.name()))?;
         Some(if spec.options_text().is_empty() { Ok(engine) } else { engine.with_options(spec) })
     }
 }

@@ -28,7 +28,8 @@ pub(crate) enum Lift {
 /// Is `Impossible` only as far as the chain is whole.
 pub(super) fn lift(chain: &Chain, goal: &[u16], labels: &[u16], must_stop: Patience<'_>) -> Lift {
     // For each level so far, the labels that it was given and the next place to try.
-    let (mut stack, mut dead_ends) = (vec![(labels.to_vec(), 0)], HashSet::default());
+    let (mut stack, mut dead_ends) = (Vec::with_capacity(chain.levels.len() + 1), HashSet::default());
+    stack.push((labels.to_vec(), 0));
     while let depth = stack.len().saturating_sub(1)
         && let Some((labels, next)) = stack.last_mut()
     {

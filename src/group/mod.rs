@@ -18,7 +18,7 @@ mod pieces;
 mod symmetries;
 
 pub(crate) use automaton::Automaton;
-pub(crate) use chain::{Chain, Patience};
+pub(crate) use chain::{Chain, Level, Patience};
 pub use definition::{GroupError, PermutationGroup};
 pub(crate) use families::{Families, Subgroup, Turn};
 pub(crate) use lift::Lift;

@@ -1,7 +1,5 @@
 //! Counts the positions at each depth, in two bits a position.
 
-use std::sync::Arc;
-
 use super::guide::whole_bytes;
 use super::kinds::Kinds;
 use super::marks::Marks;
@@ -79,7 +77,7 @@ fn lay_out(
     }
     let (must_stop, fits) = (|| context.check().is_err(), |chain: &Chain| chain.log_order() < (4.0 * room as f64).ln());
     let Some(mut chain) = Chain::new(pieces, &pieces.moves, &must_stop).ok().filter(fits) else { return Ok(None) };
-    let ranking = chain.prove(&pieces.moves, &must_stop).ok().and_then(|()| Ranking::new(Arc::new(chain), moves.len()));
+    let ranking = chain.prove(&pieces.moves, &must_stop).ok().and_then(|()| Ranking::new(&chain, moves.len()));
     let Some(ranking) = ranking.filter(|ranking| whole_bytes(ranking, moves.len()) <= room) else { return Ok(None) };
     memory.set(whole_bytes(&ranking, moves.len()) as usize)?;
     Ok(Some(Space::ranked(ranking, moves, context)?))

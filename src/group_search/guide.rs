@@ -63,7 +63,7 @@ pub(super) struct Guide {
 
 impl Guide {
     /// `chain` is the whole chain of its pieces, if those are distinct and that is at hand.
-    pub fn new(pieces: Arc<Pieces>, chain: Option<Arc<Chain>>, most_entries: u64) -> Self {
+    pub fn new(pieces: Arc<Pieces>, chain: Option<&Chain>, most_entries: u64) -> Self {
         let moves = (0..=u16::MAX).take(pieces.moves.len());
         let allowed = |automaton: &Automaton, history| {
             let branch = |mv| Some(Branch { mv, history: automaton.after(history as u32, &mv)? as u16 });
@@ -148,7 +148,8 @@ impl Guide {
         Ok(has_changed)
     }
 
-    fn whole(&self) -> Option<&Table> {
+    /// The table of the whole group. A guide that has one serves only searches for one shortest route.
+    pub fn whole(&self) -> Option<&Table> {
         self.tables.last().filter(|_| self.has_whole)
     }
 

@@ -32,12 +32,12 @@ impl Deepening {
     /// Goes on while the work stays within `most_work`, and the depth below `known`.
     pub fn run(
         &mut self,
-        (guide, labels): (&mut Guide, &[u16]),
+        (guide, labels, walker): (&mut Guide, &[u16], &mut Walker<'_>),
         (most_work, known): (u64, usize),
         threads: usize,
         context: &Context,
     ) -> Result<Proved, Halt> {
-        let (mut spots, mut walker) = (None, Walker::new(context.meter()));
+        let mut spots = None;
         while self.depth < known {
             let mut granted = self.expected.min(most_work.saturating_sub(self.work));
             let before = granted;
@@ -60,11 +60,8 @@ impl Deepening {
             walker.tally = Tally::default();
             // Only one thread can stop exactly at a limit on nodes.
             let is_shared = self.expected > context.threshold(SHARED_WORK) as u64 && context.work_left().is_none();
-            let outcome = if is_shared {
-                iteration.share(&mut walker, threads, context)?
-            } else {
-                iteration.alone(&mut walker)?
-            };
+            let outcome =
+                if is_shared { iteration.share(walker, threads, context)? } else { iteration.alone(walker)? };
             let work = walker.tally.work;
             guide.earn(work);
             match outcome {

@@ -4,17 +4,16 @@
 //! columns' subgroup, which does the same to every column of that row. So there are only as many maps of the columns as
 //! there are columns.
 
-use std::sync::Arc;
+use std::ops::Range;
 
 use crate::engine::{Context, Reason};
-use crate::group::{Chain, Permutation, inverse, product};
+use crate::group::{Chain, Level, Permutation, inverse, product};
 
 const MOST_COLUMNS: f64 = 8192.0;
 
 pub(super) struct Ranking {
-    chain: Arc<Chain>,
     /// The chain's levels that have a choice.
-    levels: Vec<usize>,
+    levels: Vec<Level>,
     /// How many of those give the row.
     split: usize,
     pub rows: usize,
@@ -23,14 +22,14 @@ pub(super) struct Ranking {
 
 impl Ranking {
     /// The one whose moves take the least room. The chain must be whole. `None` if the group is too large.
-    pub fn new(chain: Arc<Chain>, moves: usize) -> Option<Self> {
-        let levels: Vec<_> = (0..chain.levels.len()).filter(|&level| chain.levels[level].orbit.len() > 1).collect();
-        let size = |levels: &[usize]| levels.iter().map(|&level| chain.levels[level].orbit.len() as f64).product();
+    pub fn new(chain: &Chain, moves: usize) -> Option<Self> {
+        let levels: Vec<_> = chain.levels.iter().filter(|level| level.orbit.len() > 1).cloned().collect();
+        let size = |levels: &[Level]| levels.iter().map(|level| level.orbit.len() as f64).product();
         let (split, rows, columns) = (0..=levels.len())
             .map(|split| (split, size(&levels[..split]), size(&levels[split..])))
             .filter(|&(_, rows, columns): &(_, f64, f64)| columns <= MOST_COLUMNS && rows < f64::from(u32::MAX))
             .min_by_key(|&(_, rows, columns)| move_bytes(rows as u64, columns as u64, moves))?;
-        Some(Self { chain, levels, split, rows: rows as usize, columns: columns as usize })
+        Some(Self { levels, split, rows: rows as usize, columns: columns as usize })
     }
 
     /// The bytes of its moves.
@@ -70,9 +69,9 @@ impl Ranking {
         maps.extend(0..self.columns as u16);
         let columns = Vec::from_iter((0..self.columns).map(|column| self.images(column, levels.clone())));
         // An element is one of a level's cosets, after an element of the later levels, whose maps are known.
-        for &level in self.levels[levels.clone()].iter().rev() {
+        for level in self.levels[levels.clone()].iter().rev() {
             let later = maps.len();
-            for [coset, _] in &self.chain.levels[level].cosets[1..] {
+            for [coset, _] in &level.cosets[1..] {
                 let after = |images: &Vec<u16>| {
                     let moved = &mut product(coset, images);
                     self.sift(moved, levels.clone()).expect("a whole chain") as u16
@@ -86,14 +85,13 @@ impl Ranking {
     }
 
     fn bases(&self) -> impl Iterator<Item = usize> {
-        self.levels.iter().map(|&level| self.chain.levels[level].base)
+        self.levels.iter().map(|level| level.base)
     }
 
     /// Where the element with this number in these levels takes the bases.
-    fn images(&self, mut number: usize, levels: std::ops::Range<usize>) -> Vec<u16> {
+    fn images(&self, mut number: usize, levels: Range<usize>) -> Vec<u16> {
         let mut images: Vec<_> = self.bases().map(|base| base as u16).collect();
-        for &level in self.levels[levels].iter().rev() {
-            let cosets = &self.chain.levels[level].cosets;
+        for Level { cosets, .. } in self.levels[levels].iter().rev() {
             let [coset, _] = &cosets[number % cosets.len()];
             images.iter_mut().for_each(|image| *image = coset[usize::from(*image)]);
             number /= cosets.len();
@@ -103,13 +101,14 @@ impl Ranking {
 
     /// An element's number in these levels. It leaves the images of what the later levels must do.
     #[inline]
-    fn sift(&self, images: &mut [u16], levels: std::ops::Range<usize>) -> Option<u32> {
-        let mut number = 0;
-        for own in levels {
-            let level = &self.chain.levels[self.levels[own]];
-            let place = level.place(images[own])?;
-            let [_, back] = &level.cosets[place];
-            images[own + 1..].iter_mut().for_each(|image| *image = back[usize::from(*image)]);
+    fn sift(&self, images: &mut [u16], levels: Range<usize>) -> Option<u32> {
+        let (mut number, mut images) = (0, &mut images[levels.start..]);
+        for level in &self.levels[levels] {
+            let place = level.place(*images.split_off_first_mut()?)?;
+            if place > 0 {
+                let back = &level.cosets[place][1][..];
+                images.iter_mut().for_each(|image| *image = back[usize::from(*image)]);
+            }
             number = number * level.orbit.len() as u32 + place as u32;
         }
         Some(number)

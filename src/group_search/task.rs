@@ -9,6 +9,7 @@ use super::pattern::{MOST_VALUES, Pattern};
 use super::phases::Phases;
 use super::quest::Quest;
 use super::subgroups::{EASY, derive};
+use super::walker::{Frame, Walker};
 use super::words::Words;
 use crate::engine::{Context, Halt, Reason};
 use crate::group::{Lift, Permutation, PermutationGroup};
@@ -28,6 +29,7 @@ const MOST_ENTRIES: u64 = 1 << 40;
 #[derive(Default)]
 struct Kept {
     guide: Option<Guide>,
+    frames: Vec<Frame>,
     /// `Some(None)` once it is known that there is no chain.
     phases: Option<Option<Phases>>,
     /// Whether they have ever found a route, once they have had a fair try.
@@ -140,10 +142,17 @@ impl<'a> Task<'a> {
             let is_ranked =
                 self.kept.guide.is_none() && group.pieces().are_distinct() && self.positions() <= MOST_ENTRIES as f64;
             let chain = is_ranked.then(|| group.chain(true, &|| context.check().is_err()).ok()).flatten();
-            let guide =
-                self.kept.guide.get_or_insert_with(|| Guide::new(Arc::clone(group.pieces()), chain, MOST_ENTRIES));
+            let guide = self
+                .kept
+                .guide
+                .get_or_insert_with(|| Guide::new(Arc::clone(group.pieces()), chain.as_deref(), MOST_ENTRIES));
             guide.begin(context)?;
-            match self.deepening.run((guide, &self.labels), (most_work, known), self.threads, context)? {
+            let mut walker = Walker::new(context.meter());
+            walker.frames = std::mem::take(&mut self.kept.frames);
+            let proved =
+                self.deepening.run((guide, &self.labels, &mut walker), (most_work, known), self.threads, context)?;
+            self.kept.frames = walker.frames;
+            match proved {
                 Proved::Paused => {}
                 settled => return Ok(settled),
             }

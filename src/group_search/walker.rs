@@ -49,7 +49,7 @@ pub(super) trait Visitor {
 
 /// The children of one block.
 #[derive(Default)]
-struct Frame {
+pub(super) struct Frame {
     /// Each child's parent in the frame before, and its move.
     links: Vec<(u32, Branch)>,
     /// By lookup and child.
@@ -61,7 +61,8 @@ struct Frame {
 
 pub(super) struct Walker<'a> {
     meter: Meter<'a>,
-    frames: Vec<Frame>,
+    /// A later walker may take these over, to save their allocation.
+    pub frames: Vec<Frame>,
     /// Of the node that is being visited.
     moves: Vec<u16>,
     spots: Vec<Spot>,
@@ -153,6 +154,10 @@ impl<'a> Walker<'a> {
             step(table, &lookup.symmetry.moves, (&frame.links, parents), &frame.alive, spots);
             let kept = read(table, left, &mut frame.alive, spots);
             frame.alive.truncate(kept);
+        }
+        // Each of them is then on a shortest route, and the first has the one that the history is sure to allow.
+        if guide.whole().is_some_and(|table| left <= table.radius) {
+            frame.alive.truncate(1);
         }
         Ok(())
     }

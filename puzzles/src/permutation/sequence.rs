@@ -98,7 +98,7 @@ struct Parser<'a> {
     squares: usize,
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
     fn mistake(&self, message: impl Into<String>) -> Mistake {
         (self.text.len() - self.rest.len(), message.into())
     }
@@ -112,8 +112,16 @@ impl Parser<'_> {
         let mut effect = Effect { sources: identity(self.squares), rotation: None };
         loop {
             self.rest = self.rest.trim_start_matches(|mark| GAPS.contains(&mark) && !(is_half && mark == ','));
-            if let Some(next) = self.named() {
-                effect.then(&next);
+            if let Some((name, sources, times)) = self.named() {
+                let is_rotation = !self.names.rotations.is_empty() && self.names.rotations.contains(name);
+                if times == 1 && !is_rotation {
+                    effect.sources = product(&effect.sources, sources);
+                } else {
+                    effect.then(
+                        &Effect { sources: sources.to_vec(), rotation: is_rotation.then(|| sources.to_vec()) }
+                            .power(times),
+                    );
+                }
             } else if self.rest.is_empty()
                 || self.rest.starts_with([')', ']'])
                 || (is_half && self.rest.starts_with([',', ':']))
@@ -132,20 +140,18 @@ impl Parser<'_> {
         }
     }
 
-    /// A move with its power. The longest name that fits is meant.
-    fn named(&mut self) -> Option<Effect> {
+    /// A move's name, what it does and its power. The longest name that fits is meant.
+    fn named(&mut self) -> Option<(&'a str, &'a [u16], i64)> {
         let names = self.names;
         names.lengths.iter().find_map(|&length| {
             let (name, rest) = self.rest.split_at_checked(length)?;
-            let sources = names.moves.get(name)?;
+            let sources = names.moves.get(Some(name).filter(|name| !name.ends_with(' '))?)?;
             let takes_digits = || !name.ends_with(|mark: char| mark.is_ascii_digit()) && !names.has_namesake(name);
             let (times, rest) = read_power(rest, &takes_digits)?;
             let is_parted = rest.is_empty() || rest.starts_with(|mark| GAPS.contains(&mark) || "()[]:".contains(mark));
             (is_parted || (!names.need_gaps && rest.starts_with(char::is_alphabetic))).then_some(())?;
             self.rest = rest;
-            let is_rotation = !names.rotations.is_empty() && names.rotations.contains(name);
-            let effect = Effect { sources: sources.clone(), rotation: is_rotation.then(|| sources.clone()) };
-            Some(if times == 1 { effect } else { effect.power(times) })
+            Some((name, &sources[..], times))
         })
     }
 
