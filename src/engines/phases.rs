@@ -45,7 +45,7 @@ impl Engine for Phases {
 }
 
 fn shorten(task: &mut Task<'_>) -> Result<Verdict, Halt> {
-    if !task.has_own_chain() && task.is_reversible() && task.has_patterns() {
+    if !task.has_own_chain() && task.suits_tables() {
         if task.is_small() {
             return on_group::prove_within_reach(task, EFFORT);
         }

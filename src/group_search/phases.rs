@@ -80,12 +80,8 @@ impl Phases {
             // The first that a user gives may be the whole group.
             if chain.log_order() < log_order - 0.5 {
                 log_order = chain.log_order();
-                add(
-                    std::mem::replace(&mut turns, next.clone()),
-                    &orbits(pieces.goal.len(), &moves),
-                    Some(chain),
-                    &next,
-                );
+                let labels = orbits(pieces.goal.len(), &moves);
+                add(std::mem::replace(&mut turns, next.clone()), &labels, Some(chain), &next);
             }
         }
         add(turns, &pieces.goal, None, &[]);
@@ -96,7 +92,7 @@ impl Phases {
                 |phase: &Phase| BTreeSet::from_iter(phase.moves.iter().map(|sources| symmetry.of_element(sources)));
             known.insert(Vec::from_iter(phases.iter().map(image)))
         };
-        // A symmetry's inverse takes the chain to the one that is searched, and the inverses are all among them.
+        // To solve a position's image by this chain is to solve the position by the chain's image under the inverse symmetry.
         let views = symmetries(pieces).into_iter().map(|symmetry| symmetry.inverse(pieces)).filter(is_new);
         let views = views.take(MOST_VIEWS).map(|symmetry| symmetry.inverse(pieces)).collect();
         Ok(Self { phases, views })
@@ -264,17 +260,12 @@ impl Extension<'_, '_, '_, '_> {
         let (search, phase) = (&mut *self.search, self.phase);
         let (mut element, mut moved) = (self.partial.element.clone(), identity(search.goal.len()));
         for &mv in moves {
-            moved
-                .iter_mut()
-                .zip(&phase.moves[usize::from(mv)])
-                .for_each(|(own, &from)| *own = element[usize::from(from)]);
+            let sources = &phase.moves[usize::from(mv)];
+            moved.iter_mut().zip(sources).for_each(|(own, &from)| *own = element[usize::from(from)]);
             std::mem::swap(&mut element, &mut moved);
         }
-        if !phase
-            .target
-            .as_ref()
-            .map_or_else(|| product(search.goal, &element) == search.goal, |next| next.contains(&element))
-        {
+        let is_goal = || product(search.goal, &element) == search.goal;
+        if !phase.target.as_ref().map_or_else(is_goal, |next| next.contains(&element)) {
             return Ok(());
         }
         let mut turns = self.partial.turns.clone();

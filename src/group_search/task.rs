@@ -22,6 +22,8 @@ const PATIENCE: u64 = 8 * SECOND;
 const FEW_PHASES: usize = 4;
 /// About the work of expanding a node.
 const NODE_WORK: u128 = 100;
+/// With more moves, tables take too long to fill.
+const MOST_MOVES: usize = 256;
 /// No machine has room for a larger table.
 const MOST_ENTRIES: u64 = 1 << 40;
 
@@ -103,12 +105,14 @@ impl<'a> Task<'a> {
         self.element.is_some()
     }
 
-    /// Whether tables can know every piece, which they cannot if very many are alike.
-    pub fn has_patterns(&mut self) -> bool {
-        let pieces = self.group.pieces();
-        *self.kept.has_patterns.get_or_insert_with(|| {
-            pieces.are_distinct() || Pattern::whole(pieces, &Kinds::new(pieces)).largest_group() <= MOST_VALUES
-        })
+    /// Whether IDA* on tables is likely to do well. Tables cannot know a kind of piece that has very many copies.
+    pub fn suits_tables(&mut self) -> bool {
+        let (group, pieces) = (self.group, self.group.pieces());
+        let has_patterns =
+            || pieces.are_distinct() || Pattern::whole(pieces, &Kinds::new(pieces)).largest_group() <= MOST_VALUES;
+        group.is_reversible()
+            && group.moves().len() <= MOST_MOVES
+            && *self.kept.has_patterns.get_or_insert_with(has_patterns)
     }
 
     pub fn has_own_chain(&self) -> bool {
@@ -199,7 +203,9 @@ impl<'a> Task<'a> {
         if self.kept.phases.is_none() {
             let chain = group.families().zip(group.chain(false, &must_stop).ok()).filter(|_| !self.is_small());
             let subgroups = chain.and_then(|(families, chain)| {
-                let derived = || derive(group.pieces(), families, chain.log_order(), &must_stop);
+                let has_few_moves = group.moves().len() <= MOST_MOVES;
+                let derived =
+                    || has_few_moves.then(|| derive(group.pieces(), families, chain.log_order(), &must_stop))?;
                 Some((families, group.phases.clone().or_else(derived)?))
             });
             context.check()?;

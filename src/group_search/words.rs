@@ -145,15 +145,11 @@ impl Builder<'_> {
                 for &its_square in &other.reached {
                     let (length, first) = &other.words[its_square][0];
                     for &square in &level.reached {
-                        let (target, way) = (
-                            usize::from(first.element[square]),
-                            (length + level.words[square][0].0, later, its_square, square),
-                        );
+                        let target = usize::from(first.element[square]);
+                        let way = (length + level.words[square][0].0, later, its_square, square);
                         if target != level.base && level.words[target].is_empty() && way.0 <= self.words.longest {
-                            shortest
-                                .entry(target)
-                                .and_modify(|known: &mut (_, _, _, _)| *known = way.min(*known))
-                                .or_insert(way);
+                            let known = shortest.entry(target).or_insert(way);
+                            *known = way.min(*known);
                         }
                     }
                 }

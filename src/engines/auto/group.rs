@@ -17,8 +17,7 @@ const WITHIN_REACH_OF_RACE: f64 = 1e12;
 const ATTEMPT_OF_RACE: u64 = 15_000_000;
 /// The puzzle's own heuristic is compared with tables of this many entries.
 const USUAL_ENTRIES: f64 = 1e8;
-/// With more moves, or with fewer that may follow each, IDA* repeats too much.
-const MOST_MOVES: usize = 256;
+/// With fewer moves the search does not branch, and IDA* repeats too much.
 const LEAST_MOVES: usize = 3;
 
 /// `None` leaves the puzzle to the race.
@@ -84,8 +83,7 @@ fn judge_heuristic<P: Puzzle>(puzzle: &P, group: &PermutationGroup, start: &P::S
 }
 
 fn choose(task: &mut Task<'_>, group: &PermutationGroup, want: Want) -> Result<Verdict, Halt> {
-    let suits_tables =
-        group.is_reversible() && (LEAST_MOVES..=MOST_MOVES).contains(&group.moves().len()) && task.has_patterns();
+    let suits_tables = group.moves().len() >= LEAST_MOVES && task.suits_tables();
     if !task.is_solvable() || (!suits_tables && want == Want::Cheapest) {
         return Ok(Verdict::Declined);
     } else if want != Want::Cheapest {
