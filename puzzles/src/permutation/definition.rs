@@ -106,7 +106,7 @@ impl Definition {
         if self.is_wide() {
             low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high])).collect()
         } else {
-            low.iter().map(|&label| label.into()).collect()
+            low.iter().copied().map(u16::from).collect()
         }
     }
 }
