@@ -42,7 +42,7 @@ fn lines_of(frame: &Frame) -> (usize, Vec<String>) {
     // Numbers need air between them. A map does not.
     let is_spaced = !frame.is_text
         && !frame.has_thin_walls
-        && frame.labels.values().any(|label| label.starts_with(|c: char| c.is_ascii_digit()));
+        && frame.labels.values().any(|label| label.contains(|c: char| c.is_ascii_digit()));
     let title = printable(&frame.title);
     let inner = (0..frame.cols).map(width_of).sum::<usize>() + if is_spaced { frame.cols - 1 } else { 0 };
     let width = inner.max(title.width());

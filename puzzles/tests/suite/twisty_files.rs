@@ -170,6 +170,8 @@ fn our_own_format_has_orientations_powers_and_moves_made_of_others() {
     ] {
         alone(&format!("{small}{rest}")).assert_refused(&parts);
     }
+    let drawn = run(&["--puzzle", "Permutation", "--show"], small.replace("1 2 3", "a+1 b+2 c")).err;
+    assert!(drawn.contains("a+1 b+2"), "{drawn}");
     alone(&small.replace(": 3\n", ": 3 3 2\n")).assert_refused(&["line 4", "another number of orientations"]);
     alone("goal: 1 2\nmove T: (0 1+1)").assert_refused(&["line 2", "`orientations: 3`"]);
 
