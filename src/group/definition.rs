@@ -127,6 +127,7 @@ impl PermutationGroup {
 
     /// For [`Puzzle::pruning`](crate::Puzzle::pruning), where a move is its place in the list. It rules out the sequences that
     /// cancel or commute, among at most 256 moves.
+    #[inline]
     pub fn pruning(&self) -> Option<&impl Pruning<u16>> {
         self.shared.automaton.get_or_init(|| Automaton::new(self.moves())).as_ref()
     }

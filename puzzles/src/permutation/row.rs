@@ -3,10 +3,11 @@
 use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 
-use smallvec::SmallVec;
-
 use super::board::MOST_SQUARES;
 use super::shuffle::{Block, Shuffle};
+
+/// A row of up to this many blocks is not allocated. With more inline, each copy of a row would call `memmove`.
+const INLINE_BLOCKS: usize = 6;
 
 /// A state: the label of the piece on each square.
 pub trait Row: Clone + Eq + Hash + Debug + Send + Sync + 'static + sealed::Squares {}
@@ -35,15 +36,23 @@ use sealed::Squares;
 pub struct ShortRow(Block);
 
 /// Any number of squares. A search stores a byte for each, or two if there are over 256 labels.
+#[derive(Clone)]
 pub struct LongRow {
-    blocks: SmallVec<[Block; 16]>,
-    bytes: u16,
+    inline: [Block; INLINE_BLOCKS],
+    /// All the blocks, if they do not fit inline.
+    spilled: Option<Box<[Block]>>,
+    bytes: usize,
 }
 
-impl Clone for LongRow {
+impl LongRow {
     #[inline(always)]
-    fn clone(&self) -> Self {
-        Self { blocks: SmallVec::from_slice(&self.blocks), bytes: self.bytes }
+    fn blocks(&self) -> &[Block] {
+        self.spilled.as_deref().unwrap_or(&self.inline)
+    }
+
+    #[inline(always)]
+    fn blocks_mut(&mut self) -> &mut [Block] {
+        self.spilled.as_deref_mut().unwrap_or(&mut self.inline)
     }
 }
 
@@ -117,25 +126,27 @@ impl Squares for LongRow {
 
     #[inline]
     fn new(labels: &[u8]) -> Self {
-        let mut row =
-            Self { blocks: SmallVec::from_elem([0; 16], labels.len().div_ceil(16)), bytes: labels.len() as u16 };
+        let blocks = labels.len().div_ceil(16);
+        let spilled = (blocks > INLINE_BLOCKS).then(|| vec![[0; 16]; blocks].into());
+        let mut row = Self { inline: [[0; 16]; INLINE_BLOCKS], spilled, bytes: labels.len() };
         row.bytes_mut().copy_from_slice(labels);
         row
     }
 
     #[inline(always)]
     fn bytes(&self) -> &[u8] {
-        &self.blocks.as_flattened()[..self.bytes.into()]
+        &self.blocks().as_flattened()[..self.bytes]
     }
 
     #[inline(always)]
     fn bytes_mut(&mut self) -> &mut [u8] {
-        &mut self.blocks.as_flattened_mut()[..self.bytes.into()]
+        let bytes = self.bytes;
+        &mut self.blocks_mut().as_flattened_mut()[..bytes]
     }
 
     #[inline(always)]
     fn shuffle(&self, shuffle: &Shuffle, out: &mut Self) {
-        shuffle.of_blocks(&self.blocks, &mut out.blocks);
+        shuffle.of_blocks(self.blocks(), out.blocks_mut());
     }
 
     fn width(squares: usize) -> usize {
@@ -156,7 +167,7 @@ impl Squares for LongRow {
 impl PartialEq for LongRow {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.blocks[0] == other.blocks[0] && self.bytes() == other.bytes()
+        self.blocks()[0] == other.blocks()[0] && self.bytes() == other.bytes()
     }
 }
 
