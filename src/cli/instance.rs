@@ -7,7 +7,7 @@ use super::console::number;
 use super::dot::WriteDot;
 use super::figures::Figures;
 use super::record::{BestSoFar, Partial, Record, cost_number};
-use super::registry::{EngineList, parse_engine};
+use super::registry::{AnyEngine, EngineList, parse_engine};
 use super::verdict::Finding;
 use crate::config::Spec;
 use crate::engine::{Proof, Setup, must_have_room};
@@ -71,6 +71,16 @@ pub(super) trait Instance {
 
 pub(super) struct Loaded<'a, P, E>(pub &'a P, pub PhantomData<E>);
 
+impl<P: Notation, E: EngineList> Loaded<'_, P, E> {
+    fn fitting_engine(&self, spec: &Spec) -> Result<AnyEngine<E::Choice>, Failure> {
+        let engine = parse_engine::<E>(spec)?;
+        match why_misfit(&engine, self.0) {
+            Some(why) => Err(spec.error(Error::Misfit { engine: engine.name(), why, fitting: self.fitting() })),
+            None => Ok(engine),
+        }
+    }
+}
+
 impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     fn is_game(&self) -> bool {
         self.0.chance().is_some()
@@ -109,9 +119,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     }
 
     fn must_fit(&self, spec: &Spec) -> Result<(), Failure> {
-        let engine = parse_engine::<E>(spec)?;
-        let misfit = |why| Err(spec.error(Error::Misfit { engine: engine.name(), why, fitting: self.fitting() }));
-        why_misfit(&engine, self.0).map_or(Ok(()), misfit)
+        self.fitting_engine(spec).map(drop)
     }
 
     fn is_player(&self, spec: &Spec) -> bool {
@@ -138,11 +146,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         games: u64,
         each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let parsed = parse_engine::<E>(engine)?;
-        if why_misfit(&parsed, self.0).is_some() {
-            self.must_fit(engine)?;
-        }
-        let (puzzle, solver) = (self.0, Solver::with_setup(parsed, setup));
+        let (puzzle, solver) = (self.0, Solver::with_setup(self.fitting_engine(engine)?, setup));
         for (_, report) in (0..games).zip(solver.games(puzzle)) {
             let report = with_room_for_names(report?);
             let (states, moves) = match &report.closest {

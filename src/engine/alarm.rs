@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
 use super::error::{Halt, catch_panic};
-use super::mutex::lock;
+use crate::machine::lock;
 
 /// Once it is raised, it stays so until the search ends.
 #[derive(Default)]

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{Effort, LayerProgress, Slowest, lock};
+use super::{Effort, LayerProgress, Slowest};
+use crate::machine::lock;
 
 /// How far one process has got.
 #[derive(Clone, Copy, Default)]

@@ -3,7 +3,8 @@
 use std::any::Any;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::{Memory, lock};
+use super::Memory;
+use crate::machine::lock;
 use crate::puzzle::Fingerprint;
 use crate::tables::Tables;
 

@@ -130,6 +130,12 @@ pub(super) fn prove_within_reach(task: &mut Task<'_>, most_work: u64) -> Result<
     }
 }
 
+/// Shortens the route until the limit on time or nodes, or with neither for a fixed effort.
+pub(super) fn shorten(task: &mut Task<'_>) -> Result<Verdict, Halt> {
+    let ended = task.shorten(if task.context.is_limited() { u64::MAX } else { EFFORT });
+    Verdict::best(task, ended)
+}
+
 /// Where the move at this place leads.
 pub(super) fn child<P: Puzzle>(puzzle: &P, state: &P::State, place: usize) -> Result<P::State, Error> {
     let (mut count, mut child) = (0, None);

@@ -54,6 +54,5 @@ fn shorten(task: &mut Task<'_>) -> Result<Verdict, Halt> {
             return Ok(verdict);
         }
     }
-    let ended = task.shorten(if task.context.is_limited() { u64::MAX } else { EFFORT });
-    Verdict::best(task, ended)
+    on_group::shorten(task)
 }

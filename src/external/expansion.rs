@@ -16,7 +16,8 @@ use super::parcel::Parcel;
 use super::rules::{Bucket, Children, Expand, Reached, Rules};
 use super::store::{Run, Store};
 use super::tasks::{Tasks, threads_for};
-use crate::engine::{Alarm, Context, Halt, lock};
+use crate::engine::{Alarm, Context, Halt};
+use crate::machine::lock;
 
 /// This process's share of a layer.
 pub(super) struct Layer {

@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::lock::Lock;
 use super::scratch::temporary_file;
-use crate::engine::{Error, Gauge, Halt, Reason, lock};
-use crate::machine::storage::most_file_bytes;
+use crate::engine::{Error, Gauge, Halt, Reason};
+use crate::machine::{lock, storage::most_file_bytes};
 
 /// The last byte is the format's version.
 const MAGIC: &[u8] = b"PSSTATE\x01";

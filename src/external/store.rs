@@ -7,7 +7,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::budget::Budget;
 use super::files::{Extent, Files, Kind};
 use super::keys::{Key, Keys};
-use crate::engine::{Halt, Memory, lock};
+use crate::engine::{Halt, Memory};
+use crate::machine::lock;
 
 /// What the index takes for a block beside its last key, and for a run, with the allocator's share.
 const BLOCK_ENTRY: usize = 100;

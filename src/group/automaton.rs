@@ -5,6 +5,7 @@
 //! as no move, one move or an earlier pair, or if it follows one move done twice and the three do the same as fewer. It also stays so
 //! after further moves that commute with it.
 
+use super::move_set::MoveSet;
 use super::permutation::{Permutation, commute, identity, product};
 use crate::machine::{HashMap, HashSet};
 use crate::puzzle::Pruning;
@@ -15,9 +16,6 @@ const MOST_SQUARES: usize = 1 << 24;
 /// Once the table has this many entries, a new history remembers only the last move.
 const MOST_ENTRIES: usize = 1 << 16;
 const RULED_OUT: u16 = u16::MAX;
-
-/// A bit for each move.
-type MoveSet = [u64; MOST_MOVES / 64];
 
 pub(crate) struct Automaton {
     moves: usize,
@@ -32,12 +30,7 @@ impl Automaton {
         if moves.len() > MOST_MOVES || moves.len().pow(2) * squares > MOST_SQUARES {
             return None;
         }
-        let those = |is_member: &mut dyn FnMut(&[u16]) -> bool| {
-            let mut set = MoveSet::default();
-            (0..moves.len()).filter(|&mv| is_member(&moves[mv])).for_each(|mv| set[mv / 64] |= 1 << (mv % 64));
-            set
-        };
-        let has = |set: &MoveSet, mv: usize| set[mv / 64] >> (mv % 64) & 1 == 1;
+        let those = |is_member: &mut dyn FnMut(&[u16]) -> bool| MoveSet::new(moves.len(), |mv| is_member(&moves[mv]));
         let mut done = HashSet::from_iter([identity(squares)]);
         let useless = those(&mut |mv| !done.insert(mv.to_vec()));
         let after: Vec<_> = moves.iter().map(|first| those(&mut |mv| !done.insert(product(first, mv)))).collect();
@@ -46,21 +39,25 @@ impl Automaton {
         let after_twice: Vec<_> = moves.iter().map(|first| after_twice(product(first, first))).collect();
 
         // A history also knows its last move, if that may be repeated.
-        let first = (useless, None);
-        let (mut known, mut histories, mut next) = (vec![first], HashMap::from_iter([(first, 0)]), Vec::new());
-        while let Some(&(set, last)) = known.get(next.len() / moves.len()) {
+        let first = (useless.clone(), None);
+        let (mut known, mut histories, mut next) = (vec![first.clone()], HashMap::from_iter([(first, 0)]), Vec::new());
+        while let Some((set, last)) = known.get(next.len() / moves.len()).cloned() {
             for mv in 0..moves.len() {
+                if set.contains(mv) {
+                    next.push(RULED_OUT);
+                    continue;
+                }
                 let has_room = known.len() * moves.len() < MOST_ENTRIES;
-                let remembered = if has_room { set } else { useless };
-                let pairs = if has_room && last == Some(mv) { after_twice[mv] } else { useless };
-                let then: MoveSet =
-                    std::array::from_fn(|word| after[mv][word] | pairs[word] | remembered[word] & commuting[mv][word]);
-                let then = (then, Some(mv).filter(|_| !has(&then, mv)));
-                let new_history = || {
-                    known.push(then);
+                let mut then = if has_room { &set } else { &useless }.clone();
+                then.intersect(&commuting[mv]);
+                then.add(&after[mv]);
+                then.add(if has_room && last == Some(mv) { &after_twice[mv] } else { &useless });
+                let repeatable = Some(mv).filter(|_| !then.contains(mv));
+                let new_history = |history: &(MoveSet, _)| {
+                    known.push(history.clone());
                     known.len() as u16 - 1
                 };
-                next.push(if has(&set, mv) { RULED_OUT } else { *histories.entry(then).or_insert_with(new_history) });
+                next.push(*histories.entry((then, repeatable)).or_insert_with_key(new_history));
             }
         }
         Some(Self { moves: moves.len(), next })

@@ -40,9 +40,17 @@ pub(crate) struct Level {
 }
 
 impl Level {
+    /// Takes an element's images of this base and the later ones. Returns the place of the first, and leaves the images of
+    /// what the later levels must do. `None` if this level lacks the element.
     #[inline]
-    pub fn place(&self, square: u16) -> Option<usize> {
-        Some(self.places[usize::from(square)]).filter(|&place| place != OUTSIDE).map(usize::from)
+    pub fn sift(&self, images: &mut [u16]) -> Option<usize> {
+        let (&mut own, later) = images.split_first_mut()?;
+        let place = usize::from(Some(self.places[usize::from(own)]).filter(|&place| place != OUTSIDE)?);
+        if place > 0 {
+            let back = &self.cosets[place][1][..];
+            later.iter_mut().for_each(|image| *image = back[usize::from(*image)]);
+        }
+        Some(place)
     }
 
     fn add(&mut self, generator: Permutation) {
@@ -197,14 +205,7 @@ impl Chain {
     fn sifts(&self, first: usize, element: &[u16]) -> bool {
         let levels = &self.levels[first..];
         let mut images: Vec<_> = levels.iter().map(|level| element[level.base]).collect();
-        for (number, level) in levels.iter().enumerate() {
-            let Some(place) = level.place(images[number]) else { return false };
-            if place > 0 {
-                let [_, back] = &level.cosets[place];
-                images[number..].iter_mut().for_each(|image| *image = back[usize::from(*image)]);
-            }
-        }
-        true
+        levels.iter().enumerate().all(|(number, level)| level.sift(&mut images[number..]).is_some())
     }
 }
 

@@ -1,7 +1,7 @@
 //! A goal and its moves, and what is worked out from them when it is first needed.
 
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::automaton::Automaton;
 use super::chain::{Chain, Patience, Stopped};
@@ -9,7 +9,7 @@ use super::families::{Families, Subgroup};
 use super::lift::{Lift, Obstacle, lift};
 use super::permutation::{Permutation, inverse, is_even};
 use super::pieces::Pieces;
-use crate::machine::HashSet;
+use crate::machine::{HashSet, lock};
 use crate::puzzle::Pruning;
 
 /// A goal, and moves that each rearrange the squares in a fixed way. Copies share what has been worked out.
@@ -158,7 +158,7 @@ impl PermutationGroup {
 
     /// The chain of the [`pieces`](Self::pieces). One that is stopped is dropped, since the search may need its memory.
     pub(crate) fn chain(&self, must_be_whole: bool, must_stop: Patience<'_>) -> Result<Arc<Chain>, Stopped> {
-        let (mut kept, pieces) = (self.shared.chain.lock().unwrap_or_else(PoisonError::into_inner), self.pieces());
+        let (mut kept, pieces) = (lock(&self.shared.chain), self.pieces());
         let build = |known: Option<Option<Arc<Chain>>>| {
             let new = || Chain::new(pieces, &pieces.moves, must_stop).map(Arc::new);
             let mut chain = known.map_or_else(new, |known| known.ok_or(Stopped))?;

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::move_set::MoveSet;
 use super::orbit::{Class, classes};
 use super::permutation::{Permutation, product};
 use crate::machine::HashMap;
@@ -32,35 +33,6 @@ impl Orbit {
     }
 }
 
-/// A bit for each move.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) struct MoveSet(Vec<u64>);
-
-impl MoveSet {
-    pub fn new(moves: usize, mut contains: impl FnMut(usize) -> bool) -> Self {
-        let mut words = vec![0; moves.div_ceil(64)];
-        (0..moves).filter(|&mv| contains(mv)).for_each(|mv| words[mv / 64] |= 1 << (mv % 64));
-        Self(words)
-    }
-
-    pub fn contains(&self, mv: usize) -> bool {
-        self.0[mv / 64] >> (mv % 64) & 1 == 1
-    }
-
-    pub fn add(&mut self, other: &Self) {
-        self.0.iter_mut().zip(&other.0).for_each(|(own, other)| *own |= other);
-    }
-
-    pub fn shared(&self, other: &Self) -> u32 {
-        self.0.iter().zip(&other.0).map(|(own, other)| (own & other).count_ones()).sum()
-    }
-
-    /// How many of its moves `other` lacks.
-    pub fn beyond(&self, other: &Self) -> u32 {
-        self.0.iter().zip(&other.0).map(|(own, other)| (own & !other).count_ones()).sum()
-    }
-}
-
 pub(crate) struct Pieces {
     pub orbits: Vec<Orbit>,
     pub moves: Vec<Permutation>,
@@ -79,7 +51,7 @@ impl Pieces {
     pub fn new(goal: &[u16], moves: &[Permutation]) -> Self {
         let mut pieces = Self {
             orbits: Vec::new(),
-            moves: vec![Vec::new(); moves.len()],
+            moves: Vec::new(),
             goal: Vec::new(),
             views: Vec::new(),
             labels: Vec::new(),

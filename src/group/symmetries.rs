@@ -29,12 +29,13 @@ impl Conjugation {
     /// The symmetry that undoes this one.
     pub fn inverse(&self, pieces: &Pieces) -> Self {
         let squares = inverse(&self.squares);
-        let original = |&image: &u16| self.moves.iter().position(|&own| own == image).map_or(image, |mv| mv as u16);
-        Self {
-            labels: product(&pieces.goal, &squares),
-            moves: identity(self.moves.len()).iter().map(original).collect(),
-            squares,
-        }
+        let moves = identity(self.moves.len()).into_iter().map(|image| self.original(image)).collect();
+        Self { labels: product(&pieces.goal, &squares), moves, squares }
+    }
+
+    /// The move that it turns into this one.
+    pub fn original(&self, image: u16) -> u16 {
+        self.moves.iter().position(|&own| own == image).map_or(image, |mv| mv as u16)
     }
 
     /// A position that is as far from the goal, by the images of the moves.

@@ -72,7 +72,7 @@ fn lay_out(
             return Ok(None);
         }
         let Some(space) = space_of(&whole.colourings(), (pieces, moves), room, context)? else { return Ok(None) };
-        memory.set(space.bytes() + Marks::bytes_for(space.rows, space.columns) as usize)?;
+        memory.set(Marks::bytes_with(&space))?;
         return Ok(Some(space));
     }
     let (must_stop, fits) = (|| context.check().is_err(), |chain: &Chain| chain.log_order() < (4.0 * room as f64).ln());

@@ -137,7 +137,7 @@ impl Guide {
                 break;
             }
             let entries = self.whole().map_or(self.entries.0, |table| table.space.entries());
-            match context.preparation((0, 1), (entries, threads), |context| self.buy(purchase, context)) {
+            match context.preparation((0, 1), (entries, threads), |context| self.buy(purchase, price, context)) {
                 Ok(paid) => self.spent += paid,
                 Err(Halt::Stopped(_)) => self.is_thwarted = true,
                 Err(fault) => return Err(fault),
@@ -173,10 +173,9 @@ impl Guide {
     }
 
     /// Returns the work that it took.
-    fn buy(&mut self, purchase: Purchase, context: &Context) -> Result<u64, Halt> {
+    fn buy(&mut self, purchase: Purchase, price: u64, context: &Context) -> Result<u64, Halt> {
         let room = context.memory_left().map(|left| left - left / 4);
         let room = || room.into_iter().chain(spare_bytes().map(|spare| spare / 2)).min().unwrap_or(u64::MAX);
-        let price = self.next_purchase().map_or(0, |(_, price)| price);
         match purchase {
             Purchase::Patterns => self.buy_patterns(room(), context),
             Purchase::Whole => {
@@ -224,7 +223,7 @@ impl Guide {
             else {
                 continue;
             };
-            bytes += space.bytes() as u64 + Marks::bytes_for(space.rows, space.columns);
+            bytes += Marks::bytes_with(&space) as u64;
             paid += 8 * space.bytes() as u64;
             self.charge(bytes)?;
             let mut table = Table::new(space);

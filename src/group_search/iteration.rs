@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use super::guide::Guide;
 use super::table::Spot;
 use super::walker::{Node, Tally, Visitor, Walker};
-use crate::engine::{Context, Halt, Reason, lock};
+use crate::engine::{Context, Halt, Reason};
+use crate::machine::lock;
 use crate::registry::{in_rounds, thread_count};
 
 /// A long iteration is split into at least this many jobs, whatever the number of threads.

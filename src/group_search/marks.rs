@@ -22,6 +22,11 @@ impl Marks {
         rows as u64 * (8 * columns.div_ceil(32) as u64 + 1)
     }
 
+    /// The bytes of a space and its marks together.
+    pub fn bytes_with(space: &Space) -> usize {
+        space.bytes() + Self::bytes_for(space.rows, space.columns) as usize
+    }
+
     /// The goal has the mark 1, and all else is unseen.
     pub fn new(space: &Space) -> Self {
         let row_words = space.columns.div_ceil(32);

@@ -203,8 +203,7 @@ impl Search<'_, '_> {
         (self.quest.best, self.most_work, self.has_route) = (partial.length, self.quest.effort, true);
         let (view, is_inverse) = partial.view;
         let turns = if is_inverse { self.families.undo(&partial.turns).collect() } else { partial.turns.clone() };
-        let originals = &self.views[view].moves;
-        let original = |mv: u16| originals.iter().position(|&image| image == mv).map_or(mv, |original| original as u16);
+        let original = |mv| self.views[view].original(mv);
         (self.quest.offer)(self.families.spell(&turns).into_iter().map(original).collect())
     }
 }

@@ -102,14 +102,9 @@ impl Ranking {
     /// An element's number in these levels. It leaves the images of what the later levels must do.
     #[inline]
     fn sift(&self, images: &mut [u16], levels: Range<usize>) -> Option<u32> {
-        let (mut number, mut images) = (0, &mut images[levels.start..]);
-        for level in &self.levels[levels] {
-            let place = level.place(*images.split_off_first_mut()?)?;
-            if place > 0 {
-                let back = &level.cosets[place][1][..];
-                images.iter_mut().for_each(|image| *image = back[usize::from(*image)]);
-            }
-            number = number * level.orbit.len() as u32 + place as u32;
+        let mut number = 0;
+        for (depth, level) in levels.clone().zip(&self.levels[levels]) {
+            number = number * level.orbit.len() as u32 + level.sift(&mut images[depth..])? as u32;
         }
         Some(number)
     }

@@ -64,7 +64,7 @@ impl Table {
     }
 
     pub fn bytes(&self) -> usize {
-        self.space.bytes() + Marks::bytes_for(self.space.rows, self.space.columns) as usize
+        Marks::bytes_with(&self.space)
     }
 
     /// About the work of finishing a table of a dozen layers.

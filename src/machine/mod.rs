@@ -1,8 +1,9 @@
-//! The processor and the operating system: hashes, hints, memory, clocks and files.
+//! The processor and the operating system: hashes, hints, memory, clocks, locks and files.
 
 mod calls;
 mod hashing;
 mod hints;
+mod mutex;
 pub(crate) mod storage;
 mod supply;
 #[cfg_attr(target_os = "linux", path = "linux.rs")]
@@ -15,6 +16,7 @@ pub(crate) use calls::{
 };
 pub(crate) use hashing::{HashMap, HashSet, hash_bytes, hash_of};
 pub(crate) use hints::{HUGE_FROM, prefer_huge_pages, prefetch, prefetch_owned};
+pub(crate) use mutex::lock;
 
 /// The bytes that this process has in memory.
 pub(crate) fn resident_bytes() -> u64 {

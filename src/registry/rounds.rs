@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::sync::Mutex;
 
 use super::pool::{Helpers, MOST_THREADS, cores};
-use crate::engine::{Alarm, Halt, guarded, lock};
+use crate::engine::{Alarm, Halt, guarded};
+use crate::machine::lock;
 
 /// How many threads an option `threads` means: 0 is every core, and 256 is the most.
 #[inline]

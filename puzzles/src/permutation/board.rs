@@ -53,8 +53,14 @@ impl Board {
         find(is_free).or_else(|| find(!is_free))
     }
 
-    pub fn label_count(&self) -> usize {
-        self.owners.len()
+    /// Whether a label takes two bytes of a row. All the low ones then come first.
+    pub fn is_wide(&self) -> bool {
+        self.owners.len() > 256
+    }
+
+    /// Whether one set ends before this slot, and another begins with it.
+    pub fn begins_later_set(&self, slot: usize) -> bool {
+        slot > 0 && self.sets.iter().any(|(_, slots)| slots.start == slot)
     }
 
     /// The labels of some slots with these pieces.

@@ -69,7 +69,7 @@ impl Definition {
         let group = if phases.is_empty() { group } else { with_phases(group, phases, &draft)? };
 
         let Draft { board, starts, wildcards, wrong_slots, .. } = draft;
-        let shuffle = |sources: &[u16]| Shuffle::new(&for_each_byte(sources, board.label_count()));
+        let shuffle = |sources: &[u16]| Shuffle::new(&for_each_byte(sources, board.is_wide()));
         Ok(Self {
             forwards: group.moves().iter().map(|sources| shuffle(sources)).collect(),
             backwards: group.moves().iter().map(|sources| shuffle(&inverse(sources))).collect(),
@@ -91,19 +91,14 @@ impl Definition {
         self.starts.len()
     }
 
-    /// Whether a label takes two bytes of a row. All the low ones then come first.
-    pub(super) fn is_wide(&self) -> bool {
-        self.board.label_count() > 256
-    }
-
     pub(super) fn encode(&self, labels: &[u16]) -> Vec<u8> {
-        let high = labels.iter().filter(|_| self.is_wide()).map(|label| (label >> 8) as u8);
+        let high = labels.iter().filter(|_| self.board.is_wide()).map(|label| (label >> 8) as u8);
         labels.iter().map(|&label| label as u8).chain(high).collect()
     }
 
     pub(super) fn decode(&self, bytes: &[u8]) -> Vec<u16> {
         let (low, high) = bytes.split_at(self.board.goal.len());
-        if self.is_wide() {
+        if self.board.is_wide() {
             low.iter().zip(high).map(|(&low, &high)| u16::from_le_bytes([low, high])).collect()
         } else {
             low.iter().copied().map(u16::from).collect()
@@ -112,8 +107,8 @@ impl Definition {
 }
 
 /// What a move does to the bytes of a row.
-fn for_each_byte(sources: &[u16], labels: usize) -> Vec<u16> {
-    let high = sources.iter().filter(|_| labels > 256).map(|source| source + sources.len() as u16);
+fn for_each_byte(sources: &[u16], is_wide: bool) -> Vec<u16> {
+    let high = sources.iter().filter(|_| is_wide).map(|source| source + sources.len() as u16);
     sources.iter().copied().chain(high).collect()
 }
 

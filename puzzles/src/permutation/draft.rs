@@ -1,9 +1,22 @@
 //! What a file says, in either format, before the metric has added any moves.
 
+use puzzle_search::group::PermutationGroup;
 use serde::{Deserialize, Serialize};
 
 use super::board::Board;
 use super::sequence::Names;
+
+/// The squares of all the moves together.
+const MOST_ENTRIES: usize = 1 << 24;
+
+/// The limit for a puzzle of this many squares.
+pub(super) fn most_moves(squares: usize) -> usize {
+    PermutationGroup::MOST_MOVES.min(MOST_ENTRIES / squares)
+}
+
+pub(super) fn too_many_moves(most: usize) -> String {
+    format!("this is more than the limit of {most} moves")
+}
 
 /// What counts as one move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

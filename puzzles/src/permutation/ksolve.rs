@@ -6,8 +6,7 @@ use puzzle_search::plugin::{Failure, Input, Line};
 
 use super::blocks::{Block, Entry, Set, piece_name, read_block};
 use super::board::MOST_SQUARES;
-use super::draft::{Draft, Metric, Move};
-use super::metric::{MOST_ENTRIES, MOST_MOVES};
+use super::draft::{Draft, Metric, Move, most_moves, too_many_moves};
 use super::scrambles;
 use super::words::{first_word, number, quoted};
 
@@ -194,9 +193,9 @@ impl<'a> Reader<'a> {
     }
 
     fn add(&mut self, line: Line<'_>, name: &str, sources: Vec<u16>, is_move: bool) -> Result<(), Failure> {
-        let most = MOST_MOVES.min(MOST_ENTRIES / sources.len());
+        let most = most_moves(sources.len());
         if self.named_on.len() > most {
-            return Err(line.error(format!("this is more than the limit of {most} moves")));
+            return Err(line.error(too_many_moves(most)));
         }
         self.draft.names.insert(name, sources.clone(), is_rotation(name));
         self.draft.moves.extend((is_move && !is_rotation(name)).then(|| Move {

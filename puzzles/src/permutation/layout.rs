@@ -16,7 +16,7 @@ impl Layout {
     pub fn in_rows(board: &Board) -> Self {
         let mut next = (0, 0);
         let place = |slot: usize| {
-            if next.1 == LONGEST_ROW || (slot > 0 && board.sets.iter().any(|(_, slots)| slots.start == slot)) {
+            if next.1 == LONGEST_ROW || board.begins_later_set(slot) {
                 next = (next.0 + 1, 0);
             }
             next.1 += 1;

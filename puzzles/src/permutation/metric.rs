@@ -3,15 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{HashMap, HashSet};
 
-use puzzle_search::group::{PermutationGroup, order, power};
+use puzzle_search::group::{order, power};
 
-use super::draft::{Metric, Move};
+use super::draft::{Metric, Move, most_moves, too_many_moves};
 use super::sequence::Names;
 use super::words::quoted;
 
-pub(super) const MOST_MOVES: usize = PermutationGroup::MOST_MOVES;
-/// The squares of all the moves together.
-pub(super) const MOST_ENTRIES: usize = 1 << 24;
 /// Up to this order, a power that counts as several moves has a name.
 const MOST_NAMED: u64 = 64;
 
@@ -29,7 +26,7 @@ pub(super) fn apply(
     given: &[Move],
     names: &mut Names,
 ) -> Result<(Vec<(String, Vec<u16>)>, Vec<Multiple>), (usize, String)> {
-    let most = MOST_MOVES.min(MOST_ENTRIES / given[0].sources.len());
+    let most = most_moves(given[0].sources.len());
     // Each power belongs to the move of the highest order that has it, which for `R2` is `R`.
     let (mut by_order, mut costs) = (Vec::from_iter(0..given.len()), HashMap::new());
     by_order.sort_by_cached_key(|&mv| Reverse(order(&given[mv].sources)));
@@ -71,7 +68,7 @@ pub(super) fn apply(
             }
         }
         if moves.len() + multiples.len() > most {
-            return Err((mv.line, format!("this is more than the limit of {most} moves")));
+            return Err((mv.line, too_many_moves(most)));
         }
     }
     Ok((moves, multiples))

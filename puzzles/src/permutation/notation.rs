@@ -62,8 +62,11 @@ impl<R: Row> Notation for Scramble<'_, R> {
     fn write_state(&self, row: &R) -> String {
         let (board, labels) = (&self.definition.board, self.read(row));
         let word = |slot: usize| {
-            let begins_set = slot > 0 && board.sets.iter().any(|(_, slots)| slots.start == slot);
-            format!("{}{}", if begins_set { "/ " } else { "" }, board.write(board.placed(&labels, slot)))
+            format!(
+                "{}{}",
+                if board.begins_later_set(slot) { "/ " } else { "" },
+                board.write(board.placed(&labels, slot))
+            )
         };
         (0..board.slots.len()).map(word).collect::<Vec<_>>().join(" ")
     }

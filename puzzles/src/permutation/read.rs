@@ -4,8 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use puzzle_search::plugin::{Failure, Input, Line};
 
-use super::draft::{Draft, Metric, Move};
-use super::metric::{MOST_ENTRIES, MOST_MOVES};
+use super::draft::{Draft, Metric, Move, most_moves, too_many_moves};
 use super::moves::{Form, read_move};
 use super::scrambles::scrambled;
 use super::starts::{must_be_text, read_goal, read_start};
@@ -19,7 +18,7 @@ pub(super) fn read(input: &Input) -> Result<Draft, Failure> {
     let mut draft = read_settings(input)?;
     let (slots, pieces) =
         (draft.board.slots.len(), Vec::from_iter(draft.board.pieces.iter().map(|piece| piece.name.clone())));
-    let most_moves = MOST_MOVES.min(MOST_ENTRIES / draft.board.goal.len());
+    let most = most_moves(draft.board.goal.len());
     let (mut named_on, mut made_of_others) = (HashMap::new(), Vec::new());
     let (mut scrambles, mut doubtful, mut has_square_cycles) = (Vec::new(), None, false);
     let mut known: HashSet<_> = pieces.iter().map(String::as_str).collect();
@@ -37,8 +36,8 @@ pub(super) fn read(input: &Input) -> Result<Draft, Failure> {
                 return Err(
                     line.error(format!("{} is already on line {earlier}; give each move its own name", quoted(name)))
                 );
-            } else if draft.moves.len() == most_moves {
-                return Err(line.error(format!("this is more than the limit of {most_moves} moves")));
+            } else if draft.moves.len() == most {
+                return Err(line.error(too_many_moves(most)));
             }
             let (form, mut sources) = (Form::of(&statement, slots), Vec::new());
             has_square_cycles |= form == Form::SquareCycles;

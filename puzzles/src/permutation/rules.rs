@@ -56,7 +56,7 @@ impl<R: Row> Scramble<'_, R> {
     /// Of a row.
     #[inline(always)]
     fn byte_count(&self) -> usize {
-        self.definition.board.goal.len() << usize::from(self.definition.is_wide())
+        self.definition.board.goal.len() << usize::from(self.definition.board.is_wide())
     }
 }
 
@@ -112,7 +112,7 @@ impl<R: Row> Puzzle for Scramble<'_, R> {
     }
 
     fn labels(&self) -> Option<&impl Labels<R>> {
-        (self.has_one_goal && !self.definition.is_wide()).then_some(self)
+        (self.has_one_goal && !self.definition.board.is_wide()).then_some(self)
     }
 
     fn permutations(&self) -> Option<&impl Permutations<R>> {

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use snow::StatelessTransportState;
 
-use crate::engine::lock;
+use crate::machine::lock;
 
 const TAG: usize = 16;
 /// The kind in one byte, and the length in two.

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use super::channel::Channel;
 use super::handshake::{Caller, Credentials, Refusal};
-use crate::engine::lock;
+use crate::machine::lock;
 
 const POLL: Duration = Duration::from_millis(10);
 /// Beyond this many callers that have not proved themselves, the oldest is dropped. A peer would call again.

@@ -3,7 +3,7 @@
 use super::contest::Want;
 use super::searches;
 use crate::engine::{Choice, Claim, Context, Halt, Proof};
-use crate::engines::on_group::{self, EFFORT, Verdict, prove_within_reach};
+use crate::engines::on_group::{self, Verdict, prove_within_reach};
 use crate::group::PermutationGroup;
 use crate::group_search::{SECOND, Task};
 use crate::puzzle::{Dice, Permutations};
@@ -102,9 +102,9 @@ fn choose(task: &mut Task<'_>, group: &PermutationGroup, want: Want) -> Result<V
 }
 
 fn shorten(task: &mut Task<'_>) -> Result<Verdict, Halt> {
-    let ended = task.shorten(if task.context.is_limited() { u64::MAX } else { EFFORT });
+    let verdict = on_group::shorten(task);
     tell(task, "Phases", "a proof is out of reach");
-    Verdict::best(task, ended)
+    verdict
 }
 
 fn tell(task: &Task<'_>, engine: &str, reason: &str) {

@@ -7,7 +7,8 @@ use std::hash::Hash;
 use std::sync::{Mutex, OnceLock};
 
 use crate::Puzzle;
-use crate::engine::{Context, lock};
+use crate::engine::Context;
+use crate::machine::lock;
 use crate::puzzle::{Dominance, Key};
 use crate::registry::{Account, Applicant, Fronts};
 
