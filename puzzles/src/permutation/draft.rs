@@ -42,8 +42,8 @@ pub(super) struct Start {
     pub title: Option<String>,
     /// Whether its scramble turns the whole puzzle.
     pub is_rotated: bool,
-    /// Whether some wildcards of the goal must hold pieces like those that it names, so that there are many goals.
-    pub has_spare_pieces: bool,
+    /// Whether pieces with different labels may fill the goal's wildcards.
+    pub has_many_goals: bool,
 }
 
 #[derive(Default)]

@@ -28,7 +28,7 @@ impl Definition {
     pub fn puzzle<R: Row>(&self, start: usize) -> Option<Scramble<'_, R>> {
         let own = self.starts.get(start).filter(|own| own.labels.len() <= R::MOST_SQUARES)?;
         let [first, goal] = [&own.labels, &self.board.goal].map(|labels| R::new(&self.encode(labels)));
-        let has_one_goal = self.wrong_slots == 0 && !own.has_spare_pieces;
+        let has_one_goal = self.wrong_slots == 0 && !own.has_many_goals;
         Some(Scramble { definition: self, number: start, start: first, goal, has_one_goal })
     }
 

@@ -1,5 +1,7 @@
 //! Reads the goal and the starts of our own format, which are rows of pieces.
 
+use std::collections::HashSet;
+
 use puzzle_search::plugin::{Failure, Line};
 
 use super::board::{MOST_SQUARES, Placed};
@@ -123,6 +125,7 @@ pub(super) fn is_position(line: Line<'_>, draft: &Draft) -> Result<bool, Failure
 
 pub(super) fn read_start(start: &Statement<'_>, draft: &Draft) -> Result<Start, Failure> {
     let (words, board) = (start.pieces(draft), &draft.board);
+    let mut fills_wildcard = false;
     let place = |(slot, &word): (usize, &Line<'_>)| -> Result<Placed, Failure> {
         let twists = board.slots.get(slot).map_or(usize::MAX, |squares| squares.len());
         let (name, twist) =
@@ -131,6 +134,7 @@ pub(super) fn read_start(start: &Statement<'_>, draft: &Draft) -> Result<Start, 
         let mut wildcards = draft.wildcards.iter().copied().filter(fits);
         let named = board.piece((0, name), twist.is_none()).filter(|piece| !WILDCARDS.contains(&name) || fits(piece));
         let mistake = |why: String| Err(word.error_at(0, why));
+        fills_wildcard |= named.is_none();
         match named.or_else(|| wildcards.next()) {
             None => mistake(format!(
                 "the goal on line {} has no piece {}; correct one of them",
@@ -167,7 +171,10 @@ pub(super) fn read_start(start: &Statement<'_>, draft: &Draft) -> Result<Start, 
         ))),
         None => {
             let title = (!start.name.is_empty()).then(|| start.name.to_owned());
-            Ok(Start { labels: board.labels(&placed), title, is_rotated: false, has_spare_pieces: spare.is_some() })
+            // `?` and `*` have different labels, which one goal would tell apart.
+            let kinds = HashSet::<_>::from_iter(draft.wildcards.iter().map(|&piece| board.pieces[piece].twists));
+            let has_many_goals = spare.is_some() || (fills_wildcard && kinds.len() < draft.wildcards.len());
+            Ok(Start { labels: board.labels(&placed), title, is_rotated: false, has_many_goals })
         }
     }
 }

@@ -188,6 +188,8 @@ fn our_own_format_has_orientations_powers_and_moves_made_of_others() {
 fn wildcards_accept_any_piece() {
     let moves = "move T: (0 1 2 3)\nmove S: (2 3)\n";
     assert_answers(alone(&format!("goal: a ? * ?\n{moves}start: b c d a\nstart: a d c b")), "T\n");
+    // A start that has only the goal's own words takes the two marks for two pieces.
+    assert_answers(alone(&format!("goal: a ? * ?\n{moves}start: a * x y\nstart: a ? ? *")), "\nS");
     // One of the like pieces must end on a wildcard.
     assert_answers(alone(&format!("goal: a b ? ?\n{moves}start: a b a c\nstart: b c a a\nstart: b a a c")), "\nT\nS T");
     assert_answers(alone(&format!("goal: a b c d\n{moves}num_wildcards: 2\nstart: b a c d\nstart: c b d a")), "\nT");
