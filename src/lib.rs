@@ -1,4 +1,4 @@
-//! Describe a puzzle once, and search it with every engine: BFS, A*, IDA*, expectimax and more.
+//! Describe a puzzle once, and search it with every engine: BFS, A*, IDA*, alpha-beta, expectimax and more.
 //!
 //! ```
 //! use puzzle_search::{Moves, Proof, Puzzle, engines::Auto, solve};
@@ -34,6 +34,7 @@
 //! | --- | --- |
 //! | use the functions of the `pathfinding` crate, faster | [`quick`] |
 //! | describe a puzzle or a game, or wrap closures | [`Puzzle`], [`puzzle`] |
+//! | solve or play a game with an opponent | [`Opponent`](puzzle::Opponent), [`AlphaBeta`](engines::AlphaBeta) |
 //! | have the engine picked, or pick one | [`Auto`](engines::Auto), [`engines`] |
 //! | have a heuristic derived | [`heuristics`] |
 //! | solve a twisty puzzle, or another whose moves are permutations | [`group`] |
@@ -78,7 +79,7 @@ pub mod engine {
 
     pub use layer::*;
 
-    pub use crate::runner::{HeldSearch, Resumable, Solver, solve};
+    pub use crate::runner::{HeldSearch, Match, Resumable, Solver, solve};
 }
 pub mod engines;
 pub mod explore;
@@ -104,6 +105,7 @@ mod config;
 mod contracts;
 #[cfg(any(feature = "cache", feature = "disk", feature = "learn"))]
 mod envelope;
+mod game_search;
 mod group_search;
 mod machine;
 mod registry;

@@ -5,14 +5,14 @@
 use std::fmt::{self, Debug};
 
 use crate::engine::{Route, RouteOf, add_step};
-use crate::puzzle::{Priced, is_better, priced_moves_from, starts_of};
+use crate::puzzle::{Priced, is_better, moves_from, priced_moves_from, starts_of};
 use crate::{Cost, Error, Puzzle};
 
 /// What some moves come to. Each case has the legal moves that were made, and their cost.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Verdict<S, M, C> {
-    /// All are legal, and they end at a goal.
+    /// All are legal, and they end at a goal, or end a game with an opponent.
     Solved(Route<S, M, C>),
     /// All are legal, but they end elsewhere.
     Short(Route<S, M, C>),
@@ -129,5 +129,7 @@ pub(crate) fn extend<P: Puzzle>(route: &mut RouteOf<P>, (mv, next, cost): Priced
 }
 
 pub(crate) fn at_end<P: Puzzle>(puzzle: &P, route: RouteOf<P>) -> VerdictOf<P> {
-    if puzzle.is_goal(&route.states[route.moves.len()]) { Verdict::Solved(route) } else { Verdict::Short(route) }
+    let last = &route.states[route.moves.len()];
+    let is_over = puzzle.is_goal(last) || (puzzle.opponent().is_some() && moves_from(puzzle, last).is_empty());
+    if is_over { Verdict::Solved(route) } else { Verdict::Short(route) }
 }

@@ -1,5 +1,6 @@
 //! Tests the contracts of the capabilities in one state.
 
+use super::outcomes;
 use super::survey::Survey;
 use crate::Puzzle;
 use crate::contracts::reverse::Matching;
@@ -37,6 +38,7 @@ pub(super) fn test<P: Puzzle>(survey: &mut Survey<'_, P>, id: NodeId, state: &P:
         test_range(survey, id, &facts, "fact_count", features.fact_count());
     });
     if_offered(puzzle.symmetry(), |own| survey.note(id, symmetry::test(puzzle, own, state)));
+    if_offered(puzzle.opponent(), |own| outcomes::test(survey, own, id, (state, moves)));
     if_offered(puzzle.packing(), |own| survey.note(id, packing::test(own, state)));
     // No search of a puzzle that maximises uses these.
     if_offered(puzzle.permutations().filter(|_| !P::MAXIMIZE), |own| {

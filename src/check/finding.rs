@@ -31,10 +31,12 @@ pub struct Checked<S, M> {
     pub states: u64,
     /// The moves that were tested.
     pub moves: u64,
-    /// The states with a known route to a goal, which are those where an overestimate can show.
+    /// The states with a known route to a goal, which are those where an overestimate can show. In a game with an opponent, those
+    /// of whose outcome something is known.
     pub states_with_route: u64,
     /// Why it did not cover every reachable state. `None` if it did.
     pub stopped: Option<Reason>,
+    pub(super) has_opponent: bool,
 }
 
 impl<S: Debug, M: Debug> Checked<S, M> {
@@ -68,8 +70,9 @@ impl<S: Debug, M: Debug> Checked<S, M> {
         let reach =
             self.stopped.map_or("every reachable state".to_owned(), |reason| format!("part of the space ({reason})"));
         let verdict = if self.is_sound() { "no fault found" } else { "faults found" };
+        let known = if self.has_opponent { "a known bound on their outcome" } else { "a known route to a goal" };
         text + &format!(
-            "{verdict}; covered {reach}: {} states and {} moves, {} of the states with a known route to a goal",
+            "{verdict}; covered {reach}: {} states and {} moves, {} of the states with {known}",
             self.states, self.moves, self.states_with_route
         )
     }

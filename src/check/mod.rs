@@ -16,6 +16,7 @@ mod capabilities;
 mod dominance;
 mod estimates;
 mod finding;
+mod outcomes;
 mod route;
 mod survey;
 mod walk;
@@ -61,6 +62,11 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
 
 /// The tests that need to know the best routes.
 fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) {
+    if survey.puzzle.opponent().is_some() {
+        let opponent = survey.puzzle.opponent().filter(|_| survey.puzzle.chance().is_none());
+        if_offered(opponent, |own| outcomes::judge(survey, own));
+        return;
+    }
     let (puzzle, mut into) = (survey.puzzle, std::mem::take(&mut survey.edges));
     into.sort_unstable_by_key(|&(target, ..)| target);
     let onwards =

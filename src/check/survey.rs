@@ -31,6 +31,8 @@ pub(super) struct Survey<'a, P: Puzzle> {
     pub goals: Vec<NodeId>,
     /// The state with each dense index.
     pub indexed: HashMap<usize, NodeId>,
+    /// The state with each key of a game.
+    pub keyed: HashMap<u64, NodeId>,
     /// What `Reverse::goals` gives.
     pub listed_goals: HashSet<P::State>,
     /// The state to blame for a panic.
@@ -55,6 +57,7 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             edges: Vec::new(),
             goals: Vec::new(),
             indexed: HashMap::default(),
+            keyed: HashMap::default(),
             listed_goals: HashSet::default(),
             current: None,
             unfinished: None,
@@ -120,6 +123,7 @@ impl<'a, P: Puzzle> Survey<'a, P> {
             states: self.tested,
             moves: self.moves,
             states_with_route: self.states_with_route,
+            has_opponent: self.puzzle.opponent().is_some(),
             stopped: stopped.or(self.has_skipped.then_some(Reason::Incomplete)),
         }
     }

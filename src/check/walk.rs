@@ -9,7 +9,9 @@ use super::{capabilities, estimates};
 use crate::contracts::{Fault, packing, reverse};
 use crate::engine::{Halt, Meter, RouteOf};
 use crate::machine::hash_of;
-use crate::puzzle::{Priced, Reverse, for_each_predecessor, if_offered, openings_of, price_again, priced_moves_from};
+use crate::puzzle::{
+    Priced, Reverse, for_each_predecessor, if_offered, is_game, openings_of, price_again, priced_moves_from,
+};
 use crate::registry::NodeId;
 use crate::{Cost, Puzzle, Reason};
 
@@ -34,7 +36,7 @@ impl<P: Puzzle> Survey<'_, P> {
             is_tested: false,
         };
         let openings = openings_of(puzzle);
-        let other_starts = if puzzle.chance().is_none() { puzzle.other_starts() } else { Vec::new() };
+        let other_starts = if !is_game(puzzle) { puzzle.other_starts() } else { Vec::new() };
         for start in openings.iter().map(|(_, opening)| opening.clone()).chain(other_starts) {
             self.meet(start, root(false), &mut forward)?;
         }
@@ -42,7 +44,7 @@ impl<P: Puzzle> Survey<'_, P> {
         let goals = puzzle.reverse().filter(|_| !P::MAXIMIZE).map(Reverse::goals).unwrap_or_default();
         self.listed_goals = goals.iter().cloned().collect();
         let (mut goals, mut is_cut) = (Some(goals), false);
-        let mut find_route = (puzzle.chance().is_none() && !P::MAXIMIZE).then_some(find_route);
+        let mut find_route = (!is_game(puzzle) && !P::MAXIMIZE).then_some(find_route);
         let breadth = self.context.limits().nodes.map_or(BREADTH, |nodes| BREADTH.min(nodes / 2));
 
         loop {

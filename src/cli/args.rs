@@ -31,7 +31,7 @@ pub(super) struct Arguments {
 
 #[derive(Subcommand)]
 pub(super) enum Command {
-    /// Run several engines on the same inputs or games, and see which suits the puzzle
+    /// Run several engines on the same inputs or games, or against each other, and see which suits the puzzle
     #[command(
         after_help = "Example:\n  {solve} compare --puzzle NAME --input 'levels/*.txt' --time 5s --html report.html"
     )]
@@ -41,9 +41,15 @@ pub(super) enum Command {
         #[command(flatten)]
         run: RunOptions,
     },
-    /// Play against a judge on standard input and output
-    #[command(after_help = "Example:\n  {solve} play --puzzle NAME")]
-    Play(RunOptions),
+    /// Play a game with an opponent against an engine, or let the engine play against a judge on standard input and output
+    #[command(after_help = "Example:\n  {solve} play --puzzle NAME --engine Mcts --time 2s")]
+    Play {
+        /// Let the engine make the first move against you
+        #[arg(long)]
+        engine_first: bool,
+        #[command(flatten)]
+        run: RunOptions,
+    },
     /// Test a puzzle against the contracts of its traits
     #[command(after_help = "Example:\n  {solve} check --puzzle NAME --input level.txt --nodes 100000")]
     Check(RunOptions),
@@ -61,7 +67,7 @@ Exit status: 0 the route reaches a goal, 1 it has an illegal move or ends short,
         #[command(flatten)]
         run: RunOptions,
     },
-    /// Count a puzzle's states, dead ends and shortest routes
+    /// Count a puzzle's states, dead ends and shortest routes, or a game's wins and losses
     #[command(after_help = "Example:\n  {solve} graph --puzzle NAME --input level.txt --dot level.dot")]
     Graph {
         /// Print a line of JSON for each instance

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
+use unicode_width::UnicodeWidthStr;
 
 use super::signals::Signals;
 use crate::engine::{Cache, Counted, Setup, SharedTables};
@@ -217,6 +218,16 @@ pub(super) fn printable(text: &str) -> String {
 /// Each line printable, and ended.
 pub(super) fn printable_lines(text: &str) -> String {
     text.lines().map(|line| printable(line) + "\n").collect()
+}
+
+/// A line for each name and its text, with the texts under each other.
+pub(super) fn aligned(pairs: &[(String, String)]) -> Vec<String> {
+    let widest = pairs.iter().map(|(name, _)| printable(name).width()).max().unwrap_or(0);
+    let line = |(name, text): &(String, String)| {
+        let name = printable(name);
+        format!("  {name}{}  {}", " ".repeat(widest - name.width()), printable(text))
+    };
+    pairs.iter().map(line).collect()
 }
 
 pub(super) fn grouped(count: u64) -> String {

@@ -4,7 +4,9 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 
 use super::console::{counted, grouped, printable};
+use super::outcome::word;
 use crate::graph::StateSpace;
+use crate::puzzle::{Outcome, Side};
 
 /// Deeper spaces share a bar between several depths.
 const MOST_BARS: usize = 60;
@@ -34,12 +36,41 @@ pub(super) struct Figures {
     farthest_state: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     farthest_moves: Option<usize>,
+    #[serde(flatten)]
+    game: Option<Outcomes>,
+}
+
+/// Of a game with an opponent: the outcome of its start, and how many states have each winner.
+#[derive(Serialize)]
+struct Outcomes {
+    #[serde(skip)]
+    start: Option<Outcome>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u32>,
+    first_wins: usize,
+    second_wins: usize,
+    draws: usize,
 }
 
 impl Figures {
-    pub fn of<S, M>(space: &StateSpace<S, M>, write_state: impl Fn(&S) -> String) -> Self {
+    pub fn of<S, M>(
+        space: &StateSpace<S, M>,
+        write_state: impl Fn(&S) -> String,
+        winners: &[Option<Option<Side>>],
+    ) -> Self {
+        let count = |winner| winners.iter().filter(|&&own| own == Some(winner)).count();
         Self {
-            status: match (space.stopped, space.goals.is_empty()) {
+            game: space.outcomes.first().map(|&start| Outcomes {
+                start,
+                outcome: start.map(word),
+                plies: start.and_then(Outcome::plies),
+                first_wins: count(Some(Side::First)),
+                second_wins: count(Some(Side::Second)),
+                draws: count(None),
+            }),
+            status: match (space.stopped, space.goals.is_empty() && winners.is_empty()) {
                 (Some(_), _) => "stopped",
                 (None, true) => "unsolvable",
                 (None, false) => "solved",
@@ -61,10 +92,18 @@ impl Figures {
     pub fn text(&self) -> String {
         let at_least = if self.reason.is_some() { "at least " } else { "" };
         let mut text = String::new();
-        for (name, count) in
-            [("states", self.states), ("edges", self.edges), ("goals", self.goals), ("dead ends", self.dead_ends)]
-        {
+        let kinds = match &self.game {
+            Some(game) => {
+                &[("first side wins", game.first_wins), ("second side wins", game.second_wins), ("draws", game.draws)][..]
+            }
+            None => &[("goals", self.goals), ("dead ends", self.dead_ends)],
+        };
+        for &(name, count) in [("states", self.states), ("edges", self.edges)].iter().chain(kinds) {
             text += &format!("{name:<16} {at_least}{}\n", grouped(count as u64));
+        }
+        if let Some(game) = &self.game {
+            let start = game.start.map_or("unknown".to_owned(), |outcome| format!("{outcome} for the side to move"));
+            return format!("{text}outcome          {start}\n\n{}", histogram(&self.layers, None));
         }
         let length = self.fewest_moves.map_or(String::new(), |moves| format!(", of {}", counted(moves as u64, "move")));
         text += &format!("shortest routes  {at_least}{}{length}\n", self.shortest_routes);

@@ -212,7 +212,7 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
             return self.input().map(Some);
         }
         // Advice on a random opening would look like advice on a position that was piped in.
-        let piped = (self.run.wants_advice && !std::io::stdin().is_terminal()).then(|| self.input()).transpose()?;
+        let piped = (self.run.wants_advice && self.run.has_piped_input).then(|| self.input()).transpose()?;
         let piped = piped.filter(|input| !input.contents().trim().is_empty());
         self.origin.take_if(|_| piped.is_none());
         Ok(piped)
@@ -222,7 +222,11 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         if self.run.needs_start {
             return self.input().map(Some);
         }
-        let input = (self.origin.is_some() || !std::io::stdin().is_terminal()).then(|| self.input()).transpose()?;
+        self.input_unless_typed()
+    }
+
+    fn input_unless_typed(&mut self) -> Result<Option<Input>, Failure> {
+        let input = (self.origin.is_some() || self.run.has_piped_input).then(|| self.input()).transpose()?;
         Ok(input.filter(|input| !input.contents().trim().is_empty()))
     }
 

@@ -4,11 +4,14 @@ use std::io::Write;
 use std::marker::PhantomData;
 
 use super::console::number;
-use super::dot::WriteDot;
+use super::dot::{WriteDot, winners};
 use super::figures::Figures;
+use super::outcome::{named_analyses, ranked};
 use super::record::{BestSoFar, Partial, Record, cost_number};
 use super::registry::{AnyEngine, EngineList, parse_engine};
+use super::sitting::Seated;
 use super::verdict::Finding;
+use super::versus::Sitting;
 use crate::config::Spec;
 use crate::engine::{Proof, Setup, must_have_room};
 use crate::engines::{DiskBfs, why_misfit};
@@ -16,8 +19,9 @@ use crate::explore::{RouteCount, Routes, count_routes_with};
 use crate::external::Count;
 use crate::learn::{SelfPlay, not_learnable};
 use crate::plugin::{Failure, Frame, Notation, may_name_a_move, replay_text};
-use crate::puzzle::{Arithmetic, Chance, if_offered, moves_from};
-use crate::{Effort, Engine, Error, Report, Solver, Status};
+use crate::puzzle::{Arithmetic, Chance, Side, if_offered, moves_from};
+use crate::runner::{Runner, play_match_game};
+use crate::{Effort, Engine, Error, Limits, Report, Solver, Status};
 
 /// One report, in the forms that the commands print.
 pub(super) struct Answer<'a> {
@@ -33,6 +37,7 @@ pub(super) struct Answer<'a> {
 
 pub(super) trait Instance {
     fn is_game(&self) -> bool;
+    fn has_opponent(&self) -> bool;
     fn has_permutations(&self) -> bool;
     fn title(&self) -> Option<String>;
     fn describe(&self) -> Option<String>;
@@ -54,6 +59,15 @@ pub(super) trait Instance {
         setup: Setup,
         games: u64,
         each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
+    ) -> Result<(), Failure>;
+    /// The game of this number in a match, as the first engine saw it.
+    fn play_match_game(&self, engines: [(&Spec, Setup); 2], number: u64) -> Result<Record, Failure>;
+    /// Gives `play` a new game against the engine.
+    fn sit_down(
+        &self,
+        engine: &Spec,
+        seed: u64,
+        play: &mut dyn FnMut(&mut dyn Sitting) -> Result<(), Failure>,
     ) -> Result<(), Failure>;
     fn self_play(&self) -> Result<&dyn SelfPlay, Error>;
     /// The account of a check, and whether the puzzle is sound.
@@ -84,6 +98,10 @@ impl<P: Notation, E: EngineList> Loaded<'_, P, E> {
 impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
     fn is_game(&self) -> bool {
         self.0.chance().is_some()
+    }
+
+    fn has_opponent(&self) -> bool {
+        self.0.opponent().is_some()
     }
 
     fn has_permutations(&self) -> bool {
@@ -146,7 +164,12 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         games: u64,
         each: &mut dyn FnMut(Answer<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        let (puzzle, solver) = (self.0, Solver::with_setup(self.fitting_engine(engine)?, setup));
+        let (puzzle, engine) = (self.0, self.fitting_engine(engine)?);
+        // The position and its moves share the time.
+        let wants_outcomes = setup.wants_advice && puzzle.opponent().is_some();
+        let time = setup.limits.time.map(|time| if wants_outcomes { time / 2 } else { time });
+        let setup = Setup { limits: Limits { time, ..setup.limits }, ..setup };
+        let solver = Solver::with_setup(&engine, setup.clone());
         for (_, report) in (0..games).zip(solver.games(puzzle)) {
             let report = with_room_for_names(report?);
             let (states, moves) = match &report.closest {
@@ -166,10 +189,15 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
                 reward: None,
             });
             let record = Record { title: puzzle.title(), best_so_far, ..record };
+            let outcomes = if_offered(puzzle.opponent().filter(|_| wants_outcomes), |_| {
+                let mut player = Runner(&engine).opposed_player(puzzle, &setup.limits)?;
+                let start = states.first().cloned().unwrap_or_else(|| puzzle.start());
+                named_analyses(&mut *player, puzzle, &start, setup.clone()).map(ranked)
+            });
             each(Answer {
                 record: if P::MAXIMIZE { record.with_rewards() } else { record },
                 status: report.status,
-                advice: advice(puzzle, &report),
+                advice: outcomes.unwrap_or_else(|| Ok(advice(puzzle, &report)))?,
                 text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
                 frames: &|| {
                     if states.is_empty() { puzzle.draw(&[puzzle.start()], &[]) } else { puzzle.draw(states, moves) }
@@ -177,6 +205,37 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
             })?;
         }
         Ok(())
+    }
+
+    fn play_match_game(&self, [own, other]: [(&Spec, Setup); 2], number: u64) -> Result<Record, Failure> {
+        let played = if_offered(self.0.opponent(), |_| {
+            let (puzzle, engines) = (self.0, [self.fitting_engine(own.0)?, self.fitting_engine(other.0)?]);
+            let mut first = Runner(&engines[0]).opposed_player(puzzle, &own.1.limits)?;
+            let mut second = Runner(&engines[1]).opposed_player(puzzle, &other.1.limits)?;
+            let game = play_match_game(puzzle, [(&mut *first, &own.1), (&mut *second, &other.1)], number)?;
+            let report =
+                Report::<(), (), u32> { score: Some(game.points), effort: game.effort, ..Report::new(Status::Played) };
+            Ok(Record {
+                side: Some(if game.side == Side::First { "first" } else { "second" }.to_owned()),
+                forfeit: game.forfeit.map(|reason| reason.to_string()),
+                ..Record::new(&report, puzzle.name_moves(&game.states, &game.moves))
+            })
+        });
+        played.unwrap_or_else(|| Err(no_opponent()))
+    }
+
+    fn sit_down(
+        &self,
+        engine: &Spec,
+        seed: u64,
+        play: &mut dyn FnMut(&mut dyn Sitting) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        let played = if_offered(self.0.opponent(), |opponent| {
+            let engine = self.fitting_engine(engine)?;
+            let player = Runner(&engine).opposed_player(self.0, &Limits::default())?;
+            play(&mut Seated::new((self.0, opponent), player, seed))
+        });
+        played.unwrap_or_else(|| Err(no_opponent()))
     }
 
     fn self_play(&self) -> Result<&dyn SelfPlay, Error> {
@@ -207,10 +266,15 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         each: &mut dyn FnMut(Figures, WriteDot<'_>) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let space = crate::graph::state_space_with(self.0, setup, passes_goals)?;
-        each(Figures::of(&space, |state| self.0.write_state(state)), &|out: &mut dyn Write, go_on| {
-            super::dot::write(self.0, &space, out, go_on)
-        })
+        each(
+            Figures::of(&space, |state| self.0.write_state(state), &winners(self.0, &space)),
+            &|out: &mut dyn Write, go_on| super::dot::write(self.0, &space, out, go_on),
+        )
     }
+}
+
+fn no_opponent() -> Failure {
+    Failure::new("this instance is no game with an opponent")
 }
 
 fn advice<P: Notation>(puzzle: &P, report: &Report<P::State, P::Move, P::Cost>) -> Vec<(String, String)> {

@@ -16,6 +16,7 @@ pub(super) struct Overview {
     pub puzzle: String,
     pub instances: usize,
     pub is_game: bool,
+    pub has_opponent: bool,
     pub fitting: Vec<String>,
     /// Whether each of the engines that were named, or else each that fits, chooses one move at a time.
     pub are_players: Vec<bool>,

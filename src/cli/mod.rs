@@ -7,6 +7,7 @@ mod draw;
 mod figures;
 mod files;
 mod message;
+mod outcome;
 mod record;
 mod signals;
 mod svg;
@@ -23,10 +24,12 @@ mod recipe;
 mod registry;
 mod resolve;
 mod run;
+mod sitting;
 mod sources;
 mod spawn;
 mod spread;
 mod training;
+mod versus;
 
 // The subcommands.
 mod check;
@@ -183,7 +186,9 @@ fn dispatch(
             let route = route.map(|name| Origin::named("".as_ref(), &name)).or(run.route.clone());
             verify::verify(catalog, &run, route, json)
         }
-        Some(Command::Play(options)) => play::play(catalog, &run(options)?),
+        Some(Command::Play { engine_first, run: options }) => {
+            play::play(catalog, &run::Run { needs_start: false, has_piped_input: false, ..run(options)? }, engine_first)
+        }
         Some(Command::Train { run: options, files }) => train::train(catalog, run(options)?, &files),
         Some(Command::List) => list::list(catalog, console),
         Some(Command::Completions { shell }) => {

@@ -4,8 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
 use super::console::{bytes, counted, number, printable, seconds};
+use super::outcome::{described, word};
 use crate::engine::PartialRoute;
-use crate::puzzle::Amount;
+use crate::puzzle::{Amount, Outcome};
 use crate::{Cost, Report, Status};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -41,6 +42,28 @@ pub(super) struct Record {
     pub score: Option<Number>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub expected_score: Option<f64>,
+    /// Of a game with an opponent, for the side to move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plies: Option<u32>,
+    /// The bounds on an outcome that is not proved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_worst: Option<Bound>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_best: Option<Bound>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evaluation: Option<f64>,
+    /// All of those in words.
+    #[serde(skip)]
+    pub known: Option<String>,
+    /// In a match: the other engine, this one's side, and the limit that left the loser without a move.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub opponent: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub side: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub forfeit: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub seed: Option<u64>,
     /// What `Auto` ran, and why.
@@ -56,6 +79,13 @@ pub(super) struct Record {
     /// Under `compare`, what became of a cell whose status is `crashed`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Bound {
+    outcome: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plies: Option<u32>,
 }
 
 /// The route that a stopped search had found.
@@ -122,14 +152,22 @@ impl Record {
         let score = |score: f64| {
             if score == score as i64 as f64 { Some((score as i64).into()) } else { Number::from_f64(score) }
         };
+        let open = report.bounds.as_ref().filter(|_| report.outcome.is_none());
+        let bound = |outcome: &Outcome| Bound { outcome: word(*outcome).to_owned(), plies: outcome.plies() };
         Self {
+            outcome: report.outcome.map(|outcome| word(outcome).to_owned()),
+            plies: report.outcome.and_then(Outcome::plies),
+            at_worst: open.map(|bounds| bound(bounds.start())),
+            at_best: open.map(|bounds| bound(bounds.end())),
+            evaluation: report.evaluation,
+            known: report.bounds.as_ref().map(|bounds| described(bounds, report.evaluation)),
             status: report.status.to_string(),
             reason: if let Status::Stopped(reason) = report.status { Some(reason.to_string()) } else { None },
             lower_bound: report.lower_bound.and_then(cost_number),
             upper_bound: report.upper_bound.and_then(cost_number),
             moves,
             cost: report.cost.and_then(cost_number),
-            proof: report.cost.map(|_| report.proof.to_string()),
+            proof: (report.cost.is_some() || report.bounds.is_some()).then(|| report.proof.to_string()),
             warning: report.warning.clone(),
             score: report.score.and_then(score),
             expected_score: report.expected_score,
@@ -174,6 +212,12 @@ impl Record {
                 _ => "not proved shortest",
             };
             outcome += &format!(": {moves}, {} {}, {proof}", self.measure(), written(worth));
+        }
+        if let Some(known) = &self.known {
+            let best = self.moves.first().filter(|_| self.outcome.is_none());
+            outcome +=
+                &best.map_or(":".to_owned(), |best| format!(": best move so far {}, not proved;", printable(best)));
+            outcome += &format!(" {known} for the side to move");
         }
         let lead = if self.worth().is_some() { ";" } else { ":" };
         outcome

@@ -1,6 +1,7 @@
 //! What one command is asked to run.
 
 use std::cell::Cell;
+use std::io::IsTerminal;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -31,6 +32,8 @@ pub(super) struct Run<'a> {
     pub wants_advice: bool,
     /// False if the puzzle's own start will do, as for a count.
     pub needs_start: bool,
+    /// Whether standard input may hold an input that nobody has to type.
+    pub has_piped_input: bool,
     /// For `verify`.
     pub route: Option<Origin>,
     pub training: Option<Training>,
@@ -65,6 +68,7 @@ impl<'a> Run<'a> {
             past_goals: false,
             wants_advice: false,
             needs_start: true,
+            has_piped_input: !std::io::stdin().is_terminal(),
             route: None,
             training: None,
             trained_layout: None,

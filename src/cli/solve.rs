@@ -1,10 +1,8 @@
 //! `solve` with no subcommand.
 
-use unicode_width::UnicodeWidthStr;
-
 use super::args::SolveOutput;
 use super::catalog::Catalog;
-use super::console::{Summary, counted, printable, progress_line};
+use super::console::{Summary, aligned, counted, progress_line};
 use super::files::{ensure_writable, save};
 use super::record::{Record, json_line, mean_and_margin, quoted_title, written};
 use super::run::Run;
@@ -75,6 +73,9 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
             if let Some(mut lines) = (!output.json).then(|| (answer.text)(names)).flatten() {
                 if let Some(partial) = &record.closest {
                     lines.insert_str(0, &format!("# {}\n", partial.summary()));
+                }
+                if let Some(known) = &record.known {
+                    lines = [lines.trim_end_matches('\n'), known].join("\n").trim_start_matches('\n').to_owned();
                 }
                 // Answers of several lines need a gap between them.
                 let gap = if answers > 1 && (is_game || lines.contains('\n')) { "\n" } else { "" };
@@ -152,15 +153,5 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
 
 /// The best move, and then a line for each.
 fn advice_lines(advice: &[(String, String)]) -> Vec<String> {
-    let names: Vec<_> = advice.iter().map(|(name, _)| printable(name)).collect();
-    let widest = names.iter().map(|name| name.width()).max().unwrap_or(0);
-    let line = |(name, (_, worth)): (&String, &(String, String))| {
-        format!("  {name}{}  {}", " ".repeat(widest - name.width()), printable(worth))
-    };
-    names
-        .first()
-        .map(|best| format!("best move: {best}"))
-        .into_iter()
-        .chain(names.iter().zip(advice).map(line))
-        .collect()
+    advice.first().map(|(best, _)| format!("best move: {best}")).into_iter().chain(aligned(advice)).collect()
 }

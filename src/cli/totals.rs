@@ -12,6 +12,7 @@ pub(super) struct Totals {
     /// Whole costs are summed apart, so that their sum is exact.
     whole_cost: i128,
     other_cost: f64,
+    has_worth: bool,
     has_rewards: bool,
     expanded: u64,
     seconds: f64,
@@ -20,6 +21,7 @@ pub(super) struct Totals {
 impl Totals {
     pub fn add(&mut self, record: &Record) {
         *self.statuses.entry(record.status.clone()).or_default() += 1;
+        self.has_worth |= record.worth().is_some();
         self.has_rewards |= record.reward.is_some();
         match record.worth() {
             Some(cost) if let Some(whole) = cost.as_i128() => self.whole_cost += whole,
@@ -36,7 +38,7 @@ impl Totals {
         counts.extend((errors > 0).then(|| counted(errors, "error")));
         let measure = if self.has_rewards { "reward" } else { "cost" };
         let cost = match self.other_cost {
-            _ if !self.statuses.contains_key("solved") => String::new(),
+            _ if !self.has_worth => String::new(),
             0.0 => format!("; {measure} {}", self.whole_cost),
             other => format!("; {measure} {}", number(other + self.whole_cost as f64)),
         };

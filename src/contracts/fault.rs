@@ -54,6 +54,10 @@ pub enum Fault {
     RewardCycle,
     /// The moves, their costs or the goal are not those of the permutation group.
     BadPermutations,
+    /// The outcome of a state lies outside its `bounds`.
+    BadBounds,
+    /// Two states of a game with an opponent have one `key`.
+    KeyCollision,
 }
 
 impl Fault {
@@ -79,6 +83,7 @@ impl Fault {
             Self::BadLabels => "labels",
             Self::BadPermutations => "permutations",
             Self::BadPruning => "pruning",
+            Self::BadBounds | Self::KeyCollision | Self::BadScore => "opponent",
             Self::Irreversible => "is_reversible",
             _ => "moves",
         }
@@ -149,6 +154,13 @@ impl Fault {
                 "the puzzle is not its permutation group",
                 "the moves come in another order, or the group lists where each label goes and not where it comes from",
             ),
+            Self::BadBounds => (
+                "the bounds leave out the outcome",
+                "they count one side's moves and not the plies of both, or are not for the side to move",
+            ),
+            Self::KeyCollision => {
+                ("two states have one key", "`key` is a hash, or leaves out a field such as whose turn it is")
+            }
             Self::BadPruning => (
                 "the pruning loses a state",
                 "both orders of two moves are ruled out, or the moves do not commute in every state",

@@ -4,6 +4,7 @@
 pub(crate) mod dense;
 pub(crate) mod estimates;
 mod fault;
+pub(crate) mod opponent;
 pub(crate) mod packing;
 pub(crate) mod patterns;
 pub(crate) mod permutations;

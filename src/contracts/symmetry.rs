@@ -4,7 +4,8 @@ use foldhash::fast::FixedState;
 use indexmap::IndexMap;
 
 use super::fault::{Breach, Fault, breach};
-use crate::puzzle::{Arithmetic, Chance, Symmetry, for_each_move, for_each_move_with_cost};
+use super::opponent;
+use crate::puzzle::{Arithmetic, Chance, Symmetry, for_each_move, for_each_move_with_cost, if_offered};
 use crate::{Cost, Puzzle};
 
 /// Whether a move that is worth `other` is as good as one that is worth `cost`, but for rounding.
@@ -33,11 +34,19 @@ pub(crate) fn test<P: Puzzle>(puzzle: &P, symmetry: &impl Symmetry<P::State>, st
     if puzzle.is_goal(&form) != puzzle.is_goal(state) {
         return fail(format_args!("only one of it and its canonical form, {form:?}, is a goal"));
     }
-    if puzzle.chance().is_some_and(|chance| chance.payoff(&form) != chance.payoff(state)) {
+    if puzzle
+        .chance()
+        .filter(|_| puzzle.opponent().is_none())
+        .is_some_and(|chance| chance.payoff(&form) != chance.payoff(state))
+    {
         return fail(format_args!("its canonical form, {form:?}, has another payoff"));
     }
+    let test_sides = || {
+        let test = |own| opponent::test_form((puzzle, symmetry), own, state, &form);
+        if_offered(puzzle.opponent(), test).unwrap_or(Ok(()))
+    };
     if puzzle.is_goal(state) {
-        return Ok(());
+        return test_sides();
     }
     let [own, theirs] = [state, &form].map(|from| {
         let mut steps = Vec::new();
@@ -54,7 +63,7 @@ pub(crate) fn test<P: Puzzle>(puzzle: &P, symmetry: &impl Symmetry<P::State>, st
             ));
         }
     }
-    Ok(())
+    test_sides()
 }
 
 /// Tests what a count of routes needs beside that: the two have equally many moves into each class.

@@ -1,6 +1,6 @@
 //! What an engine returns.
 
-use super::{Proof, Reason};
+use super::{Analysis, Proof, Reason};
 
 /// What an engine says that it found. The runner replays it before anyone believes it.
 #[derive(Clone, Debug)]
@@ -12,6 +12,8 @@ pub enum Claim<S> {
     Unsolvable,
     /// A game of chance, as [`play`](super::play) recorded it.
     Game(Played<S>),
+    /// What is known of the start of a game with an opponent and no chance.
+    Outcome(Analysis),
 }
 
 /// The record of a game of chance. Only [`play`](super::play) makes one, so its moves are legal.

@@ -72,7 +72,7 @@ pub struct Context {
     /// Whether some estimates came from `heuristic_after`.
     pub(super) rests_on_updates: AtomicBool,
     /// One for each set of contracts that engines may rest on side by side.
-    pub(crate) schedules: [Schedule; 6],
+    pub(crate) schedules: [Schedule; 7],
     pub(super) next_audit_micros: AtomicU64,
     pub(super) next_progress_micros: AtomicU64,
 }

@@ -27,7 +27,7 @@ pub trait Engine: Sync {
         Ok(())
     }
 
-    /// Why this engine cannot run `puzzle`, in words that follow its name. The default refuses games of chance.
+    /// Why this engine cannot run `puzzle`, in words that follow its name. The default refuses games of chance, and games with an opponent.
     fn misfit<P: Puzzle>(&self, puzzle: &P) -> Option<String> {
         planner_misfit(puzzle)
     }
@@ -109,13 +109,15 @@ pub(crate) fn search_from<P: Puzzle>(
     }
 }
 
-/// What a planner says in place of searching a puzzle that always has chance, which it would have refused otherwise.
+/// What a planner says in place of searching a puzzle that is always a game, which it would have refused otherwise.
 #[cold]
-pub(crate) fn broken_promise_of_chance() -> Halt {
-    Error::BadPuzzle("`ALWAYS_HAS_CHANCE` is true, but `chance` gives `None`".to_owned()).into()
+pub(crate) fn broken_promise_of_game<P: Puzzle>() -> Halt {
+    let (promise, hook) = if P::ALWAYS_HAS_CHANCE { ("CHANCE", "chance") } else { ("OPPONENT", "opponent") };
+    Error::BadPuzzle(format!("`ALWAYS_HAS_{promise}` is true, but `{hook}` gives `None`")).into()
 }
 
 /// Why no planner can run `puzzle`.
 pub(crate) fn planner_misfit<P: Puzzle>(puzzle: &P) -> Option<String> {
-    puzzle.chance().map(|_| "plans a whole route, which a game of chance does not allow".to_owned())
+    let game = puzzle.opponent().map(|_| "with an opponent").or(puzzle.chance().map(|_| "of chance"))?;
+    Some(format!("plans a whole route, which a game {game} does not allow"))
 }

@@ -50,6 +50,17 @@ pub enum Error {
     LostPeer(String),
 }
 
+impl Error {
+    /// Fails unless the probabilities of what chance may do to `after` sum to 1.
+    #[inline]
+    pub(crate) fn unless_certain(total: f64, after: &dyn Debug) -> Result<(), Self> {
+        if (1.0 - 1e-6..=1.0 + 1e-6).contains(&total) {
+            return Ok(());
+        }
+        Err(Self::BadPuzzle(format!("the probabilities after {after:?} sum to {total}, not 1")))
+    }
+}
+
 /// Why an engine ends without a claim. `?` converts a [`Reason`] or an [`Error`] to this, and this to an `Error`.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]

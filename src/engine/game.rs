@@ -3,14 +3,17 @@
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Claim, Context, Engine, Error, Halt, Played, Player, Proof, Reason, Turn};
+use super::{Analysis, Claim, Context, Engine, Error, Halt, Played, Player, Proof, Reason, Turn};
 use crate::Puzzle;
-use crate::puzzle::{Chance, Dice, for_each_move, if_offered};
+use crate::puzzle::{
+    Chance, Dice, Opponent, Outcome, Side, final_score, for_each_move, if_offered, legal_moves, moves_from,
+};
 
 /// A player proves nothing, so on a puzzle without chance it needs some limit on steps to end.
 const DEFAULT_WALK_STEPS: u64 = 1_000_000;
 
-/// Plays one game with the engine's [`player`](Engine::player). This is the whole of such an engine's `search`.
+/// Plays one game with the engine's [`player`](Engine::player), or has it [analyse](Player::analyse) a game with an opponent and no chance.
+/// This is the whole of such an engine's `search`.
 pub fn play<P: Puzzle>(
     engine: &impl Engine,
     puzzle: &P,
@@ -36,7 +39,25 @@ pub(crate) fn play_with<P: Puzzle>(
     let played = if_offered(puzzle.chance(), |chance| {
         play_game(player, (puzzle, chance), (openings, start.clone()), dice, context, made)
     });
-    played.unwrap_or_else(|| walk(player, puzzle, start, context))
+    let analysed =
+        || if_offered(puzzle.opponent(), |own| analyse(player, (puzzle, own), &start, context).map(Claim::Outcome));
+    played.or_else(analysed).unwrap_or_else(|| walk(player, puzzle, start, context))
+}
+
+/// Asks about a position of a game with an opponent, unless the game is over.
+pub(crate) fn analyse<P: Puzzle>(
+    player: &mut dyn Player<P>,
+    (puzzle, opponent): (&P, &impl Opponent<P::State, P::Move>),
+    state: &P::State,
+    context: &Context,
+) -> Result<Analysis, Halt> {
+    let moves = legal_moves(puzzle, state);
+    if moves.is_empty() {
+        return Ok(Analysis::solved(Outcome::from_score(final_score(opponent, state)), Vec::new()));
+    }
+    let turn = Turn { state, moves: &moves, steps_left: u64::MAX };
+    let analysis = player.analyse(&turn, context)?;
+    analysis.line.first().map_or(Ok(()), |&place| must_be_move(place, &turn)).map(|()| analysis)
 }
 
 /// Plays a game of chance from `start`, which is one of `openings`.
@@ -93,7 +114,12 @@ fn play_game<P: Puzzle>(
         made.push(mv);
         context.set_steps(game.choices.len() as u64);
     }
-    game.score += chance.payoff(&game.states[game.choices.len()]);
+    let last = &game.states[game.choices.len()];
+    game.score = match puzzle.opponent() {
+        Some(_) if !legal_moves(puzzle, last).is_empty() => 0.0,
+        Some(opponent) => opponent.winner(last).map_or(0.0, |side| if side == Side::First { 1.0 } else { -1.0 }),
+        None => game.score + chance.payoff(last),
+    };
     Ok(Claim::Game(game))
 }
 
@@ -137,6 +163,12 @@ fn walk<P: Puzzle>(
     Ok(Claim::Route(route.into_iter().collect(), Proof::Unproved))
 }
 
+/// The move at a place that an engine gave, and the state that it leads to.
+pub(crate) fn move_at<P: Puzzle>(puzzle: &P, state: &P::State, place: usize) -> Result<(P::Move, P::State), Error> {
+    let missing = || Error::BadPuzzle(format!("the moves of {state:?} differ between calls"));
+    moves_from(puzzle, state).into_iter().nth(place).ok_or_else(missing)
+}
+
 fn list_moves<P: Puzzle>(puzzle: &P, state: &P::State, moves: &mut Vec<(P::Move, P::State)>) {
     moves.clear();
     for_each_move(puzzle, state, |mv, next| moves.push((mv, next)));
@@ -178,6 +210,20 @@ pub(crate) fn draw_opening<S: Clone>(openings: &[(f64, S)], dice: &mut Dice) -> 
         left < 0.0
     });
     drawn.unwrap_or(&openings[openings.len() - 1]).1.clone()
+}
+
+/// The state in which a move ends, once any chance has acted.
+#[inline]
+pub(crate) fn after_chance<P: Puzzle>(
+    puzzle: &P,
+    mv: &P::Move,
+    next: P::State,
+    dice: &mut Dice,
+) -> Result<P::State, Error> {
+    match puzzle.chance() {
+        Some(chance) => roll(chance, &chance.afterstate(mv, next), dice),
+        None => Ok(next),
+    }
 }
 
 /// Lets chance act.

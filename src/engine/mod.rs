@@ -1,6 +1,7 @@
 //! What an engine is, and what it runs under. This layer does not know which engines exist.
 
 mod alarm;
+mod analysis;
 mod bound;
 #[cfg(feature = "cache")]
 mod cache;
@@ -32,6 +33,7 @@ mod stage;
 mod starts;
 
 pub(crate) use alarm::{Alarm, guarded};
+pub use analysis::Analysis;
 #[cfg(feature = "cache")]
 pub use cache::Cache;
 pub use claim::{Claim, Played};
@@ -45,11 +47,11 @@ pub(crate) use cluster::{Channel, Peers};
 pub use context::Context;
 pub(crate) use context::Setup;
 pub use definition::Engine;
-pub(crate) use definition::{broken_promise_of_chance, planner_misfit, search_from};
+pub(crate) use definition::{broken_promise_of_game, planner_misfit, search_from};
 pub use error::{Error, Halt};
 pub(crate) use error::{add_cost, add_step, bad_cost, bad_reward, catch_panic, checked_estimate, require};
 pub use game::play;
-pub(crate) use game::{ask, draw_opening, play_with, roll};
+pub(crate) use game::{after_chance, analyse, ask, draw_opening, move_at, play_with, roll};
 pub(crate) use gauge::{Gauge, Pace};
 pub(crate) use limits::CostLimit;
 pub use limits::{Cancel, Limits};

@@ -1,6 +1,6 @@
 //! The `Player` trait.
 
-use super::{Context, Halt};
+use super::{Analysis, Context, Halt, Reason};
 use crate::Puzzle;
 
 /// Chooses one move at a time, and keeps its own memory through a game.
@@ -10,10 +10,17 @@ pub trait Player<P: Puzzle> {
     /// On a puzzle without chance, giving up takes back the last move, as does a state with no moves.
     fn choose(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Option<usize>, Halt>;
 
+    /// Uses all of the limits on one position of a game with an opponent. The default gives what `choose` does, unproved.
+    fn analyse(&mut self, turn: &Turn<'_, P>, context: &Context) -> Result<Analysis, Halt> {
+        let choice = self.choose(&Turn { steps_left: 1, ..*turn }, context)?;
+        Ok(Analysis::unproved(Vec::from_iter(choice), Reason::Incomplete))
+    }
+
     /// Called before each game. Forget here whatever would let one game change the next.
     fn new_game(&mut self) {}
 
-    /// The mean score of perfect play from `state`, if this player can work it out exactly.
+    /// The mean score of perfect play from `state`, if this player can work it out exactly. With an opponent, a win
+    /// for the first side scores 1 and one for the second -1.
     fn expected_score(&mut self, state: &P::State, context: &Context) -> Result<Option<f64>, Halt> {
         let _ = (state, context);
         Ok(None)

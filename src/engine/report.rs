@@ -1,7 +1,9 @@
 use std::fmt;
+use std::ops::RangeInclusive;
 use std::time::Duration;
 
 use super::{Error, Reason, Route};
+use crate::puzzle::Outcome;
 
 /// The certified result of a search or a game, over a puzzle's state, move and cost types.
 ///
@@ -30,10 +32,16 @@ pub struct Report<S, M, C> {
     pub best_so_far: Option<Route<S, M, C>>,
     /// How near the search came, if there is no route and [`Solver::closest`](crate::Solver::closest) asked for that.
     pub closest: Option<PartialRoute<S, M, C>>,
-    /// A game's rewards and final payoff.
+    /// A game's rewards and final payoff. With chance and an opponent it is 1 if the first side won, -1 if the second did, and otherwise 0.
     pub score: Option<f64>,
     /// The mean score of perfect play to the end of the game, if the engine worked it out.
     pub expected_score: Option<f64>,
+    /// How a game with an opponent ends for the side to move, if that is proved to the ply.
+    pub outcome: Option<Outcome>,
+    /// The worst and the best that its outcome can be, as far as was proved. The `moves` of a stopped search begin with its best move so far.
+    pub bounds: Option<RangeInclusive<Outcome>>,
+    /// How good its start seems for the side to move, if the winner is not proved.
+    pub evaluation: Option<f64>,
     /// The place and the value of each move of a game's first turn, the best first, if the command asked for them.
     pub(crate) advice: Vec<(usize, f64)>,
     /// What [`Auto`](crate::engines::Auto) ran, if it had to run anything.
@@ -68,7 +76,7 @@ pub struct PartialRoute<S, M, C> {
 }
 
 impl<S: Clone, M: Clone, C: Copy> Report<S, M, C> {
-    /// The route of a solved puzzle, or else [`Error::Unsolvable`] or [`Error::Stopped`]. A game of chance has none.
+    /// The route of a solved puzzle, or else [`Error::Unsolvable`] or [`Error::Stopped`]. A game has none.
     ///
     /// ```
     /// use puzzle_search::{Error, engines::Bfs, puzzle::from_fn, solve};
@@ -83,6 +91,9 @@ impl<S: Clone, M: Clone, C: Copy> Report<S, M, C> {
             (Status::Solved, Some(cost)) => Ok(Route { states: self.states.clone(), moves: self.moves.clone(), cost }),
             (Status::Unsolvable, _) => Err(Error::Unsolvable),
             (Status::Stopped(reason), _) => Err(Error::Stopped(reason)),
+            _ if self.outcome.is_some() => {
+                Err(Error::BadOption("a game with an opponent has an `outcome`, and no route".to_owned()))
+            }
             _ => Err(Error::BadOption("a game of chance has a `score`, and no route".to_owned())),
         }
     }
@@ -103,6 +114,9 @@ impl<S, M, C> Report<S, M, C> {
             closest: None,
             score: None,
             expected_score: None,
+            outcome: None,
+            bounds: None,
+            evaluation: None,
             advice: Vec::new(),
             chosen: None,
             effort: Effort::default(),
@@ -114,7 +128,7 @@ impl<S, M, C> Report<S, M, C> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// There is a route to a goal.
+    /// There is a route to a goal, or the outcome of a game with an opponent is proved.
     Solved,
     /// A game of chance ran to its end, or to the limit on steps.
     Played,
@@ -137,6 +151,8 @@ pub enum Proof {
     /// No route earns more, in a puzzle that [maximises](crate::Puzzle::MAXIMIZE), provided that its bound is never too low. It is
     /// not along this route. Only the runner says this: an engine claims `Cheapest`.
     MostReward,
+    /// The moves of a game with an opponent are best play by both sides, provided that its `bounds` and its `key` are true.
+    BestPlay,
 }
 
 /// The work that a search has done.
@@ -219,6 +235,7 @@ impl fmt::Display for Proof {
         f.pad(match self {
             Self::Cheapest => "cheapest",
             Self::MostReward => "most_reward",
+            Self::BestPlay => "best_play",
             Self::FewestMoves => "fewest_moves",
             Self::Unproved => "none",
         })

@@ -62,6 +62,17 @@ impl Context {
         ended
     }
 
+    /// Runs a part of this search on one of so many `shares` of the time and the nodes that are left.
+    pub(crate) fn share<T>(&self, shares: u64, search: impl FnOnce(&Self) -> Result<T, Halt>) -> Result<T, Halt> {
+        if shares <= 1 || !self.is_limited() {
+            return search(self);
+        }
+        let stage = self.begin_stage(Scope::Whole, u64::MAX, shares.try_into().unwrap_or(u32::MAX));
+        let ended = search(&stage.context);
+        self.end_stage(&stage);
+        ended
+    }
+
     /// A context with this one's clock and memory, for work that expands no new states.
     pub(crate) fn without_limit_on_nodes(&self) -> Self {
         let setup = Setup { limits: Limits { nodes: None, ..*self.limits() }, ..self.setup.clone() };

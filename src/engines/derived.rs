@@ -2,9 +2,10 @@
 
 use crate::Puzzle;
 use crate::engine::{
-    Claim, Context, Engine, Error, Halt, Reason, broken_promise_of_chance, planner_misfit, require, search_from,
+    Claim, Context, Engine, Error, Halt, Reason, broken_promise_of_game, planner_misfit, require, search_from,
 };
 use crate::heuristics::{DEFAULT_STATES, Supply};
+use crate::puzzle::is_always_game;
 
 /// Derives [tables](crate::heuristics) from the puzzle's capabilities, and runs an engine with the larger of their estimate
 /// and the puzzle's own. It needs [`Reverse`](crate::puzzle::Reverse), and proves what that engine does.
@@ -72,8 +73,8 @@ impl<E: Engine> Engine for Derived<E> {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        if const { P::ALWAYS_HAS_CHANCE } {
-            return Err(broken_promise_of_chance());
+        if const { is_always_game::<P>() } {
+            return Err(broken_promise_of_game::<P>());
         }
         let guidance = Supply::new(puzzle, 0, context).ok_or(Reason::Incomplete)?.guide(self.states, starts)?;
         let claim = search_from(&self.engine, puzzle, starts, context);

@@ -6,15 +6,19 @@ use super::pace::Pace;
 use super::trials::Trials;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Turn, play, require, roll};
+use crate::game_search::{Tree, TreeOptions, against_opponent};
 use crate::machine::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, if_offered};
 
 /// Plays by sampling games from the current state, and grows a tree towards the moves that do best. It needs no
-/// evaluation and proves nothing. This is UCT (Kocsis and Szepesvári 2006).
+/// evaluation. This is UCT (Kocsis and Szepesvári 2006).
 ///
 /// Results are scaled by the range that the search has seen, so one setting of `exploration` suits scores of any size.
 /// With `iterations`, a seed gives the same game every time. Without, it spreads the game's time over the moves. On a
 /// puzzle without chance it minimises cost and remembers the values that it backs up.
+///
+/// With an [`Opponent`](crate::puzzle::Opponent) it plays both sides, and backs up what is certain beside the samples. Once that settles the
+/// winner it stops, and a short search by alpha-beta finds the plies.
 ///
 /// ```
 /// use puzzle_search::{Status, engines::Mcts, puzzle::from_fn, solve};
@@ -56,6 +60,10 @@ impl Mcts {
     pub fn rollout(self, moves: u64) -> Self {
         Self { rollout: moves, ..self }
     }
+
+    pub(super) fn tree_options(&self) -> TreeOptions {
+        TreeOptions { iterations: self.iterations, exploration: self.exploration, rollout: self.rollout }
+    }
 }
 
 impl Engine for Mcts {
@@ -65,7 +73,7 @@ impl Engine for Mcts {
 
     fn about(&self) -> &'static str {
         "Plays by sampling `iterations` games a move, or as many as the game's time allows, each for up to `rollout` \
-         random moves. `rollout: 0` uses the game's evaluation."
+         random moves. `rollout: 0` uses the game's evaluation. With an opponent it proves the outcome where it can."
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -85,6 +93,9 @@ impl Engine for Mcts {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
+        if puzzle.opponent().is_some() {
+            return against_opponent!(puzzle, game => Tree::new(game, self.tree_options()));
+        }
         let with_chance = if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
             Box::new(Uct {
                 options: self,

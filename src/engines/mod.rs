@@ -19,9 +19,11 @@
 //! | `DiskBfs`, `DiskAStar` | fewest moves, and cheapest, past the memory limit | [`Packing`](crate::puzzle::Packing) |
 //! | [`Portfolio`] | what its stages do | |
 //! | [`Derived`] | what its engine does | `Reverse` |
-//! | [`Expectimax`], [`Mcts`] | nothing | play with or without chance |
+//! | [`Expectimax`], [`Mcts`] | nothing, but `Mcts` proves an outcome where it can | play with or without chance or an opponent |
 //! | [`ValueIteration`] | the expected score of perfect play | [`Chance`](crate::puzzle::Chance) |
+//! | [`AlphaBeta`], [`Retrograde`] | the outcome of best play | [`Opponent`](crate::puzzle::Opponent), and no chance |
 
+mod alpha_beta;
 mod anytime;
 mod auto;
 mod beam;
@@ -46,11 +48,13 @@ mod phases;
 mod portfolio;
 #[cfg(feature = "reference")]
 mod reference;
+mod retrograde;
 mod shorten;
 mod table;
 mod trials;
 mod value_iteration;
 
+pub use alpha_beta::AlphaBeta;
 pub use anytime::Anytime;
 pub use auto::{Auto, Want};
 pub use beam::Beam;
@@ -70,6 +74,7 @@ pub use phases::Phases;
 pub use portfolio::{Portfolio, Stages};
 #[cfg(feature = "reference")]
 pub use reference::{Algorithm, Reference};
+pub use retrograde::Retrograde;
 #[cfg(feature = "cli")]
 pub(crate) use table::{AnyBuiltIn, OptionsReader};
 pub(crate) use table::{fitting, why_misfit};

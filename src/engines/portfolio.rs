@@ -3,9 +3,10 @@
 use super::shorten::shorten;
 use crate::Puzzle;
 use crate::engine::{
-    Claim, Context, Engine, Error, Halt, Proof, Reason, broken_promise_of_chance, planner_misfit, replay_from_any,
+    Claim, Context, Engine, Error, Halt, Proof, Reason, broken_promise_of_game, planner_misfit, replay_from_any,
     require,
 };
+use crate::puzzle::is_always_game;
 
 /// About a second's work.
 const DEFAULT_BUDGET: u64 = 6_000_000;
@@ -70,8 +71,8 @@ impl<S: Stages> Engine for Portfolio<S> {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        if const { P::ALWAYS_HAS_CHANCE } {
-            return Err(broken_promise_of_chance());
+        if const { is_always_game::<P>() } {
+            return Err(broken_promise_of_game::<P>());
         }
         let mut stopped = Reason::Incomplete;
         for stage in 0..self.stages.count() {

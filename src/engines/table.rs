@@ -3,13 +3,14 @@
 #[cfg(feature = "reference")]
 use super::Reference;
 use super::{
-    AStar, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Dfs, Dijkstra, Expectimax, Greedy,
-    IdaStar, Mcts, Novelty, PatternIdaStar, Phases, ValueIteration,
+    AStar, AlphaBeta, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Dfs, Dijkstra,
+    Expectimax, Greedy, IdaStar, Mcts, Novelty, PatternIdaStar, Phases, Retrograde, ValueIteration,
 };
 #[cfg(feature = "disk")]
 use super::{DiskAStar, DiskBfs};
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Error, Halt, Player, Regret, broken_promise_of_chance, play};
+use crate::engine::{Claim, Context, Engine, Error, Halt, Player, Regret, broken_promise_of_game, play};
+use crate::puzzle::{is_always_game, is_game};
 
 /// Something that reads options of any type, such as a config.
 #[cfg(feature = "cli")]
@@ -74,6 +75,8 @@ built_in_engines!(
     DiskAStar,
     #[cfg(feature = "reference")]
     Reference,
+    AlphaBeta,
+    Retrograde,
     Expectimax,
     Mcts,
     ValueIteration,
@@ -94,8 +97,8 @@ impl Engine for AnyBuiltIn {
         by_case!(self, engine => engine.misfit(puzzle))
     }
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
-        if const { P::ALWAYS_HAS_CHANCE } {
-            puzzle.chance().ok_or_else(broken_promise_of_chance)?;
+        if const { is_always_game::<P>() } {
+            is_game(puzzle).then_some(()).ok_or_else(broken_promise_of_game::<P>)?;
             return play(self, puzzle, start, context);
         }
         by_case!(self, engine => engine.search(puzzle, start, context))
@@ -106,8 +109,8 @@ impl Engine for AnyBuiltIn {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        if const { P::ALWAYS_HAS_CHANCE } {
-            return Err(broken_promise_of_chance());
+        if const { is_always_game::<P>() } {
+            return Err(broken_promise_of_game::<P>());
         }
         by_case!(self, engine => engine.search_from_any(puzzle, starts, context))
     }

@@ -12,6 +12,7 @@
 //! # Ok::<(), puzzle_search::Error>(())
 //! ```
 
+mod outcomes;
 mod space;
 mod trip;
 

@@ -8,10 +8,11 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, EdgeIndex, NodeIndex};
 use petgraph::visit::EdgeRef;
 
+use super::outcomes::outcomes;
 use crate::engine::{Context, Halt, Setup, catch_panic, must_have_clock, must_have_room};
 use crate::explore::Count;
 use crate::kernel::Store;
-use crate::puzzle::{for_each_move, starts_of};
+use crate::puzzle::{Outcome, for_each_move, if_offered, starts_of};
 use crate::registry::{Role, Sampler};
 use crate::{Error, Limits, Puzzle, Reason};
 
@@ -34,6 +35,8 @@ pub struct StateSpace<S, M> {
     pub shortest_routes: Count,
     /// One of those routes.
     pub route: Option<Vec<EdgeIndex>>,
+    /// In a game with an opponent, each node's outcome for its side to move. It is `None` where that depends on states beyond the graph.
+    pub outcomes: Vec<Option<Outcome>>,
     /// Why the graph is only a part of the space. Every figure is then a lower bound, and a state counts as a dead end
     /// only if all that it leads to was explored.
     pub stopped: Option<Reason>,
@@ -68,6 +71,7 @@ pub(crate) fn state_space_with<P: Puzzle>(
             layers: vec![0],
             shortest_routes: Count::default(),
             route: None,
+            outcomes: Vec::new(),
             stopped: None,
         };
         let mut expanded = 0;
@@ -78,6 +82,10 @@ pub(crate) fn state_space_with<P: Puzzle>(
         }
         space.search_backwards(expanded);
         space.find_shortest_routes();
+        if let Some(outcomes) = if_offered(puzzle.opponent(), |own| outcomes(&space.graph, (puzzle, own), expanded)) {
+            space.stopped = space.stopped.or(outcomes.as_ref().err().copied());
+            space.outcomes = outcomes.unwrap_or_else(|_| vec![None; space.graph.node_count()]);
+        }
         Ok(space)
     })?
 }

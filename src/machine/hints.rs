@@ -9,7 +9,11 @@ pub(crate) const HUGE_FROM: usize = 4 << 20;
 /// Starts to load `items[index]` into the cache. An index out of range is harmless.
 #[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T], index: usize) {
-    let address = items.as_ptr().wrapping_add(index);
+    prefetch_at(items.as_ptr().wrapping_add(index));
+}
+
+#[inline(always)]
+fn prefetch_at<T>(address: *const T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: a prefetch accepts any address and never faults, and every x86-64 processor has SSE.
     unsafe {
@@ -21,6 +25,14 @@ pub(crate) fn prefetch<T>(items: &[T], index: usize) {
         std::arch::asm!("prfm pldl1keep, [{0}]", in(reg) address, options(nostack, readonly, preserves_flags));
     }
     let _ = address;
+}
+
+/// Starts to load a value that may span a few lines of the cache.
+#[inline(always)]
+pub(crate) fn prefetch_whole<T>(value: &T) {
+    let first = std::ptr::from_ref(value).cast::<u8>();
+    let last = size_of::<T>().clamp(1, 256) - 1;
+    (0..last).step_by(64).chain([last]).for_each(|offset| prefetch_at(first.wrapping_add(offset)));
 }
 
 /// Starts to load the blocks that `value` owns on the heap. Its `Hash` says where they are.

@@ -15,7 +15,7 @@ pub(crate) use calls::{
     Faults, coarse_clock, map_large_blocks, page_bytes, page_faults, return_free_memory, thread_clock,
 };
 pub(crate) use hashing::{HashMap, HashSet, hash_bytes, hash_of};
-pub(crate) use hints::{HUGE_FROM, prefer_huge_pages, prefetch, prefetch_owned};
+pub(crate) use hints::{HUGE_FROM, prefer_huge_pages, prefetch, prefetch_owned, prefetch_whole};
 pub(crate) use mutex::lock;
 
 /// The bytes that this process has in memory.

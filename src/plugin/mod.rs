@@ -104,6 +104,7 @@ pub trait Plugin: Default + Serialize + DeserializeOwned + 'static {
     }
 
     /// Speaks a judge's protocol for `solve play`: reads its opening from [`Host::dialogue`] and calls [`Host::play`].
+    /// Without one, a person can play a game with an opponent against the engine.
     fn play(&self, host: &mut impl Host) -> Result<(), Failure> {
         let _ = host;
         Err(no_judge(Self::NAME))
@@ -126,6 +127,9 @@ pub trait Host: sealed::Sealed {
     /// The input, for a puzzle that has its rules from elsewhere and reads only starts. Under `count`, `check` and `graph`, where its own
     /// start will do, it is `None` if it is empty or would have to be typed.
     fn starts(&mut self) -> Result<Option<Input>, Failure>;
+
+    /// The input if one was named or is piped in, and is not empty. It suits a game that otherwise begins at its usual start.
+    fn input_unless_typed(&mut self) -> Result<Option<Input>, Failure>;
 
     /// Runs the command on one puzzle. Pass a failure on with `?`.
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure>;

@@ -68,7 +68,7 @@ pub trait Notation: Puzzle {
     }
 
     /// The answer for standard output, from the moves' names and the last state. The default is a move a line, or a
-    /// game's last state. A game's score is printed after it.
+    /// game of chance's last state. A game's score or outcome is printed after it.
     fn write_answer(&self, names: &[String], last: &Self::State) -> String {
         if self.chance().is_some() { self.write_state(last) } else { names.join("\n") }
     }

@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use super::absent::Absent;
 use super::{
-    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Labels, Moves, Packing, Permutations, Pruning,
-    Reverse, Symmetry,
+    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Labels, Moves, Opponent, Packing, Permutations,
+    Pruning, Reverse, Symmetry,
 };
 
 /// A state space: where it starts, how it moves on, and when it is solved.
@@ -56,6 +56,7 @@ use super::{
 /// | every move is a fixed permutation, as on a twisty puzzle | [`permutations`](Puzzle::permutations) |
 /// | any route will do | [`guess`](Puzzle::guess) and [`features`](Puzzle::features) |
 /// | dice or cards decide what happens | [`chance`](Puzzle::chance) |
+/// | two sides take turns, and each wants to win | [`opponent`](Puzzle::opponent) |
 ///
 /// Every search samples the contracts that its claim rests on, and [`check`](crate::check::check) tests them all.
 #[diagnostic::on_unimplemented(
@@ -110,6 +111,13 @@ pub trait Puzzle: Sync {
     /// saves most of the time that it takes to compile.
     const ALWAYS_HAS_CHANCE: bool = false;
 
+    /// The same promise about [`opponent`](Puzzle::opponent).
+    const ALWAYS_HAS_OPPONENT: bool = false;
+
+    /// False in a wrapper that changes the rules, for which its opponent's `bounds` and `key` were not made.
+    #[doc(hidden)]
+    const HAS_OWN_RULES: bool = true;
+
     /// The state to search from.
     fn start(&self) -> Self::State;
 
@@ -122,7 +130,7 @@ pub trait Puzzle: Sync {
     /// Calls `out.add(mv, next)` for each legal move, or [`add_with_cost`](Moves::add_with_cost). The same state must give the same moves in the same order.
     fn moves(&self, state: &Self::State, out: &mut impl Moves<Self::Move, Self::State>);
 
-    /// Whether the puzzle is solved. A game of chance ends here, or when it has no move.
+    /// Whether the puzzle is solved. A game ends here, or when it has no move.
     fn is_goal(&self, state: &Self::State) -> bool;
 
     /// The cost of a move that was added without one, 1 by default. It must be finite and not negative.
@@ -193,6 +201,11 @@ pub trait Puzzle: Sync {
         None::<&Absent>
     }
 
+    /// Makes this a game between two sides. Implement [`Opponent`] and return `Some(self)`.
+    fn opponent(&self) -> Option<&impl Opponent<Self::State, Self::Move>> {
+        None::<&Absent>
+    }
+
     /// Replaces hashing with arrays. Implement [`Dense`] and return `Some(self)`.
     fn dense(&self) -> Option<&impl Dense<Self::State>> {
         None::<&Absent>
@@ -252,6 +265,16 @@ pub trait Puzzle: Sync {
     fn fingerprint(&self) -> Option<Fingerprint> {
         None
     }
+}
+
+/// Whether it has chance or an opponent, so that no route can be planned.
+pub(crate) fn is_game<P: Puzzle>(puzzle: &P) -> bool {
+    puzzle.chance().is_some() || puzzle.opponent().is_some()
+}
+
+/// Whether the type promises that no planner will be asked to search it.
+pub(crate) const fn is_always_game<P: Puzzle>() -> bool {
+    P::ALWAYS_HAS_CHANCE || P::ALWAYS_HAS_OPPONENT
 }
 
 /// The form in which engines store a state.

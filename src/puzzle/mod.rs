@@ -13,6 +13,7 @@ mod cost_kind;
 mod definition;
 mod dice;
 mod fingerprint;
+mod opponent;
 mod packing;
 mod permutations;
 mod sinks;
@@ -35,16 +36,18 @@ pub(crate) use cost::add_reward;
 pub(crate) use cost::sealed::{Amount, Arithmetic};
 pub(crate) use cost_kind::{CostKind, Key};
 pub use definition::Puzzle;
-pub(crate) use definition::canonical;
+pub(crate) use definition::{canonical, is_always_game, is_game};
 pub use dice::Dice;
 pub use fingerprint::Fingerprint;
+pub use opponent::{Opponent, Outcome, Side};
+pub(crate) use opponent::{Score, WON, before_move, bounds_before_move, final_score};
 pub use packing::{ByBytes, Packing};
 pub(crate) use packing::{if_packed, in_memory};
 pub use permutations::Permutations;
 pub(crate) use sinks::{Given, MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
 pub(crate) use visit::{
-    Priced, is_better, openings_of, price, price_again, priced_moves_from, priced_moves_into, starts_of,
+    Priced, is_better, legal_moves, openings_of, price, price_again, priced_moves_from, priced_moves_into, starts_of,
 };
 pub use visit::{for_each_move, for_each_move_with_cost, for_each_predecessor, moves_from};
 pub use wrapper::{Rules, Wrapped, Wrapper};

@@ -86,6 +86,11 @@ pub fn moves_from<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P::S
     moves
 }
 
+/// The same, but none from a goal, where a game is over.
+pub(crate) fn legal_moves<P: Puzzle>(puzzle: &P, state: &P::State) -> Vec<(P::Move, P::State)> {
+    if puzzle.is_goal(state) { Vec::new() } else { moves_from(puzzle, state) }
+}
+
 /// Calls `visit` with each move into `state` and the state that it comes from.
 #[inline(always)]
 pub fn for_each_predecessor<S, M>(reverse: &impl Reverse<S, M>, state: &S, mut visit: impl FnMut(M, S)) {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::{
-    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Labels, MoveSink, Moves, Packing,
+    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Labels, MoveSink, Moves, Opponent, Packing,
     Permutations, Pruning, Puzzle, Reverse, Symmetry,
 };
 
@@ -30,7 +30,7 @@ pub enum Rules {
 ///
 /// | `RULES` | what carries over |
 /// | --- | --- |
-/// | `Changed`, the default | the starts, moves, goals and costs that you do not override; `guess`, `heap_bytes`, `chance`, `packing` and `features` |
+/// | `Changed`, the default | the starts, moves, goals and costs that you do not override; `guess`, `heap_bytes`, `chance`, `packing` and `features`; of an `opponent`, all but its `bounds` and `key` |
 /// | `Harder` | also `heuristic`, `is_unsolvable` and `dense` |
 /// | `Same` | everything |
 ///
@@ -148,6 +148,11 @@ pub trait Wrapper: Sync {
         self.inner().chance()
     }
 
+    /// See [`Puzzle::opponent`].
+    fn opponent(&self) -> Option<&impl Opponent<State<Self>, Move<Self>>> {
+        self.inner().opponent()
+    }
+
     /// See [`Puzzle::dense`].
     fn dense(&self) -> Option<&impl Dense<State<Self>>> {
         self.inner().dense().filter(|_| Self::RULES != Rules::Changed)
@@ -254,6 +259,7 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
     type Cost = Cost<W>;
 
     const MAXIMIZE: bool = W::Inner::MAXIMIZE;
+    const HAS_OWN_RULES: bool = W::Inner::HAS_OWN_RULES && matches!(W::RULES, Rules::Same);
 
     #[inline(always)]
     fn start(&self) -> State<W> {
@@ -277,6 +283,7 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
         fn is_reversible() -> bool;
         fn heap_bytes(state: &State<W>) -> usize;
         fn chance() -> Option<&impl Chance<State<W>, Move<W>>>;
+        fn opponent() -> Option<&impl Opponent<State<W>, Move<W>>>;
         fn dense() -> Option<&impl Dense<State<W>>>;
         fn packing() -> Option<&impl Packing<State<W>>>;
         fn symmetry() -> Option<&impl Symmetry<State<W>>>;

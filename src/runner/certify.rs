@@ -2,10 +2,11 @@
 
 use crate::contracts::{Step, estimates};
 use crate::engine::{
-    Claim, Context, Error, Halt, PartialRoute, Played, Pricing, Proof, Report, Route, RouteOf, Status, blame, follow,
-    overestimate, replay_from_any, replay_priced,
+    Analysis, Claim, Context, Error, Halt, PartialRoute, Played, Pricing, Proof, Report, Route, RouteOf, Status, blame,
+    follow, overestimate, replay_from_any, replay_priced,
 };
-use crate::puzzle::{Arithmetic, moves_from, price_again};
+use crate::game_search::Game;
+use crate::puzzle::{Arithmetic, Opponent, Outcome, if_offered, legal_moves, moves_from, price_again};
 use crate::{Cost, Puzzle};
 
 pub(super) type ReportOf<P> = Report<<P as Puzzle>::State, <P as Puzzle>::Move, <P as Puzzle>::Cost>;
@@ -22,6 +23,15 @@ pub(super) fn conclude<P: Puzzle>(
     report: &mut ReportOf<P>,
 ) -> Result<(), Error> {
     let certified = claim.and_then(|claim| match claim {
+        Claim::Unsolvable | Claim::Route(..) if puzzle.opponent().is_some() => {
+            Err(Error::BadAnswer("the engine planned a route, as though the game had no opponent".to_owned()).into())
+        }
+        Claim::Outcome(analysis) => {
+            if_offered(puzzle.opponent(), |own| certify_outcome((puzzle, own), &starts[0], analysis, report))
+                .unwrap_or_else(|| {
+                    Err(Error::BadAnswer("only a game with an opponent has an outcome".to_owned()).into())
+                })
+        }
         Claim::Unsolvable => Ok(Status::Unsolvable),
         Claim::Route(states, proof) => {
             let mut pricing = Pricing::ByCost;
@@ -37,7 +47,7 @@ pub(super) fn conclude<P: Puzzle>(
         }
         Err(Halt::Fault(error)) => return Err(*error),
     }
-    if report.proof == Proof::Unproved && report.score.is_none() {
+    if report.proof == Proof::Unproved && report.score.is_none() && puzzle.opponent().is_none() {
         add_findings(puzzle, starts, report, context);
     }
     report.chosen = context.take_choice();
@@ -92,6 +102,42 @@ fn certify_game<P: Puzzle>(
     (report.states, report.moves, report.advice) = (states, moves, advice);
     (report.score, report.expected_score) = (Some(score), expected_score);
     Ok(stopped.map_or(Status::Played, Status::Stopped))
+}
+
+/// Replays the line. That of a solved game must end as its outcome says.
+fn certify_outcome<P: Puzzle>(
+    (puzzle, opponent): (&P, &impl Opponent<P::State, P::Move>),
+    start: &P::State,
+    analysis: Analysis,
+    report: &mut ReportOf<P>,
+) -> Result<Status, Halt> {
+    let (mut states, mut moves) = (vec![start.clone()], Vec::new());
+    for &place in &analysis.line {
+        let legal = legal_moves(puzzle, &states[moves.len()]);
+        let illegal = || Error::BadAnswer(format!("{:?} has no move at place {place}", states[moves.len()]));
+        let (mv, next) = legal.into_iter().nth(place).ok_or_else(illegal)?;
+        moves.push(mv);
+        states.push(next);
+    }
+    if analysis.stopped.is_none() {
+        let (earlier, last, plies) = (&states[..moves.len()], &states[moves.len()], moves.len() as u32);
+        let ending = match (Game { puzzle, opponent }).end(last).map(|_| opponent.winner(last)) {
+            Some(Some(winner)) if winner == opponent.turn(start) => Some(Outcome::Win(plies)),
+            Some(Some(_)) => Some(Outcome::Loss(plies)),
+            Some(None) => Some(Outcome::Draw),
+            None => earlier.contains(last).then_some(Outcome::Draw),
+        };
+        if ending.is_none() || ending != analysis.outcome() {
+            let found = ending.map_or("does not end the game".to_owned(), |ending| format!("is a {ending}"));
+            return Err(
+                Error::BadAnswer(format!("the engine proved {:?}, but its line {found}", analysis.bounds)).into()
+            );
+        }
+        report.proof = Proof::BestPlay;
+    }
+    (report.states, report.moves, report.outcome) = (states, moves, analysis.outcome());
+    (report.bounds, report.evaluation) = (Some(analysis.bounds), analysis.evaluation);
+    Ok(analysis.stopped.map_or(Status::Solved, Status::Stopped))
 }
 
 /// Adds what was offered on the way. An engine may have searched some other puzzle in this context, so what does not

@@ -8,9 +8,15 @@ mod cluster;
 #[cfg(feature = "disk")]
 mod disk;
 mod held;
+mod matches;
+mod moves;
 mod rewards;
 mod run;
 mod solver;
 
 pub use held::{HeldSearch, Resumable};
+pub use matches::Match;
+pub(crate) use matches::play_match_game;
+pub(crate) use moves::analyse_moves;
+pub(crate) use run::Runner;
 pub use solver::{Solver, solve};

@@ -17,6 +17,7 @@ pub(super) fn set_up<P: Puzzle>(puzzle: &P, setup: Setup) -> Result<Setup, Error
         puzzle.chance().is_none(),
         "a game of chance earns its rewards through `Chance`, so `MAXIMIZE` must be false",
     )?;
+    require(puzzle.opponent().is_none(), "a game with an opponent is won or lost, so `MAXIMIZE` must be false")?;
     require(setup.limits.cost.is_none(), "a puzzle that maximises has no costs, so it takes no limit on them")?;
     let on_route = setup.on_route.clone().map(watch::<P::State, P::Move, P::Cost>);
     Ok(Setup { on_route, wants_closest: false, reward_of: Some(reward_as_f64::<P::Cost>), ..setup })

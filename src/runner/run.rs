@@ -5,7 +5,7 @@ use super::rewards::{conclude_rewards, set_up};
 use crate::Puzzle;
 use crate::engine::{
     Claim, Context, Engine, Error, Halt, Limits, Player, Regret, Report, Setup, Status, catch_panic, draw_opening,
-    hopeful, must_have_clock, play_with, search_from,
+    hopeful, must_have_clock, play_with, require, search_from,
 };
 use crate::engines::{fitting, why_misfit};
 use crate::puzzle::{Dice, if_offered, openings_of, starts_of};
@@ -14,7 +14,7 @@ use crate::registry::{Role, Sampler};
 /// The states to generate for the closest route of a puzzle that is known to be unsolvable. Its space may be endless.
 const HOPELESS_BUDGET: u64 = 6_000_000;
 
-pub(super) struct Runner<'a, E>(pub &'a E);
+pub(crate) struct Runner<'a, E>(pub &'a E);
 
 impl<'a, E: Engine> Runner<'a, E> {
     #[inline]
@@ -23,6 +23,13 @@ impl<'a, E: Engine> Runner<'a, E> {
         must_have_clock(limits)?;
         let misfit = |why| Err(Error::Misfit { engine: self.0.name(), why, fitting: fitting(puzzle) });
         why_misfit(self.0, puzzle).map_or(Ok(()), misfit)
+    }
+
+    /// The engine's player for a game with an opponent.
+    pub fn opposed_player<P: Puzzle>(&self, puzzle: &'a P, limits: &Limits) -> Result<Box<dyn Player<P> + 'a>, Error> {
+        require(puzzle.opponent().is_some(), "this needs a game with the `Opponent` capability")?;
+        self.must_fit(puzzle, limits)?;
+        self.0.player(puzzle).ok_or_else(|| Error::BadOption(format!("{} cannot play move by move", self.0.name())))
     }
 
     pub fn run<P: Puzzle>(
@@ -65,6 +72,11 @@ impl<'a, E: Engine> Runner<'a, E> {
                 if_offered(puzzle.chance(), |_| self.play(puzzle, starts, player, &context, &mut report))
             {
                 return played;
+            }
+            if let Some(analysed) =
+                if_offered(puzzle.opponent(), |_| self.play(puzzle, starts, player, &context, &mut report))
+            {
+                return analysed;
             }
             let (start, mut others);
             let starts = match starts {

@@ -16,7 +16,7 @@ const LAYERS: [&[&str]; 16] = [
     &["search"],
     &["kernel"],
     &["heuristics"],
-    &["group_search"],
+    &["group_search", "game_search"],
     &["external"],
     &["engines"],
     &["runner", "quick", "explore", "verify", "check", "graph", "learn", "conformance"],

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::matches;
 use super::results::{Results, scores};
 use crate::cli::console::{BOLD, number, printable, seconds};
 use crate::cli::svg::escaped;
@@ -28,6 +29,9 @@ struct Standing {
 
 /// `None` if nothing ran.
 pub(super) fn advise(results: &Results) -> Option<Advice> {
+    if results.is_match() {
+        return matches::winner(&results.records).map(|(engine, why)| Advice { engine: Some(engine), why });
+    }
     let instances = results.by_instance();
     let mut standings = IndexMap::<&str, Standing>::new();
     for (_, cells) in &instances {

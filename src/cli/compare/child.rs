@@ -46,6 +46,7 @@ pub(crate) fn be_child(catalog: &dyn Catalog, console: &Console) -> Result<Exit,
 fn obey(catalog: &dyn Catalog, console: &Console, order: &Order) -> Result<(), Failure> {
     let mut run = Run::new(console, order.puzzle.spec());
     (run.instances, run.limits, run.is_child) = (order.instances.clone(), order.limits, true);
+    run.has_piped_input = order.has_piped_input;
     let engines: Vec<_> = order.engines.iter().map(|(engine, _)| engine.spec()).collect();
     match order.first_cell {
         None => survey(catalog, &run, order, &engines),
@@ -64,6 +65,7 @@ fn survey(catalog: &dyn Catalog, run: &Run<'_>, order: &Order, engines: &[Spec])
             puzzle: puzzle_name.to_owned(),
             instances: 0,
             is_game: instance.is_game(),
+            has_opponent: instance.has_opponent(),
             are_players: named_or_fitting(engines, &fitting).iter().map(|engine| instance.is_player(engine)).collect(),
             fitting,
             drift: instance.drift(),
@@ -86,27 +88,38 @@ fn run_cells(
     first: Cell,
 ) -> Result<(), Failure> {
     let (console, began, mut loaded) = (run.console, Instant::now(), None);
-    let guard_memory = |engine: usize| {
+    let guard_memory = |cell: Cell| {
         let most = |limit: u64| limit.saturating_add(limit / 2).saturating_add(128 << 20);
-        MOST_BYTES.store(order.engines[engine].1.memory.map_or(u64::MAX, most), Relaxed);
+        MOST_BYTES.store(order.limits_of(cell).memory.map_or(u64::MAX, most), Relaxed);
     };
-    guard_memory(first.engine);
+    guard_memory(first);
     let solve = &mut |visit: &Visit<'_>| {
         let (loading, size) = *loaded.get_or_insert_with(|| (began.elapsed(), resident_bytes()));
         let start = if visit.number == first.instance { first } else { Cell::first_of(visit.number) };
-        for Cell { game, engine, .. } in start.rest_of_instance(order.games, engines.len()) {
-            guard_memory(engine);
+        for cell @ Cell { game, engine, .. } in start.rest_of_instance(order.games, order.cells()) {
+            guard_memory(cell);
             let is_peak_reset = reset_peak();
             Message::Started.send();
-            let (limits, seed) = (order.engines[engine].1, order.seed.wrapping_add(game));
-            let setup = console.setup(limits, seed, &indicatif::ProgressBar::hidden());
-            visit.instance.solve(&engines[engine], setup, 1, &mut |answer| {
+            let setup =
+                |engine: usize, seed| console.setup(order.engines[engine].1, seed, &indicatif::ProgressBar::hidden());
+            let send = |record: Record| {
                 console.go_on()?;
                 let measured = peak_resident_bytes().filter(|_| is_peak_reset);
-                let peak_bytes = measured.unwrap_or(size.max(answer.record.peak_bytes + console.baseline));
-                Message::Result(Box::new(Record { peak_bytes, ..answer.record })).send();
+                let peak_bytes = measured.unwrap_or(size.max(record.peak_bytes + console.baseline));
+                Message::Result(Box::new(Record { peak_bytes, ..record })).send();
                 Ok(())
-            })?;
+            };
+            match order
+                .pairings
+                .get(engine)
+                .map(|pair| pair.map(|engine| (&engines[engine], setup(engine, order.seed))))
+            {
+                Some(pair) => send(visit.instance.play_match_game(pair, game)?)?,
+                None => {
+                    let setup = setup(engine, order.seed.wrapping_add(game));
+                    visit.instance.solve(&engines[engine], setup, 1, &mut |answer| send(answer.record))?;
+                }
+            }
             let spent = began.elapsed() - loading;
             if spent > loading && (spent > SHARED_TIME || resident_bytes() > size + SHARED_GROWTH) {
                 return Err(Failure::quiet(Exit::Success));

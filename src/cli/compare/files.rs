@@ -1,12 +1,14 @@
 //! The CSV file and the page.
 
+use std::collections::HashSet;
+
 use super::advice::Advice;
 use super::plots;
 use super::results::Results;
 use crate::cli::console::{bytes, counted, grouped, number, seconds};
 use crate::cli::svg::escaped;
 
-const COLUMNS: [&str; 22] = [
+const COLUMNS: [&str; 25] = [
     "puzzle",
     "engine",
     "input",
@@ -29,6 +31,9 @@ const COLUMNS: [&str; 22] = [
     "title",
     "reward",
     "upper_bound",
+    "opponent",
+    "side",
+    "forfeit",
 ];
 
 /// The fields of `--json`, with the number of moves in place of their list.
@@ -65,7 +70,8 @@ pub(super) fn html(results: &Results, alarms: &[String], advice: Option<&Advice>
         limits.steps.map(|steps| counted(steps, "step")),
     ];
     let limits = Some(limits.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|limits| !limits.is_empty());
-    let engines = counted(results.by_engine().len() as u64, "engine");
+    let names = results.records.iter().flat_map(|record| record.opponent.iter().chain([&record.engine]));
+    let engines = counted(HashSet::<_>::from_iter(names).len() as u64, "engine");
     let instances = counted(results.by_instance().len() as u64, if results.is_game() { "game" } else { "instance" });
     let limits = limits.map_or("under the default limits".to_owned(), |limits| format!("each within {limits}"));
 
@@ -76,7 +82,7 @@ pub(super) fn html(results: &Results, alarms: &[String], advice: Option<&Advice>
     let (summaries, others): (Vec<_>, Vec<_>) =
         results.tables().into_iter().partition(|table| table.title == "Summary");
     body.extend(summaries.iter().map(|table| table.as_html()));
-    body += &plots::figures(results);
+    body.extend((!results.is_match()).then(|| plots::figures(results)));
     body.extend(others.iter().map(|table| table.as_html()));
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\

@@ -3,10 +3,13 @@
 mod advice;
 mod child;
 mod files;
+mod matches;
 mod plots;
 mod process;
 mod results;
 mod table;
+
+use std::time::Duration;
 
 pub(super) use child::be_child;
 use indicatif::ProgressBar;
@@ -26,6 +29,8 @@ use crate::config::{Origin, Spec};
 use crate::plugin::{Exit, Failure};
 
 const DEFAULT_GAMES: u64 = 10;
+/// For all of one side's moves in a game of a match.
+const MATCH_TIME: Duration = Duration::from_secs(1);
 
 /// One input, with what a first child learnt about it.
 struct Subject {
@@ -112,6 +117,8 @@ fn order_for<'a>(run: &Run<'_>, origin: &Option<Origin>, engines: impl Iterator<
         instances: run.instances.clone(),
         limits: run.limits,
         engines: engines.map(|(engine, limits)| (SpecText::of(engine), limits)).collect(),
+        pairings: Vec::new(),
+        has_piped_input: run.has_piped_input,
         seed: run.seed,
         games: 1,
         first_cell: None,
@@ -120,7 +127,16 @@ fn order_for<'a>(run: &Run<'_>, origin: &Option<Origin>, engines: impl Iterator<
 
 impl Subject {
     fn games(&self, run: &Run<'_>) -> u64 {
-        if self.overview.is_game { run.games.unwrap_or(DEFAULT_GAMES) } else { 1 }
+        match run.games.unwrap_or(DEFAULT_GAMES) {
+            // Each opening is played from both sides.
+            games if self.overview.has_opponent => games.saturating_add(games % 2),
+            games if self.overview.is_game => games,
+            _ => 1,
+        }
+    }
+
+    fn pairings(&self) -> Vec<[usize; 2]> {
+        if self.overview.has_opponent { matches::pairings(self.engines.len()) } else { Vec::new() }
     }
 
     fn instances(&self, run: &Run<'_>) -> Vec<usize> {
@@ -135,6 +151,13 @@ impl Subject {
         let (facts, plugin) = (catalog.describe_engine(engine)?, self.overview.limits);
         // Engines that nobody named all get the plugin's limits, lest one of them fill the machine in every game.
         let limits = if run.engines.is_empty() { run.limits.or(plugin) } else { facts.limits(run.limits, plugin) };
+        if self.overview.has_opponent {
+            let needs_clock = limits.nodes.is_none() && (facts.paces_itself || run.engines.is_empty());
+            return Ok((
+                facts.label,
+                limits.or(Limits::default().time(if needs_clock { MATCH_TIME } else { DEFAULT_TIME })),
+            ));
+        }
         let is_paced = facts.paces_itself && self.overview.is_game;
         Ok((facts.label, if is_paced { limits } else { limits.or(Limits::default().time(DEFAULT_TIME)) }))
     }
@@ -148,7 +171,8 @@ fn run_cells(
     finished: &mut dyn FnMut(Record) -> Result<(), Failure>,
 ) -> Result<(), Failure> {
     let cells = |subject: &Subject| {
-        subject.games(run).saturating_mul((subject.instances(run).len() * subject.engines.len()) as u64)
+        let each = if subject.overview.has_opponent { subject.pairings().len() } else { subject.engines.len() };
+        subject.games(run).saturating_mul((subject.instances(run).len() * each) as u64)
     };
     bar.set_length(subjects.iter().map(cells).fold(0, u64::saturating_add));
 
@@ -167,12 +191,17 @@ fn run_cells(
             finished(named("-", 1, None, record_of(Ended::Died(crash.clone()))))?;
         }
         let terms = engines.iter().map(|engine| subject.terms(catalog, run, engine)).collect::<Result<Vec<_>, _>>()?;
-        let mut order =
-            Order { games, ..order_for(run, origin, engines.iter().zip(terms.iter().map(|terms| terms.1))) };
+        let mut order = Order {
+            games,
+            pairings: subject.pairings(),
+            ..order_for(run, origin, engines.iter().zip(terms.iter().map(|terms| terms.1)))
+        };
         let mut worker = None;
         for instance in subject.instances(run) {
-            for cell in Cell::first_of(instance).rest_of_instance(games, engines.len()) {
-                let (label, number) = (&terms[cell.engine].0, (instance as u64 - 1) * games + cell.game + 1);
+            for cell in Cell::first_of(instance).rest_of_instance(games, order.cells()) {
+                let pair = order.pairings.get(cell.engine).copied();
+                let (label, number) =
+                    (&terms[pair.map_or(cell.engine, |pair| pair[0])].0, (instance as u64 - 1) * games + cell.game + 1);
                 bar.set_message(printable(&format!("{label} on {} #{number}", input.as_ref().unwrap_or(puzzle))));
                 let ended = match crash {
                     Some(crash) => Ended::Died(crash.clone()),
@@ -182,8 +211,9 @@ fn run_cells(
                     bar.suspend(|| run.console.fail(&Failure::new(message)));
                     break;
                 }
-                let seed = overview.is_game.then_some(run.seed.wrapping_add(cell.game));
-                finished(named(label, number, seed, record_of(ended)))?;
+                let seed = pair.map(|_| run.seed).or(overview.is_game.then_some(run.seed.wrapping_add(cell.game)));
+                let opponent = pair.map(|pair| terms[pair[1]].0.clone());
+                finished(named(label, number, seed, Record { opponent, ..record_of(ended) }))?;
                 bar.inc(1);
             }
         }
@@ -193,7 +223,7 @@ fn run_cells(
 
 /// Hears of `cell` from the worker that has come to it, or from a new one.
 fn run_cell(worker: &mut Option<Worker>, order: &mut Order, cell: Cell, console: &Console) -> Result<Ended, Failure> {
-    let time = order.engines[cell.engine].1.time;
+    let time = order.limits_of(cell).time;
     order.first_cell = Some(cell);
     let mut heard = worker.as_mut().map(|worker| worker.listen(time, console)).transpose()?;
     if matches!(heard, Some(Ended::Said(Message::Retired))) {

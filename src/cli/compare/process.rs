@@ -32,10 +32,28 @@ pub(super) struct Order {
     pub limits: Limits,
     /// Each with the limits of its cells.
     pub engines: Vec<(SpecText, Limits)>,
+    /// In a game with an opponent, the two engines of each cell of a game. Otherwise a cell has one.
+    pub pairings: Vec<[usize; 2]>,
+    pub has_piped_input: bool,
     pub seed: u64,
     pub games: u64,
     /// `None` asks only for an overview, and whether the engines fit.
     pub first_cell: Option<Cell>,
+}
+
+impl Order {
+    /// How many cells each game has.
+    pub fn cells(&self) -> usize {
+        if self.pairings.is_empty() { self.engines.len() } else { self.pairings.len() }
+    }
+
+    /// The limits of a cell. Two engines each have their own time, and share the memory.
+    pub fn limits_of(&self, cell: Cell) -> Limits {
+        let Some(pair) = self.pairings.get(cell.engine) else { return self.engines[cell.engine].1 };
+        let [own, other] = pair.map(|engine| self.engines[engine].1);
+        let time = own.time.zip(other.time).map(|(own, other)| own.saturating_add(other));
+        Limits { time, ..own }
+    }
 }
 
 pub(super) fn named_or_fitting(named: &[Spec], fitting: &[String]) -> Vec<Spec> {
@@ -46,7 +64,7 @@ pub(super) fn named_or_fitting(named: &[Spec], fitting: &[String]) -> Vec<Spec> 
     }
 }
 
-/// One engine on one instance or game.
+/// One engine, or one pairing of two, on one instance or game.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Cell {
     pub instance: usize,

@@ -2,6 +2,7 @@
 
 use indexmap::IndexMap;
 
+use super::matches;
 use super::table::{Entry, Table};
 use crate::Limits;
 use crate::cli::console::{bytes, grouped, number, seconds};
@@ -82,6 +83,10 @@ impl Results {
         self.records.iter().any(|record| record.seed.is_some())
     }
 
+    pub fn is_match(&self) -> bool {
+        self.records.iter().any(|record| record.opponent.is_some())
+    }
+
     pub fn has_rewards(&self) -> bool {
         self.records.iter().any(|record| record.reward.is_some() || record.upper_bound.is_some())
     }
@@ -127,8 +132,9 @@ impl Results {
             for cell in cells {
                 if cell.status == "crashed" {
                     alarms.push(format!(
-                        "{name}: {} crashed: {}",
+                        "{name}: {}{} crashed: {}",
                         cell.engine,
+                        cell.opponent.as_ref().map_or(String::new(), |opponent| format!(" against {opponent}")),
                         cell.error.as_deref().unwrap_or_default()
                     ));
                 }
@@ -142,9 +148,9 @@ impl Results {
         alarms
     }
 
-    /// The proofs that were withdrawn.
+    /// The games that were forfeited, and the proofs that were withdrawn.
     pub fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
+        let mut warnings = matches::forfeits(&self.records);
         for (name, cells) in self.by_instance() {
             let explain = |cell: &Record| {
                 Some(format!("{name}: {} has no proof, because {}", cell.engine, cell.warning.as_ref()?))
@@ -157,6 +163,7 @@ impl Results {
     pub fn tables(&self) -> Vec<Table> {
         match self.records.is_empty() {
             true => Vec::new(),
+            false if self.is_match() => matches::tables(&self.records),
             false if self.is_game() => vec![self.game_summary(), self.scores_reached()],
             false => vec![self.cells(), self.route_summary()],
         }

@@ -13,9 +13,11 @@ mod searches;
 
 pub use contest::Want;
 
+use super::Mcts;
 use crate::Puzzle;
-use crate::engine::{Claim, Context, Engine, Halt, Player, broken_promise_of_chance, play};
-use crate::puzzle::if_offered;
+use crate::engine::{Claim, Context, Engine, Halt, Player, broken_promise_of_game, play};
+use crate::game_search::{Solver, against_opponent};
+use crate::puzzle::{if_offered, is_always_game};
 
 /// Picks the engine, and derives a heuristic if that would pay. The report's [`chosen`](crate::Report::chosen) says what it
 /// ran and why.
@@ -35,6 +37,8 @@ use crate::puzzle::if_offered;
 /// [`Phases`](super::Phases) if a proof is out of reach.
 ///
 /// A game of chance gets [perfect play](super::ValueIteration) if it is small, and otherwise [a lookahead](super::Expectimax).
+/// A game with an opponent gets [`AlphaBeta`](super::AlphaBeta) or [`Retrograde`](super::Retrograde). If a limit stops those and it has no
+/// evaluation, [`Mcts`] picks the move.
 ///
 /// ```
 /// use puzzle_search::{Proof, engines::Auto, puzzle::from_fn, solve};
@@ -52,7 +56,8 @@ pub struct Auto {
 }
 
 impl Auto {
-    /// Uses at most this many threads. The default, 0, is every core. The route, the cost and the counts do not depend on it.
+    /// Uses at most this many threads. The default, 0, is every core. The route, the cost and the counts do not depend on it. Of a game with an
+    /// opponent, only the outcome is sure not to.
     #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -90,6 +95,7 @@ impl Engine for Auto {
 
     fn search<P: Puzzle>(&self, puzzle: &P, start: &P::State, context: &Context) -> Result<Claim<P::State>, Halt> {
         if_offered(puzzle.chance(), |_| play(self, puzzle, start, context))
+            .or_else(|| if_offered(puzzle.opponent(), |_| play(self, puzzle, start, context)))
             .unwrap_or_else(|| self.search_from_any(puzzle, std::slice::from_ref(start), context))
     }
 
@@ -99,8 +105,8 @@ impl Engine for Auto {
         starts: &[P::State],
         context: &Context,
     ) -> Result<Claim<P::State>, Halt> {
-        if const { P::ALWAYS_HAS_CHANCE } {
-            return Err(broken_promise_of_chance());
+        if const { is_always_game::<P>() } {
+            return Err(broken_promise_of_game::<P>());
         }
         if let [start] = starts
             && let Some(planned) = if_offered(puzzle.permutations(), |own| {
@@ -117,6 +123,9 @@ impl Engine for Auto {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
+        if puzzle.opponent().is_some() {
+            return against_opponent!(puzzle, game => Solver::new(game, None, self.threads, Some(Mcts::default().tree_options())));
+        }
         if_offered(puzzle.chance(), |chance| player::new(puzzle, chance))
     }
 

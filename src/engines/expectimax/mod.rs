@@ -6,6 +6,7 @@ use super::lookahead::Lookahead;
 use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Player, Turn, play, require};
+use crate::game_search::{self, against_opponent};
 use crate::machine::hash_of;
 use crate::puzzle::{Chance, if_offered};
 use search::{Candidate, Entry, Plan, Search, Selection, Wanted};
@@ -24,6 +25,9 @@ const ADVICE_SHARE: f64 = 0.1;
 /// With a `depth`, a seed gives the same game every time. Without one, it spreads the game's time over the moves by
 /// [`Chance::time_share`], and spends it on the moves that still look best. On a puzzle without chance it minimises
 /// cost and remembers the values that it backs up, so that it finds its way out of dead ends.
+///
+/// With an [`Opponent`](crate::puzzle::Opponent) it is expectiminimax on [that evaluation](crate::puzzle::Opponent::evaluate). `depth` then
+/// counts the moves of both sides, and `cutoff` is not used.
 ///
 /// ```
 /// use puzzle_search::{engines::Expectimax, puzzle::from_fn, solve};
@@ -66,7 +70,7 @@ impl Engine for Expectimax {
 
     fn about(&self) -> &'static str {
         "Plays by looking `depth` of its own moves ahead, or as far as the game's time allows. Lines less likely than \
-         `cutoff` end early."
+         `cutoff` end early. With an opponent it is expectiminimax, and `depth` counts plies."
     }
 
     fn validate(&self) -> Result<(), Error> {
@@ -83,6 +87,9 @@ impl Engine for Expectimax {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
+        if puzzle.opponent().is_some() {
+            return against_opponent!(puzzle, game => game_search::Lookahead::new(game, self.depth, 1));
+        }
         let with_chance = if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
             Box::new(Deepening { options: self, puzzle, chance, table: None, pace: Pace::default() })
         });

@@ -10,6 +10,7 @@ use edges::{ENDLESS, Edge, GAME_OVER, back_up};
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Reason, Turn, play};
+use crate::game_search::{Tablebase, against_opponent};
 use crate::machine::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome, if_offered};
 use crate::registry::{Batch, Indexing, NodeId, Table, Values};
@@ -22,6 +23,9 @@ use crate::registry::{Batch, Indexing, NodeId, Table, Values};
 /// without cycles take one pass, and the rest is swept until it settles. Values are for the game played to its end,
 /// whatever the limit on steps, so only ways of playing that are sure to end it count. If there is none, or they score
 /// without bound, it stops as incomplete.
+///
+/// With an [`Opponent`](crate::puzzle::Opponent) too, it plays both sides, and endless play is a draw. The expected score is the first
+/// side's odds of a win, less those of a loss.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(deny_unknown_fields))]
 #[non_exhaustive]
@@ -45,6 +49,9 @@ impl Engine for ValueIteration {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
+        if puzzle.chance().is_some() && puzzle.opponent().is_some() {
+            return against_opponent!(puzzle, game => Tablebase::new(game));
+        }
         if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
             Box::new(Perfect { puzzle, chance, values: None, ranks: Ranks::default() })
         })
@@ -205,11 +212,7 @@ impl<P: Puzzle, C: Chance<P::State, P::Move>> Solver<'_, P, C> {
                         self.list_moves(&state, probability);
                     }
                 });
-                if !(1.0 - 1e-6..=1.0 + 1e-6).contains(&total) {
-                    return Err(
-                        Error::BadPuzzle(format!("the probabilities after {after:?} sum to {total}, not 1")).into()
-                    );
-                }
+                Error::unless_certain(total, &after)?;
                 self.find_targets()?;
             }
             let Some((id, first, cursor)) = stack.last_mut() else { return Ok(()) };

@@ -1,0 +1,130 @@
+//! A person against an engine, in the terminal.
+
+use std::io::{BufRead, Read};
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+
+use super::catalog::EngineFacts;
+use super::console::{Console, aligned, printable, progress_line};
+use super::draw::on_terminal;
+use super::outcome::ranked;
+use super::run::Run;
+use crate::Limits;
+use crate::engine::{Analysis, Setup};
+use crate::plugin::{Failure, Frame};
+use crate::puzzle::Side;
+
+/// The time for each of the engine's moves and answers, if no limit is given.
+const THINKING_TIME: Duration = Duration::from_secs(1);
+/// More of a line than this is not read at once.
+const LONGEST_LINE: u64 = 1 << 16;
+/// The prompt lists the moves if they take no more characters than this.
+const LONGEST_LIST: usize = 60;
+const HELP: &str =
+    "Type a move, or `moves` to list them, `?` for the outcome of each, `undo`, `swap` to change sides, or `quit`.";
+
+/// A game in progress, without its types. A move is its place among those of the last position.
+pub(super) trait Sitting {
+    fn picture(&self) -> Frame;
+    fn turn(&self) -> Side;
+    /// None once the game is over.
+    fn move_names(&self) -> Vec<String>;
+    fn winner(&self) -> Option<Side>;
+    fn make(&mut self, place: usize) -> Result<(), Failure>;
+    /// Goes back to the last position in which it was this side's turn, if there is one.
+    fn take_back(&mut self, side: Side) -> bool;
+    fn engines_move(&mut self, setup: Setup) -> Result<usize, Failure>;
+    fn analyse_moves(&mut self, setup: Setup) -> Result<Vec<(String, Analysis)>, Failure>;
+}
+
+/// The person has the side that is to move, unless the `engine_begins`.
+pub(super) fn play(
+    run: &Run<'_>,
+    game: &mut dyn Sitting,
+    facts: &EngineFacts,
+    engine_begins: bool,
+) -> Result<(), Failure> {
+    let (console, line, engine) = (run.console, progress_line(), &facts.label);
+    let say = |text: &str| console.print(&(printable(text) + "\n"));
+    let needs_limit = facts.paces_itself && run.limits.nodes.is_none();
+    let limits = run.limits.or(Limits { time: needs_limit.then_some(THINKING_TIME), ..Limits::default() });
+    let setup = || console.setup(limits, run.seed, &line);
+    let mut person = if engine_begins { !game.turn() } else { game.turn() };
+    say(&format!("You play against {engine}. {HELP}"))?;
+    let mut is_shown = false;
+    loop {
+        let names = game.move_names();
+        if !names.is_empty() && game.turn() != person {
+            let place = after_thought(game.engines_move(setup()), &line, console)?;
+            say(&format!("{engine} plays {}", names[place]))?;
+            game.make(place)?;
+            is_shown = false;
+            continue;
+        }
+        if !std::mem::replace(&mut is_shown, true) {
+            console.print_styled(&format!("\n{}", on_terminal(&[game.picture()])))?;
+        }
+        if names.is_empty() {
+            return say(&game.winner().map_or("It is a draw.".to_owned(), |winner| {
+                if winner == person { "You win.".to_owned() } else { format!("{engine} wins.") }
+            }));
+        }
+        let list = names.join(", ");
+        let Some(typed) =
+            prompt(console, &if list.len() <= LONGEST_LIST { format!(" ({list})") } else { String::new() })?
+        else {
+            return say("");
+        };
+        match (find_move(&names, &typed), &typed.to_lowercase()[..]) {
+            (Some(place), _) => is_shown = game.make(place).map(|()| false)?,
+            (_, "") => {}
+            (_, "?" | "hint") => {
+                let analyses = after_thought(game.analyse_moves(setup()), &line, console)?;
+                aligned(&ranked(analyses)).iter().try_for_each(|line| say(line))?;
+            }
+            (_, "moves") => say(&list)?,
+            (_, "undo") if game.take_back(person) => is_shown = false,
+            (_, "undo") => say("You have made no move.")?,
+            (_, "swap") => person = !person,
+            (_, "quit" | "q" | "exit") => return Ok(()),
+            (_, "help") => say(HELP)?,
+            _ => say(&format!("`{typed}` is not a legal move. {HELP}"))?,
+        }
+    }
+}
+
+/// Clears the line of progress. Ctrl-C ends the game, whatever the engine had found.
+fn after_thought<T>(found: Result<T, Failure>, line: &ProgressBar, console: &Console) -> Result<T, Failure> {
+    line.finish_and_clear();
+    line.reset();
+    console.go_on().and(found)
+}
+
+/// The next line, or `None` at the end of input.
+fn prompt(console: &Console, choices: &str) -> Result<Option<String>, Failure> {
+    console.print(&format!("Your move{}: ", printable(choices)))?;
+    console.listen(false);
+    let mut line = Vec::new();
+    let read = std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
+    console.listen(true);
+    let count = read.map_err(|error| Failure::new(format!("cannot read standard input: {error}")))?;
+    Ok((count > 0).then(|| String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned()))
+}
+
+/// The move of this name, or else the only one that differs from it in no more than case, brackets and commas.
+fn find_move(names: &[String], typed: &str) -> Option<usize> {
+    let words = |text: &str| {
+        let words = text.split(|mark: char| mark.is_whitespace() || ",;()[]{}\"".contains(mark));
+        Vec::from_iter(words.filter(|word| !word.is_empty()).map(str::to_lowercase))
+    };
+    let mut alike = (0..names.len()).filter(|&place| !typed.is_empty() && words(&names[place]) == words(typed));
+    names.iter().position(|name| name == typed).or(alike.next().filter(|_| alike.next().is_none()))
+}
+
+#[test]
+fn a_move_may_be_typed_loosely_if_only_one_fits() {
+    let names = ["(1, 2)", "(1, -2)", "Roll", "Bb4", "bb4"].map(String::from);
+    let found = ["1 2", "1,-2", "roll", "bb4", "BB4", "12", ""].map(|typed| find_move(&names, typed));
+    assert_eq!(found, [Some(0), Some(1), Some(2), Some(4), None, None, None]);
+}
