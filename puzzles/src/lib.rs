@@ -1,5 +1,6 @@
 //! The puzzles of the `solve` command. Each is written against the public API of [`puzzle_search`] alone.
 
+pub mod connect_four;
 pub mod game2048;
 pub mod grid;
 pub mod maze;

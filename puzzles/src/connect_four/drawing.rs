@@ -11,7 +11,8 @@ const WALLS: [char; 2] = ['|', '│'];
 /// Whether a line is only a part of a frame. `empties` are the marks that the file's other rows have for an empty square.
 pub(super) fn is_rule(text: &str, cols: u32, empties: &str) -> bool {
     let is_drawn = text.chars().all(|mark| "+-=_:| ".contains(mark) || ('\u{2500}'..='\u{257f}').contains(&mark));
-    let is_empty_row = || cells(text, cols).count() == cols as usize && cells(text, cols).all(|(_, mark)| empties.contains(mark));
+    let is_empty_row =
+        || cells(text, cols).count() == cols as usize && cells(text, cols).all(|(_, mark)| empties.contains(mark));
     is_drawn && !is_empty_row()
 }
 

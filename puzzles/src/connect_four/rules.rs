@@ -156,17 +156,15 @@ impl<B: Squares> Opponent<Position<B>, u8> for Game<B> {
         last.is_lost.then(|| !self.turn(last))
     }
 
-    /// The move that leaves the most threats, and of those the one nearest the middle.
+    /// The move that leaves the most threats, and of those the one nearest the middle. A threat that is blocked at once counts for half, and
+    /// one on a row that its side gets by following up for one and a half.
     #[inline(always)]
     fn rank(&self, _: &Position<B>, &number: &u8, to: &Position<B>) -> i32 {
-        let k = |n: usize| puzzle_search::game_search::KNOBS[n].load(std::sync::atomic::Ordering::Relaxed);
-        let dangers = self.dangers(to);
-        let good = if to.discs % 2 == 1 { !self.layout.tops } else { self.layout.tops };
-        let forcing = dangers & self.layout.playable(to.filled) != B::NONE;
-        64 * dangers.count() as i32
-            + k(14) * (dangers & good & !self.layout.playable(to.filled)).count() as i32
-            + k(15) * forcing as i32
-            - (2 * u32::from(number)).abs_diff(self.layout.cols + 1) as i32
+        let (threats, playable) = (self.dangers(to), self.layout.playable(to.filled));
+        let good_rows = if self.empty_squares(to).is_multiple_of(2) { self.layout.tops } else { !self.layout.tops };
+        let halves =
+            2 * threats.count() + (threats & good_rows & !playable).count() - u32::from(threats & playable != B::NONE);
+        64 * halves as i32 - (2 * u32::from(number)).abs_diff(self.layout.cols + 1) as i32
     }
 
     #[inline(always)]

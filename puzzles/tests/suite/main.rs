@@ -3,6 +3,7 @@
 mod answers;
 mod command;
 mod compare;
+mod connect_four;
 mod count;
 mod drawings;
 #[cfg(unix)]

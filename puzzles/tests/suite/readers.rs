@@ -3,16 +3,18 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use puzzle_search::plugin::{Input, Table};
-use puzzle_solve::{grid::Map, maze::Maze, permutation::Definition, seals::Floe, tiles::Board};
+use puzzle_solve::{connect_four::Game, grid::Map, maze::Maze, permutation::Definition, seals::Floe, tiles::Board};
 
 use crate::run;
 
-const SAMPLES: [(&str, &str); 8] = [
+const SAMPLES: [(&str, &str); 10] = [
     ("Seals", include_str!("../../../configs/seals/iceberg.txt")),
     ("Maze", " +--+--+\nI   |  |\n +  +  +\n |      U\n +--+--+\n"),
     ("Maze", "#####\nS  ##\n## ##\n##  E\n#####\n"),
     ("Tiles", "1 2 3\n0 4 6\n7 5 8\n"),
     ("Grid(start: (0, 0), goal: (2, 0))", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"),
+    ("ConnectFour", "4455 18\n121212\n"),
+    ("ConnectFour(cols: 4, rows: 3)", ". . . .\nO O O .\nX X X .\n"),
     ("Game2048", "2 0 0\n0 4 2\n"),
     ("Permutation", "goal: a b c\nmove S: 1 0 2\nmove U: (0 1 2)\nstart: c b a\n"),
     (
@@ -106,6 +108,8 @@ fn read_in_every_way(bytes: Vec<u8>) {
     (walled_by_ones.wall, walled_by_ones.goal) = (Some('1'), Some((1, 1)));
     let failures = [
         Floe::read(&input).err(),
+        Game::<u64>::new(4, 3).unwrap().read(&input).err(),
+        Game::<u128>::new(11, 2).unwrap().read(&input).err(),
         Maze::default().read(&input).err(),
         Board::read(&input).err(),
         Map::read(&input).err(),
@@ -139,6 +143,11 @@ proptest! {
     fn no_reader_panics_on_any_punctuation(table in matching("[0-3é ,;|:=/#x_\t\n\\[\\]()\"-]{0,30}"), drawing in matching("[_|.S*E┌─┐│╵└┘é \t\n]{0,40}")) {
         read_in_every_way(table.into_bytes());
         read_in_every_way(drawing.into_bytes());
+    }
+
+    #[test]
+    fn no_reader_panics_on_any_discs(text in matching("([XO.·|│ -]{0,9}\n|[XO.]{4}\n|[-0-5é ,]{0,6}\n){0,7}")) {
+        read_in_every_way(text.into_bytes());
     }
 
     #[test]
