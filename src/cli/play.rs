@@ -23,9 +23,9 @@ pub(super) fn play(catalog: &dyn Catalog, run: &Run<'_>, engine_first: bool) -> 
         instance.sit_down(&engine, run.seed, &mut |game| versus::play(run, game, &facts, engine_first))
     };
     match catalog.load(run, origin.as_ref(), Job::Probe(sit_down)) {
-        Err(failure) if failure == Failure::quiet(Exit::BadInput) => Err(Failure::new(format!(
-            "{refusal}. If it is a game with an opponent, give its start with --input FILE, since your moves come from standard input"
-        ))),
+        Err(failure) if failure == Failure::quiet(Exit::BadInput) => {
+            Err(Failure::new(format!("{refusal}, or give --input FILE to play it if it has an opponent")))
+        }
         played => played.map(|_| Exit::Success),
     }
 }

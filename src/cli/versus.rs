@@ -1,6 +1,6 @@
 //! A person against an engine, in the terminal.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, IsTerminal, Read};
 use std::time::Duration;
 
 use indicatif::ProgressBar;
@@ -38,6 +38,14 @@ pub(super) trait Sitting {
     fn analyse_moves(&mut self, setup: Setup) -> Result<Vec<(String, Analysis)>, Failure>;
 }
 
+/// What happened last. A position is drawn once, unless the engine is about to answer the person's move.
+#[derive(PartialEq)]
+enum Last {
+    Person,
+    Engine,
+    Shown,
+}
+
 /// The person has the side that is to move, unless the `engine_begins`.
 pub(super) fn play(
     run: &Run<'_>,
@@ -52,18 +60,20 @@ pub(super) fn play(
     let setup = || console.setup(limits, run.seed, &line);
     let mut person = if engine_begins { !game.turn() } else { game.turn() };
     say(&format!("You play against {engine}. {HELP}"))?;
-    let mut is_shown = false;
+    let mut last = Last::Engine;
     loop {
         let names = game.move_names();
-        if !names.is_empty() && game.turn() != person {
+        let is_engines_turn = !names.is_empty() && game.turn() != person;
+        if last != Last::Shown && !(is_engines_turn && last == Last::Person) {
+            console.print_styled(&format!("\n{}", on_terminal(&[game.picture()])))?;
+            last = Last::Shown;
+        }
+        if is_engines_turn {
             let place = after_thought(game.engines_move(setup()), &line, console)?;
             say(&format!("{engine} plays {}", names[place]))?;
             game.make(place)?;
-            is_shown = false;
+            last = Last::Engine;
             continue;
-        }
-        if !std::mem::replace(&mut is_shown, true) {
-            console.print_styled(&format!("\n{}", on_terminal(&[game.picture()])))?;
         }
         if names.is_empty() {
             return say(&game.winner().map_or("It is a draw.".to_owned(), |winner| {
@@ -74,17 +84,17 @@ pub(super) fn play(
         let Some(typed) =
             prompt(console, &if list.len() <= LONGEST_LIST { format!(" ({list})") } else { String::new() })?
         else {
-            return say("");
+            return Ok(());
         };
         match (find_move(&names, &typed), &typed.to_lowercase()[..]) {
-            (Some(place), _) => is_shown = game.make(place).map(|()| false)?,
+            (Some(place), _) => last = game.make(place).map(|()| Last::Person)?,
             (_, "") => {}
             (_, "?" | "hint") => {
                 let analyses = after_thought(game.analyse_moves(setup()), &line, console)?;
                 aligned(&ranked(analyses)).iter().try_for_each(|line| say(line))?;
             }
             (_, "moves") => say(&list)?,
-            (_, "undo") if game.take_back(person) => is_shown = false,
+            (_, "undo") if game.take_back(person) => last = Last::Person,
             (_, "undo") => say("You have made no move.")?,
             (_, "swap") => person = !person,
             (_, "quit" | "q" | "exit") => return Ok(()),
@@ -109,7 +119,12 @@ fn prompt(console: &Console, choices: &str) -> Result<Option<String>, Failure> {
     let read = std::io::stdin().lock().take(LONGEST_LINE).read_until(b'\n', &mut line);
     console.listen(true);
     let count = read.map_err(|error| Failure::new(format!("cannot read standard input: {error}")))?;
-    Ok((count > 0).then(|| String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned()))
+    let typed = String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim().to_owned();
+    // A terminal has shown the line already.
+    if count == 0 || !std::io::stdin().is_terminal() {
+        console.print(&(printable(&typed) + "\n"))?;
+    }
+    Ok((count > 0).then_some(typed))
 }
 
 /// The move of this name, or else the only one that differs from it in no more than case, brackets and commas.

@@ -11,7 +11,7 @@ use crate::engine::Halt;
 use crate::registry::in_rounds;
 
 /// Other threads join a search after this many expansions.
-pub(super) const SOLO_WORK: usize = 5000;
+pub(super) const SOLO_WORK: u64 = 5000;
 /// States deeper than this are not shown.
 pub(super) const SHOWN_PLIES: usize = 64;
 

@@ -64,11 +64,14 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Lookahead<'a, P, O> {
         let (unlimited, began) = (Context::new(Setup::default()), self.expanded);
         let mut analysis = Analysis::unproved(Vec::new(), Reason::Depth);
         for depth in 1..=farthest.unwrap_or(DEEPEST) {
-            if depth > 1 && self.room.stores_left(8 * self.expanded) == 0 {
-                let entries = self.room.enlarge(Slots::<P, Estimate>::bytes_each(self.game.puzzle, root), context);
+            // The next pass will take a few times the work so far.
+            let stores = 2 * (self.expanded - began);
+            if depth > 1 && stores >= self.room.due {
+                let entries =
+                    self.room.enlarge(stores, Slots::<P, Estimate>::bytes_each(self.game.puzzle, root), context);
                 _ = entries.map(|entries| self.table.grow(entries));
             }
-            let is_shared = depth > 1 && self.expanded - began >= context.threshold(SOLO_WORK) as u64;
+            let is_shared = depth > 1 && self.expanded - began >= SOLO_WORK;
             let threads = if is_shared { thread_count(context.threads(self.most_threads)) } else { 1 };
             let first = analysis.line.first().copied();
             let (value, place, is_cut) =

@@ -15,10 +15,12 @@ use crate::registry::thread_count;
 const HORIZON: Score = 500;
 /// It looks this far at first, and then twice as far each time.
 const FIRST_PLIES: Score = 12;
+/// A thread is not broken off before it has made this many stores.
+const LEAST_STORES: u64 = 256;
 
 /// How far a proof about one state has got.
 pub(super) struct Narrowing {
-    pub least: Score,
+    least: Score,
     greatest: Score,
     /// The places of some moves that are proved to get `least`, one after another.
     line: Vec<usize>,
@@ -36,6 +38,11 @@ impl Narrowing {
     /// Whether no limit on depth holds it back.
     pub fn reaches_horizon(&self) -> bool {
         self.farthest == HORIZON
+    }
+
+    /// Whether some move is proved to win.
+    pub fn has_win(&self) -> bool {
+        self.least > 0 && !self.line.is_empty()
     }
 
     /// A guess with what is proved. The guess's move gives way to one that is proved not to lose, or that is the best.
@@ -100,13 +107,13 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Proofs<'a, P, O> {
     /// `None` if it broke off to let the table grow. It then loses little by beginning again.
     fn test(&mut self, state: &P::State, beta: Score, context: &Context) -> Result<Option<Answer>, Halt> {
         let stored = self.threads.iter().map(|own| own.stored).sum();
-        while self.table.room.stores_left(stored) < self.threads.len() as u64 {
-            self.table.grow(&self.game.stored(state.clone()), context);
+        if stored >= self.table.room.due {
+            self.table.grow(stored, &self.game.stored(state.clone()), context);
         }
-        if self.expanded() >= context.threshold(SOLO_WORK) as u64 {
+        if self.expanded() >= SOLO_WORK {
             self.threads.resize_with(thread_count(context.threads(self.most_threads)), Experience::new);
         }
-        let stores = (self.table.room.stores_left(stored) / self.threads.len() as u64).max(1);
+        let stores = ((self.table.room.due - stored) / self.threads.len() as u64).max(LEAST_STORES);
         let shared = (self.game, &self.table);
         race(&mut self.threads, |seat, own| test_root(shared, (seat, context.meter(), own), (state, beta), stores))
     }

@@ -193,7 +193,7 @@ impl<P: Puzzle, O: Opponent<P::State, P::Move>> Analyst<P::State> for Solver<'_,
         };
         let goes_on = wanted == Wanted::Line && matches!(stopped, Reason::Time | Reason::Nodes);
         // A win is played by its proof, so the lookahead need only be there.
-        let shares = if known.least > 0 {
+        let shares = if known.has_win() {
             u64::MAX
         } else if goes_on {
             3

@@ -72,11 +72,11 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Table<'a, P, O> {
     }
 
     /// Grows for states like this one, if there is room. A table that cannot grow only forgets more.
-    pub fn grow(&mut self, state: &P::State, context: &Context) {
+    pub fn grow(&mut self, stores: u64, state: &P::State, context: &Context) {
         if let Tag::Hash(_) = self.tag(state, &mut Vec::new()) {
-            let entries = self.room.enlarge(Slots::<P, Bound>::bytes_each(self.game.puzzle, state), context);
+            let entries = self.room.enlarge(stores, Slots::<P, Bound>::bytes_each(self.game.puzzle, state), context);
             _ = entries.map(|entries| self.slots.grow(entries));
-        } else if let Some(Ok(larger)) = self.room.enlarge(Words::BYTES_EACH, context).map(Words::new) {
+        } else if let Some(Ok(larger)) = self.room.enlarge(stores, Words::BYTES_EACH, context).map(Words::new) {
             self.words.copy_to(&larger);
             self.words = larger;
         }

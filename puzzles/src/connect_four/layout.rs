@@ -22,7 +22,7 @@ pub(super) mod sealed {
         + Sync
         + 'static
         + From<u8>
-        + TryInto<u64>
+        + Into<u128>
         + Add<Output = Self>
         + Sub<Output = Self>
         + Not<Output = Self>

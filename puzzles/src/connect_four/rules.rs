@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use puzzle_search::puzzle::Outcome::{Draw, Loss, Win};
-use puzzle_search::puzzle::{Opponent, Outcome, Side, Symmetry};
+use puzzle_search::puzzle::{Opponent, Outcome, Packing, Side, Symmetry};
 use puzzle_search::{Moves, Puzzle};
 
 use super::evaluation::evaluate;
@@ -32,6 +32,12 @@ impl<B: Squares> Position<B> {
     #[inline(always)]
     pub(super) fn other(&self) -> B {
         self.own ^ self.filled
+    }
+
+    /// No other position has it: the sum shows each column's height, and never carries into the next.
+    #[inline(always)]
+    fn code(&self) -> B {
+        self.own + self.filled
     }
 }
 
@@ -127,8 +133,33 @@ impl<B: Squares> Puzzle for Game<B> {
         Some(self)
     }
 
+    fn packing(&self) -> Option<&impl Packing<Position<B>>> {
+        Some(self)
+    }
+
     fn symmetry(&self) -> Option<&impl Symmetry<Position<B>>> {
         Some(self)
+    }
+}
+
+/// Only for counts on disk.
+impl<B: Squares> Packing<Position<B>> for Game<B> {
+    const IN_MEMORY: bool = false;
+
+    fn pack(&self, position: &Position<B>, out: &mut Vec<u8>) {
+        out.extend(&position.code().into().to_le_bytes()[..size_of::<B>()]);
+    }
+
+    fn unpack(&self, bytes: &[u8]) -> Position<B> {
+        // With its foot added, a column has one bit just above its discs.
+        let marked = bytes.iter().rfold(B::NONE, |code, &byte| code << 8 | B::from(byte)) + self.layout.feet;
+        let below = |filled: B, _| filled | (marked | filled) >> 1 & self.layout.squares;
+        let filled = (0..self.layout.rows).fold(B::NONE, below);
+        Position::new(&self.layout, marked & filled, !marked & filled)
+    }
+
+    fn width(&self) -> Option<usize> {
+        Some(size_of::<B>())
     }
 }
 
@@ -136,7 +167,7 @@ impl<B: Squares> Symmetry<Position<B>> for Game<B> {
     #[inline(always)]
     fn canonical(&self, position: &Position<B>) -> Position<B> {
         let mirrored = |squares: B| squares.mirrored(self.layout.cols, self.layout.stride());
-        let code = position.own + position.filled;
+        let code = position.code();
         if mirrored(code) >= code {
             return *position;
         }
@@ -187,11 +218,10 @@ impl<B: Squares> Opponent<Position<B>, u8> for Game<B> {
         worst..=best
     }
 
-    /// Adding the filled squares to one side's marks the top of each column, with no carry into the next.
     #[inline(always)]
     fn key(&self, position: &Position<B>) -> Option<u64> {
         let is_narrow = B::BITS == 64 || self.layout.cols * self.layout.stride() <= 64;
-        is_narrow.then(|| (position.own + position.filled).try_into().ok())?
+        is_narrow.then(|| position.code().into() as u64)
     }
 
     fn evaluate(&self, position: &Position<B>) -> f64 {

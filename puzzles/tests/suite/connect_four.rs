@@ -127,6 +127,13 @@ fn small_boards_have_their_published_outcomes() {
     assert!(outcome(6, 4) < Draw);
 }
 
+/// The start of A212693 in the OEIS.
+#[test]
+fn a_count_has_the_published_positions_of_each_ply() {
+    let report = run(&["count", "--puzzle", "ConnectFour", "--depth", "8", "--json"], "").reports().remove(0);
+    assert_eq!(report["layers"], json!([1, 7, 49, 238, 1120, 4263, 16422, 54859, 184_275]));
+}
+
 #[test]
 fn more_thought_wins_a_match() {
     let (game, shallow) = (Game::<u64>::new(7, 6).unwrap(), Solver::new(AlphaBeta::default().depth(1)));
