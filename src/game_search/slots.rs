@@ -3,8 +3,9 @@
 use std::borrow::Borrow;
 use std::hash::{Hash, Hasher};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-use crate::machine::{hash_bytes, hash_of, lock, prefetch_whole};
+use crate::machine::{hash_bytes, hash_of, lock, prefetch, prefetch_whole};
 use crate::puzzle::{Packing, if_packed};
 use crate::registry::reserve;
 use crate::{Puzzle, Reason};
@@ -20,24 +21,36 @@ pub(super) trait Entry: Copy {
 /// Each entry has the whole of its key, and half of that key's hash.
 type Bucket<K, V> = Mutex<[Option<(u32, V, K)>; WAYS]>;
 
-struct Buckets<K, V>(Vec<Bucket<K, V>>);
+struct Buckets<K, V> {
+    buckets: Vec<Bucket<K, V>>,
+    /// A byte of the hash of each bucket's entries. Most lookups fail here, in the cache and without a lock.
+    filters: Vec<AtomicU16>,
+}
+
+fn filter_of(hash: u32) -> u8 {
+    (hash >> 24) as u8
+}
 
 impl<K, V: Entry> Buckets<K, V> {
+    const EMPTY: Self = Self { buckets: Vec::new(), filters: Vec::new() };
+
     fn new(entries: usize) -> Result<Self, Reason> {
-        let mut buckets = Vec::new();
+        let (mut buckets, filters) =
+            (Vec::new(), bytemuck::try_zeroed_vec(entries / WAYS).map_err(|()| Reason::Memory)?);
         reserve(&mut buckets, entries / WAYS)?;
         buckets.resize_with(entries / WAYS, Mutex::default);
-        Ok(Self(buckets))
+        Ok(Self { buckets, filters })
     }
 
     #[inline(always)]
     fn place(&self, hash: u32) -> usize {
-        hash as usize & self.0.len().wrapping_sub(1)
+        hash as usize & self.buckets.len().wrapping_sub(1)
     }
 
     #[inline(always)]
     fn prefetch(&self, hash: u32) {
-        if let Some(bucket) = self.0.get(self.place(hash)) {
+        prefetch(&self.filters, self.place(hash));
+        if let Some(bucket) = self.buckets.get(self.place(hash)) {
             prefetch_whole(bucket);
         }
     }
@@ -47,26 +60,28 @@ impl<K, V: Entry> Buckets<K, V> {
     where
         K: Borrow<Q>,
     {
-        let bucket = lock(self.0.get(self.place(hash))?);
+        let filters = self.filters.get(self.place(hash))?.load(Relaxed).to_le_bytes();
+        let bucket = filters.contains(&filter_of(hash)).then(|| lock(&self.buckets[self.place(hash)]))?;
         bucket.iter().flatten().find(|entry| entry.0 == hash && entry.2.borrow() == key).map(|entry| entry.1)
     }
 
     #[inline]
     fn put(&self, hash: u32, value: V, key: K) {
-        let Some(bucket) = self.0.get(self.place(hash)) else { return };
+        let Some(mut bucket) = self.buckets.get(self.place(hash)).map(lock) else { return };
         // Another key with the same hash is as good a victim as any.
-        let worth = |entry: &&mut Option<(u32, V, K)>| match entry {
+        let worth = |entry: &Option<(u32, V, K)>| match entry {
             Some((own, ..)) if *own == hash => 0,
             None => 1,
             Some((_, value, _)) => 2 + value.worth(),
         };
-        if let Some(entry) = lock(bucket).iter_mut().min_by_key(worth) {
-            *entry = Some((hash, value, key));
-        }
+        let way = usize::from(worth(&bucket[1]) < worth(&bucket[0]));
+        bucket[way] = Some((hash, value, key));
+        let filters = bucket.each_ref().map(|entry| entry.as_ref().map_or(0, |entry| filter_of(entry.0)));
+        self.filters[self.place(hash)].store(u16::from_le_bytes(filters), Relaxed);
     }
 
     fn move_to(self, larger: &Self) {
-        let entries = self.0.iter().flat_map(|bucket| std::mem::take(&mut *lock(bucket))).flatten();
+        let entries = self.buckets.into_iter().filter_map(|bucket| bucket.into_inner().ok()).flatten().flatten();
         entries.for_each(|(hash, value, key)| larger.put(hash, value, key));
     }
 }
@@ -81,7 +96,7 @@ pub(super) struct Slots<'a, P: Puzzle, V> {
 impl<'a, P: Puzzle, V: Entry> Slots<'a, P, V> {
     /// One that holds nothing.
     pub fn empty(puzzle: &'a P) -> Self {
-        Self { puzzle, values: Buckets(Vec::new()), packed: Buckets(Vec::new()) }
+        Self { puzzle, values: Buckets::EMPTY, packed: Buckets::EMPTY }
     }
 
     /// About what an entry takes for a state like this one.
