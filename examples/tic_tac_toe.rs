@@ -33,7 +33,7 @@ impl Puzzle for TicTacToe {
 
 impl Opponent<Board, usize> for TicTacToe {
     fn turn(&self, board: &Board) -> Side {
-        if board.iter().flatten().count() % 2 == 0 { Side::First } else { Side::Second }
+        if board.iter().flatten().count().is_multiple_of(2) { Side::First } else { Side::Second }
     }
     fn winner(&self, board: &Board) -> Option<Side> {
         LINES.iter().find_map(|&[a, b, c]| board[a].filter(|_| board[a] == board[b] && board[b] == board[c]))

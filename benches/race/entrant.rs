@@ -9,7 +9,9 @@ use crate::table::{Side, row};
 /// Each side runs this often, in turns, and its quickest run counts.
 pub const RUNS: usize = 3;
 /// A race in wall time is noisier.
-const WALL_RUNS: usize = 7;
+pub const WALL_RUNS: usize = 7;
+/// The CPU seconds of the yardstick on the machine where the peers that we cannot run were timed.
+const YARDSTICK: f64 = 3.0;
 
 /// A puzzle, an input, which instance (0 for all) or what size, and an engine's or the peer's name for `runner`.
 pub struct Entrant<'a>(pub &'a str, pub PathBuf, pub usize, pub &'a str);
@@ -34,6 +36,13 @@ impl Entrant<'_> {
         let [cpu, peak_bytes, cost] = numbers[..] else { panic!("{}", String::from_utf8_lossy(&output.stderr)) };
         Measure { cpu, wall, peak_bytes, cost }
     }
+}
+
+/// Scales a time from that machine to this one. The yardstick is `pathfinding`'s breadth-first search of Hanoi.
+pub fn recorded_times() -> impl Fn(f64) -> Side {
+    let yardstick =
+        (0..RUNS).map(|_| Entrant("hanoi", Default::default(), 10, "peer bfs").measure().cpu).fold(f64::MAX, f64::min);
+    move |seconds| Side::timed(seconds * yardstick / YARDSTICK).noting(format!("{seconds} s scaled"))
 }
 
 /// Runs both sides, and prints their row. It is in wall time if the first is `Auto`, counts routes in memory or has two threads.

@@ -8,6 +8,7 @@ mod defaults;
 mod derived;
 mod disk;
 mod entrant;
+mod games;
 mod generate;
 #[path = "../../examples/geodes.rs"]
 #[expect(dead_code, reason = "only the puzzle races")]
@@ -84,6 +85,7 @@ fn main() {
     defaults::race_all(is_wanted);
     disk::race_all(generated, is_wanted);
     twisty::race_all(is_wanted);
+    games::race_all(is_wanted);
     if is_wanted("rebuilding") {
         building::race_rebuilds(generated);
     }

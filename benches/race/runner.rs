@@ -21,7 +21,7 @@ use crate::plain::ball_sort::BallSort;
 use crate::plain::hills::Hills;
 use crate::plain::klotski::Klotski;
 use crate::plain::salesman::Salesman;
-use crate::plain::{everyday, geodes, hanoi, pancakes, pegs, rush_hour, terrain, trips, words};
+use crate::plain::{connect_four, everyday, geodes, hanoi, pancakes, pegs, rush_hour, terrain, trips, words};
 
 pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
     let input = || Input::open(path).expect("the input");
@@ -66,6 +66,8 @@ pub fn run(puzzle: &str, engine: &str, instance: usize, path: &Path) {
         "tiny" => trips::tiny(engine, instance == 1) as f64,
         "hops" => trips::hops(engine, instance) as f64,
         "words" => words::run(engine) as f64,
+        "connect four on a grid" => connect_four::run::<connect_four::Grid>(engine, path),
+        "connect four on bitboards" => connect_four::run::<connect_four::Bitboards>(engine, path),
         "grid" => {
             let scenario = input();
             let queries: Vec<Vec<_>> =

@@ -1,20 +1,18 @@
 //! Races twisty puzzles through the real command, from an empty cache.
 //!
 //! twsearch is in no package registry, so its side is its time on the same files on another machine. That is scaled by a
-//! yardstick which is run here too: `pathfinding`'s breadth-first search of Hanoi.
+//! yardstick which is run here too.
 
 use std::path::Path;
 use std::process::Command;
 
 use serde_json::Value;
 
-use crate::entrant::{Entrant, RUNS};
+use crate::entrant::{RUNS, recorded_times};
 use crate::program::{build, timed, values};
 use crate::table::{Side, row};
 
 const FOLDER: &str = "benches/data/twisty";
-/// In CPU seconds, where twsearch was timed.
-const YARDSTICK: f64 = 3.0;
 /// The system counts CPU time in hundredths of a second, so a short run is repeated for about this long.
 const LEAST_SECONDS: f64 = 1.0;
 
@@ -50,9 +48,7 @@ pub fn race_all(is_wanted: impl Fn(&str) -> bool) {
         return;
     }
     let (solve, file) = (&build("solve"), |puzzle: &str| format!("{FOLDER}/{puzzle}.tws"));
-    let yardstick =
-        (0..RUNS).map(|_| Entrant("hanoi", Default::default(), 10, "peer bfs").measure().cpu).fold(f64::MAX, f64::min);
-    let twsearch = |seconds: f64| Side::timed(seconds * yardstick / YARDSTICK).noting(format!("{seconds} s scaled"));
+    let twsearch = recorded_times();
 
     let (seconds, count) = quickest(|| run(solve, &["count", "--puzzle", "Permutation", "--input", &file("2x2x2")]));
     assert_eq!(sum(&count, "states"), 3_674_160.0);

@@ -1,9 +1,10 @@
 //! Programs as a newcomer writes them: states that own vectors, and very many small searches.
 //!
-//! Each takes the name of its entrant, which begins with `peer` for `pathfinding` or with `quick` for our functions of
+//! Each takes the name of its entrant, which begins with `peer` for `pathfinding` or `minimax`, or with `quick` for our functions of
 //! the same names, and returns the total of its costs.
 
 pub mod ball_sort;
+pub mod connect_four;
 pub mod everyday;
 pub mod geodes;
 pub mod hanoi;
