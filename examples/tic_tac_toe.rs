@@ -69,3 +69,8 @@ fn perfect_play_outscores_a_hasty_engine() -> Result<(), Error> {
     assert!(*results.interval().start() > 0.5);
     Ok(())
 }
+
+#[test]
+fn sampling_proves_the_draw_too() {
+    assert_eq!(solve(&TicTacToe, puzzle_search::engines::Mcts::default()).unwrap().outcome, Some(Outcome::Draw));
+}

@@ -52,6 +52,11 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Lookahead<'a, P, O> {
         Self { game, table: Slots::empty(game.puzzle), room: Room::default(), depth, most_threads, expanded: 0 }
     }
 
+    /// The lesser of its own depth and the limit on depth.
+    pub(super) fn farthest(&self, context: &Context) -> Option<u64> {
+        [self.depth.map(u64::from), context.limits().depth].into_iter().flatten().min()
+    }
+
     /// Looks ever deeper. The first ply takes no notice of the limits, so there is always a move.
     pub(super) fn deepen(
         &mut self,
@@ -59,8 +64,7 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Lookahead<'a, P, O> {
         known: Known<'_, P::State>,
         context: &Context,
     ) -> Result<Analysis, Halt> {
-        let depths = [self.depth.map(u64::from), context.limits().depth];
-        let farthest = depths.into_iter().flatten().min().map(|depth| depth.clamp(1, DEEPEST.into()) as u32);
+        let farthest = self.farthest(context).map(|depth| depth.clamp(1, DEEPEST.into()) as u32);
         let (unlimited, began) = (Context::new(Setup::default()), self.expanded);
         let mut analysis = Analysis::unproved(Vec::new(), Reason::Depth);
         for depth in 1..=farthest.unwrap_or(DEEPEST) {
@@ -163,7 +167,7 @@ impl<P: Puzzle, O: Opponent<P::State, P::Move>> Pass<'_, P, O> {
         levels: &mut Levels<P::State>,
     ) -> Result<f64, Option<Halt>> {
         let (bounds, depth) = (self.game.bounds(state), levels.len());
-        let known = if depth > 1 && bounds.0 < bounds.1 { (self.known)(state) } else { bounds };
+        let known = if (depth > 1 || ply == 1) && bounds.0 < bounds.1 { (self.known)(state) } else { bounds };
         let [least, greatest] = [bounds.0.max(known.0), bounds.1.min(known.1)].map(|score| self.value_of(score));
         if least >= greatest || least >= beta {
             return Ok(least);

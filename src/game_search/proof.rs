@@ -13,8 +13,12 @@ use crate::registry::thread_count;
 
 /// The search recurses, so it looks no further than this many plies.
 const HORIZON: Score = 500;
-/// It looks this far at first, and then twice as far each time.
-const FIRST_PLIES: Score = 12;
+/// It looks this far at first.
+const FIRST_PLIES: Score = 3;
+/// The step to the next depth doubles if the last multiplied the work by less than the first of these, and halves beyond the second.
+const GROWTH: (u64, u64) = (16, 128);
+/// Less work than this says nothing of how it grows.
+const LEAST_WORK: u64 = 32;
 /// A thread is not broken off before it has made this many stores.
 const LEAST_STORES: u64 = 256;
 
@@ -27,12 +31,26 @@ pub(super) struct Narrowing {
     /// Wins and losses are looked for within this many plies, which grow to the `farthest`.
     plies: Score,
     farthest: Score,
+    /// By how much they last grew, and the work before that.
+    step: Score,
+    earlier_work: u64,
+    /// The expansions so far.
+    work: u64,
 }
 
 impl Narrowing {
     pub fn new((least, greatest): (Score, Score), depth: Option<u64>) -> Self {
         let farthest = depth.map_or(HORIZON, |depth| depth.min(HORIZON as u64) as Score);
-        Self { least, greatest, line: Vec::new(), plies: FIRST_PLIES.min(farthest), farthest }
+        Self {
+            least,
+            greatest,
+            line: Vec::new(),
+            plies: FIRST_PLIES.min(farthest),
+            farthest,
+            step: FIRST_PLIES,
+            earlier_work: 0,
+            work: 0,
+        }
     }
 
     /// Whether no limit on depth holds it back.
@@ -59,8 +77,8 @@ impl Narrowing {
 
     /// The next score to test, unless the bounds have met or only a search beyond the horizon could narrow them.
     ///
-    /// A short win is quick to find or to rule out, so those come first. Once there is one, it asks for a shorter, which only the last time
-    /// fails. That takes less work than bisection.
+    /// A short win is quick to find or to rule out, so those come first. Once there is one, it asks for a shorter, which fails
+    /// only the last time. That takes less work than bisection.
     fn next_beta(&mut self) -> Option<Score> {
         let Self { least, greatest, .. } = *self;
         loop {
@@ -75,7 +93,13 @@ impl Narrowing {
             } else if self.plies == self.farthest || least >= greatest {
                 return None;
             }
-            self.plies = (2 * self.plies).min(self.farthest);
+            // In a wide game, a search that looks much too far would never come to a short win.
+            self.step = match self.work / std::mem::replace(&mut self.earlier_work, self.work).max(LEAST_WORK) {
+                growth if growth < GROWTH.0 => (2 * self.step).min(self.plies),
+                growth if growth > GROWTH.1 => (self.step / 2).max(1),
+                _ => self.step,
+            };
+            self.plies = (self.plies + self.step).min(self.farthest);
         }
     }
 }
@@ -121,7 +145,10 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Proofs<'a, P, O> {
     /// Does some more work on a state that has moves, or says that none would help.
     pub fn narrow(&mut self, state: &P::State, known: &mut Narrowing, context: &Context) -> Result<bool, Halt> {
         let Some(beta) = known.next_beta() else { return Ok(false) };
-        match self.test(state, beta, context)? {
+        let before = self.expanded();
+        let tested = self.test(state, beta, context);
+        known.work += self.expanded() - before;
+        match tested? {
             None => {}
             Some(Answer { score, .. }) if score < known.least || score > known.greatest => {
                 return Err(contradiction(state));

@@ -20,7 +20,7 @@ const LOOK_UP_WORK: u64 = 16;
 const SHARED_WORK: u64 = 32;
 
 /// A move whose worth is open.
-pub(super) struct Child<S> {
+struct Child<S> {
     state: S,
     rank: i32,
     place: u32,
@@ -29,7 +29,7 @@ pub(super) struct Child<S> {
 }
 
 /// What one thread keeps of each ply.
-pub(super) struct Level<S> {
+struct Level<S> {
     children: Vec<Child<S>>,
     /// A moving mean of the expansions that a state here takes, times `SMOOTHING`.
     usual_work: u64,
@@ -85,7 +85,7 @@ impl Answer {
 /// The search was given up: another thread has the answer, the table is to grow, or there is a halt.
 struct Recalled;
 
-pub(super) struct Prover<'a, P: Puzzle, O> {
+struct Prover<'a, P: Puzzle, O> {
     game: Game<'a, P, O>,
     table: &'a Table<'a, P, O>,
     seat: Seat<'a>,

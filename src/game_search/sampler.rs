@@ -3,14 +3,14 @@
 use super::game::Game;
 use crate::Puzzle;
 use crate::contracts::{Breach, opponent, packing, symmetry};
-use crate::engine::{Halt, Meter, blame};
+use crate::engine::{Halt, Meter, Sample, blame};
 use crate::machine::HashMap;
-use crate::puzzle::{Opponent, WON, if_offered, moves_from};
+use crate::puzzle::{Dice, Opponent, WON, if_offered, moves_from};
 
 /// The place of these tests among a context's schedules.
 const SCHEDULE: usize = 6;
 /// A test takes about as long as this many of a route's.
-const WEIGHT: u64 = 16;
+const WEIGHT: u64 = 8;
 /// A test of the bounds lists about this many moves.
 const GLANCE: usize = 64;
 /// A key is compared with those of up to this many earlier states.
@@ -53,16 +53,17 @@ impl<S: Clone + Eq + std::fmt::Debug> Sampler<S> {
         let schedule = &context.schedules[SCHEDULE];
         let sample;
         (sample, self.left) = schedule.next(meter.expanded_in_all(), kind, WEIGHT);
-        let mut test = || {
-            let children = moves_from(game.puzzle, state).into_iter().map(|(_, next)| next);
+        let Some(Sample { number, moves }) = sample else { return Ok(()) };
+        schedule.afford(context.elapsed(), &mut || {
             // What a move of a game of chance gives need not be a state of the game.
-            for tested in std::iter::once(state.clone()).chain(children.filter(|_| !game.has_chance())) {
+            let mut children = if game.has_chance() { Vec::new() } else { moves_from(game.puzzle, state) };
+            Dice::new(number).shuffle(&mut children);
+            for tested in std::iter::once(state).chain(children.iter().take(moves).map(|(_, next)| next)) {
                 context.check()?;
-                blame(&tested, self.test(game, &tested))?;
+                blame(tested, self.test(game, tested))?;
             }
             Ok(())
-        };
-        sample.map_or(Ok(()), |_| schedule.afford(context.elapsed(), &mut test))
+        })
     }
 
     fn test<P: Puzzle<State = S>, O: Opponent<S, P::Move>>(

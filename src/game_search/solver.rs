@@ -30,7 +30,6 @@ struct Signs {
 
 pub(crate) struct Solver<'a, P: Puzzle, O> {
     game: Game<'a, P, O>,
-    depth: Option<u32>,
     most_threads: usize,
     proofs: Proofs<'a, P, O>,
     /// `None` once the game has proved too large.
@@ -45,7 +44,6 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Solver<'a, P, O> {
     pub fn new(game: Game<'a, P, O>, depth: Option<u32>, most_threads: usize, tree: Option<TreeOptions>) -> Self {
         Self {
             game,
-            depth,
             most_threads,
             proofs: Proofs::new(game, most_threads),
             tablebase: Some(Tablebase::new(game)),
@@ -70,9 +68,9 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Solver<'a, P, O> {
             while let Some(state) =
                 next.take().filter(|state| !game.puzzle.is_goal(state) && met.len() < LONGEST_SAMPLE)
             {
-                meter.expand()?;
                 signs.moves += 1;
                 signs.has_evaluation |= game.evaluate(&state)? != 0.0;
+                meter.expand()?;
                 if !met.insert(hash_of(&game.stored(state.clone()))) {
                     signs.repeats = true;
                     break;
@@ -148,13 +146,14 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Solver<'a, P, O> {
         {
             return Err(fault);
         }
-        if self.tree.is_some() && !self.signs.has_evaluation {
+        let is_blind = self.tree.is_some() && !self.signs.has_evaluation;
+        if is_blind {
             self.tell(context, "Mcts", "the game was not solved in time, and has no evaluation");
         } else {
             let engine = if self.game.has_chance() { "Expectimax" } else { "AlphaBeta" };
             self.tell(context, engine, "the game was not solved in time, and has an evaluation");
         }
-        context.share(shares, |share| match self.tree.as_mut().filter(|_| !self.signs.has_evaluation) {
+        context.share(shares, |share| match self.tree.as_mut().filter(|_| is_blind) {
             Some(tree) => tree.analyse(state, wanted, share),
             None => self.lookahead.deepen(state, &|state| self.proofs.known(state), share),
         })
@@ -185,8 +184,7 @@ impl<P: Puzzle, O: Opponent<P::State, P::Move>> Analyst<P::State> for Solver<'_,
                 false => self.guess(state, wanted, 1, context),
             };
         }
-        let depth = [self.depth.map(u64::from), context.limits().depth].into_iter().flatten().min();
-        let mut known = Narrowing::new(self.game.bounds(state), depth);
+        let mut known = Narrowing::new(self.game.bounds(state), self.lookahead.farthest(context));
         let stopped = match unless_stopped(context.share(4, |share| self.prove(state, &mut known, wanted, share)))? {
             Ok(solved) => return Ok(solved),
             Err(reason) => reason,
@@ -200,18 +198,14 @@ impl<P: Puzzle, O: Opponent<P::State, P::Move>> Analyst<P::State> for Solver<'_,
         } else {
             1
         };
-        let mut guess = self.guess(state, wanted, shares, context)?;
+        let guess = self.guess(state, wanted, shares, context)?;
         if guess.stopped.is_none() {
             return Ok(guess);
         } else if !goes_on {
-            guess.stopped = Some(
-                guess
-                    .stopped
-                    .filter(|_| stopped == Reason::Depth)
-                    .filter(|&own| own != Reason::Incomplete)
-                    .unwrap_or(stopped),
-            );
-            return Ok(known.improve(guess));
+            // A guess that saw to the end of its depth or of the game says nothing of why the proof stopped.
+            let reason =
+                guess.stopped.filter(|own| !matches!(own, Reason::Depth | Reason::Incomplete)).unwrap_or(stopped);
+            return Ok(known.improve(Analysis { stopped: Some(reason), ..guess }));
         }
         let choice = context.take_choice();
         Ok(unless_stopped(self.prove(state, &mut known, wanted, context))?.unwrap_or_else(|reason| {
@@ -235,6 +229,6 @@ impl<P: Puzzle, O: Opponent<P::State, P::Move>> Analyst<P::State> for Solver<'_,
     }
 
     fn paces_itself(&self) -> bool {
-        self.depth.is_none()
+        self.lookahead.paces_itself()
     }
 }

@@ -119,7 +119,7 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Table<'a, P, O> {
     pub fn put(&self, (tag, state): (Tag, &P::State), score: Score, is_upper: bool, work: u64, scratch: &mut Vec<u8>) {
         let bound = Bound::new(score, is_upper, work);
         match tag {
-            Tag::Key(key) => _ = self.words.put(key, bound.0),
+            Tag::Key(key) => self.words.put(key, bound.0),
             Tag::Hash(hash) => self.slots.put(hash, state, bound, scratch),
         }
     }

@@ -62,17 +62,16 @@ impl Words {
         self.bucket(key).map_or(0, |bucket| bucket.iter().fold(0, |found, word| found.max(data(word.load(Relaxed)))))
     }
 
-    /// Replaces the key's own entry, or else the one with the least data. False if the table is too small for the key.
+    /// Replaces the key's own entry, or else the one with the least data. A key that is too large for the table is not kept.
     #[inline(always)]
-    pub fn put(&self, key: u64, data: u16) -> bool {
-        let Some(bucket) = self.bucket(key) else { return false };
+    pub fn put(&self, key: u64, data: u16) {
+        let Some(bucket) = self.bucket(key) else { return };
         let entry = key << DATA_BITS | u64::from(data);
         let worth = |way: usize| match bucket[way].load(Relaxed) {
             word if (word ^ entry) >> DATA_BITS == 0 => way,
             word => (usize::from(word as u16) + 1) * WAYS + way,
         };
         bucket[(0..WAYS).map(worth).fold(usize::MAX, usize::min) % WAYS].store(entry, Relaxed);
-        true
     }
 
     /// Copies the entries to a table that is at least as large.
@@ -93,11 +92,12 @@ fn keys_that_differ_in_any_bit_are_never_confused() {
     for entries in [4, 64, 1 << 12, 1 << 18] {
         let (table, larger) = (Words::new(entries).unwrap(), Words::new(4 * entries).unwrap());
         let key = dice.bits() >> (DATA_BITS - (entries / WAYS).ilog2());
-        assert!(table.put(key, 7));
+        table.put(key, 7);
         table.copy_to(&larger);
         for table in [&table, &larger] {
             assert!(table.get(key) == 7 && (0..64).all(|bit| table.get(key ^ 1 << bit) == 0));
         }
-        assert_eq!(table.put(u64::MAX, 1), entries == 1 << 18);
+        table.put(u64::MAX, 1);
+        assert_eq!(table.get(u64::MAX) == 1, entries == 1 << 18);
     }
 }

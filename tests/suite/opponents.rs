@@ -394,6 +394,43 @@ fn a_game_of_any_length_is_solved() {
 }
 
 #[test]
+fn a_short_win_is_found_in_a_game_too_wide_to_search_deeply() {
+    /// The first side wins by making the last of 40 moves three times running.
+    struct Wide;
+
+    impl Puzzle for Wide {
+        type State = Vec<u8>;
+        type Move = u8;
+        type Cost = u32;
+
+        fn start(&self) -> Vec<u8> {
+            Vec::new()
+        }
+        fn moves(&self, made: &Vec<u8>, out: &mut impl Moves<u8, Vec<u8>>) {
+            (0..40).for_each(|mv| out.add(mv, [made, &[mv][..]].concat()));
+        }
+        fn is_goal(&self, made: &Vec<u8>) -> bool {
+            matches!(made[..], [39, _, 39, _, 39])
+        }
+        fn opponent(&self) -> Option<&impl Opponent<Vec<u8>, u8>> {
+            Some(self)
+        }
+    }
+
+    impl Opponent<Vec<u8>, u8> for Wide {
+        fn turn(&self, made: &Vec<u8>) -> Side {
+            if made.len().is_multiple_of(2) { Side::First } else { Side::Second }
+        }
+        fn winner(&self, _: &Vec<u8>) -> Option<Side> {
+            Some(Side::First)
+        }
+    }
+
+    let solver = Solver::new(AlphaBeta::default().threads(1)).limits(Limits::default().nodes(2_000_000));
+    assert_eq!(solver.solve(&Wide).unwrap().outcome, Some(Win(5)));
+}
+
+#[test]
 fn a_wrapper_keeps_the_bounds_only_with_the_rules() {
     struct AtMostTwo(Stones);
 
