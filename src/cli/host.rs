@@ -222,12 +222,13 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
         if self.run.needs_start {
             return self.input().map(Some);
         }
-        self.input_unless_typed()
+        Ok(self.input_unless_typed()?.filter(|input| !input.contents().is_empty()))
     }
 
     fn input_unless_typed(&mut self) -> Result<Option<Input>, Failure> {
         let input = (self.origin.is_some() || self.run.has_piped_input).then(|| self.input()).transpose()?;
-        Ok(input.filter(|input| !input.contents().trim().is_empty()))
+        let is_file = matches!(self.origin, Some(Origin::File(_)));
+        Ok(input.filter(|input| !input.contents().trim().is_empty() || (is_file && input.contents().is_empty())))
     }
 
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure> {

@@ -128,7 +128,9 @@ pub trait Host: sealed::Sealed {
     /// start will do, it is `None` if it is empty or would have to be typed.
     fn starts(&mut self) -> Result<Option<Input>, Failure>;
 
-    /// The input if one was named or is piped in, and is not empty. It suits a game that otherwise begins at its usual start.
+    /// The input if one was named or is piped in, and is not blank. It suits a game that otherwise begins at its usual start.
+    ///
+    /// A file of no bytes is given all the same, for the plugin to refuse: it is more likely lost than meant.
     fn input_unless_typed(&mut self) -> Result<Option<Input>, Failure>;
 
     /// Runs the command on one puzzle. Pass a failure on with `?`.

@@ -202,6 +202,12 @@ fn a_wrong_position_is_refused_with_its_place() {
     ] {
         run(&["--puzzle", "ConnectFour"], &text).assert_refused(&parts);
     }
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let from_file =
+        || run(&["--puzzle", "ConnectFour(cols: 2, rows: 2)", "--input", file.path().to_str().unwrap()], "");
+    from_file().assert_refused(&["empty"]);
+    std::fs::write(&file, "\n").unwrap();
+    assert!(from_file().err.contains("empty 2x2 board"));
     run(&["--puzzle", "ConnectFour(cols: 20, rows: 6)"], "1").assert_refused(&["does not fit"]);
     run(&["--puzzle", "ConnectFour", "--engine", "Bfs"], "1").assert_refused(&["an opponent", "AlphaBeta"]);
 }

@@ -72,7 +72,8 @@ pub(super) fn html(results: &Results, alarms: &[String], advice: Option<&Advice>
     let limits = Some(limits.into_iter().flatten().collect::<Vec<_>>().join(", ")).filter(|limits| !limits.is_empty());
     let names = results.records.iter().flat_map(|record| record.opponent.iter().chain([&record.engine]));
     let engines = counted(HashSet::<_>::from_iter(names).len() as u64, "engine");
-    let instances = counted(results.by_instance().len() as u64, if results.is_game() { "game" } else { "instance" });
+    let count = if results.is_match() { results.records.len() } else { results.by_instance().len() };
+    let instances = counted(count as u64, if results.is_game() { "game" } else { "instance" });
     let limits = limits.map_or("under the default limits".to_owned(), |limits| format!("each within {limits}"));
 
     let mut body = format!("<h1>{puzzle}: engines compared</h1>\n<p>{engines} on {instances}, {limits}.</p>\n");
