@@ -2,7 +2,7 @@
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Player, play, require};
-use crate::game_search::{DEEPEST, Solver, against_opponent};
+use crate::game_search::{DEEPEST, Solver, against};
 
 /// Solves a game with an [`Opponent`](crate::puzzle::Opponent): its [outcome](crate::Report::outcome), the plies to the end, and a line of
 /// best play. This is alpha-beta (Knuth and Moore 1975) with null windows, on every core.
@@ -59,7 +59,7 @@ impl Engine for AlphaBeta {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
-        against_opponent!(puzzle, game => Solver::new(game, self.depth, self.threads, None))
+        against(puzzle.opponent(), puzzle, |game| Solver::new(game, self.depth, self.threads, None))
     }
 
     fn paces_itself(&self) -> bool {

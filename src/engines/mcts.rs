@@ -6,7 +6,7 @@ use super::pace::Pace;
 use super::trials::Trials;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Turn, play, require, roll};
-use crate::game_search::{Tree, TreeOptions, against_opponent};
+use crate::game_search::{Tree, TreeOptions, against};
 use crate::machine::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, if_offered};
 
@@ -94,7 +94,7 @@ impl Engine for Mcts {
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
         if puzzle.opponent().is_some() {
-            return against_opponent!(puzzle, game => Tree::new(game, self.tree_options()));
+            return against(puzzle.opponent(), puzzle, |game| Tree::new(game, self.tree_options()));
         }
         let with_chance = if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
             Box::new(Uct {

@@ -3,7 +3,7 @@
 use super::alpha_beta::misfit;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Player, play};
-use crate::game_search::{Tablebase, against_opponent};
+use crate::game_search::{Tablebase, against};
 
 /// Solves a game with an [`Opponent`](crate::puzzle::Opponent) by listing every position, and working back from the ends (Ströhlein 1970).
 ///
@@ -33,6 +33,6 @@ impl Engine for Retrograde {
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
-        against_opponent!(puzzle, game => Tablebase::new(game))
+        against(puzzle.opponent(), puzzle, Tablebase::new)
     }
 }

@@ -3,7 +3,7 @@
 use super::game::Game;
 use crate::Puzzle;
 use crate::engine::{Analysis, Context, Halt, Player, Turn};
-use crate::puzzle::{Opponent, Side};
+use crate::puzzle::{Opponent, Side, if_offered};
 
 /// The first move of a game gets one of this many shares of its limits.
 const FIRST_SHARES: u64 = 12;
@@ -32,23 +32,15 @@ pub(crate) trait Analyst<S> {
     fn paces_itself(&self) -> bool;
 }
 
-/// The player that is made of an analyst of the `game`, if the puzzle has an opponent. Nothing is compiled for one that never has.
-macro_rules! against_opponent {
-    ($puzzle:ident, $game:ident => $analyst:expr) => {
-        $crate::puzzle::if_offered($puzzle.opponent(), |opponent| {
-            let $game = $crate::game_search::Game { puzzle: $puzzle, opponent };
-            $crate::game_search::player($game, $analyst)
-        })
-    };
-}
-
-pub(crate) use against_opponent;
-
-pub(crate) fn player<'a, P: Puzzle, O: Opponent<P::State, P::Move>>(
-    game: Game<'a, P, O>,
-    analyst: impl Analyst<P::State> + 'a,
-) -> Box<dyn Player<P> + 'a> {
-    Box::new(Paced { opponent: game.opponent, analyst: Box::new(analyst), moves: 0 })
+/// The player that is made of an analyst, if the puzzle has an `opponent`. Nothing is compiled for one that never has.
+pub(crate) fn against<'a, P: Puzzle, O: Opponent<P::State, P::Move>, A: Analyst<P::State> + 'a>(
+    opponent: Option<&'a O>,
+    puzzle: &'a P,
+    analyst: impl FnOnce(Game<'a, P, O>) -> A,
+) -> Option<Box<dyn Player<P> + 'a>> {
+    if_offered(opponent, |opponent| -> Box<dyn Player<P>> {
+        Box::new(Paced { opponent, analyst: Box::new(analyst(Game { puzzle, opponent })), moves: 0 })
+    })
 }
 
 struct Paced<'a, S, O> {

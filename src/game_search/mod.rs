@@ -27,7 +27,7 @@ mod lookahead;
 mod solver;
 mod tree;
 
-pub(crate) use analyst::{against_opponent, player};
+pub(crate) use analyst::against;
 pub(crate) use game::{Game, by_move};
 pub(crate) use lookahead::{DEEPEST, Lookahead};
 pub(crate) use retrograde::{Node, bounds_in_graph};

@@ -16,7 +16,7 @@ pub use contest::Want;
 use super::Mcts;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Player, broken_promise_of_game, play};
-use crate::game_search::{Solver, against_opponent};
+use crate::game_search::{Solver, against};
 use crate::puzzle::{if_offered, is_always_game};
 
 /// Picks the engine, and derives a heuristic if that would pay. The report's [`chosen`](crate::Report::chosen) says what it
@@ -124,7 +124,9 @@ impl Engine for Auto {
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
         if puzzle.opponent().is_some() {
-            return against_opponent!(puzzle, game => Solver::new(game, None, self.threads, Some(Mcts::default().tree_options())));
+            return against(puzzle.opponent(), puzzle, |game| {
+                Solver::new(game, None, self.threads, Some(Mcts::default().tree_options()))
+            });
         }
         if_offered(puzzle.chance(), |chance| player::new(puzzle, chance))
     }

@@ -6,7 +6,7 @@ use super::lookahead::Lookahead;
 use super::pace::Pace;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Memory, Player, Turn, play, require};
-use crate::game_search::{self, against_opponent};
+use crate::game_search::{self, against};
 use crate::machine::hash_of;
 use crate::puzzle::{Chance, if_offered};
 use search::{Candidate, Entry, Plan, Search, Selection, Wanted};
@@ -88,7 +88,7 @@ impl Engine for Expectimax {
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
         if puzzle.opponent().is_some() {
-            return against_opponent!(puzzle, game => game_search::Lookahead::new(game, self.depth, 1));
+            return against(puzzle.opponent(), puzzle, |game| game_search::Lookahead::new(game, self.depth, 1));
         }
         let with_chance = if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
             Box::new(Deepening { options: self, puzzle, chance, table: None, pace: Pace::default() })

@@ -10,7 +10,7 @@ use edges::{ENDLESS, Edge, GAME_OVER, back_up};
 
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Error, Halt, Meter, Player, Reason, Turn, play};
-use crate::game_search::{Tablebase, against_opponent};
+use crate::game_search::{Tablebase, against};
 use crate::machine::hash_of;
 use crate::puzzle::{Chance, Dice, for_each_move, for_each_outcome, if_offered};
 use crate::registry::{Batch, Indexing, NodeId, Table, Values};
@@ -50,7 +50,7 @@ impl Engine for ValueIteration {
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {
         if puzzle.chance().is_some() && puzzle.opponent().is_some() {
-            return against_opponent!(puzzle, game => Tablebase::new(game));
+            return against(puzzle.opponent(), puzzle, Tablebase::new);
         }
         if_offered(puzzle.chance(), |chance| -> Box<dyn Player<P>> {
             Box::new(Perfect { puzzle, chance, values: None, ranks: Ranks::default() })
