@@ -1,11 +1,24 @@
-//! A person's game against an engine, while its types are known.
+//! A person's game against an engine.
 
 use super::outcome::named_analyses;
-use super::versus::Sitting;
 use crate::Reason;
 use crate::engine::{Analysis, Context, Error, Player, Setup, Turn, after_chance, ask, draw_opening, move_at};
 use crate::plugin::{Failure, Frame, Notation};
 use crate::puzzle::{Dice, Opponent, Side, legal_moves, openings_of};
+
+/// A game in progress, without its types. A move is its place among those of the last position.
+pub(super) trait Sitting {
+    fn picture(&self) -> Frame;
+    fn turn(&self) -> Side;
+    /// None once the game is over.
+    fn move_names(&self) -> Vec<String>;
+    fn winner(&self) -> Option<Side>;
+    fn make(&mut self, place: usize) -> Result<(), Failure>;
+    /// Goes back to the last position in which it was this side's turn, if there is one.
+    fn take_back(&mut self, side: Side) -> bool;
+    fn engines_move(&mut self, setup: Setup) -> Result<usize, Failure>;
+    fn analyse_moves(&mut self, setup: Setup) -> Result<Vec<(String, Analysis)>, Failure>;
+}
 
 pub(super) struct Seated<'a, P: Notation, O> {
     puzzle: &'a P,

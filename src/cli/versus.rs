@@ -10,10 +10,9 @@ use super::console::{Console, aligned, printable, progress_line};
 use super::draw::on_terminal;
 use super::outcome::ranked;
 use super::run::Run;
+use super::sitting::Sitting;
 use crate::Limits;
-use crate::engine::{Analysis, Setup};
-use crate::plugin::{Failure, Frame};
-use crate::puzzle::Side;
+use crate::plugin::Failure;
 
 /// The time for each of the engine's moves and answers, if no limit is given.
 const THINKING_TIME: Duration = Duration::from_secs(1);
@@ -23,20 +22,6 @@ const LONGEST_LINE: u64 = 1 << 16;
 const LONGEST_LIST: usize = 60;
 const HELP: &str =
     "Type a move, or `moves` to list them, `?` for the outcome of each, `undo`, `swap` to change sides, or `quit`.";
-
-/// A game in progress, without its types. A move is its place among those of the last position.
-pub(super) trait Sitting {
-    fn picture(&self) -> Frame;
-    fn turn(&self) -> Side;
-    /// None once the game is over.
-    fn move_names(&self) -> Vec<String>;
-    fn winner(&self) -> Option<Side>;
-    fn make(&mut self, place: usize) -> Result<(), Failure>;
-    /// Goes back to the last position in which it was this side's turn, if there is one.
-    fn take_back(&mut self, side: Side) -> bool;
-    fn engines_move(&mut self, setup: Setup) -> Result<usize, Failure>;
-    fn analyse_moves(&mut self, setup: Setup) -> Result<Vec<(String, Analysis)>, Failure>;
-}
 
 /// What happened last. A position is drawn once, unless the engine is about to answer the person's move.
 #[derive(PartialEq)]
