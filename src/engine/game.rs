@@ -181,6 +181,15 @@ pub(crate) fn ask<P: Puzzle>(
     context: &Context,
 ) -> Result<Option<usize>, Halt> {
     context.check()?;
+    ask_even_late(player, turn, context)
+}
+
+/// The same even after a limit has been reached, since a player may have a move ready.
+pub(crate) fn ask_even_late<P: Puzzle>(
+    player: &mut dyn Player<P>,
+    turn: &Turn<'_, P>,
+    context: &Context,
+) -> Result<Option<usize>, Halt> {
     player.choose(turn, context)?.map(|choice| must_be_move(choice, turn).map(|()| choice)).transpose()
 }
 

@@ -51,7 +51,7 @@ pub(crate) use definition::{broken_promise_of_game, planner_misfit, search_from}
 pub use error::{Error, Halt};
 pub(crate) use error::{add_cost, add_step, bad_cost, bad_reward, catch_panic, checked_estimate, require};
 pub use game::play;
-pub(crate) use game::{after_chance, analyse, ask, draw_opening, move_at, play_with, roll};
+pub(crate) use game::{after_chance, analyse, ask, ask_even_late, draw_opening, move_at, play_with, roll};
 pub(crate) use gauge::{Gauge, Pace};
 pub(crate) use limits::CostLimit;
 pub use limits::{Cancel, Limits};

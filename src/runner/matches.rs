@@ -7,11 +7,12 @@ use std::time::Duration;
 use super::run::Runner;
 use super::solver::Solver;
 use crate::engine::{
-    Context, Engine, Error, Halt, Player, Setup, Stopwatch, Turn, after_chance, ask, catch_panic, draw_opening,
+    Context, Engine, Error, Halt, Player, Setup, Stopwatch, Turn, after_chance, ask_even_late, catch_panic,
+    draw_opening,
 };
 use crate::machine::{HashMap, hash_of, lock};
 use crate::puzzle::{Dice, Opponent, Side, legal_moves, openings_of};
-use crate::{Effort, Puzzle, Reason};
+use crate::{Cancel, Effort, Puzzle, Reason};
 
 /// A game without chance begins with this many random moves, or two engines would always play the same one.
 const RANDOM_PLIES: usize = 2;
@@ -134,13 +135,16 @@ pub(crate) fn play_match_game<'p, P: Puzzle>(
             } else if visits == Some(REPETITIONS) || moves.len() as u64 >= most_plies {
                 break (None, None);
             }
+            if contexts.iter().filter_map(Context::cancel).any(Cancel::is_cancelled) {
+                return Err(Error::Stopped(Reason::Cancelled));
+            }
             let seat = usize::from(opponent.turn(state) != side);
             let place = if moves.len() < RANDOM_PLIES && puzzle.chance().is_none() {
                 dice.below(legal.len())
             } else {
                 let turn = Turn { state, moves: &legal, steps_left: most_plies - moves.len() as u64 + 1 };
                 lock(&clocks[seat]).1 = Some(Stopwatch::start());
-                let chosen = ask(contestants[seat].0, &turn, &contexts[seat]);
+                let chosen = ask_even_late(contestants[seat].0, &turn, &contexts[seat]);
                 let used = read(&clocks[seat]);
                 *lock(&clocks[seat]) = (used, None);
                 match chosen.and_then(|chosen| chosen.ok_or(Reason::Incomplete.into())) {

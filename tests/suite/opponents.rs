@@ -285,6 +285,12 @@ fn an_engine_scores_half_against_its_equal_and_forfeits_without_a_move() {
             Solver::new(AlphaBeta::default()).play_match(&Solver::new(Retrograde::default()), &duel, 6).unwrap();
         assert_eq!((results.games(), results.wins), (6, results.losses));
     }
+    let late = Solver::new(AlphaBeta::default()).limits(Limits::default().time(std::time::Duration::ZERO));
+    let perfect = Solver::new(Retrograde::default());
+    assert!(
+        late.play_match(&perfect, &Stones::new(7, Flaw::None), 20).unwrap().wins == 10,
+        "a win at once needs no time"
+    );
     let stuck = Solver::new(Retrograde::default()).limits(Limits::default().nodes(1));
     assert_eq!(stuck.play_match(&Solver::new(Auto::default()), &Stones::new(50, Flaw::None), 4).unwrap().losses, 4);
 }
