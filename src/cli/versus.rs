@@ -3,8 +3,6 @@
 use std::io::{BufRead, IsTerminal, Read};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
-
 use super::catalog::EngineFacts;
 use super::console::{Console, aligned, printable, progress_line};
 use super::draw::on_terminal;
@@ -12,6 +10,7 @@ use super::outcome::ranked;
 use super::run::Run;
 use super::sitting::Sitting;
 use crate::Limits;
+use crate::engine::Setup;
 use crate::plugin::Failure;
 
 /// The time for each of the engine's moves and answers, if no limit is given.
@@ -38,11 +37,10 @@ pub(super) fn play(
     facts: &EngineFacts,
     engine_begins: bool,
 ) -> Result<(), Failure> {
-    let (console, line, engine) = (run.console, progress_line(), &facts.label);
+    let (console, engine) = (run.console, &facts.label);
     let say = |text: &str| console.print(&(printable(text) + "\n"));
     let needs_limit = facts.paces_itself && run.limits.nodes.is_none();
     let limits = run.limits.or(Limits { time: needs_limit.then_some(THINKING_TIME), ..Limits::default() });
-    let setup = || console.setup(limits, run.seed, &line);
     let mut person = if engine_begins { !game.turn() } else { game.turn() };
     say(&format!("You play against {engine}. {HELP}"))?;
     let mut last = Last::Engine;
@@ -54,7 +52,7 @@ pub(super) fn play(
             last = Last::Shown;
         }
         if is_engines_turn {
-            let place = after_thought(game.engines_move(setup()), &line, console)?;
+            let place = think(run, limits, |setup| game.engines_move(setup))?;
             say(&format!("{engine} plays {}", names[place]))?;
             game.make(place)?;
             last = Last::Engine;
@@ -75,7 +73,7 @@ pub(super) fn play(
             (Some(place), _) => last = game.make(place).map(|()| Last::Person)?,
             (_, "") => {}
             (_, "?" | "hint") => {
-                let analyses = after_thought(game.analyse_moves(setup()), &line, console)?;
+                let analyses = think(run, limits, |setup| game.analyse_moves(setup))?;
                 aligned(&ranked(analyses)).iter().try_for_each(|line| say(line))?;
             }
             (_, "moves") => say(&list)?,
@@ -89,11 +87,12 @@ pub(super) fn play(
     }
 }
 
-/// Clears the line of progress. Ctrl-C ends the game, whatever the engine had found.
-fn after_thought<T>(found: Result<T, Failure>, line: &ProgressBar, console: &Console) -> Result<T, Failure> {
+/// Lets the engine think under a line of progress. Ctrl-C ends the game, whatever the engine had found.
+fn think<T>(run: &Run<'_>, limits: Limits, work: impl FnOnce(Setup) -> Result<T, Failure>) -> Result<T, Failure> {
+    let line = progress_line();
+    let found = work(run.console.setup(limits, run.seed, &line));
     line.finish_and_clear();
-    line.reset();
-    console.go_on().and(found)
+    run.console.go_on().and(found)
 }
 
 /// The next line, or `None` at the end of input.
