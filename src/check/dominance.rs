@@ -92,9 +92,7 @@ fn free_descendants<P: Puzzle>(onwards: &Ways<P::Cost>, id: NodeId) -> impl Iter
 
 /// By node, whether the survey has seen all that it leads to. Only then is its best route known.
 fn closed_states<P: Puzzle>(survey: &Survey<'_, P>, into: &[Link<P::Cost>]) -> Vec<bool> {
-    let is_whole =
-        |id: NodeId| survey.visit(id).is_tested && !survey.visit(id).is_backward && survey.unfinished != Some(id);
-    let mut is_closed = Vec::from_iter((0..survey.seen.len()).map(NodeId::at).map(is_whole));
+    let mut is_closed = Vec::from_iter((0..survey.seen.len()).map(NodeId::at).map(|id| survey.is_expanded(id)));
     let mut open = Vec::from_iter((0..is_closed.len()).filter(|&index| !is_closed[index]).map(NodeId::at));
     while let Some(node) = open.pop() {
         open.extend(

@@ -39,10 +39,9 @@ pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>, opponent: &impl Oppon
     for id in ids.clone() {
         survey.current = Some(id);
         let (state, visit) = (survey.seen.state(id), survey.visit(id));
-        let is_expanded = visit.is_tested && !visit.is_backward && survey.unfinished != Some(id);
         // A state that was only met is not asked for its moves, which may be slow.
         let end = (visit.is_tested || game.puzzle.is_goal(&state)).then(|| game.end(&state)).flatten();
-        nodes.push(Node { side: opponent.turn(&state), end, is_expanded });
+        nodes.push(Node { side: opponent.turn(&state), end, is_expanded: survey.is_expanded(id) });
     }
     let moves = |visit: &mut dyn FnMut(usize, usize)| {
         survey.edges.iter().for_each(|(target, source, _)| visit(source.index(), target.index()));

@@ -78,6 +78,12 @@ impl<'a, P: Puzzle> Survey<'a, P> {
         &self.seen.data()[id.index()]
     }
 
+    /// Whether all the moves from this state are recorded.
+    pub fn is_expanded(&self, id: NodeId) -> bool {
+        let visit = self.visit(id);
+        visit.is_tested && !visit.is_backward && self.unfinished != Some(id)
+    }
+
     /// A node and its ancestors, nearest first.
     pub fn line_from(&self, id: Option<NodeId>) -> impl Iterator<Item = NodeId> {
         std::iter::successors(id, |&id| self.visit(id).parent)
