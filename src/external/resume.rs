@@ -4,7 +4,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 
-use super::folder::{Folder, Found, folder_of, lock_folder, must_have_no_states, ranks_in, retire};
+use super::folder::{Folder, Found, folder_of, has_checkpoint, lock_folder, must_have_no_states, ranks_in, retire};
 use super::identity::Identity;
 use super::position::Position;
 use super::reshard::reshard;
@@ -79,7 +79,10 @@ fn find_manifests(
     let needed = found.iter().filter(|found| found.share.is_committed).map(|found| found.share.checkpoint.processes);
     let needed = needed.max().unwrap_or(0);
     for &rank in ranks_in(work_dir).range(team.size..) {
-        match Found::all_in(work_dir, rank, search, team.context) {
+        // A process of the last run may still be dying there. One of these waits for it, so that they do not contend.
+        let folder = folder_of(work_dir, rank);
+        let waited = (rank % team.size == team.rank && has_checkpoint(&folder)).then(|| lock_folder(&folder).map(drop));
+        match waited.transpose().and_then(|_| Found::all_in(work_dir, rank, search, team.context)) {
             Ok(more) => found.extend(more),
             Err(halt) if rank < needed => return Err(halt),
             Err(_) => {}

@@ -171,3 +171,53 @@ fn with_a_disk_each_the_folder_of_a_process_that_left_must_be_copied() {
         assert_eq!((count.effort.expanded < count.states(), count.layers), (true, tangle.layers()));
     }
 }
+
+#[test]
+fn a_first_checkpoint_that_was_given_up_does_not_block_a_later_run() {
+    let (folder, tangle) = (tempfile::tempdir().unwrap(), Tangle::new(20_000, 1, Some(4)));
+    let (folder, truth) = (folder.path(), tangle.layers());
+    // A fault saves nothing, so the first checkpoint is the only one.
+    let mut trapped = tangle.clone();
+    trapped.trap = Some(tangle.goal);
+    assert_all_fail(&count_in(&[folder; 2], tight(), &trapped), "the trap has sprung");
+    // As if process 0 had been killed just before it committed the checkpoint, and process 1 just after.
+    fs::rename(folder.join("puzzle-search.manifest"), folder.join("puzzle-search.next")).unwrap();
+    assert_eq!(count_in(&[folder], tight().depth(6), &tangle).remove(0).unwrap().layers, truth[..7]);
+    for count in count_in(&[folder; 2], tight(), &tangle).into_iter().map(Result::unwrap) {
+        assert_eq!((&count.layers, count.effort.expanded), (&truth, truth[6..].iter().sum()));
+    }
+}
+
+#[test]
+fn a_process_that_is_still_dying_finishes_its_checkpoint_before_its_folder_is_read() {
+    let tangle = Tangle::new(20_000, 1, Some(4));
+    let folders = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [folder, later] = folders.each_ref().map(|folder| folder.path());
+    count_in(&[folder; 2], tight().depth(3), &tangle);
+    copy(folder, later);
+    count_in(&[later; 2], tight().depth(6), &tangle);
+    // Process 0 was killed when it had written the later checkpoint, and process 1 has not yet noticed.
+    let (dying, saved) = (folder.join("rank-1"), later.join("rank-1"));
+    for (name, bytes) in contents(later).into_iter().filter(|(name, _)| !name.starts_with("rank-1")) {
+        fs::write(folder.join(name.to_str().unwrap().replace(".manifest", ".next")), bytes).unwrap();
+    }
+    let lock = fs::File::open(dying.join("puzzle-search.lock")).unwrap();
+    lock.lock().unwrap();
+    let count = std::thread::scope(|scope| {
+        scope.spawn(|| {
+            std::thread::sleep(std::time::Duration::from_millis(100));
+            copy(&saved, &dying);
+            drop(lock);
+        });
+        let is_in_use =
+            |count: &Result<_, Error>| count.as_ref().is_err_and(|error| error.to_string().contains("in use"));
+        // On a busy machine the other may take longer to die than a search waits.
+        (0..60)
+            .map(|_| count_in(&[folder], tight(), &tangle).remove(0))
+            .find(|count| !is_in_use(count))
+            .unwrap()
+            .unwrap()
+    });
+    let truth = tangle.layers();
+    assert_eq!((&count.layers, count.effort.expanded), (&truth, truth[6..].iter().sum()));
+}
