@@ -30,7 +30,7 @@ use survey::Survey;
 pub use crate::contracts::Fault;
 use crate::engine::{Context, Setup, catch_panic};
 use crate::puzzle::if_offered;
-use crate::{Limits, Puzzle};
+use crate::{Limits, Puzzle, Reason};
 
 /// Explores a puzzle within `limits`, and reports the first state that shows each kind of [`Fault`].
 ///
@@ -50,22 +50,20 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
     let mut survey = Survey::new(puzzle, &context);
     let stopped = catch_panic(|| {
         let stopped = survey.explore(|| route::find(puzzle, &setup, &context)).err().map(|halt| halt.reason());
-        judge(&mut survey);
-        stopped
+        judge(&mut survey).err().or(stopped)
     });
     let stopped = stopped.unwrap_or_else(|panic| {
         survey.report_at(Fault::Panic, survey.current, format_args!("{panic}"));
-        Some(crate::Reason::Incomplete)
+        Some(Reason::Incomplete)
     });
     survey.finish(stopped)
 }
 
 /// The tests that need to know the best routes.
-fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) {
+fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) -> Result<(), Reason> {
     if survey.puzzle.opponent().is_some() {
         let opponent = survey.puzzle.opponent().filter(|_| survey.puzzle.chance().is_none());
-        if_offered(opponent, |own| outcomes::judge(survey, own));
-        return;
+        return if_offered(opponent, |own| outcomes::judge(survey, own)).unwrap_or(Ok(()));
     }
     let (puzzle, mut into) = (survey.puzzle, std::mem::take(&mut survey.edges));
     into.sort_unstable_by_key(|&(target, ..)| target);
@@ -74,4 +72,5 @@ fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) {
     estimates::judge(survey, &onwards);
     let is_testable = onwards.are_settled && puzzle.chance().is_none();
     if_offered(puzzle.dominance().filter(|_| is_testable), |own| dominance::judge(survey, own, into, &onwards));
+    Ok(())
 }

@@ -1,12 +1,11 @@
 //! Tests the hooks of a game with an opponent.
 
 use super::survey::Survey;
-use crate::Puzzle;
 use crate::contracts::opponent::{test_bounds, test_evaluation, test_key};
-use crate::engine::{Context, Setup};
 use crate::game_search::{Game, Node, bounds_in_graph};
 use crate::puzzle::{Opponent, Priced, WON};
 use crate::registry::NodeId;
+use crate::{Puzzle, Reason};
 
 /// The tests of one state and its moves.
 pub(super) fn test<P: Puzzle>(
@@ -33,7 +32,10 @@ pub(super) fn test<P: Puzzle>(
 }
 
 /// Tests the bounds of each state against what the surveyed moves prove without them.
-pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>, opponent: &impl Opponent<P::State, P::Move>) {
+pub(super) fn judge<P: Puzzle>(
+    survey: &mut Survey<'_, P>,
+    opponent: &impl Opponent<P::State, P::Move>,
+) -> Result<(), Reason> {
     let (game, ids) = (Game { puzzle: survey.puzzle, opponent }, (0..survey.seen.len()).map(NodeId::at));
     let mut nodes = Vec::new();
     for id in ids.clone() {
@@ -46,9 +48,7 @@ pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>, opponent: &impl Oppon
     let moves = |visit: &mut dyn FnMut(usize, usize)| {
         survey.edges.iter().for_each(|(target, source, _)| visit(source.index(), target.index()));
     };
-    // The survey may have used up its limits.
-    let known = bounds_in_graph(&nodes, &moves, &mut Context::new(Setup::default()).meter()).unwrap_or_default();
-    for (id, known) in ids.zip(known) {
+    for (id, known) in ids.zip(bounds_in_graph(&nodes, &moves)?) {
         let state = survey.state(id);
         if survey.visit(id).is_tested && !game.puzzle.is_goal(&state) {
             survey.current = Some(id);
@@ -58,4 +58,5 @@ pub(super) fn judge<P: Puzzle>(survey: &mut Survey<'_, P>, opponent: &impl Oppon
             }
         }
     }
+    Ok(())
 }

@@ -1,7 +1,7 @@
 //! Retrograde analysis: the scores of a graph's positions, from its ends backwards.
 
 use crate::Reason;
-use crate::engine::Meter;
+use crate::engine::{Context, Meter, Setup};
 use crate::puzzle::{Score, Side, WON, before_move};
 use crate::registry::reserve;
 
@@ -64,11 +64,13 @@ pub(crate) struct Node {
 }
 
 /// The least and the greatest score of each position, whatever lies beyond the graph. Each side in turn is given all that is unknown.
+///
+/// It has no limits, since making the graph may have used them up, and fails only if the machine has no memory.
 pub(crate) fn bounds_in_graph(
     nodes: &[Node],
     moves: &dyn Fn(&mut dyn FnMut(usize, usize)),
-    meter: &mut Meter<'_>,
 ) -> Result<Vec<(Score, Score)>, Reason> {
+    let context = Context::new(Setup::default());
     let links = |visit: &mut dyn FnMut(Link)| {
         moves(&mut |source, target| {
             if nodes[source].is_expanded && nodes[source].end.is_none() {
@@ -76,11 +78,11 @@ pub(crate) fn bounds_in_graph(
             }
         });
     };
-    let mut favouring = |side: Side| {
+    let favouring = |side: Side| {
         let unknown = |node: &Node| if node.side == side { WON } else { -WON };
         let at_first = |node: &Node| node.end.unwrap_or(if node.is_expanded { 0 } else { unknown(node) });
         let mut scores = Vec::from_iter(nodes.iter().map(at_first));
-        solve(&mut scores, &links, meter).map(|()| scores)
+        solve(&mut scores, &links, &mut context.meter()).map(|()| scores)
     };
     let (first, second) = (favouring(Side::First)?, favouring(Side::Second)?);
     Ok(first.into_iter().zip(second).map(|(one, other)| (one.min(other), one.max(other))).collect())

@@ -148,10 +148,10 @@ impl<'a, P: Puzzle, O: Opponent<P::State, P::Move>> Solver<'a, P, O> {
         }
         let is_blind = self.tree.is_some() && !self.signs.has_evaluation;
         if is_blind {
-            self.tell(context, "Mcts", "the game was not solved in time, and has no evaluation");
+            self.tell(context, "Mcts", "the game was not solved within the limits, and has no evaluation");
         } else {
             let engine = if self.game.has_chance() { "Expectimax" } else { "AlphaBeta" };
-            self.tell(context, engine, "the game was not solved in time, and has an evaluation");
+            self.tell(context, engine, "the game was not solved within the limits, and has an evaluation");
         }
         context.share(shares, |share| match self.tree.as_mut().filter(|_| is_blind) {
             Some(tree) => tree.analyse(state, wanted, share),

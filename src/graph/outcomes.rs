@@ -2,7 +2,6 @@
 
 use petgraph::graph::DiGraph;
 
-use crate::engine::{Context, Setup};
 use crate::game_search::{Node, bounds_in_graph};
 use crate::puzzle::{Opponent, Outcome, final_score};
 use crate::{Puzzle, Reason};
@@ -21,7 +20,6 @@ pub(super) fn outcomes<P: Puzzle>(
     let moves = |visit: &mut dyn FnMut(usize, usize)| {
         graph.raw_edges().iter().for_each(|edge| visit(edge.source().index(), edge.target().index()));
     };
-    // The exploring may have used up its limits.
-    let bounds = bounds_in_graph(&Vec::from_iter(nodes), &moves, &mut Context::new(Setup::default()).meter())?;
+    let bounds = bounds_in_graph(&Vec::from_iter(nodes), &moves)?;
     Ok(bounds.into_iter().map(|(least, greatest)| (least == greatest).then(|| Outcome::from_score(least))).collect())
 }
