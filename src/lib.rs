@@ -36,6 +36,7 @@
 //! | describe a puzzle or a game, or wrap closures | [`Puzzle`], [`puzzle`] |
 //! | solve or play a game with an opponent | [`Opponent`](puzzle::Opponent), [`AlphaBeta`](engines::AlphaBeta) |
 //! | have the engine picked, or pick one | [`Auto`](engines::Auto), [`engines`] |
+//! | answer many queries on one map or network in microseconds | [`prepare`] |
 //! | have a heuristic derived | [`heuristics`] |
 //! | solve a twisty puzzle, or another whose moves are permutations | [`group`] |
 //! | set limits, cancel, watch progress, or search a little in each frame | [`Solver`] |
@@ -108,6 +109,7 @@ mod envelope;
 mod game_search;
 mod group_search;
 mod machine;
+mod network;
 mod registry;
 mod runner;
 mod search;
@@ -117,4 +119,4 @@ mod tables;
 pub use cli::App;
 pub use engine::{Cancel, Effort, Engine, Error, Limits, Progress, Proof, Reason, Report, Status};
 pub use puzzle::{Cost, Moves, Puzzle};
-pub use runner::{Solver, solve};
+pub use runner::{Prepared, Solver, prepare, solve};

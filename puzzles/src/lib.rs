@@ -11,6 +11,7 @@ pub mod tiles;
 mod notes;
 mod numbers;
 mod squares;
+mod stops;
 mod way;
 
 pub use way::Way;

@@ -69,6 +69,8 @@ pub(super) struct Visit<'a> {
     pub skipped: Option<String>,
     /// How long the plugin took to build its tables.
     pub prepared_for: Duration,
+    /// How many wanted instances follow, if the plugin has said.
+    pub to_come: Option<u64>,
 }
 
 impl Visit<'_> {

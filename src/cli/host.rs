@@ -91,6 +91,8 @@ struct Loader<'a, 'job, E> {
     /// The time that the next instance has used already.
     prepared_for: Cell<Duration>,
     given: usize,
+    /// The number of the last instance that the plugin has announced.
+    expected: usize,
     visited: usize,
     /// Of a survey, which fails only if no instance can be run.
     first_refusal: Option<Failure>,
@@ -128,6 +130,7 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
             sources: Sources::default(),
             prepared_for: Cell::default(),
             given: 0,
+            expected: 0,
             visited: 0,
             first_refusal: None,
             dialogue: Dialogue::default(),
@@ -173,7 +176,8 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
         let Self { puzzle_name, plugin_limits, given: number, .. } = *self;
         let prepared_for = self.prepared_for.take();
         let source = self.run.needs_sites().then(|| self.sources.of(&self.run.puzzle.label(puzzle_name), number));
-        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, source, skipped, prepared_for })
+        let to_come = (number <= self.expected).then(|| self.run.instances.count_in(number + 1..=self.expected) as u64);
+        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, source, skipped, prepared_for, to_come })
         {
             visited if self.run.is_child || self.run.is_cluster_broken() => visited,
             Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() => {
@@ -233,6 +237,10 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
 
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure> {
         if self.skips_instance() { Ok(()) } else { self.visit(&Loaded::<_, E>(puzzle, PhantomData)) }
+    }
+
+    fn expect_instances(&mut self, count: usize) {
+        self.expected = self.given.saturating_add(count);
     }
 
     fn bad_instance(&mut self, failure: Failure) -> Result<(), Failure> {

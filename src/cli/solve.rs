@@ -35,7 +35,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
         let setup = console.setup(facts.limits(visit.left_of(run.limits), visit.plugin_limits), run.seed, &line);
         let wants_closest = (output.closest || run.closest) && !is_on_disk(engine);
         let (wants_advice, site) = (run.wants_advice, run.next_site(visit.source));
-        let setup = Setup { wants_closest, wants_advice, site, ..setup };
+        let setup = Setup { wants_closest, wants_advice, site, searches_to_come: visit.to_come, ..setup };
         // An engine may hold others, or pick them.
         let may_use_disk = ["disk", "auto"].iter().any(|name| facts.label.to_ascii_lowercase().contains(name));
         if run.spread.work_dir.is_some() && !may_use_disk && run.sites.get() == 1 {

@@ -36,6 +36,19 @@ impl Picks {
         (1..=count).filter(|&number| self.contains(number))
     }
 
+    /// How many of these numbers it picks.
+    pub fn count_in(&self, numbers: RangeInclusive<usize>) -> usize {
+        let mut ranges = self.0.clone();
+        ranges.sort_unstable_by_key(|range| *range.start());
+        let mut next = *numbers.start();
+        let count = |range: RangeInclusive<usize>| {
+            let (first, end) = (next.max(*range.start()), range.end().min(numbers.end()).saturating_add(1));
+            next = next.max(end);
+            end.saturating_sub(first)
+        };
+        ranges.into_iter().map(count).sum()
+    }
+
     /// The least beginning of a range that is above `count`.
     pub fn first_beyond(&self, count: usize) -> Option<usize> {
         self.0.iter().map(|range| *range.start()).filter(|&first| first > count).min()
@@ -48,6 +61,7 @@ fn ranges_and_lists_pick_in_order_and_nonsense_is_refused() {
     assert_eq!(among_nine("3"), Ok(vec![3]));
     assert_eq!(among_nine("8-, 3 - 5,4"), Ok(vec![3, 4, 5, 8, 9]));
     assert_eq!(among_nine("7-20"), Ok(vec![7, 8, 9]));
+    assert_eq!(Picks::parse("8-, 3 - 5,4,1").unwrap().count_in(4..=9), 4);
     for bad in ["", "0", "0-3", "-3", "7-3", "1,,2", "1-2-3", "x", "1.5"] {
         assert!(among_nine(bad).is_err(), "{bad}");
     }

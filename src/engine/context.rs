@@ -39,6 +39,8 @@ pub(crate) struct Setup {
     pub most_threads: usize,
     pub tables: Option<Arc<SharedTables>>,
     pub site: Option<Arc<super::Site>>,
+    /// How many searches of its batch are known to follow this one.
+    pub searches_to_come: Option<u64>,
 }
 
 /// The limits, cancellation, counters and progress of one search, shared by all its threads.
@@ -302,6 +304,10 @@ impl Context {
 
     pub(crate) fn shared_tables(&self) -> Option<&SharedTables> {
         self.setup.tables.as_deref()
+    }
+
+    pub(crate) fn searches_to_come(&self) -> Option<u64> {
+        self.setup.searches_to_come
     }
 
     /// What becomes of an option `threads` in this search. 0 is still every core.

@@ -64,7 +64,7 @@ pub use player::{Player, Turn};
 pub use reason::Reason;
 pub(crate) use regret::{Earning, RankedRoute, Regret, reward_of, rewarded_route};
 pub(crate) use replay::{
-    Pricing, RouteOf, first_excess, follow, overestimate, replay_from_any, replay_priced, without_loops,
+    Pricing, RouteOf, claim_at_cost, first_excess, follow, overestimate, replay_from_any, replay_priced, without_loops,
 };
 pub use replay::{Route, replay};
 pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, Report, Slowest, Status};

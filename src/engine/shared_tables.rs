@@ -16,6 +16,8 @@ pub(crate) struct SharedTables {
     kept: Mutex<Option<Kept>>,
     /// What a later layer keeps of the last permutation group.
     any: Mutex<Option<Box<dyn Any + Send>>>,
+    /// The same of the last network.
+    network: Mutex<Option<Arc<dyn Any + Send + Sync>>>,
 }
 
 /// What is kept of the last puzzle.
@@ -38,6 +40,10 @@ impl SharedTables {
 
     pub fn keep_any(&self, kept: Box<dyn Any + Send>) {
         *lock(&self.any) = Some(kept);
+    }
+
+    pub fn lock_network(&self) -> MutexGuard<'_, Option<Arc<dyn Any + Send + Sync>>> {
+        lock(&self.network)
     }
 
     pub fn lock(&self) -> MutexGuard<'_, Option<Kept>> {

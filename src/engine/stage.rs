@@ -7,6 +7,9 @@ use std::time::Duration;
 use super::context::Building;
 use super::{Context, Effort, Halt, Limits, Setup};
 
+/// The steps of a whole preparation.
+const WHOLE: u64 = 1000;
+
 /// What an inner search is a search of, which decides what it tells the outer one.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scope {
@@ -89,11 +92,38 @@ impl Context {
     ) -> Result<T, Halt> {
         let now = self.elapsed();
         let share = |limit: Duration| now + limit.saturating_sub(now) / (2 * count - number) as u32;
-        let limits = Limits { time: self.limits().time.map(share), memory: self.limits().memory, ..Limits::default() };
+        self.build_until(self.limits().time.map(share), Building { number, count, states }, threads, build)
+    }
+
+    /// The same for one table that may have all of the time, or else half. It tells its progress by [`set_built`](Context::set_built).
+    pub(crate) fn whole_preparation<T>(
+        &self,
+        (has_all_time, threads): (bool, usize),
+        build: impl FnOnce(&Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        if !has_all_time {
+            return self.preparation((0, 1), (WHOLE, threads), build);
+        }
+        self.build_until(self.limits().time, Building { number: 0, count: 1, states: WHOLE }, threads, build)
+    }
+
+    /// Says what fraction of a whole preparation is done.
+    pub(crate) fn set_built(&self, fraction: f64) {
+        self.steps.fetch_max((fraction * WHOLE as f64) as u64, Relaxed);
+    }
+
+    fn build_until<T>(
+        &self,
+        time: Option<Duration>,
+        building: Building,
+        threads: usize,
+        build: impl FnOnce(&Self) -> Result<T, Halt>,
+    ) -> Result<T, Halt> {
+        let limits = Limits { time, memory: self.limits().memory, ..Limits::default() };
         let setup = Setup { limits, most_threads: self.threads(threads), ..self.setup.clone() };
         let context = Self {
             ledger: Arc::clone(self.ledger()).into(),
-            building: Some(Box::new(Building { number, count, states })),
+            building: Some(Box::new(building)),
             next_progress_micros: self.next_progress_micros.load(Relaxed).into(),
             ..Self::with_stopwatch(setup, self.stopwatch)
         };

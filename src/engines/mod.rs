@@ -9,6 +9,8 @@
 //! | [`Dijkstra`] | cheapest | |
 //! | [`AStar`], [`IdaStar`] | cheapest | gain from a heuristic |
 //! | [`Bidirectional`] | cheapest | [`Reverse`](crate::puzzle::Reverse) |
+//! | [`JumpAStar`] | cheapest | [`Jumps`](crate::puzzle::Jumps) |
+//! | [`Contraction`], [`LandmarkAStar`] | cheapest | [`Network`](crate::puzzle::Network); they prepare it once for many queries |
 //! | [`BranchAndBound`] | cheapest in the end, and a bound before | gains from a heuristic |
 //! | [`Dfs`] | nothing | gains from a guess |
 //! | [`Greedy`], [`Beam`] | nothing | gain from a guess |
@@ -36,6 +38,7 @@ mod derived;
 mod disk;
 mod expectimax;
 mod ida_star;
+mod jumps;
 mod lookahead;
 mod mcts;
 mod nearest;
@@ -46,6 +49,7 @@ mod pace;
 mod pattern_ida_star;
 mod phases;
 mod portfolio;
+mod prepared;
 #[cfg(feature = "reference")]
 mod reference;
 mod retrograde;
@@ -67,11 +71,13 @@ pub use derived::Derived;
 pub use disk::{DiskAStar, DiskBfs};
 pub use expectimax::Expectimax;
 pub use ida_star::IdaStar;
+pub use jumps::JumpAStar;
 pub use mcts::Mcts;
 pub use novelty::{BestFirstWidth, Novelty};
 pub use pattern_ida_star::PatternIdaStar;
 pub use phases::Phases;
 pub use portfolio::{Portfolio, Stages};
+pub use prepared::{Contraction, LandmarkAStar};
 #[cfg(feature = "reference")]
 pub use reference::{Algorithm, Reference};
 pub use retrograde::Retrograde;

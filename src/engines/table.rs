@@ -3,8 +3,8 @@
 #[cfg(feature = "reference")]
 use super::Reference;
 use super::{
-    AStar, AlphaBeta, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Dfs, Dijkstra,
-    Expectimax, Greedy, IdaStar, Mcts, Novelty, PatternIdaStar, Phases, Retrograde, ValueIteration,
+    AStar, AlphaBeta, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Contraction, Dfs, Dijkstra,
+    Expectimax, Greedy, IdaStar, JumpAStar, LandmarkAStar, Mcts, Novelty, PatternIdaStar, Phases, Retrograde, ValueIteration,
 };
 #[cfg(feature = "disk")]
 use super::{DiskAStar, DiskBfs};
@@ -64,6 +64,9 @@ built_in_engines!(
     BranchAndBound,
     Beam,
     Bidirectional,
+    JumpAStar,
+    LandmarkAStar,
+    Contraction,
     Novelty,
     BestFirstWidth,
     Anytime,

@@ -6,7 +6,7 @@ use std::hash::Hash;
 use petgraph::visit::{EdgeRef, GraphBase, IntoEdges};
 
 use crate::engine::Route;
-use crate::puzzle::Successor;
+use crate::puzzle::{Fingerprint, Network, Successor};
 use crate::{Cost, Moves, Puzzle};
 
 /// The puzzle of getting from `start` to `goal` in any `petgraph` graph, directed or not. Its states are the nodes, and
@@ -81,5 +81,27 @@ where
     }
     fn cost(&self, _: &G::NodeId, mv: &Successor<C>, _: &G::NodeId) -> C {
         mv.cost
+    }
+    fn network(&self) -> Option<&impl Network<G::NodeId>> {
+        Some(self)
+    }
+}
+
+impl<G, F: Sync> Network<G::NodeId> for Trip<G, F>
+where
+    G: IntoEdges + Sync,
+    G::NodeId: Sync,
+{
+    fn nodes(&self) -> Vec<G::NodeId> {
+        let mut nodes = Vec::from_iter(self.graph.edge_references().map(|edge| edge.source()));
+        nodes.dedup();
+        nodes
+    }
+    fn targets(&self) -> Vec<G::NodeId> {
+        vec![self.goal]
+    }
+    /// Nothing says whether the graph or its costs are another trip's.
+    fn identity(&self) -> Option<Fingerprint> {
+        None
     }
 }

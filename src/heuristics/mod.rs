@@ -6,6 +6,7 @@
 //! | also an [`Abstraction`](crate::puzzle::Abstraction) | a pattern database for each projection, and their maximum |
 //! | also each move's [share](crate::puzzle::Abstraction::share) | their sum |
 //! | `Reverse` and [`Labels`](crate::puzzle::Labels) | pattern databases whose projections are chosen for it |
+//! | a space that fits in memory | [`Landmarks`], which bound the cost between any two states |
 //!
 //! [`Auto`](crate::engines::Auto) builds them when they would pay, and [`Derived`](crate::engines::Derived) gives them to
 //! any informed engine. A puzzle with a [`Fingerprint`](crate::puzzle::Fingerprint) shares them with the others that one
@@ -18,6 +19,7 @@ mod cache;
 mod flood;
 mod groups;
 mod guidance;
+mod landmarks;
 mod pattern_database;
 #[cfg(feature = "cache")]
 mod pattern_file;
@@ -26,6 +28,7 @@ mod supply;
 
 pub(crate) use build::DEFAULT_STATES;
 pub(crate) use guidance::Guidance;
+pub use landmarks::Landmarks;
 pub use pattern_database::{Pattern, PatternDatabase};
 pub(crate) use supply::Supply;
 

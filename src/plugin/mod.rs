@@ -136,6 +136,10 @@ pub trait Host: sealed::Sealed {
     /// Runs the command on one puzzle. Pass a failure on with `?`.
     fn instance(&mut self, puzzle: &impl Notation) -> Result<(), Failure>;
 
+    /// Says that so many instances follow. [`Auto`](crate::engines::Auto) can then tell early whether they will repay preparing
+    /// their [`Network`](crate::puzzle::Network). Call it again before those on another network.
+    fn expect_instances(&mut self, count: usize);
+
     /// Counts an instance that is in the input but cannot be run. The failure is shown and makes the exit status 2, and the
     /// other instances are still answered.
     fn bad_instance(&mut self, failure: Failure) -> Result<(), Failure>;

@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use super::absent::Absent;
 use super::{
-    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Labels, Moves, Opponent, Packing, Permutations,
-    Pruning, Reverse, Symmetry,
+    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Jumps, Labels, Moves, Network, Opponent, Packing, Permutations,
+    Pruning, Reverse, Subgoals, Symmetry,
 };
 
 /// A state space: where it starts, how it moves on, and when it is solved.
@@ -54,6 +54,8 @@ use super::{
 /// | the states can be numbered, as on a grid | [`dense`](Puzzle::dense) |
 /// | you can list the goals and undo a move | [`reverse`](Puzzle::reverse), and then [`labels`](Puzzle::labels) or [`abstraction`](Puzzle::abstraction) |
 /// | every move is a fixed permutation, as on a twisty puzzle | [`permutations`](Puzzle::permutations) |
+/// | routes run straight for long, as on an open map | [`jumps`](Puzzle::jumps) |
+/// | many puzzles differ only in their starts and goals | [`network`](Puzzle::network), and then [`subgoals`](Puzzle::subgoals) |
 /// | any route will do | [`guess`](Puzzle::guess) and [`features`](Puzzle::features) |
 /// | dice or cards decide what happens | [`chance`](Puzzle::chance) |
 /// | two sides take turns, and each wants to win | [`opponent`](Puzzle::opponent) |
@@ -257,6 +259,21 @@ pub trait Puzzle: Sync {
     /// Spares a depth-first search the sequences of moves that cancel or commute. Implement [`Pruning`] and return
     /// `Some(self)`.
     fn pruning(&self) -> Option<&impl Pruning<Self::Move>> {
+        None::<&Absent>
+    }
+
+    /// Lets a search skip the states at which no cheapest route needs to stop. Implement [`Jumps`] and return `Some(self)`.
+    fn jumps(&self) -> Option<&impl Jumps<Self::State, Self::Move, Self::Cost>> {
+        None::<&Absent>
+    }
+
+    /// Lets a batch of puzzles on one space prepare it once. Implement [`Network`] and return `Some(self)`.
+    fn network(&self) -> Option<&impl Network<Self::State>> {
+        None::<&Absent>
+    }
+
+    /// Makes a space far smaller to prepare. Implement [`Subgoals`] and return `Some(self)`.
+    fn subgoals(&self) -> Option<&impl Subgoals<Self::State, Self::Move, Self::Cost>> {
         None::<&Absent>
     }
 

@@ -1,6 +1,7 @@
 //! What tells one puzzle's rules from another's.
 
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 /// All the data that decides a puzzle's moves, costs, goals and patterns, but not its start. Puzzles with the same
 /// fingerprint share their [derived tables](crate::heuristics), within a batch and through the cache. A work folder
@@ -16,14 +17,15 @@ use std::hash::{Hash, Hasher};
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fingerprint {
-    pub(crate) bytes: Vec<u8>,
+    /// Shared, so that a clone is quick to make and to compare.
+    pub(crate) bytes: Arc<Vec<u8>>,
     pub(crate) suits_any_build: bool,
 }
 
 impl Fingerprint {
     /// The fingerprint of this data. Put a name in it if one program has several kinds of puzzle.
     pub fn of(data: impl Hash) -> Self {
-        Self { bytes: Vec::new(), suits_any_build: false }.and(data)
+        Self { bytes: Arc::default(), suits_any_build: false }.and(data)
     }
 
     /// Promises that the data changes whenever the code of the rules does, as a version number in it would. Cached tables
@@ -35,7 +37,7 @@ impl Fingerprint {
 
     /// With more data.
     pub(crate) fn and(mut self, data: impl Hash) -> Self {
-        data.hash(&mut Recorder(&mut self.bytes));
+        data.hash(&mut Recorder(Arc::make_mut(&mut self.bytes)));
         self
     }
 }

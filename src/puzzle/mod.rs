@@ -16,6 +16,7 @@ mod fingerprint;
 mod opponent;
 mod packing;
 mod permutations;
+mod queries;
 mod sinks;
 mod visit;
 mod wrapper;
@@ -44,6 +45,7 @@ pub(crate) use opponent::{Score, WON, before_move, bounds_before_move, final_sco
 pub use packing::{ByBytes, Packing};
 pub(crate) use packing::{if_packed, in_memory};
 pub use permutations::Permutations;
+pub use queries::{Jumps, Network, Subgoals};
 pub(crate) use sinks::{Given, MoveSink, Receiver};
 pub use sinks::{Moves, Outcomes};
 pub(crate) use visit::{

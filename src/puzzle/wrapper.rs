@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{
-    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Labels, MoveSink, Moves, Opponent, Packing,
-    Permutations, Pruning, Puzzle, Reverse, Symmetry,
+    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Jumps, Labels, MoveSink, Moves, Network, Opponent, Packing,
+    Permutations, Pruning, Puzzle, Reverse, Subgoals, Symmetry,
 };
 
 type State<W> = <<W as Wrapper>::Inner as Puzzle>::State;
@@ -203,6 +203,21 @@ pub trait Wrapper: Sync {
         self.inner().pruning().filter(|_| Self::RULES == Rules::Same)
     }
 
+    /// See [`Puzzle::jumps`].
+    fn jumps(&self) -> Option<&impl Jumps<State<Self>, Move<Self>, Cost<Self>>> {
+        self.inner().jumps().filter(|_| Self::RULES == Rules::Same)
+    }
+
+    /// See [`Puzzle::network`].
+    fn network(&self) -> Option<&impl Network<State<Self>>> {
+        self.inner().network().filter(|_| Self::RULES == Rules::Same)
+    }
+
+    /// See [`Puzzle::subgoals`].
+    fn subgoals(&self) -> Option<&impl Subgoals<State<Self>, Move<Self>, Cost<Self>>> {
+        self.inner().subgoals().filter(|_| Self::RULES == Rules::Same)
+    }
+
     /// See [`Puzzle::fingerprint`].
     fn fingerprint(&self) -> Option<Fingerprint> {
         self.inner().fingerprint().filter(|_| Self::RULES == Rules::Same)
@@ -294,6 +309,9 @@ impl<W: Wrapper> Puzzle for Wrapped<W> {
         fn labels() -> Option<&impl Labels<State<W>>>;
         fn permutations() -> Option<&impl Permutations<State<W>>>;
         fn pruning() -> Option<&impl Pruning<Move<W>>>;
+        fn jumps() -> Option<&impl Jumps<State<W>, Move<W>, Cost<W>>>;
+        fn network() -> Option<&impl Network<State<W>>>;
+        fn subgoals() -> Option<&impl Subgoals<State<W>, Move<W>, Cost<W>>>;
         fn fingerprint() -> Option<Fingerprint>;
     }
 }

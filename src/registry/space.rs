@@ -33,6 +33,12 @@ pub(crate) trait EdgeSink<C: Copy> {
         self.add(edge)
     }
 
+    /// The node before this one on its cheapest way so far, if the sink keeps that.
+    #[inline(always)]
+    fn parent_of(&self, _node: NodeId) -> Option<NodeId> {
+        None
+    }
+
     /// Takes several, and may overwrite them. No child's index is as high as `len`.
     #[inline]
     fn add_all(&mut self, edges: &mut [Edge<C>], _len: usize) -> Result<(), Reason> {

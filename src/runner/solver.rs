@@ -116,6 +116,28 @@ impl<E: Engine> Solver<E> {
         Runner(&self.engine).run(puzzle, Some(starts), &mut None, self.setup.clone())
     }
 
+    /// Solves a batch, one puzzle at each turn of the iterator. If the iterator knows its length, [`Auto`](crate::engines::Auto) can tell
+    /// early whether the puzzles that are left will repay preparing their [`Network`](crate::puzzle::Network).
+    ///
+    /// ```
+    /// use puzzle_search::{Solver, engines::Auto, puzzle::from_fn};
+    ///
+    /// let puzzles = [3, 10].map(|goal| from_fn(&1, |&n| [n * 2, n + 1], move |&n| n == goal));
+    /// let costs = Vec::from_iter(Solver::new(Auto::default()).solve_all(puzzles).map(|report| report.unwrap().cost));
+    /// assert_eq!(costs, [Some(2), Some(4)]);
+    /// ```
+    pub fn solve_all<P: Puzzle>(
+        &self,
+        puzzles: impl IntoIterator<Item = P>,
+    ) -> impl Iterator<Item = Result<Report<P::State, P::Move, P::Cost>, Error>> {
+        let mut puzzles = puzzles.into_iter();
+        std::iter::from_fn(move || {
+            let (puzzle, (least, most)) = (puzzles.next()?, puzzles.size_hint());
+            let searches_to_come = (most == Some(least)).then_some(least as u64);
+            Some(Runner(&self.engine).run(&puzzle, None, &mut None, Setup { searches_to_come, ..self.setup.clone() }))
+        })
+    }
+
     /// As [`solve`](Solver::solve), and calls `on_route` with each route that is better than the last, as soon as it is
     /// found. [`Anytime`](crate::engines::Anytime) and [`BranchAndBound`](crate::engines::BranchAndBound) find many, and most engines one.
     ///

@@ -208,6 +208,11 @@ impl<K: Costs> EdgeSink<K::Cost> for Paths<K> {
         self.add_node(Some(edge.parent), edge.cost)
     }
 
+    #[inline(always)]
+    fn parent_of(&self, node: NodeId) -> Option<NodeId> {
+        self.parents[node.index()]
+    }
+
     #[inline]
     fn add_all(&mut self, mut edges: &mut [Edge<K::Cost>], _: usize) -> Result<(), Reason> {
         if self.ties.is_none() {

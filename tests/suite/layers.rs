@@ -14,7 +14,7 @@ const LAYERS: [&[&str]; 16] = [
     &["engine"],
     &["registry"],
     &["search"],
-    &["kernel"],
+    &["kernel", "network"],
     &["heuristics"],
     &["group_search", "game_search"],
     &["external"],

@@ -1,11 +1,11 @@
-//! Reads `.map` files.
+//! A map's squares, and the moves between them.
 
-use puzzle_search::plugin::{Failure, Input, Line};
+use std::sync::OnceLock;
+
+use puzzle_search::puzzle::Fingerprint;
 
 use super::Heading;
-use crate::numbers::COMMENT_MARKS;
-
-const EXPECTED: &str = "`.`, `G`, `S` or `E` for land, `W` for water, or `@`, `O` or `T` for blocked";
+use super::runs::Runs;
 
 /// A grid of land, water and blocked squares.
 #[derive(Clone, Debug)]
@@ -14,94 +14,46 @@ pub struct Map {
     pub(super) height: usize,
     /// Row by row: a bit for each [`Heading`] that may be taken from the square.
     pub(super) exits: Vec<u8>,
-    pub(super) has_water: bool,
-    squares: Vec<Terrain>,
+    pub(super) squares: Vec<Terrain>,
+    water_squares: usize,
+    /// What each heading adds to a square's number.
+    pub(super) offsets: [u32; 8],
+    /// These are made when they are first needed.
+    jump_runs: OnceLock<Runs>,
+    link_runs: OnceLock<Runs>,
+    identity: OnceLock<Fingerprint>,
 }
 
-/// A move may touch only terrain that is no greater than that which it starts on, so water can be left but not entered.
+/// What a square is. A move may touch only terrain that is no greater than that which it starts on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Terrain {
+#[non_exhaustive]
+pub enum Terrain {
+    /// It can be crossed.
     Land,
+    /// It can be crossed and left, but not entered from land.
     Water,
+    /// No move touches it.
     Blocked,
 }
 
-fn terrain(mark: u8) -> Option<Terrain> {
-    match mark {
-        // Warehouse maps mark stations and robots' places with `E`, `S`, `e` and `r`.
-        b'.' | b'G' | b'S' | b'E' | b'e' | b'r' => Some(Terrain::Land),
-        b'W' => Some(Terrain::Water),
-        b'@' | b'O' | b'T' => Some(Terrain::Blocked),
-        _ => None,
-    }
+/// Whether a move may start `from` one terrain and touch these others.
+#[inline(always)]
+fn allows(from: Terrain, [beside, ahead, to]: [Terrain; 3]) -> bool {
+    (from != Terrain::Blocked) & (beside <= from) & (ahead <= from) & (to <= from)
 }
 
 impl Map {
-    /// Reads a Moving AI map. Its header may be left out.
-    pub fn read(input: &Input) -> Result<Self, Failure> {
-        let is_all_marks = |line: &Line<'_>| line.text.trim_ascii_start().bytes().all(|mark| terrain(mark).is_some());
-        let is_map_line = |line: &Line<'_>| line.text.trim_ascii_start().eq_ignore_ascii_case("map");
-        let is_marked = input.lines().take(100).any(|line| is_map_line(&line));
-        let (mut lines, mut said, mut notes) = (input.lines().peekable(), [None; 2], Vec::new());
-        while let Some(line) = lines.next_if(|line| is_marked || !is_all_marks(line)) {
-            let words: Vec<_> = line.text.split([' ', ':', '=']).filter(|word| !word.is_empty()).take(3).collect();
-            let side = ["width", "height"]
-                .iter()
-                .position(|name| words.first().is_some_and(|word| word.eq_ignore_ascii_case(name)));
-            if let Some(side) = side {
-                let size = words.get(1).and_then(|size| size.parse::<usize>().ok());
-                said[side] =
-                    Some((size.ok_or_else(|| line.error(format!("expected a number after `{}`", words[0])))?, line));
-            } else if is_map_line(&line) {
-                break;
-            } else if !is_marked && line.text.bytes().filter(|mark| b".@".contains(mark)).count() * 2 > line.text.len()
-            {
-                let offset = line.text.bytes().position(|mark| mark != b' ' && terrain(mark).is_none());
-                return Err(line.bad_character(offset.unwrap_or(0), EXPECTED));
-            } else if let ["type", kind] = words[..] {
-                if !kind.eq_ignore_ascii_case("octile") {
-                    return Err(line.error("only the moves of `type octile` are known; write that if they are meant"));
-                }
-            } else {
-                notes.push(line);
-            }
-        }
-
-        let (mut squares, mut width, mut height) = (Vec::new(), said[0].map(|(width, _)| width), 0);
-        for mut line in lines {
-            line.text = line.text.trim_ascii_start();
-            let is_note = said[1].is_some_and(|(said, _)| height >= said) && !is_all_marks(&line);
-            if is_note {
-                notes.push(line);
-                continue;
-            }
-            for (offset, mark) in line.text.bytes().enumerate() {
-                squares.push(terrain(mark).ok_or_else(|| line.bad_character(offset, EXPECTED))?);
-            }
-            let width = *width.get_or_insert(line.text.len());
-            if line.text.len() != width {
-                return Err(
-                    line.error(format!("this row has {} squares, but the map's width is {width}", line.text.len()))
-                );
-            }
-            height += 1;
-        }
-        match (width, said[1]) {
-            (_, Some((said, line))) if said != height => {
-                Err(line.error(format!("the height is {said}, but {height} rows follow")))
-            }
-            (Some(width), _) if height > 0 => {
-                let is_comment =
-                    |line: &Line<'_>| COMMENT_MARKS.iter().any(|mark| line.text.trim_start().starts_with(mark));
-                let fix = "set `Grid(start: (x, y), goal: (x, y))`, and begin a note with `#`";
-                input.skip(notes.into_iter().filter(|note| !is_comment(note)), fix)?;
-                Ok(Self::new(width, height, squares))
-            }
-            _ => Err(input.nothing_found("a Moving AI `.map` or `.scen`")),
-        }
+    /// The map of this width and height, with the terrain that `terrain_at` gives each `(x, y)`.
+    ///
+    /// # Panics
+    ///
+    /// Unless it has from 1 to 2³¹ squares.
+    pub fn from_fn((width, height): (usize, usize), terrain_at: impl FnMut((usize, usize)) -> Terrain) -> Self {
+        assert!((1..=1 << 31).contains(&width.saturating_mul(height)), "a map has from 1 to 2^31 squares");
+        Self::new(width, height, (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).map(terrain_at).collect())
     }
 
-    fn new(width: usize, height: usize, squares: Vec<Terrain>) -> Self {
+    pub(super) fn new(width: usize, height: usize, squares: Vec<Terrain>) -> Self {
         let mut exits = vec![0; squares.len()];
         // Three rows, each between two blocked squares, so that the edges need no test.
         let padded = |y: usize| {
@@ -118,12 +70,21 @@ impl Map {
                 let (here, there, shift) = (&rows[1][..], &rows[(1 + down) as usize][..], (1 + across) as usize);
                 let corners = here[1..].iter().zip(&here[shift..]).zip(there[1..].iter().zip(&there[shift..]));
                 for (exits, ((&from, &beside), (&ahead, &to))) in exits.iter_mut().zip(corners) {
-                    *exits |= u8::from((from != Terrain::Blocked) & (beside <= from) & (ahead <= from) & (to <= from))
-                        << heading as u8;
+                    *exits |= u8::from(allows(from, [beside, ahead, to])) << heading as u8;
                 }
             }
         }
-        Self { width, height, exits, has_water: squares.contains(&Terrain::Water), squares }
+        Self {
+            width,
+            height,
+            exits,
+            water_squares: squares.iter().filter(|&&terrain| terrain == Terrain::Water).count(),
+            squares,
+            offsets: Heading::ALL.map(Heading::step).map(|(across, down)| (down * width as isize + across) as u32),
+            jump_runs: OnceLock::new(),
+            link_runs: OnceLock::new(),
+            identity: OnceLock::new(),
+        }
     }
 
     /// The width and the height.
@@ -131,7 +92,96 @@ impl Map {
         (self.width, self.height)
     }
 
-    pub(super) fn terrain(&self, (x, y): (usize, usize)) -> Terrain {
-        self.squares[y * self.width + x]
+    /// What is at `(x, y)`. All beyond the map is blocked.
+    pub fn terrain(&self, (x, y): (usize, usize)) -> Terrain {
+        if x < self.width && y < self.height { self.squares[y * self.width + x] } else { Terrain::Blocked }
     }
+
+    /// Changes a square, in a time that does not grow with the map. Nothing that was prepared for the old map is used for the new.
+    ///
+    /// # Panics
+    ///
+    /// If `(x, y)` is off the map.
+    pub fn set(&mut self, (x, y): (usize, usize), terrain: Terrain) {
+        assert!(x < self.width && y < self.height, "({x}, {y}) is off the map");
+        let old = std::mem::replace(&mut self.squares[y * self.width + x], terrain);
+        self.water_squares = self.water_squares + usize::from(terrain == Terrain::Water) - usize::from(old == Terrain::Water);
+        let mut runs = self.jump_runs.take();
+        for y in y.saturating_sub(1)..self.height.min(y + 2) {
+            for x in x.saturating_sub(1)..self.width.min(x + 2) {
+                let at = |across, down| self.terrain((x.wrapping_add_signed(across), y.wrapping_add_signed(down)));
+                let exit = |heading: Heading| {
+                    let (across, down) = heading.step();
+                    u8::from(allows(at(0, 0), [at(across, 0), at(0, down), at(across, down)])) << heading as u8
+                };
+                let exits = Heading::ALL.into_iter().map(exit).sum();
+                self.exits[y * self.width + x] = exits;
+                runs.iter_mut().for_each(|runs| runs.set((x, y), jump_stops(exits)));
+            }
+        }
+        self.jump_runs = runs.map_or_else(OnceLock::new, OnceLock::from);
+        (self.link_runs, self.identity) = Default::default();
+    }
+
+    pub(super) fn has_water(&self) -> bool {
+        self.water_squares > 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_water(&self, square: u32) -> bool {
+        self.has_water() && self.squares[square as usize] == Terrain::Water
+    }
+
+    #[inline(always)]
+    pub(super) fn place(&self, square: u32) -> (u32, u32) {
+        (square % self.width as u32, square / self.width as u32)
+    }
+
+    #[inline(always)]
+    pub(super) fn can_leave(&self, square: u32, heading: Heading) -> bool {
+        heading.is_among(self.exits[square as usize])
+    }
+
+    /// Whether cheapest routes may have to turn on this square. It is beside a corner of what cannot be entered, or water is near.
+    #[inline(always)]
+    pub(super) fn is_subgoal(&self, square: u32) -> bool {
+        let exits = self.exits[square as usize];
+        let is_by_water = || {
+            let (x, y) = self.place(square);
+            let around = (0..9).map(|way| ((x as usize + way % 3).wrapping_sub(1), (y as usize + way / 3).wrapping_sub(1)));
+            self.squares[square as usize] != Terrain::Blocked && { around }.any(|place| self.terrain(place) == Terrain::Water)
+        };
+        exits.rotate_left(1) & exits.rotate_right(1) & !exits & DIAGONALS != 0 || (self.has_water() && is_by_water())
+    }
+
+    /// The runs that stop where they cannot go on, and at jump points.
+    #[inline(always)]
+    pub(super) fn jump_runs(&self) -> &Runs {
+        self.jump_runs.get_or_init(|| Runs::new(self.size(), self.exits.iter().copied().map(jump_stops).collect()))
+    }
+
+    /// The runs that stop where they cannot go on, and at subgoals.
+    #[inline(always)]
+    pub(super) fn link_runs(&self) -> &Runs {
+        let stops = |square: usize| if self.is_subgoal(square as u32) { u8::MAX } else { !self.exits[square] };
+        self.link_runs.get_or_init(|| Runs::new(self.size(), (0..self.exits.len()).map(stops).collect()))
+    }
+
+    pub(super) fn identity(&self) -> Fingerprint {
+        self.identity.get_or_init(|| Fingerprint::of(("Grid", self.width, &self.exits))).clone()
+    }
+}
+
+const DIAGONALS: u8 = 0b1010_1010;
+
+/// A bit for each straight heading along which a square with these exits is a *jump point*. A side is open there that was closed
+/// a step before, so no other cheapest route leads round that corner.
+#[inline(always)]
+pub(super) fn jump_points(exits: u8) -> u8 {
+    (exits.rotate_right(2) & !exits.rotate_right(3)) | (exits.rotate_left(2) & !exits.rotate_left(3))
+}
+
+#[inline(always)]
+fn jump_stops(exits: u8) -> u8 {
+    !exits | jump_points(exits)
 }

@@ -9,13 +9,18 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod corners;
 mod heading;
+mod jumps;
+mod legs;
 mod map;
+mod read;
+mod runs;
 mod scenario;
 mod trip;
 
 pub use heading::Heading;
-pub use map::Map;
+pub use map::{Map, Terrain};
 use puzzle_search::plugin::{Failure, Host, Plugin};
 use serde::{Deserialize, Serialize};
 pub use trip::Trip;
@@ -44,9 +49,12 @@ impl Plugin for Grid {
                 return Err(input.error("a scenario gives its own starts and goals; leave out the options of `Grid`"));
             }
             let scenario = scenario::read(&input)?;
-            return scenario.trips().try_for_each(|trip| match trip {
-                Ok(trip) => host.instance(&trip),
-                Err(failure) => host.bad_instance(failure),
+            return scenario.batches().try_for_each(|mut trips| {
+                host.expect_instances(trips.len());
+                trips.try_for_each(|trip| match trip {
+                    Ok(trip) => host.instance(&trip),
+                    Err(failure) => host.bad_instance(failure),
+                })
             });
         }
         let map = Map::read(&input)?;

@@ -14,10 +14,12 @@ pub(super) struct Scenario<'a> {
 }
 
 impl Scenario<'_> {
-    /// A query fails if it is on a blocked square or off its map.
-    pub fn trips(&self) -> impl Iterator<Item = Result<Trip<'_>, Failure>> {
-        self.queries.iter().map(|&(line, map, [x, y, goal_x, goal_y])| {
-            self.maps[map].trip((x, y), (goal_x, goal_y)).map_err(|failure| line.error(failure))
+    /// Each run of queries on one map. A query fails if it is on a blocked square or off its map.
+    pub fn batches(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = Result<Trip<'_>, Failure>>> {
+        self.queries.chunk_by(|one, next| one.1 == next.1).map(|queries| {
+            queries.iter().map(|&(line, map, [x, y, goal_x, goal_y])| {
+                self.maps[map].trip((x, y), (goal_x, goal_y)).map_err(|failure| line.error(failure))
+            })
         })
     }
 }

@@ -3,22 +3,20 @@
 use std::f64::consts::SQRT_2;
 
 use puzzle_search::plugin::{Failure, Frame, Ink, Notation};
-use puzzle_search::puzzle::{Dense, Fingerprint, Packing, Reverse};
+use puzzle_search::puzzle::{Dense, Fingerprint, Jumps, Network, Packing, Reverse, Subgoals};
 use puzzle_search::{Moves, Puzzle};
 
-use super::map::Terrain;
-use super::{Heading, Map};
+use super::legs::leg_cost;
+use super::{Heading, Map, Terrain};
 use crate::squares::BySquare;
 
 /// The puzzle of crossing a [`Map`]. A state is a square's number, row by row.
 #[derive(Clone, Debug)]
 pub struct Trip<'a> {
-    map: &'a Map,
+    pub(super) map: &'a Map,
     start: u32,
-    goal: u32,
-    goal_place: (u32, u32),
-    /// What each heading adds to a square's number.
-    offsets: [u32; 8],
+    pub(super) goal: u32,
+    pub(super) goal_place: (u32, u32),
 }
 
 impl Map {
@@ -44,13 +42,7 @@ impl Map {
 impl<'a> Trip<'a> {
     fn new(map: &'a Map, start: (usize, usize), goal: (usize, usize)) -> Self {
         let square = |(x, y): (usize, usize)| (y * map.width + x) as u32;
-        let offsets = Heading::ALL.map(Heading::step).map(|(across, down)| (down * map.width as isize + across) as u32);
-        Self { map, start: square(start), goal: square(goal), goal_place: (goal.0 as u32, goal.1 as u32), offsets }
-    }
-
-    #[inline(always)]
-    fn place(&self, square: u32) -> (u32, u32) {
-        (square % self.map.width as u32, square / self.map.width as u32)
+        Self { map, start: square(start), goal: square(goal), goal_place: (goal.0 as u32, goal.1 as u32) }
     }
 }
 
@@ -70,7 +62,7 @@ impl Puzzle for Trip<'_> {
         macro_rules! step {
             ($($heading:ident)*) => {$(
                 if exits >> Heading::$heading as u8 & 1 == 1 {
-                    out.add(Heading::$heading, square.wrapping_add(self.offsets[Heading::$heading as usize]));
+                    out.add(Heading::$heading, square.wrapping_add(self.map.offsets[Heading::$heading as usize]));
                 }
             )*};
         }
@@ -84,8 +76,7 @@ impl Puzzle for Trip<'_> {
 
     #[inline(always)]
     fn cost(&self, _: &u32, &heading: &Heading, _: &u32) -> f64 {
-        static COSTS: [f64; 2] = [1.0, SQRT_2];
-        COSTS[heading as usize % 2]
+        heading.cost()
     }
 
     fn dearest_move(&self) -> Option<f64> {
@@ -95,14 +86,14 @@ impl Puzzle for Trip<'_> {
     /// The cost on an empty map.
     #[inline(always)]
     fn heuristic(&self, &square: &u32) -> f64 {
-        let (x, y) = self.place(square);
+        let (x, y) = self.map.place(square);
         let (across, down) = (x.abs_diff(self.goal_place.0), y.abs_diff(self.goal_place.1));
-        f64::from(across.abs_diff(down)) + SQRT_2 * f64::from(across.min(down))
+        leg_cost(across.min(down), across.abs_diff(down))
     }
 
     /// Water can be left but not entered.
     fn is_reversible(&self) -> bool {
-        !self.map.has_water
+        !self.map.has_water()
     }
 
     fn packing(&self) -> Option<&impl Packing<u32>> {
@@ -120,6 +111,32 @@ impl Puzzle for Trip<'_> {
 
     fn reverse(&self) -> Option<&impl Reverse<u32, Heading>> {
         Some(self)
+    }
+
+    fn jumps(&self) -> Option<&impl Jumps<u32, Heading, f64>> {
+        Some(self)
+    }
+
+    fn network(&self) -> Option<&impl Network<u32>> {
+        Some(self)
+    }
+
+    fn subgoals(&self) -> Option<&impl Subgoals<u32, Heading, f64>> {
+        Some(self)
+    }
+}
+
+impl Network<u32> for Trip<'_> {
+    fn nodes(&self) -> Vec<u32> {
+        (0..).zip(&self.map.exits).filter(|&(_, &exits)| exits != 0).map(|(square, _)| square).collect()
+    }
+
+    fn targets(&self) -> Vec<u32> {
+        vec![self.goal]
+    }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        Some(self.map.identity())
     }
 }
 
@@ -144,7 +161,7 @@ impl Reverse<u32, Heading> for Trip<'_> {
     fn predecessors(&self, square: &u32, out: &mut impl Moves<Heading, u32>) {
         // A move out of water cannot be undone, so each neighbour is asked for its own exit.
         for heading in Heading::ALL {
-            let from = square.wrapping_sub(self.offsets[heading as usize]);
+            let from = square.wrapping_sub(self.map.offsets[heading as usize]);
             if self.map.exits.get(from as usize).is_some_and(|exits| exits >> heading as u8 & 1 == 1) {
                 out.add(heading, from);
             }
@@ -153,14 +170,13 @@ impl Reverse<u32, Heading> for Trip<'_> {
 }
 
 impl Notation for Trip<'_> {
-    /// No other engine gains on a map, so `Auto` only loses time by trying them.
-    fn default_engine(&self) -> &str {
-        "AStar"
+    fn describe(&self) -> Option<String> {
+        let (start, goal) = (self.map.place(self.start), self.goal_place);
+        Some(format!("{}x{} map, {start:?} to {goal:?}", self.map.width, self.map.height))
     }
 
-    fn describe(&self) -> Option<String> {
-        let (start, goal) = (self.place(self.start), self.goal_place);
-        Some(format!("{}x{} map, {start:?} to {goal:?}", self.map.width, self.map.height))
+    fn name_move(&self, heading: &Heading) -> String {
+        ["N", "NE", "E", "SE", "S", "SW", "W", "NW"][*heading as usize].to_owned()
     }
 
     fn write_answer(&self, names: &[String], _: &u32) -> String {
@@ -168,7 +184,7 @@ impl Notation for Trip<'_> {
     }
 
     fn write_state(&self, &square: &u32) -> String {
-        format!("{:?}", self.place(square))
+        format!("{:?}", self.map.place(square))
     }
 
     fn draw(&self, states: &[u32], _: &[Heading]) -> Vec<Frame> {

@@ -1,11 +1,15 @@
 //! A maze as cells with open sides.
 
-use puzzle_search::puzzle::{Dense, Fingerprint, Packing, Reverse};
+use std::sync::OnceLock;
+
+use puzzle_search::puzzle::{Dense, Fingerprint, Jumps, Network, Packing, Reverse, Subgoals};
 use puzzle_search::{Moves, Puzzle};
 
 use crate::Way;
 use crate::squares::BySquare;
+use crate::stops::Stops;
 
+const SIDES: u8 = 15;
 pub(super) const GOAL: u8 = 1 << 4;
 /// A `#` block.
 pub(super) const SOLID: u8 = 1 << 5;
@@ -47,6 +51,7 @@ impl Rooms {
         cell.wrapping_add_signed((down * self.stride() as isize + across) as i32)
     }
 
+    #[inline(always)]
     pub fn is_open(&self, cell: u32, way: Way) -> bool {
         self.cells[cell as usize] >> way as u8 & 1 == 1
     }
@@ -67,6 +72,9 @@ pub struct Labyrinth {
     pub(super) goals: Vec<u32>,
     /// Rectangles that cover the goals: the first and last row, and the first and last column.
     targets: Vec<[u32; 4]>,
+    /// These are made when they are first needed.
+    pub(super) jump_runs: OnceLock<Stops>,
+    pub(super) link_runs: OnceLock<Stops>,
 }
 
 impl Labyrinth {
@@ -78,7 +86,7 @@ impl Labyrinth {
             let cover = |a: [u32; 4], b: [u32; 4]| [a[0].min(b[0]), a[1].max(b[1]), a[2].min(b[2]), a[3].max(b[3])];
             targets = targets.into_iter().reduce(cover).into_iter().collect();
         }
-        Self { rooms, start, goals, targets }
+        Self { rooms, start, goals, targets, jump_runs: OnceLock::new(), link_runs: OnceLock::new() }
     }
 }
 
@@ -95,7 +103,7 @@ impl Puzzle for Labyrinth {
     fn moves(&self, &cell: &u32, out: &mut impl Moves<Way, u32>) {
         let stride = self.rooms.stride() as u32;
         let steps = [stride.wrapping_neg(), u32::MAX, 1, stride];
-        let mut open = self.rooms.cells[cell as usize] & 15;
+        let mut open = self.rooms.cells[cell as usize] & SIDES;
         while open != 0 {
             let way = open.trailing_zeros() as usize % 4;
             out.add(Way::ALL[way], cell.wrapping_add(steps[way]));
@@ -142,6 +150,32 @@ impl Puzzle for Labyrinth {
 
     fn reverse(&self) -> Option<&impl Reverse<u32, Way>> {
         Some(self)
+    }
+
+    fn jumps(&self) -> Option<&impl Jumps<u32, Way, u32>> {
+        Some(self)
+    }
+
+    fn network(&self) -> Option<&impl Network<u32>> {
+        Some(self)
+    }
+
+    fn subgoals(&self) -> Option<&impl Subgoals<u32, Way, u32>> {
+        Some(self)
+    }
+}
+
+impl Network<u32> for Labyrinth {
+    fn nodes(&self) -> Vec<u32> {
+        (0..).zip(&self.rooms.cells).filter(|&(_, &cell)| cell & SIDES != 0).map(|(cell, _)| cell).collect()
+    }
+
+    fn targets(&self) -> Vec<u32> {
+        self.goals.clone()
+    }
+
+    fn identity(&self) -> Option<Fingerprint> {
+        Some(Fingerprint::of(("Maze", self.rooms.cols, Vec::from_iter(self.rooms.cells.iter().map(|cell| cell & SIDES)))))
     }
 }
 

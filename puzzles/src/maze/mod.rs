@@ -13,6 +13,7 @@
 mod blocks;
 mod labyrinth;
 mod legend;
+mod legs;
 mod markers;
 mod notation;
 mod notes;

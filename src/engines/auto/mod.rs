@@ -7,6 +7,7 @@ mod group;
 mod on_disk;
 mod player;
 mod probe;
+mod queries;
 mod race;
 mod rewards;
 mod searches;
@@ -32,6 +33,9 @@ use crate::puzzle::{if_offered, is_always_game};
 /// If [any route](Want::AnyRoute) will do, most of the work goes to [depth-first](super::Dfs), [greedy](super::Greedy) and
 /// [width](super::BestFirstWidth) searches, and the first route ends it. A puzzle that [maximises](Puzzle::MAXIMIZE) gets A*,
 /// [`BranchAndBound`](super::BranchAndBound) and ever wider [beams](super::Beam), which share their best route.
+///
+/// A puzzle with [`Jumps`](crate::puzzle::Jumps) gets [`JumpAStar`](super::JumpAStar). A batch on one [`Network`](crate::puzzle::Network) gets
+/// [`LandmarkAStar`](super::LandmarkAStar) or [`Contraction`](super::Contraction), once the queries that are left will repay preparing it.
 ///
 /// A puzzle with [`Permutations`](crate::puzzle::Permutations) gets [`PatternIdaStar`](super::PatternIdaStar), and a route from
 /// [`Phases`](super::Phases) if a proof is out of reach.
@@ -77,6 +81,13 @@ impl Auto {
     pub fn want(self, want: Want) -> Self {
         Self { want, ..self }
     }
+
+    fn race<P: Puzzle>(&self, puzzle: &P, starts: &[P::State], context: &Context) -> Result<Claim<P::State>, Halt> {
+        let maximizes = context.is_maximizing() && self.want == Want::Cheapest;
+        // Every puzzle that maximises has a dominance.
+        if_offered(puzzle.dominance().filter(|_| maximizes), |_| rewards::plan(puzzle, starts, self.threads, context))
+            .unwrap_or_else(|| searches::plan(puzzle, starts, (self.threads, self.want), context))
+    }
 }
 
 impl Engine for Auto {
@@ -116,10 +127,12 @@ impl Engine for Auto {
         {
             return Ok(claim);
         }
-        let maximizes = context.is_maximizing() && self.want == Want::Cheapest;
-        // Every puzzle that maximises has a dominance.
-        if_offered(puzzle.dominance().filter(|_| maximizes), |_| rewards::plan(puzzle, starts, self.threads, context))
-            .unwrap_or_else(|| searches::plan(puzzle, starts, (self.threads, self.want), context))
+        let search = || self.race(puzzle, starts, context);
+        let search = || {
+            let by_jumps = if_offered(puzzle.jumps(), |_| queries::jump(puzzle, starts, context));
+            by_jumps.flatten().unwrap_or_else(search)
+        };
+        if_offered(puzzle.network(), |_| queries::plan(puzzle, starts, self.threads, context, &search)).unwrap_or_else(search)
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {

@@ -21,11 +21,16 @@ pub(crate) struct BestFirstRun {
 impl BestFirstRun {
     /// One that has no open node yet.
     pub fn empty(order: Order, registry: &AnyRegistry<'_>, context: &Context) -> Self {
-        let kind = registry.kind();
+        let mut run = Self::of_kind(order, registry.kind(), context);
+        run.search.frontier.sifting = registry.states.has_dominance().then(Box::default);
+        run
+    }
+
+    /// The same for a space that is no registry.
+    pub fn of_kind(order: Order, kind: CostKind, context: &Context) -> Self {
         let mut search = BestFirst::new(KeyCosts::new(kind), Ordered::new(order, kind, context), &context);
         // Under a limit on cost, a cheaper way to a known state may be the only way through.
         search.paths.reopens = order != Order::Guess || context.limits().cost.is_some();
-        search.frontier.sifting = registry.states.has_dominance().then(Box::default);
         Self { search, closest: Closest::new(context) }
     }
 
@@ -97,16 +102,21 @@ impl BestFirstRun {
     }
 
     fn outcome(&self, registry: &AnyRegistry<'_>) -> Result<Outcome, Halt> {
-        let BestFirst { frontier, goal, cut, paths, .. } = &self.search;
+        let Some((goal, proof)) = self.verdict()? else { return Ok(Outcome::Unsolvable) };
+        Ok(Outcome::Route(registry.route(self.search.paths.parents(), goal)?, proof))
+    }
+
+    /// The goal that a search which is over has taken, and what it has proved of that. `None` if there is no route.
+    pub fn verdict(&self) -> Result<Option<(NodeId, Proof)>, Halt> {
+        let BestFirst { frontier, goal, cut, .. } = &self.search;
         match *goal {
             Some((priority, goal)) => {
                 let is_cheapest = frontier.order.is_admissible() && cut.is_none_or(|cut| priority <= cut);
-                let proof = if is_cheapest { Proof::Cheapest } else { Proof::Unproved };
-                Ok(Outcome::Route(registry.route(paths.parents(), goal)?, proof))
+                Ok(Some((goal, if is_cheapest { Proof::Cheapest } else { Proof::Unproved })))
             }
             None if cut.is_some() => Err(Reason::Depth.into()),
             None if frontier.least_excluded.is_some() => Err(Reason::Cost.into()),
-            None => Ok(Outcome::Unsolvable),
+            None => Ok(None),
         }
     }
 }

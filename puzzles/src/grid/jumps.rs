@@ -1,0 +1,87 @@
+//! Jump points (Harabor and Grastien 2011), with the scans by words and the unbroken diagonals of their 2014 paper.
+//!
+//! Of the routes that cost the same, only that which takes its diagonal steps first is followed. It turns only at jump points.
+
+use puzzle_search::puzzle::Jumps;
+
+use super::legs::{Spot, leg_between, leg_cost};
+use super::map::jump_points;
+use super::runs::Runs;
+use super::{Heading, Trip};
+
+impl Trip<'_> {
+    /// The goal or the jump point that a straight run comes to, with its steps.
+    #[inline(always)]
+    fn run(&self, runs: &Runs, from: Spot, heading: Heading) -> Option<(u32, u32)> {
+        let map = self.map;
+        if !map.can_leave(from.square, heading) {
+            return None;
+        }
+        let (steps, (x, y), (goal_x, goal_y)) = (runs.steps(from.place, heading), from.place, self.goal_place);
+        let (is_in_line, to_goal) = match heading {
+            Heading::E => (y == goal_y, goal_x.wrapping_sub(x)),
+            Heading::W => (y == goal_y, x.wrapping_sub(goal_x)),
+            Heading::S => (x == goal_x, goal_y.wrapping_sub(y)),
+            _ => (x == goal_x, y.wrapping_sub(goal_y)),
+        };
+        if is_in_line && to_goal <= steps {
+            return Some((self.goal, to_goal));
+        }
+        let stop = from.after(map, heading, steps).square;
+        heading.is_among(jump_points(map.exits[stop as usize])).then_some((stop, steps))
+    }
+
+    /// The jumps that begin with this heading.
+    #[inline(always)]
+    fn jump(&self, runs: &Runs, mut at: Spot, heading: Heading, add: &mut impl FnMut(u32, f64)) {
+        if !heading.is_diagonal() {
+            return self.run(runs, at, heading).into_iter().for_each(|(end, steps)| add(end, steps.into()));
+        }
+        let mut diagonal = 0;
+        while self.map.can_leave(at.square, heading) {
+            (at, diagonal) = (at.after(self.map, heading, 1), diagonal + 1);
+            if at.square == self.goal {
+                return add(self.goal, leg_cost(diagonal, 0));
+            }
+            if let Some((end, steps)) = self.run(runs, at, heading.turned(1)) {
+                add(end, leg_cost(diagonal, steps));
+            }
+            if let Some((end, steps)) = self.run(runs, at, heading.turned(7)) {
+                add(end, leg_cost(diagonal, steps));
+            }
+        }
+    }
+}
+
+impl Jumps<u32, Heading, f64> for Trip<'_> {
+    #[inline]
+    fn jumps_from(&self, previous: Option<&u32>, &square: &u32, mut add: impl FnMut(u32, f64)) {
+        let map = self.map;
+        // Moves in water have other rules, and the land beyond it is like a new start.
+        if map.is_water(square) {
+            return map.single_steps(square, add);
+        }
+        let (runs, at, exits) = (map.jump_runs(), Spot::new(map, square), map.exits[square as usize]);
+        let ways = previous.filter(|&&previous| !map.is_water(previous)).map_or(u8::MAX, |&previous| {
+            let arrival = leg_between(map.place(previous), at.place)[1].0 as u32;
+            // As though it had come northwards: on, and round each corner that is just behind.
+            let around = exits.rotate_right(arrival);
+            let [left, right] = [Heading::SW, Heading::SE].map(|behind| !behind.is_among(around));
+            (1 | (u8::from(left) * 0b1100_0000) | (u8::from(right) * 0b0110)).rotate_left(arrival)
+        });
+        // Written out, so that each heading is a constant.
+        macro_rules! jump {
+            ($($heading:ident)*) => {$(
+                if Heading::$heading.is_among(ways & exits) {
+                    self.jump(runs, at, Heading::$heading, &mut add);
+                }
+            )*};
+        }
+        jump!(N NE E SE S SW W NW);
+    }
+
+    #[inline]
+    fn expand_jump(&self, &from: &u32, &to: &u32, add: impl FnMut(Heading, u32)) {
+        self.map.walk(from, to, add);
+    }
+}
