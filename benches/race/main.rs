@@ -17,6 +17,7 @@ mod geodes;
 #[expect(dead_code, reason = "only the puzzle races")]
 mod hanoi;
 mod library;
+mod networks;
 #[path = "../../examples/own_engine.rs"]
 #[expect(dead_code, reason = "only the engine races")]
 mod own_engine;
@@ -25,6 +26,7 @@ mod own_engine;
 mod peg_solitaire;
 mod plain;
 mod program;
+mod queries;
 mod runner;
 mod table;
 mod twisty;
@@ -86,6 +88,7 @@ fn main() {
     disk::race_all(generated, is_wanted);
     twisty::race_all(is_wanted);
     games::race_all(is_wanted);
+    queries::race_all(&inputs.rooms, is_wanted);
     if is_wanted("rebuilding") {
         building::race_rebuilds(generated);
     }

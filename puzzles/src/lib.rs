@@ -2,6 +2,7 @@
 
 pub mod connect_four;
 pub mod game2048;
+pub mod graph;
 pub mod grid;
 pub mod maze;
 pub mod permutation;

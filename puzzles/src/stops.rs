@@ -14,7 +14,8 @@ impl Stops {
             for (way, plane) in planes.iter_mut().enumerate() {
                 // The product gathers a bit of each byte in its top byte.
                 let gather = |eight: &[u8; 8]| {
-                    (u64::from_le_bytes(*eight) >> way & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56
+                    (u64::from_le_bytes(*eight) >> way & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080)
+                        >> 56
                 };
                 plane.push(bytes.as_chunks().0.iter().rev().fold(0, |word, eight| word << 8 | gather(eight)));
             }
@@ -39,6 +40,10 @@ impl Stops {
             word = if is_forwards { word + 1 } else { word - 1 };
             bits = plane[word];
         }
-        if is_forwards { word as u32 * 64 + bits.trailing_zeros() - square } else { square - word as u32 * 64 - bits.ilog2() }
+        if is_forwards {
+            word as u32 * 64 + bits.trailing_zeros() - square
+        } else {
+            square - word as u32 * 64 - bits.ilog2()
+        }
     }
 }

@@ -17,6 +17,7 @@ mod dominance;
 mod estimates;
 mod finding;
 mod outcomes;
+mod queries;
 mod route;
 mod survey;
 mod walk;
@@ -50,7 +51,7 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
     let mut survey = Survey::new(puzzle, &context);
     let stopped = catch_panic(|| {
         let stopped = survey.explore(|| route::find(puzzle, &setup, &context)).err().map(|halt| halt.reason());
-        judge(&mut survey).err().or(stopped)
+        judge(&mut survey, &setup).err().or(stopped)
     });
     let stopped = stopped.unwrap_or_else(|panic| {
         survey.report_at(Fault::Panic, survey.current, format_args!("{panic}"));
@@ -60,7 +61,7 @@ pub(crate) fn check_with<P: Puzzle>(puzzle: &P, mut setup: Setup) -> Checked<P::
 }
 
 /// The tests that need to know the best routes.
-fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) -> Result<(), Reason> {
+fn judge<P: Puzzle>(survey: &mut Survey<'_, P>, setup: &Setup) -> Result<(), Reason> {
     if survey.puzzle.opponent().is_some() {
         let opponent = survey.puzzle.opponent().filter(|_| survey.puzzle.chance().is_none());
         return if_offered(opponent, |own| outcomes::judge(survey, own)).unwrap_or(Ok(()));
@@ -70,6 +71,9 @@ fn judge<P: Puzzle>(survey: &mut Survey<'_, P>) -> Result<(), Reason> {
     let onwards =
         ways::best_ways::<P>(&into, survey.seen.len(), survey.goals.iter().copied(), |node| !(node.index() as u64));
     estimates::judge(survey, &onwards);
+    if !P::MAXIMIZE && puzzle.chance().is_none() {
+        queries::judge(survey, &onwards, setup);
+    }
     let is_testable = onwards.are_settled && puzzle.chance().is_none();
     if_offered(puzzle.dominance().filter(|_| is_testable), |own| dominance::judge(survey, own, into, &onwards));
     Ok(())

@@ -177,8 +177,17 @@ impl<'a, 'job, E> Loader<'a, 'job, E> {
         let prepared_for = self.prepared_for.take();
         let source = self.run.needs_sites().then(|| self.sources.of(&self.run.puzzle.label(puzzle_name), number));
         let to_come = (number <= self.expected).then(|| self.run.instances.count_in(number + 1..=self.expected) as u64);
-        match visit(&Visit { instance, number, puzzle_name, input_name, plugin_limits, source, skipped, prepared_for, to_come })
-        {
+        match visit(&Visit {
+            instance,
+            number,
+            puzzle_name,
+            input_name,
+            plugin_limits,
+            source,
+            skipped,
+            prepared_for,
+            to_come,
+        }) {
             visited if self.run.is_child || self.run.is_cluster_broken() => visited,
             Err(fault) if fault.exit == Exit::Fault && !fault.message.is_empty() => {
                 self.run.console.fail(&fault);

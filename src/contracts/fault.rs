@@ -58,6 +58,12 @@ pub enum Fault {
     BadBounds,
     /// Two states of a game with an opponent have one `key`.
     KeyCollision,
+    /// The jumps miss the cheapest route, or do not match the moves.
+    BadJumps,
+    /// The links between subgoals miss the cheapest route, or do not match the moves.
+    BadSubgoals,
+    /// The network's targets are not the goals.
+    BadNetwork,
 }
 
 impl Fault {
@@ -160,6 +166,17 @@ impl Fault {
             ),
             Self::KeyCollision => {
                 ("two states have one key", "`key` is a hash, or leaves out a field such as whose turn it is")
+            }
+            Self::BadJumps => (
+                "the jumps lose a route",
+                "a jump passes over a goal or a state where routes must turn, or its cost is not that of its moves",
+            ),
+            Self::BadSubgoals => (
+                "the subgoals lose a route",
+                "a state where routes must turn is no subgoal, or a link is missing or does not cost what its moves do",
+            ),
+            Self::BadNetwork => {
+                ("the targets are not the goals", "`targets` must give each state for which `is_goal` holds")
             }
             Self::BadPruning => (
                 "the pruning loses a state",

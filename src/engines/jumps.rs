@@ -133,7 +133,9 @@ impl<P: Puzzle, J: Jumps<P::State, P::Move, P::Cost>> Space for JumpPoints<'_, P
                 },
             );
             jumps.jumps_from(previous.as_ref(), &state, |end, cost| {
-                if ended.is_ok() && let Err(halt) = store(end, cost) {
+                if ended.is_ok()
+                    && let Err(halt) = store(end, cost)
+                {
                     ended = Err(halt);
                 }
             });

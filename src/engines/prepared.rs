@@ -120,13 +120,18 @@ fn search<P: Puzzle>(
     context: &Context,
 ) -> Result<Claim<P::State>, Halt> {
     let searched = if_offered(puzzle.network(), |_| {
-        let batch = Batch::of(puzzle, context);
+        let batch = Batch::shared(puzzle, false, context).unwrap_or_else(|| Batch::new().into());
         if batch.listing().is_some_and(|listing| !starts.iter().all(|start| listing.covers(start))) {
             batch.forget();
         }
         let how = (method, context.limits().nodes.unwrap_or(u64::MAX));
         let prepare = || context.whole_preparation((true, threads), |own| batch.prepare((puzzle, starts), how, own));
-        answer(&*batch.atlas().filter(|atlas| atlas.method == method).map_or_else(prepare, Ok)?, puzzle, starts, context)
+        answer(
+            &*batch.atlas().filter(|atlas| atlas.method == method).map_or_else(prepare, Ok)?,
+            puzzle,
+            starts,
+            context,
+        )
     });
     searched.unwrap_or(Err(Reason::Incomplete.into()))
 }

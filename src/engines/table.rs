@@ -3,8 +3,9 @@
 #[cfg(feature = "reference")]
 use super::Reference;
 use super::{
-    AStar, AlphaBeta, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Contraction, Dfs, Dijkstra,
-    Expectimax, Greedy, IdaStar, JumpAStar, LandmarkAStar, Mcts, Novelty, PatternIdaStar, Phases, Retrograde, ValueIteration,
+    AStar, AlphaBeta, Anytime, Auto, Beam, BestFirstWidth, Bfs, Bidirectional, BranchAndBound, Contraction, Dfs,
+    Dijkstra, Expectimax, Greedy, IdaStar, JumpAStar, LandmarkAStar, Mcts, Novelty, PatternIdaStar, Phases, Retrograde,
+    ValueIteration,
 };
 #[cfg(feature = "disk")]
 use super::{DiskAStar, DiskBfs};

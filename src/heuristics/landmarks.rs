@@ -33,7 +33,11 @@ pub struct Landmarks<S, M, C> {
 impl<S: Clone + Eq + Hash + Debug, M: Clone, C: Cost> Landmarks<S, M, C> {
     /// Lists the states that [`prepare`](crate::prepare) would without subgoals, and searches from `count` of them, which is from 1 to 32.
     /// It uses every core. [`Solver::landmarks`](crate::Solver::landmarks) adds progress, cancellation and the cache.
-    pub fn build<P: Puzzle<State = S, Move = M, Cost = C>>(puzzle: &P, count: usize, limits: Limits) -> Result<Self, Error> {
+    pub fn build<P: Puzzle<State = S, Move = M, Cost = C>>(
+        puzzle: &P,
+        count: usize,
+        limits: Limits,
+    ) -> Result<Self, Error> {
         Self::build_with(puzzle, (count, 0), Setup { limits, ..Setup::default() })
     }
 

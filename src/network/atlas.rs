@@ -27,11 +27,16 @@ type Direct = (Key, [usize; 2]);
 
 impl<S, M> Atlas<S, M> {
     /// Prepares a puzzle outside any search. Landmarks are then a heuristic, and so need all the states.
-    pub fn of<P: Puzzle<State = S, Move = M>>(puzzle: &P, (method, threads): (Method, usize), setup: Setup) -> Result<Self, Error> {
+    pub fn of<P: Puzzle<State = S, Move = M>>(
+        puzzle: &P,
+        (method, threads): (Method, usize),
+        setup: Setup,
+    ) -> Result<Self, Error> {
         require(!P::MAXIMIZE, "preparing needs costs, and this puzzle maximises a reward")?;
         require(!is_game(puzzle), "preparing needs a puzzle whose routes can be planned, and this one is a game")?;
         must_have_clock(&setup.limits)?;
-        let scope = Scope { may_link: method == Method::Contraction, most_states: setup.limits.nodes.unwrap_or(u64::MAX) };
+        let scope =
+            Scope { may_link: method == Method::Contraction, most_states: setup.limits.nodes.unwrap_or(u64::MAX) };
         let build = |own: &Context| Self::new(Arc::new(list(puzzle, &[], scope, own)?), method, own);
         Ok(catch_panic(|| Context::for_puzzle(puzzle, setup).whole_preparation((true, threads), build))??)
     }
@@ -74,7 +79,8 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
             let Some((cost, [start, goal])) = through.or(direct) else { return Ok(None) };
             let edges = if found.is_some() { &work.edges[..] } else { &[] };
             let nodes = found.iter().map(|found| found.ends[0].node);
-            let stops = nodes.chain(edges.iter().map(|&edge| graph.heads[edge as usize])).map(|node| &states[node as usize]);
+            let stops =
+                nodes.chain(edges.iter().map(|&edge| graph.heads[edge as usize])).map(|node| &states[node as usize]);
             let mut route = Route { states: Vec::new(), moves: Vec::new(), cost: as_cost(cost)? };
             if let Some(subgoals) = self.subgoals(puzzle) {
                 let mut at = &starts[start];
@@ -89,7 +95,9 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
                             route.states.push(state);
                         });
                         let is_there = route.states.last() == Some(stop);
-                        is_there.then_some(()).ok_or_else(|| bad_subgoals(format_args!("`expand_link` does not end at {stop:?}")))?;
+                        is_there
+                            .then_some(())
+                            .ok_or_else(|| bad_subgoals(format_args!("`expand_link` does not end at {stop:?}")))?;
                     }
                 }
                 work.last_length = route.moves.len().min(LONGEST_GUESS);
@@ -152,24 +160,42 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
     }
 
     /// Gives the workspace its ends, and returns the cheapest route that needs none.
-    fn begin<P: Puzzle<State = S>>(&self, puzzle: &P, ends: [&[S]; 2], work: &mut Workspace) -> Result<Option<Direct>, Halt> {
+    fn begin<P: Puzzle<State = S>>(
+        &self,
+        puzzle: &P,
+        ends: [&[S]; 2],
+        work: &mut Workspace,
+    ) -> Result<Option<Direct>, Halt> {
         (0..2).try_for_each(|way| self.find_ends(puzzle, way, ends[way], &mut work.ends[way]))?;
         let mut best: Option<Direct> = None;
-        for (first, start) in ends[0].iter().enumerate().filter(|(_, start)| self.listing.has_links || !self.listing.covers(start)) {
+        for (first, start) in
+            ends[0].iter().enumerate().filter(|(_, start)| self.listing.has_links || !self.listing.covers(start))
+        {
             for (last, goal) in ends[1].iter().enumerate() {
-                best = self.direct(puzzle, start, goal)?.map(|cost| (cost, [first, last])).into_iter().chain(best).min();
+                best =
+                    self.direct(puzzle, start, goal)?.map(|cost| (cost, [first, last])).into_iter().chain(best).min();
             }
         }
         Ok(best)
     }
 
     fn direct<P: Puzzle<State = S>>(&self, puzzle: &P, start: &S, goal: &S) -> Result<Option<Key>, Halt> {
-        let cost = if start == goal { Some(P::Cost::ZERO) } else { self.subgoals(puzzle).and_then(|own| own.direct_link(start, goal)) };
+        let cost = if start == goal {
+            Some(P::Cost::ZERO)
+        } else {
+            self.subgoals(puzzle).and_then(|own| own.direct_link(start, goal))
+        };
         cost.map(|cost| Ok(add_cost(P::Cost::ZERO, cost, start)?.key())).transpose()
     }
 
     /// The nodes at which a route from these `states` enters the graph, as `way` 0, or at which a route to them leaves it.
-    fn find_ends<P: Puzzle<State = S>>(&self, puzzle: &P, way: usize, states: &[S], ends: &mut Vec<End>) -> Result<(), Halt> {
+    fn find_ends<P: Puzzle<State = S>>(
+        &self,
+        puzzle: &P,
+        way: usize,
+        states: &[S],
+        ends: &mut Vec<End>,
+    ) -> Result<(), Halt> {
         let node_of = |state: &S| self.listing.states.get_index_of(state).map(|node| node as u32);
         let mut ended = Ok(());
         ends.clear();
@@ -179,7 +205,10 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
             } else if let Some(subgoals) = self.subgoals(puzzle) {
                 let add = |other: S, cost| match (node_of(&other), add_cost(P::Cost::ZERO, cost, state)) {
                     (Some(node), Ok(cost)) => ends.push(End { node, owner, cost: cost.key() }),
-                    (None, _) => ended = Err(bad_subgoals(format_args!("{state:?} has a link with {other:?}, which is no subgoal"))),
+                    (None, _) => {
+                        ended =
+                            Err(bad_subgoals(format_args!("{state:?} has a link with {other:?}, which is no subgoal")))
+                    }
                     (_, Err(fault)) => ended = Err(fault),
                 };
                 if way == 0 { subgoals.links_from(state, add) } else { subgoals.links_into(state, add) }
@@ -198,7 +227,9 @@ const LONGEST_GUESS: usize = 1024;
 fn as_cost<C: Cost>(key: Key) -> Result<C, Halt> {
     let amount = if C::IS_INTEGER { Amount::Integer(key.into()) } else { Amount::Float(f64::from_bits(key)) };
     let cost = Some(C::from_amount(amount)).filter(|&cost| cost < C::INFINITE && key < FAR - 1);
-    cost.ok_or_else(|| Error::BadCost("the cheapest route's cost overflows; use smaller costs or a wider `Cost`".to_owned()).into())
+    cost.ok_or_else(|| {
+        Error::BadCost("the cheapest route's cost overflows; use smaller costs or a wider `Cost`".to_owned()).into()
+    })
 }
 
 #[cold]
@@ -209,7 +240,8 @@ fn bad_subgoals(detail: fmt::Arguments<'_>) -> Halt {
 #[cold]
 fn not_prepared(state: &dyn fmt::Debug) -> Halt {
     let fix = "list it in `other_starts`, or in the `nodes` of a `Network`";
-    Error::BadOption(format!("{state:?} was not prepared, since no route leads there from the puzzle's starts; {fix}")).into()
+    Error::BadOption(format!("{state:?} was not prepared, since no route leads there from the puzzle's starts; {fix}"))
+        .into()
 }
 
 impl<S, M> fmt::Display for Atlas<S, M> {

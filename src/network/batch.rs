@@ -6,24 +6,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::atlas::{Atlas, AtlasOf};
 use super::guide::Method;
 use super::listing::{Listing, Scope, list};
+use super::record::Record;
 use crate::Puzzle;
 use crate::engine::{Context, Halt};
 use crate::machine::lock;
 use crate::puzzle::{Fingerprint, Network};
-
-/// What `Auto` has learnt from the queries so far. Each array is for a plain search, for landmarks and for a hierarchy.
-#[derive(Clone, Default)]
-pub(crate) struct Record {
-    pub queries: u64,
-    /// A fading mean of the work of a query, where that has been seen.
-    pub works: [Option<f64>; 3],
-    /// Whether preparing has been begun. It is not tried twice.
-    pub are_tried: [bool; 3],
-    /// The graph is known to have more states than this.
-    pub exceeds_states: u64,
-    /// Why the last preparation was thought to pay.
-    pub reason: String,
-}
 
 struct Kept<S, M> {
     listing: Option<Arc<Listing<S, M>>>,
@@ -40,25 +27,31 @@ pub(crate) struct Batch<S, M> {
 }
 
 impl<S: Send + Sync + 'static, M: Send + Sync + 'static> Batch<S, M> {
-    /// That of the last search if this puzzle is on the same network. Otherwise a new one takes its place.
-    pub fn of<P: Puzzle<State = S, Move = M>>(puzzle: &P, context: &Context) -> Arc<Self> {
-        let identity = context.shared_tables().and_then(|_| puzzle.network()?.identity());
-        let subject = identity.map(|identity| (identity, TypeId::of::<P::Cost>(), puzzle.subgoals().is_some()));
-        let mut last = context.shared_tables().filter(|_| subject.is_some()).map(|shared| shared.lock_network());
-        let known = last.as_ref().and_then(|last| Option::clone(last)?.downcast::<Self>().ok());
-        let batch = known.filter(|known| *lock(&known.subject) == subject).unwrap_or_else(|| {
-            let kept = Mutex::new(Kept { listing: None, atlas: None });
-            Arc::new(Self { subject: Mutex::new(None), kept, record: Mutex::default() })
-        });
-        // The next puzzle is likely to share this very fingerprint, and then no bytes are compared.
-        *lock(&batch.subject) = subject;
-        last.iter_mut().for_each(|last| **last = Some(batch.clone()));
-        batch
+    /// One that no other search has.
+    pub fn new() -> Self {
+        Self {
+            subject: Mutex::new(None),
+            kept: Mutex::new(Kept { listing: None, atlas: None }),
+            record: Mutex::default(),
+        }
     }
 
-    /// Whether a later search could gain from it.
-    pub fn is_shared(&self) -> bool {
-        lock(&self.subject).is_some()
+    /// That of the last search if this puzzle is on the same network, or else a new one in its place. `None` if no other search could gain,
+    /// or if this one `may_skip` and is a batch by itself.
+    pub fn shared<P: Puzzle<State = S, Move = M>>(puzzle: &P, may_skip: bool, context: &Context) -> Option<Arc<Self>> {
+        let (shared, is_last) = (context.shared_tables()?, context.searches_to_come() == Some(0));
+        // A large identity takes a while to make.
+        if may_skip && is_last && shared.lock_network().is_none() {
+            return None;
+        }
+        let subject = Some((puzzle.network()?.identity()?, TypeId::of::<P::Cost>(), puzzle.subgoals().is_some()));
+        let mut last = shared.lock_network();
+        let known = last.take().and_then(|last| last.downcast::<Self>().ok());
+        let batch = known.filter(|known| *lock(&known.subject) == subject).unwrap_or_else(|| Arc::new(Self::new()));
+        // The next puzzle is likely to share this very fingerprint, and then no bytes are compared.
+        *lock(&batch.subject) = subject;
+        *last = Some(batch.clone());
+        Some(batch)
     }
 
     pub fn record(&self) -> MutexGuard<'_, Record> {

@@ -43,7 +43,13 @@ fn subject(graph: &Graph, method: Method) -> u128 {
     let landmarks = if let Method::Landmarks(count) = method { count } else { 0 };
     let sizes = [landmarks, graph.sums.is_integer.into(), graph.len(), graph.heads.len()].map(|size| size as u64);
     let mut hash = Xxh3::new();
-    for part in [FORMAT.magic, cast_slice(&sizes), cast_slice(&graph.firsts), cast_slice(&graph.heads), cast_slice(&graph.costs)] {
+    for part in [
+        FORMAT.magic,
+        cast_slice(&sizes),
+        cast_slice(&graph.firsts),
+        cast_slice(&graph.heads),
+        cast_slice(&graph.costs),
+    ] {
         hash.update(part);
     }
     hash.digest128()
@@ -108,7 +114,10 @@ impl Reader<'_> {
 }
 
 /// Whether no index in it could make a query panic.
-fn is_in_range(Hierarchy { ranks, core, firsts, heads, costs, edges, shortcuts, .. }: &Hierarchy, nodes: usize) -> bool {
+fn is_in_range(
+    Hierarchy { ranks, core, firsts, heads, costs, edges, shortcuts, .. }: &Hierarchy,
+    nodes: usize,
+) -> bool {
     let is_made_of_earlier = |(&[first, second, first_length, second_length], own): (&[u32; 4], u32)| {
         first.max(second) < own && [first_length, second_length] == [first, second].map(|half| shortcuts.length(half))
     };

@@ -36,7 +36,12 @@ impl LandmarkTable {
         memory.set(2 * graph.bytes() + nodes * (8 + threads * (Front::BYTES_A_NODE + 4) + count * 24))?;
         let reversed = graph.reversed();
         let twice = reversed.reversed();
-        let ways = if (&twice.heads, &twice.costs) == (&reversed.heads, &reversed.costs) && twice.firsts == reversed.firsts { &[graph][..] } else { &[graph, &reversed] };
+        let ways =
+            if (&twice.heads, &twice.costs) == (&reversed.heads, &reversed.costs) && twice.firsts == reversed.firsts {
+                &[graph][..]
+            } else {
+                &[graph, &reversed]
+            };
         drop(twice);
         let landmarks = choose(ways, count, context)?;
         let (searches, done) = (landmarks.len() * ways.len(), std::sync::atomic::AtomicUsize::new(0));
@@ -109,7 +114,13 @@ impl LandmarkTable {
     }
 
     /// A* between the workspace's ends, for a route that costs less than `ceiling`.
-    pub fn search(&self, graph: &Graph, work: &mut Workspace, ceiling: Key, pace: &mut Pace<'_>) -> Result<Option<Found>, Reason> {
+    pub fn search(
+        &self,
+        graph: &Graph,
+        work: &mut Workspace,
+        ceiling: Key,
+        pace: &mut Pace<'_>,
+    ) -> Result<Option<Found>, Reason> {
         let Workspace { fronts: [front, rests], ends: [sources, targets], edges, .. } = work;
         let (sums, aim) = (graph.sums, self.aim(targets.iter().map(|end| (end.node, end.cost))));
         let (mut best, mut last) = (ceiling, NONE);
@@ -117,7 +128,7 @@ impl LandmarkTable {
             if sums.greatest_tie(cost) < front.cost(node) {
                 front.set(node, cost, parent);
                 let bound = self.bound(node, &aim);
-if bound != FAR {
+                if bound != FAR {
                     front.open(node, sums.add(cost, bound));
                 }
             }
@@ -128,7 +139,7 @@ if bound != FAR {
         sources.iter().for_each(|end| reach(front, end.node, end.cost, NONE));
         while let Some((node, so_far)) = front.pop_below(best) {
             let rest = rests.cost(node);
-if rest != FAR && sums.add(so_far, rest) < best {
+            if rest != FAR && sums.add(so_far, rest) < best {
                 (best, last) = (sums.add(so_far, rest), node);
             }
             pace.expand(graph.edges(node).len())?;
@@ -140,12 +151,16 @@ if rest != FAR && sums.add(so_far, rest) < best {
         let mut first = last;
         edges.clear();
         for node in front.line_from(last).skip(1) {
-            let edge = graph.edges(node).filter(|&edge| graph.heads[edge] == first).min_by_key(|&edge| graph.costs[edge]);
+            let edge =
+                graph.edges(node).filter(|&edge| graph.heads[edge] == first).min_by_key(|&edge| graph.costs[edge]);
             edges.push(edge.expect("the edge that was relaxed") as u32);
             first = node;
         }
         edges.reverse();
-        Ok(Some(Found { cost: best, ends: [End::cheapest(sources, |node| node == first), End::cheapest(targets, |node| node == last)] }))
+        Ok(Some(Found {
+            cost: best,
+            ends: [End::cheapest(sources, |node| node == first), End::cheapest(targets, |node| node == last)],
+        }))
     }
 }
 

@@ -14,10 +14,11 @@ mod guide;
 mod hierarchy;
 mod landmarks;
 mod listing;
+mod record;
 mod workspace;
 
 pub(crate) use atlas::{Atlas, AtlasOf};
-pub(crate) use batch::{Batch, Record};
+pub(crate) use batch::Batch;
 pub(crate) use guide::Method;
 pub(crate) use landmarks::MOST_LANDMARKS;
 pub(crate) use workspace::Pace;

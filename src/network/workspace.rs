@@ -92,7 +92,8 @@ impl Workspaces {
                 edges: Vec::new(),
                 pairs: Vec::new(),
                 buckets: Vec::new(),
-                row: Vec::new(), last_length: 0,
+                row: Vec::new(),
+                last_length: 0,
             })
         });
         taken

@@ -1,6 +1,6 @@
 //! What the command line needs beyond [`Puzzle`](crate::Puzzle): a name, options, reading input, and writing and drawing answers.
 //!
-//! [`Input`] is the cleaned text. It gives its [lines](Input::lines), [drawings](Input::blocks) or [tables](Input::tables).
+//! [`Input`] is the cleaned text. It gives its [lines](Input::lines), [drawings](Input::blocks), [tables](Input::tables) or [records](Input::records).
 //!
 //! ```no_run
 //! use puzzle_search::plugin::{Failure, Host, Notation, Plugin};
@@ -44,6 +44,7 @@ mod input;
 mod notation;
 mod notes;
 mod picture;
+mod records;
 mod route;
 mod save;
 mod skipped;
@@ -61,6 +62,7 @@ pub(crate) use input::{decode, decode_file};
 pub use notation::{Notation, with_move_names, with_notation};
 pub(crate) use picture::Cell;
 pub use picture::{Frame, Ink};
+pub use records::Record;
 pub(crate) use route::may_name_a_move;
 pub use route::replay_text;
 pub use save::save;

@@ -5,8 +5,8 @@ use std::hash::Hash;
 
 use super::absent::Absent;
 use super::{
-    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Jumps, Labels, Moves, Network, Opponent, Packing, Permutations,
-    Pruning, Reverse, Subgoals, Symmetry,
+    Abstraction, Chance, Cost, Dense, Dominance, Features, Fingerprint, Jumps, Labels, Moves, Network, Opponent,
+    Packing, Permutations, Pruning, Reverse, Subgoals, Symmetry,
 };
 
 /// A state space: where it starts, how it moves on, and when it is solved.

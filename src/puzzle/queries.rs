@@ -55,6 +55,11 @@ pub trait Jumps<S, M, C>: Sync {
 
     /// Calls `add` with each move of the cheapest jump between these states, and with the state that the move leads to.
     fn expand_jump(&self, from: &S, to: &S, add: impl FnMut(M, S));
+
+    /// Whether the jumps skip enough states to beat a plain search of this puzzle. If not, `Auto` leaves them unused.
+    fn jumps_pay(&self) -> bool {
+        true
+    }
 }
 
 /// One space that many puzzles share, which differ only in their starts and goals: a road network, say, or a game's map.

@@ -3,8 +3,8 @@
 use std::borrow::Cow;
 
 use super::{
-    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Jumps, Labels, MoveSink, Moves, Network, Opponent, Packing,
-    Permutations, Pruning, Puzzle, Reverse, Subgoals, Symmetry,
+    Abstraction, Chance, Dense, Dominance, Features, Fingerprint, Given, Jumps, Labels, MoveSink, Moves, Network,
+    Opponent, Packing, Permutations, Pruning, Puzzle, Reverse, Subgoals, Symmetry,
 };
 
 type State<W> = <<W as Wrapper>::Inner as Puzzle>::State;

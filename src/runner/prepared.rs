@@ -5,11 +5,11 @@ use std::ops::Deref;
 use std::slice::from_ref;
 
 use super::Solver;
+use crate::Puzzle;
 use crate::engine::{Engine, Error, Route, Setup};
 use crate::engines::{Contraction, LandmarkAStar};
 use crate::heuristics::Landmarks;
 use crate::network::{Atlas, AtlasOf, Method, Pace};
-use crate::Puzzle;
 
 type State<D> = <<D as Deref>::Target as Puzzle>::State;
 type Move<D> = <<D as Deref>::Target as Puzzle>::Move;

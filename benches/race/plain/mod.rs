@@ -9,6 +9,7 @@ pub mod everyday;
 pub mod geodes;
 pub mod hanoi;
 pub mod hills;
+pub mod jump_points;
 pub mod klotski;
 pub mod pancakes;
 pub mod pegs;

@@ -27,7 +27,7 @@ impl Map {
     /// On land a link is the same both ways.
     fn links(&self, square: u32, mut add: impl FnMut(u32, f64)) {
         let from = Spot::new(self, square);
-        let reaches = [Heading::N, Heading::E, Heading::S, Heading::W]
+        let reaches = Heading::STRAIGHT
             .map(|heading| self.link_along(from, (heading, u32::MAX), |end, steps| add(end, steps.into())));
         for heading in [Heading::NE, Heading::SE, Heading::SW, Heading::NW] {
             let mut sides = [heading.turned(1), heading.turned(7)].map(|side| (side, reaches[side as usize / 2]));

@@ -16,6 +16,7 @@ pub enum Heading {
 
 impl Heading {
     pub(super) const ALL: [Self; 8] = [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
+    pub(super) const STRAIGHT: [Self; 4] = [Self::N, Self::E, Self::S, Self::W];
 
     /// The change of x and y.
     #[inline(always)]

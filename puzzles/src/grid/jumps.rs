@@ -1,11 +1,13 @@
 //! Jump points (Harabor and Grastien 2011), with the scans by words and the unbroken diagonals of their 2014 paper.
 //!
 //! Of the routes that cost the same, only that which takes its diagonal steps first is followed. It turns only at jump points.
+//!
+//! A square with no diagonal exit is *narrow*, as all are in a maze. A jump from one goes on round each bend that leaves no choice.
 
 use puzzle_search::puzzle::Jumps;
 
 use super::legs::{Spot, leg_between, leg_cost};
-use super::map::jump_points;
+use super::map::{DIAGONALS, jump_points};
 use super::runs::Runs;
 use super::{Heading, Trip};
 
@@ -31,7 +33,36 @@ impl Trip<'_> {
         heading.is_among(jump_points(map.exits[stop as usize])).then_some((stop, steps))
     }
 
-    /// The jumps that begin with this heading.
+    /// The jump from a narrow square that begins with this heading, with its steps. It tells `passed` of each straight part.
+    #[inline(always)]
+    fn follow(
+        &self,
+        runs: &Runs,
+        mut at: Spot,
+        mut heading: Heading,
+        mut passed: impl FnMut([u32; 2]),
+    ) -> Option<(u32, u32)> {
+        let (map, mut so_far, mut first_bend) = (self.map, 0, None);
+        loop {
+            let (end, steps) = self.run(runs, at, heading)?;
+            let onwards = map.exits[end as usize] & !(1 << heading.turned(4) as u8);
+            // On a square that is not narrow, the way of arrival must follow from where the jump began.
+            if onwards & DIAGONALS != 0 && so_far > 0 {
+                return Some((at.square, so_far));
+            }
+            passed([at.square, end]);
+            so_far += steps;
+            if end == self.goal || !onwards.is_power_of_two() {
+                return Some((end, so_far));
+            } else if first_bend == Some(end) {
+                return None;
+            }
+            first_bend.get_or_insert(end);
+            (at, heading) = (at.after(map, heading, steps), Heading::ALL[onwards.trailing_zeros() as usize % 8]);
+        }
+    }
+
+    /// The jumps from any other square that begin with this heading.
     #[inline(always)]
     fn jump(&self, runs: &Runs, mut at: Spot, heading: Heading, add: &mut impl FnMut(u32, f64)) {
         if !heading.is_diagonal() {
@@ -62,6 +93,10 @@ impl Jumps<u32, Heading, f64> for Trip<'_> {
             return map.single_steps(square, add);
         }
         let (runs, at, exits) = (map.jump_runs(), Spot::new(map, square), map.exits[square as usize]);
+        if exits & DIAGONALS == 0 {
+            let ends = Heading::STRAIGHT.into_iter().filter_map(|heading| self.follow(runs, at, heading, |_| {}));
+            return ends.for_each(|(end, steps)| add(end, steps.into()));
+        }
         let ways = previous.filter(|&&previous| !map.is_water(previous)).map_or(u8::MAX, |&previous| {
             let arrival = leg_between(map.place(previous), at.place)[1].0 as u32;
             // As though it had come northwards: on, and round each corner that is just behind.
@@ -81,7 +116,15 @@ impl Jumps<u32, Heading, f64> for Trip<'_> {
     }
 
     #[inline]
-    fn expand_jump(&self, &from: &u32, &to: &u32, add: impl FnMut(Heading, u32)) {
-        self.map.walk(from, to, add);
+    fn expand_jump(&self, &from: &u32, &to: &u32, mut add: impl FnMut(Heading, u32)) {
+        let map = self.map;
+        if map.is_water(from) || map.exits[from as usize] & DIAGONALS != 0 {
+            return map.walk(from, to, add);
+        }
+        let (runs, at) = (map.jump_runs(), Spot::new(map, from));
+        let steps = |heading| Some((self.follow(runs, at, heading, |_| {}).filter(|&(end, _)| end == to)?.1, heading));
+        if let Some((_, heading)) = Heading::STRAIGHT.into_iter().filter_map(steps).min_by_key(|&(steps, _)| steps) {
+            self.follow(runs, at, heading, |[from, to]| map.walk(from, to, &mut add));
+        }
     }
 }

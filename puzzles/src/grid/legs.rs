@@ -34,12 +34,15 @@ impl Map {
     /// The cost of the leg, if nothing is in its way.
     pub(super) fn open_leg(&self, from: u32, to: u32) -> Option<f64> {
         let leg = leg_between(self.place(from), self.place(to));
-        self.steps(from, leg).all(|(heading, [at, _])| self.can_leave(at, heading)).then(|| leg_cost(leg[0].1, leg[1].1))
+        self.steps(from, leg)
+            .all(|(heading, [at, _])| self.can_leave(at, heading))
+            .then(|| leg_cost(leg[0].1, leg[1].1))
     }
 
     #[inline]
     pub(super) fn walk(&self, from: u32, to: u32, mut add: impl FnMut(Heading, u32)) {
-        self.steps(from, leg_between(self.place(from), self.place(to))).for_each(|(heading, [_, next])| add(heading, next));
+        self.steps(from, leg_between(self.place(from), self.place(to)))
+            .for_each(|(heading, [_, next])| add(heading, next));
     }
 
     /// Calls `add` with each square that one step leads to, and with its cost.

@@ -105,7 +105,8 @@ impl Map {
     pub fn set(&mut self, (x, y): (usize, usize), terrain: Terrain) {
         assert!(x < self.width && y < self.height, "({x}, {y}) is off the map");
         let old = std::mem::replace(&mut self.squares[y * self.width + x], terrain);
-        self.water_squares = self.water_squares + usize::from(terrain == Terrain::Water) - usize::from(old == Terrain::Water);
+        self.water_squares =
+            self.water_squares + usize::from(terrain == Terrain::Water) - usize::from(old == Terrain::Water);
         let mut runs = self.jump_runs.take();
         for y in y.saturating_sub(1)..self.height.min(y + 2) {
             for x in x.saturating_sub(1)..self.width.min(x + 2) {
@@ -148,8 +149,10 @@ impl Map {
         let exits = self.exits[square as usize];
         let is_by_water = || {
             let (x, y) = self.place(square);
-            let around = (0..9).map(|way| ((x as usize + way % 3).wrapping_sub(1), (y as usize + way / 3).wrapping_sub(1)));
-            self.squares[square as usize] != Terrain::Blocked && { around }.any(|place| self.terrain(place) == Terrain::Water)
+            let around =
+                (0..9).map(|way| ((x as usize + way % 3).wrapping_sub(1), (y as usize + way / 3).wrapping_sub(1)));
+            self.squares[square as usize] != Terrain::Blocked && { around }
+                .any(|place| self.terrain(place) == Terrain::Water)
         };
         exits.rotate_left(1) & exits.rotate_right(1) & !exits & DIAGONALS != 0 || (self.has_water() && is_by_water())
     }
@@ -172,7 +175,8 @@ impl Map {
     }
 }
 
-const DIAGONALS: u8 = 0b1010_1010;
+/// The bits of those headings.
+pub(super) const DIAGONALS: u8 = 0b1010_1010;
 
 /// A bit for each straight heading along which a square with these exits is a *jump point*. A side is open there that was closed
 /// a step before, so no other cheapest route leads round that corner.

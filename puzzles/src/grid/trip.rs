@@ -20,6 +20,11 @@ pub struct Trip<'a> {
 }
 
 impl Map {
+    /// The state of a [`Trip`] that is at `(x, y)`, unless that is blocked or off the map.
+    pub fn square(&self, (x, y): (usize, usize)) -> Option<u32> {
+        (self.terrain((x, y)) != Terrain::Blocked).then(|| (y * self.width + x) as u32)
+    }
+
     /// The puzzle of getting from one `(x, y)` to another. Fails if either is blocked or off the map.
     pub fn trip(&self, start: (usize, usize), goal: (usize, usize)) -> Result<Trip<'_>, Failure> {
         for (name, (x, y)) in [("start", start), ("goal", goal)] {

@@ -56,6 +56,14 @@ impl Rooms {
         self.cells[cell as usize] >> way as u8 & 1 == 1
     }
 
+    fn sides(&self) -> impl Iterator<Item = u8> {
+        self.cells.iter().map(|cell| cell & SIDES)
+    }
+
+    pub fn has_walls_of(&self, other: &Self) -> bool {
+        self.cols == other.cols && self.sides().eq(other.sides())
+    }
+
     /// Opens the wall on one side of a cell, both ways.
     pub fn open(&mut self, cell: u32, way: Way) {
         let other = self.beside(cell, way);
@@ -167,7 +175,7 @@ impl Puzzle for Labyrinth {
 
 impl Network<u32> for Labyrinth {
     fn nodes(&self) -> Vec<u32> {
-        (0..).zip(&self.rooms.cells).filter(|&(_, &cell)| cell & SIDES != 0).map(|(cell, _)| cell).collect()
+        (0..).zip(self.rooms.sides()).filter(|&(_, sides)| sides != 0).map(|(cell, _)| cell).collect()
     }
 
     fn targets(&self) -> Vec<u32> {
@@ -175,7 +183,7 @@ impl Network<u32> for Labyrinth {
     }
 
     fn identity(&self) -> Option<Fingerprint> {
-        Some(Fingerprint::of(("Maze", self.rooms.cols, Vec::from_iter(self.rooms.cells.iter().map(|cell| cell & SIDES)))))
+        Some(Fingerprint::of(("Maze", self.rooms.cols, Vec::from_iter(self.rooms.sides()))))
     }
 }
 

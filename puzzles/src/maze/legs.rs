@@ -3,12 +3,16 @@
 //! A turn from a row into a column can be made a cell sooner unless a wall is in the way. So some shortest route turns that way only at
 //! the ends of walls.
 
-use puzzle_search::puzzle::{Jumps, Subgoals};
+use puzzle_search::puzzle::{Dice, Jumps, Subgoals};
 
 use super::Labyrinth;
 use super::labyrinth::{GOAL, Rooms};
 use crate::Way;
 use crate::stops::Stops;
+
+const SAMPLED_CELLS: usize = 512;
+/// Jumps pay in a maze with more cells than this for each corner.
+const CELLS_A_CORNER: usize = 8;
 
 const ALONG: [Way; 2] = [Way::Right, Way::Left];
 const UPRIGHT: [Way; 2] = [Way::Up, Way::Down];
@@ -17,13 +21,15 @@ impl Rooms {
     /// Whether a route can turn between these two sides of the cell, and not by the cell that is across the corner.
     #[inline(always)]
     fn is_corner(&self, cell: u32, along: Way, upright: Way) -> bool {
-        let is_round = || self.is_open(self.beside(cell, along), upright) && self.is_open(self.beside(cell, upright), along);
+        let is_round =
+            || self.is_open(self.beside(cell, along), upright) && self.is_open(self.beside(cell, upright), along);
         self.is_open(cell, along) && self.is_open(cell, upright) && !is_round()
     }
 
     #[inline(always)]
     fn is_jump_point(&self, cell: u32, along: Way) -> bool {
-        self.cells[cell as usize] & GOAL != 0 || UPRIGHT.into_iter().any(|upright| self.is_corner(cell, along.opposite(), upright))
+        self.cells[cell as usize] & GOAL != 0
+            || UPRIGHT.into_iter().any(|upright| self.is_corner(cell, along.opposite(), upright))
     }
 
     #[inline(always)]
@@ -89,6 +95,16 @@ impl Jumps<u32, Way, u32> for Labyrinth {
     fn expand_jump(&self, &from: &u32, &to: &u32, add: impl FnMut(Way, u32)) {
         self.rooms.walk(from, to, add);
     }
+
+    /// A jump takes as long as several steps, so they do not pay among winding passages.
+    fn jumps_pay(&self) -> bool {
+        let (rooms, mut dice) = (&self.rooms, Dice::new(1));
+        let sample = (0..SAMPLED_CELLS.min(rooms.cells.len())).map(|_| dice.below(rooms.cells.len()) as u32);
+        let open = sample.filter(|&cell| Way::ALL.into_iter().any(|way| rooms.is_open(cell, way)));
+        let (cells, corners) =
+            open.fold((0, 0), |(cells, corners), cell| (cells + 1, corners + usize::from(rooms.is_subgoal(cell))));
+        cells > CELLS_A_CORNER * corners.max(1)
+    }
 }
 
 /// Two cells are linked if the rectangle between them has no wall and no other subgoal.
@@ -101,7 +117,9 @@ impl Subgoals<u32, Way, u32> for Labyrinth {
         let rooms = &self.rooms;
         let runs = self.link_runs.get_or_init(|| rooms.runs(|cell, _| rooms.is_subgoal(cell)));
         // Returns how much of the `reach` is open and no subgoal.
-        let link_along = |(from, so_far): (u32, u32), way, reach: u32, add: &mut dyn FnMut(u32, u32)| match rooms.run(runs, from, way) {
+        let link_along = |(from, so_far): (u32, u32), way, reach: u32, add: &mut dyn FnMut(u32, u32)| match rooms
+            .run(runs, from, way)
+        {
             Some((end, steps)) if steps <= reach && rooms.is_subgoal(end) => {
                 add(end, so_far + steps);
                 steps - 1

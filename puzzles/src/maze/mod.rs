@@ -76,6 +76,9 @@ impl Plugin for Maze {
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
         let mazes = self.read(&host.input()?)?;
-        mazes.iter().try_for_each(|maze| host.instance(maze))
+        mazes.chunk_by(|one, next| one.rooms.has_walls_of(&next.rooms)).try_for_each(|batch| {
+            host.expect_instances(batch.len());
+            batch.iter().try_for_each(|maze| host.instance(maze))
+        })
     }
 }

@@ -18,7 +18,7 @@ use super::Mcts;
 use crate::Puzzle;
 use crate::engine::{Claim, Context, Engine, Halt, Player, broken_promise_of_game, play};
 use crate::game_search::{Solver, against};
-use crate::puzzle::{if_offered, is_always_game};
+use crate::puzzle::{Jumps, if_offered, is_always_game};
 
 /// Picks the engine, and derives a heuristic if that would pay. The report's [`chosen`](crate::Report::chosen) says what it
 /// ran and why.
@@ -129,10 +129,12 @@ impl Engine for Auto {
         }
         let search = || self.race(puzzle, starts, context);
         let search = || {
-            let by_jumps = if_offered(puzzle.jumps(), |_| queries::jump(puzzle, starts, context));
+            let by_jumps =
+                if_offered(puzzle.jumps().filter(|own| own.jumps_pay()), |_| queries::jump(puzzle, starts, context));
             by_jumps.flatten().unwrap_or_else(search)
         };
-        if_offered(puzzle.network(), |_| queries::plan(puzzle, starts, self.threads, context, &search)).unwrap_or_else(search)
+        if_offered(puzzle.network(), |_| queries::plan(puzzle, starts, self.threads, context, &search))
+            .unwrap_or_else(search)
     }
 
     fn player<'a, P: Puzzle>(&'a self, puzzle: &'a P) -> Option<Box<dyn Player<P> + 'a>> {

@@ -2,27 +2,23 @@
 //!
 //! Work is counted in states, so a batch repeats. A unit is about the time of one move in a plain search.
 
-use std::sync::Arc;
-
-use crate::engine::{Choice, Claim, Context, Effort, Engine, Halt, Reason};
+use crate::Puzzle;
+use crate::engine::{Choice, Claim, Context, Engine, Halt, Reason};
 use crate::engines::prepared::answer;
 use crate::engines::{JumpAStar, LandmarkAStar};
-use crate::network::{Atlas, Batch, Method, Record};
-use crate::Puzzle;
-
-/// The places in a [`Record`]'s arrays.
-const PLAIN: usize = 0;
-const LANDMARKS: usize = 1;
-const HIERARCHY: usize = 2;
+use crate::network::{Batch, Method};
 
 /// The work of an expansion, beside that of its moves.
 const EXPANSION: u64 = 4;
-/// The work of preparing, for each expansion and move that a search of the whole graph would take.
-const PREPARING: [f64; 3] = [0.0, 10.0, 120.0];
-/// The share of a plain query's work that is likely to be left.
-const LEFT: [f64; 3] = [1.0, 0.15, 0.02];
-/// Less work than this is not worth a look at the graph.
-const LEAST_WORK: f64 = 100_000.0;
+/// A prepared query's moves take about this share of the time of a plain one's.
+const PREPARED_PACE: f64 = 0.4;
+/// Landmarks take as much work as so many searches of the whole graph.
+const LANDMARK_SEARCHES: f64 = 6.0;
+/// A hierarchy takes as many again, and so many more for each edge that a node has beyond the two of a tree.
+const SEARCHES_AN_EDGE: f64 = 55.0;
+/// Fewer queries say too little of the rest, and less work is not worth a look at the graph.
+const FEWEST_QUERIES: u64 = 3;
+const LEAST_WORK: usize = 100_000;
 
 /// Jumps and prepared networks know nothing of a route's count of moves, of the states that it comes near, or of the disk.
 fn needs_plain_search(context: &Context) -> bool {
@@ -44,10 +40,15 @@ fn attempt<S>(
 }
 
 /// The claim of [`JumpAStar`], unless the race must decide.
-pub(super) fn jump<P: Puzzle>(puzzle: &P, starts: &[P::State], context: &Context) -> Option<Result<Claim<P::State>, Halt>> {
+pub(super) fn jump<P: Puzzle>(
+    puzzle: &P,
+    starts: &[P::State],
+    context: &Context,
+) -> Option<Result<Claim<P::State>, Halt>> {
     let (engine, reason) = (JumpAStar::default(), "the puzzle has jumps");
     let choice = || Choice { engine: engine.name().to_owned(), reason: reason.to_owned() };
-    (!needs_plain_search(context)).then(|| attempt(context, |own| engine.search_from_any(puzzle, starts, own), choice))?
+    (!needs_plain_search(context))
+        .then(|| attempt(context, |own| engine.search_from_any(puzzle, starts, own), choice))?
 }
 
 /// Answers from the prepared network if that pays, and otherwise by the plain `search`.
@@ -58,100 +59,80 @@ pub(super) fn plan<P: Puzzle>(
     context: &Context,
     search: &dyn Fn() -> Result<Claim<P::State>, Halt>,
 ) -> Result<Claim<P::State>, Halt> {
-    let batch = Batch::of(puzzle, context);
-    if !batch.is_shared() || needs_plain_search(context) {
-        return search();
-    }
+    let batch = (!needs_plain_search(context)).then(|| Batch::shared(puzzle, true, context)).flatten();
+    let Some(batch) = batch else { return search() };
     prepare_if_it_pays(&batch, (puzzle, starts), threads, context)?;
     let before = context.effort();
-    let suits = |atlas: &Arc<Atlas<_, _>>| {
-        quickest(&batch.record()) == place_of(atlas.method) && starts.iter().all(|start| atlas.listing.covers(start))
-    };
-    let prepared = batch.atlas().filter(suits).and_then(|atlas| {
+    let atlas = batch
+        .atlas()
+        .filter(|atlas| batch.record().has_paid() && starts.iter().all(|start| atlas.listing.covers(start)));
+    let prepared = atlas.and_then(|atlas| {
         let engine = if atlas.method == Method::Contraction { "Contraction" } else { "LandmarkAStar" };
         let choice = || Choice { engine: engine.to_owned(), reason: batch.record().reason.clone() };
-        Some((place_of(atlas.method), attempt(context, |own| answer(&atlas, puzzle, starts, own), choice)?))
+        attempt(context, |own| answer(&atlas, puzzle, starts, own), choice)
     });
-    let (place, claim) = prepared.unwrap_or_else(|| (PLAIN, search()));
-    note(&mut batch.record(), place, [before, context.effort()]);
+    let pace = prepared.as_ref().map(|_| PREPARED_PACE);
+    let (claim, after) = (prepared.unwrap_or_else(search), context.effort());
+    let work = (EXPANSION * (after.expanded - before.expanded) + after.generated - before.generated) as f64;
+    batch.record().note(work * pace.unwrap_or(1.0), pace.is_some());
     claim
 }
 
-fn place_of(method: Method) -> usize {
-    if method == Method::Contraction { HIERARCHY } else { LANDMARKS }
-}
-
-fn quickest(record: &Record) -> usize {
-    let work = |place: &usize| record.works[*place].unwrap_or(f64::INFINITY);
-    (PLAIN..=HIERARCHY).min_by(|one, other| work(one).total_cmp(&work(other))).unwrap_or(PLAIN)
-}
-
-fn note(record: &mut Record, place: usize, [before, after]: [Effort; 2]) {
-    let work = (EXPANSION * (after.expanded - before.expanded) + after.generated - before.generated) as f64;
-    record.queries += 1;
-    // Batches are often sorted by length, so the latest queries say the most.
-    let weight = 1.0 / record.queries.min(16) as f64;
-    record.works[place] = Some(record.works[place].map_or(work, |mean| mean + (work - mean) * weight));
-    if place != PLAIN {
-        // Plain queries would have changed with these.
-        record.works[PLAIN] = record.works[PLAIN].map(|plain| plain.max(record.works[place].unwrap_or(0.0).min(plain * 1.05)));
-    }
-}
-
-/// A limit that stops the preparation only leaves the batch as it was.
+/// A limit that stops the preparation leaves the batch as it was, and it is not tried again.
 fn prepare_if_it_pays<P: Puzzle>(
     batch: &Batch<P::State, P::Move>,
     instance: (&P, &[P::State]),
     threads: usize,
     context: &Context,
 ) -> Result<(), Halt> {
-    let (works, are_tried, exceeds_states, queries) = {
-        let record = batch.record();
-        (record.works, record.are_tried, record.exceeds_states, record.queries)
-    };
-    let (Some(plain), Some(now)) = (works[PLAIN], works[quickest(&batch.record())]) else { return Ok(()) };
+    let (record, in_use) = (batch.record().figures, batch.atlas().map(|atlas| atlas.method));
     // If nobody has said, as many are likely to follow as there have been.
-    let left = context.searches_to_come().map_or(queries, |to_come| to_come + 1);
-    let work_left = now * left as f64;
-    if are_tried[HIERARCHY] || work_left < context.threshold(LEAST_WORK as usize) as f64 {
+    let left = context.searches_to_come().map_or(record.queries, |to_come| to_come + 1);
+    let work_left = record.prepared.map_or(record.plain, |prepared| prepared.min(record.plain)) * left as f64;
+    let worth_listing = (work_left / LANDMARK_SEARCHES / EXPANSION as f64) as u64;
+    let most_states = worth_listing.min(context.limits().nodes.map_or(u64::MAX, |nodes| nodes / 2));
+    let is_early = record.queries < FEWEST_QUERIES || work_left < context.threshold(LEAST_WORK) as f64;
+    let is_too_large = batch.listing().is_none() && most_states <= record.exceeds_states.saturating_mul(2);
+    if is_early || is_too_large || in_use == Some(Method::Contraction) {
         return Ok(());
     }
-    let most_states = (work_left / PREPARING[LANDMARKS] / EXPANSION as f64) as u64;
-    let most_states = most_states.min(context.limits().nodes.map_or(u64::MAX, |nodes| nodes / 2));
-    if batch.listing().is_none() && most_states <= exceeds_states.saturating_mul(2) {
+    // One thread prepares, and any others go on as they were.
+    if std::mem::replace(&mut batch.record().is_closed, true) {
         return Ok(());
     }
     let prepared = context.whole_preparation((false, threads), |own| {
-        batch.record().exceeds_states = most_states;
+        batch.record().figures.exceeds_states = most_states;
         let listing = batch.list(instance, most_states, own)?;
-        let whole = (EXPANSION * listing.len() as u64 + listing.edge_count() as u64) as f64;
-        let total = |place: usize| PREPARING[place] * whole + (LEFT[place] * plain).min(now * LEFT[place] / LEFT[place - 1]) * left as f64;
-        let best = (LANDMARKS..=HIERARCHY).filter(|&place| !are_tried[place]).min_by(|&one, &other| total(one).total_cmp(&total(other)));
-        let Some(place) = best.filter(|&place| total(place) < work_left) else { return Ok(()) };
-        if std::mem::replace(&mut batch.record().are_tried[place], true) {
+        let (nodes, edges) = (listing.len() as f64, listing.edge_count() as f64);
+        let landmarks = Method::Landmarks(LandmarkAStar::default().landmarks);
+        // Each with the searches that it takes, and the share of a plain query's work that it is likely to leave.
+        let offers = [
+            (landmarks, LANDMARK_SEARCHES, 0.2),
+            (Method::Contraction, LANDMARK_SEARCHES + SEARCHES_AN_EDGE * (edges / nodes - 2.0).max(0.0), 0.02),
+        ];
+        let total = |&(_, searches, share): &(Method, f64, f64)| {
+            searches * (EXPANSION as f64 * nodes + edges) + share * record.plain * left as f64
+        };
+        let offers = offers.iter().filter(|offer| Some(offer.0) != in_use && total(offer) < work_left);
+        let Some(&(method, _, share)) = offers.min_by(|one, other| total(one).total_cmp(&total(other))) else {
             return Ok(());
-        }
-        let method = if place == HIERARCHY { Method::Contraction } else { Method::Landmarks(LandmarkAStar::default().landmarks) };
+        };
         let atlas = batch.prepare(instance, (method, most_states), own)?;
         let mut record = batch.record();
-        record.works = [Some(plain), None, None];
-        record.works[place] = Some(LEFT[place] * plain);
+        record.figures.prepared = Some(share * record.figures.plain);
         record.reason = match context.searches_to_come() {
             Some(_) => format!("the {left} queries that were left would repay preparing {atlas}"),
-            None => format!("{queries} more queries like the last would repay preparing {atlas}"),
+            None => format!("another {left} queries would repay preparing {atlas}"),
         };
         Ok(())
     });
-    match prepared {
-        Err(Halt::Stopped(Reason::Nodes)) => Ok(()),
-        Err(Halt::Stopped(Reason::Time | Reason::Memory)) => {
-            if batch.listing().is_none() || batch.record().are_tried[LANDMARKS] && batch.atlas().is_none() {
-                batch.record().are_tried = [true; 3];
-                batch.forget();
-            }
-            context.review_memory();
-            Ok(())
+    if let Err(Halt::Stopped(Reason::Time | Reason::Memory)) = prepared {
+        if in_use.is_none() {
+            batch.forget();
         }
-        other => other,
+        context.review_memory();
+        return Ok(());
     }
+    batch.record().is_closed = false;
+    prepared.or_else(|halt| if halt == Halt::Stopped(Reason::Nodes) { Ok(()) } else { Err(halt) })
 }

@@ -18,17 +18,14 @@ use crate::Reason;
 use crate::engine::{Context, Halt};
 use crate::registry::thread_count;
 
-fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
-/// The arcs that a search for a witness may look at, when it only ranks a node and when it contracts one.
-static RANKING_EFFORT: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| knob("RE", 200.0) as usize);
-static CONTRACTING_EFFORT: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| knob("CE", 5000.0) as usize);
-/// A round chooses among this share of the nodes that are left.
-static ROUND_SHARE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("RS", 0.3));
-static LEVEL_WEIGHT: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("LW", 0.3));
-static HOPS_WEIGHT: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("HW", 1.0));
+/// About the nodes that a search for a witness may expand, when it only ranks a node and when it contracts one.
+const RANKING_EFFORT: usize = 30;
+const CONTRACTING_EFFORT: usize = 1000;
+/// A round chooses among one in this many of the nodes that are left.
+const ROUND_SHARE: usize = 5;
+const LEVEL_WEIGHT: f32 = 0.3;
+/// A node with no more neighbours is ranked again whenever one is contracted.
+const FEW_NEIGHBOURS: usize = 6;
 /// A node with more neighbours is not contracted.
 const MOST_NEIGHBOURS: usize = 256;
 /// The rest is a core once it has this many times the fewest arcs that it has had.
@@ -48,6 +45,9 @@ struct Contraction<'a> {
     /// The longest chain of contracted nodes that leads up to each node.
     levels: Vec<u32>,
     priorities: Vec<u64>,
+    are_stale: Vec<bool>,
+    /// All false between rounds.
+    are_in_round: Vec<bool>,
     workers: Vec<Witnesses>,
 }
 
@@ -69,17 +69,20 @@ pub(super) fn contract(graph: &Graph, context: &Context) -> Result<Hierarchy, Ha
         ranks: vec![NONE; nodes],
         levels: vec![0; nodes],
         priorities: vec![NEVER; nodes],
+        are_stale: vec![false; nodes],
+        are_in_round: vec![false; nodes],
         workers: (0..threads).map(|_| Witnesses::new(nodes)).collect(),
     };
     let (all_arcs, mut fewest_arcs) = (contraction.arcs_left, contraction.arcs_left);
     let mut changed = contraction.left.clone();
     while contraction.arcs_left as f64 <= MOST_GROWTH * fewest_arcs as f64 {
         contraction.rank(&changed)?;
-        let round = contraction.choose_round();
+        let mut round = contraction.choose_round();
         if round.is_empty() {
             break;
         }
-        changed = contraction.contract(&round)?;
+        let bypasses = contraction.plan(&mut round)?;
+        changed = contraction.contract(&round, bypasses)?;
         fewest_arcs = fewest_arcs.min(contraction.arcs_left);
         let shortcuts = contraction.overlay.shortcuts.len();
         memory.set(bytes(all_arcs + shortcuts, shortcuts))?;
@@ -93,33 +96,43 @@ fn chunks_of(nodes: &[u32], threads: usize) -> (std::ops::Range<usize>, usize) {
     (0..nodes.len(), (nodes.len() / (16 * threads)).clamp(4, 128))
 }
 
+/// The node's level, and the ways and the hops that its contraction adds for each that it removes.
+fn priority(overlay: &Overlay, (node, level): (u32, u32), bypasses: &[Bypass]) -> u64 {
+    let (arcs, each) = (&overlay.arcs[node as usize], if overlay.is_symmetric { 2.0 } else { 1.0 });
+    let ways = |arc: &Arc| arc.costs.iter().filter(|&&cost| cost != FAR).count() as f32;
+    let (removed, removed_hops) =
+        arcs.iter().fold((0.0, 0.0), |(all, hops), arc| (all + ways(arc), hops + ways(arc) * arc.hops as f32));
+    let added_hops: f32 =
+        bypasses.iter().flat_map(|bypass| bypass.places).map(|place| arcs[place as usize].hops as f32).sum();
+    let added = bypasses.len() as f32 / f32::max(removed, 1.0) + added_hops / f32::max(removed_hops, 1.0);
+    // Ties are broken by a shuffle of the nodes, or a round would take one node of each row.
+    let shuffled = node.wrapping_mul(0x9e37_79b1).rotate_left(16).wrapping_mul(0x85eb_ca6b);
+    u64::from((LEVEL_WEIGHT * level as f32 + each * added).to_bits()) << 32 | u64::from(shuffled)
+}
+
 impl Contraction<'_> {
-    /// Gives each of the `nodes` its priority: its level, and the arcs and hops that its contraction adds for each that it removes.
+    /// Gives each of the `nodes` its priority. One with many neighbours is dear to rank and changes often, so once it has
+    /// a priority it keeps that until its turn comes.
     fn rank(&mut self, nodes: &[u32]) -> Result<(), Halt> {
-        let (overlay, levels, context) = (&self.overlay, &self.levels, self.context);
-        let most_neighbours = context.threshold(MOST_NEIGHBOURS).max(3);
-        let priority = |witnesses: &mut Witnesses, node: u32| {
-            let arcs = &overlay.arcs[node as usize];
-            if arcs.len() > most_neighbours {
-                return NEVER;
-            }
-            let ways = |arc: &Arc| arc.costs.iter().filter(|&&cost| cost != FAR).count() as f32;
-            let removed = arcs.iter().fold([0.0; 2], |[all, hops], arc| [all + ways(arc), hops + ways(arc) * arc.hops as f32]);
-            let (mut added, ways) = ([0.0; 2], if overlay.is_symmetric { 2.0 } else { 1.0 });
-            witnesses.find(overlay, (node, *RANKING_EFFORT), |_| false, |places| {
-                added[0] += ways;
-                added[1] += ways * places.map(|place| arcs[place as usize].hops as f32).iter().sum::<f32>();
-            });
-            let [by_arcs, by_hops] = [0, 1].map(|part| added[part] / removed[part].max(1.0));
-            let priority = *LEVEL_WEIGHT * levels[node as usize] as f32 + by_arcs + *HOPS_WEIGHT * by_hops;
-            // Ties are broken at random, or a round would take one node of each row.
-            u64::from(priority.to_bits()) << 32 | u64::from(node.wrapping_mul(0x9e37_79b1).rotate_left(16).wrapping_mul(0x85eb_ca6b))
-        };
+        let (overlay, levels, priorities) = (&self.overlay, &self.levels, &self.priorities);
+        let most_neighbours = self.context.threshold(MOST_NEIGHBOURS).max(3);
         let chunks = chunks_of(nodes, self.workers.len());
-        let ranked = map_chunks(&mut self.workers, chunks, context, &|witnesses, chunk| {
-            Ok(Vec::from_iter(nodes[chunk].iter().map(|&node| priority(witnesses, node))))
+        let ranked = map_chunks(&mut self.workers, chunks, self.context, &|witnesses, chunk| {
+            let mut bypasses = Vec::new();
+            let rank = |&node: &u32| match (overlay.arcs[node as usize].len(), priorities[node as usize]) {
+                (neighbours, _) if neighbours > most_neighbours => (NEVER, false),
+                (neighbours, old) if neighbours > FEW_NEIGHBOURS && old != NEVER => (old, true),
+                _ => {
+                    bypasses.clear();
+                    witnesses.find(overlay, (node, RANKING_EFFORT), |_| false, &mut bypasses);
+                    (priority(overlay, (node, levels[node as usize]), &bypasses), false)
+                }
+            };
+            Ok(Vec::from_iter(nodes[chunk].iter().map(rank)))
         })?;
-        nodes.iter().zip(ranked.into_iter().flatten()).for_each(|(&node, own)| self.priorities[node as usize] = own);
+        for (&node, ranked) in nodes.iter().zip(ranked.into_iter().flatten()) {
+            (self.priorities[node as usize], self.are_stale[node as usize]) = ranked;
+        }
         Ok(())
     }
 
@@ -127,48 +140,71 @@ impl Contraction<'_> {
     fn choose_round(&self) -> Vec<u32> {
         let priority = |node: u32| self.priorities[node as usize];
         let mut all = Vec::from_iter(self.left.iter().map(|&node| priority(node)).filter(|&own| own != NEVER));
-        let place = (all.len() as f32 * *ROUND_SHARE) as usize;
+        let place = all.len() / ROUND_SHARE;
         if all.is_empty() {
             return Vec::new();
         }
         let highest = *all.select_nth_unstable(place).1;
-        let is_least = |node: u32| self.overlay.arcs[node as usize].iter().all(|arc| priority(node) < priority(arc.head));
-        self.left.iter().copied().filter(|&node| priority(node) <= highest && is_least(node)).collect()
+        self.left.iter().copied().filter(|&node| priority(node) <= highest && self.is_least(node)).collect()
+    }
+
+    /// Finds the shortcuts of the `round`, and drops from it each node whose priority was stale and is no longer the least around it.
+    fn plan(&mut self, round: &mut Vec<u32>) -> Result<Vec<Bypass>, Halt> {
+        round.iter().for_each(|&node| self.are_in_round[node as usize] = true);
+        let (overlay, are_in_round) = (&self.overlay, &self.are_in_round);
+        let chunks = chunks_of(round, self.workers.len());
+        let found = map_chunks(&mut self.workers, chunks, self.context, &|witnesses, chunk| {
+            let mut bypasses = Vec::new();
+            for &node in &round[chunk] {
+                // As though the round's earlier nodes were gone. Two nodes could otherwise be each other's witness.
+                let is_barred = |other: u32| are_in_round[other as usize] & (other < node);
+                witnesses.find(overlay, (node, CONTRACTING_EFFORT), is_barred, &mut bypasses);
+            }
+            Ok(bypasses)
+        })?;
+        let (found, mut kept) = (found.concat(), Vec::new());
+        let mut rest = &found[..];
+        round.retain(|&node| {
+            let own =
+                rest.split_off(..rest.iter().take_while(|bypass| bypass.node == node).count()).unwrap_or_default();
+            self.are_in_round[node as usize] = false;
+            if std::mem::take(&mut self.are_stale[node as usize]) {
+                self.priorities[node as usize] = priority(&self.overlay, (node, self.levels[node as usize]), own);
+            }
+            self.is_least(node).then(|| kept.extend(own)).is_some()
+        });
+        Ok(kept)
+    }
+
+    fn is_least(&self, node: u32) -> bool {
+        self.overlay.arcs[node as usize]
+            .iter()
+            .all(|arc| self.priorities[node as usize] < self.priorities[arc.head as usize])
     }
 
     /// Returns the neighbours of the `round`.
-    fn contract(&mut self, round: &[u32]) -> Result<Vec<u32>, Halt> {
+    fn contract(&mut self, round: &[u32], bypasses: Vec<Bypass>) -> Result<Vec<u32>, Halt> {
         for &node in round {
             self.ranks[node as usize] = self.order.len() as u32;
             self.order.push(node);
         }
-        let (overlay, ranks, context) = (&self.overlay, &self.ranks, self.context);
-        let chunks = chunks_of(round, self.workers.len());
-        let bypasses = map_chunks(&mut self.workers, chunks, context, &|witnesses, chunk| {
-            let mut bypasses = Vec::new();
-            for &node in &round[chunk] {
-                // As though the round's earlier nodes were gone. Two nodes could otherwise be each other's witness.
-                let is_barred = |other: u32| ranks[other as usize] < ranks[node as usize];
-                witnesses.find(overlay, (node, *CONTRACTING_EFFORT), is_barred, |places| bypasses.push(Bypass { node, places }));
-            }
-            Ok(bypasses)
-        })?;
-        if self.overlay.shortcuts.end() + 2 * bypasses.iter().map(Vec::len).sum::<usize>() >= NONE as usize / 2 {
+        if self.overlay.shortcuts.end() + 2 * bypasses.len() >= NONE as usize / 2 {
             return Err(Reason::Memory.into());
         }
 
-        let mut is_neighbour = vec![false; self.ranks.len()];
+        let mut neighbours = Vec::new();
         for &node in round {
             self.arcs_left -= self.overlay.arcs[node as usize].len();
             for head in self.overlay.arcs[node as usize].iter().map(|arc| arc.head as usize) {
                 self.levels[head] = self.levels[head].max(self.levels[node as usize] + 1);
-                is_neighbour[head] = true;
+                neighbours.push(head as u32);
             }
         }
         self.left.retain(|&node| self.ranks[node as usize] == NONE);
-        let neighbours = Vec::from_iter(self.left.iter().copied().filter(|&node| is_neighbour[node as usize]));
+        neighbours.sort_unstable();
+        neighbours.dedup();
         self.arcs_left -= neighbours.iter().map(|&node| self.overlay.arcs[node as usize].len()).sum::<usize>();
-        bypasses.into_iter().flatten().for_each(|bypass| self.overlay.add(bypass));
+        bypasses.into_iter().for_each(|bypass| self.overlay.add(bypass));
         for &node in &neighbours {
             let arcs = &mut self.overlay.arcs[node as usize];
             overlay::tidy(arcs, |head| self.ranks[head as usize] != NONE);
@@ -193,7 +229,6 @@ impl Contraction<'_> {
             }
             firsts.push(heads.len() as u32);
         }
-        if std::env::var("CH_DEBUG").is_ok() { eprintln!("nodes {} edges {} arcs {} shortcuts {} core {}", ranks.len(), graph.heads.len(), heads.len(), shortcuts.len(), ranks.len() - core as usize); }
         Hierarchy { sums, ranks, core, firsts, heads, costs, edges, shortcuts, may_loop: graph.has_free_edges() }
     }
 }

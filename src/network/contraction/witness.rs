@@ -1,6 +1,6 @@
 //! Finds the shortcuts that a node's contraction needs. A way past the node needs none if a *witness* avoids it at no more cost.
 
-use super::overlay::Overlay;
+use super::overlay::{Bypass, Overlay};
 use crate::network::front::Front;
 use crate::network::graph::{FAR, NONE};
 use crate::puzzle::Key;
@@ -27,7 +27,7 @@ impl Witnesses {
         Self { front: Front::new(nodes), last_arcs: Vec::new(), targets: Vec::new() }
     }
 
-    /// Tells `needs` the places of each pair of the node's arcs that has no witness. Each search looks at about `effort` arcs at most,
+    /// Adds a bypass for each pair of the node's arcs that has no witness. Each search expands about `effort` nodes like this one at most,
     /// and passes no node that `is_barred`. One that gives up only costs a needless shortcut.
     #[inline(always)]
     pub fn find(
@@ -35,12 +35,13 @@ impl Witnesses {
         overlay: &Overlay,
         (node, effort): (u32, usize),
         is_barred: impl Fn(u32) -> bool,
-        mut needs: impl FnMut([u32; 2]),
+        bypasses: &mut Vec<Bypass>,
     ) {
         let (arcs, sums) = (&overlay.arcs[node as usize], overlay.sums);
         if arcs.len() < 2 {
             return;
         }
+        let effort = effort * arcs.len().max(4);
         self.last_arcs.clear();
         self.last_arcs.extend(arcs.iter().map(|arc| match &overlay.arcs[arc.head as usize] {
             others if others.len() > effort => 0,
@@ -58,7 +59,7 @@ impl Witnesses {
             if !self.targets.is_empty() {
                 self.search(overlay, source.head, effort, |other| other == node || is_barred(other));
                 for target in self.targets.iter().filter(|target| self.front.cost(target.head) > target.most) {
-                    needs([from as u32, target.place]);
+                    bypasses.push(Bypass { node, places: [from as u32, target.place] });
                 }
             }
         }

@@ -1,10 +1,10 @@
 //! The cheapest route from any of some nodes to any of some others.
 
 use super::Hierarchy;
+use crate::Reason;
 use crate::network::graph::{FAR, Graph, NONE};
 use crate::network::workspace::{End, Found, Pace, Workspace};
 use crate::puzzle::Key;
-use crate::Reason;
 
 impl Hierarchy {
     /// Searches between the workspace's ends for a route that costs less than `ceiling`. Gives its cost and its peak.
@@ -38,7 +38,11 @@ impl Hierarchy {
                 join(node, so_far);
                 if is_in_core == (node >= self.core) {
                     pace.expand(self.arcs(node).len())?;
-                    self.expand(front, way, (node, so_far), |head, cost| if is_in_core { join(head, cost) });
+                    self.expand(front, way, (node, so_far), |head, cost| {
+                        if is_in_core {
+                            join(head, cost)
+                        }
+                    });
                 }
             }
         }
