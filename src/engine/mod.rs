@@ -22,6 +22,7 @@ mod meter;
 mod offers;
 mod patience;
 mod player;
+mod priced_claim;
 mod reason;
 mod regret;
 mod replay;
@@ -61,10 +62,11 @@ pub use meter::Meter;
 pub(crate) use patience::hopeful;
 pub use patience::must_stop;
 pub use player::{Player, Turn};
+pub(crate) use priced_claim::claim_at_cost;
 pub use reason::Reason;
 pub(crate) use regret::{Earning, RankedRoute, Regret, reward_of, rewarded_route};
 pub(crate) use replay::{
-    Pricing, RouteOf, claim_at_cost, first_excess, follow, overestimate, replay_from_any, replay_priced, without_loops,
+    Pricing, RouteOf, first_excess, follow, overestimate, replay_from_any, replay_priced, without_loops,
 };
 pub use replay::{Route, replay};
 pub use report::{Choice, Effort, LayerProgress, PartialRoute, Progress, Proof, Report, Slowest, Status};

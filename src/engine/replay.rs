@@ -1,13 +1,13 @@
 //! Turns the states that an engine claims into moves, by the puzzle's own rules, and tests the heuristic on them.
 
 use std::borrow::Cow;
-use std::fmt::{Debug, Display};
+use std::fmt::Debug;
 use std::hash::Hash;
 
 use foldhash::fast::FixedState;
 use indexmap::IndexSet;
 
-use super::{Claim, Error, Halt, Proof, Reason, add_step, must_have_room, try_copy};
+use super::{Error, Halt, Reason, add_step, must_have_room, try_copy};
 use crate::puzzle::{Arithmetic, Given, MoveSink, Symmetry, is_better, price, price_again};
 use crate::{Cost, Puzzle};
 
@@ -68,28 +68,7 @@ pub(crate) fn replay_from_any<P: Puzzle>(
     replay_priced(puzzle, starts, states, &mut Pricing::ByMoves)
 }
 
-/// The claim of a route that a search has priced by other means than its moves. It fails, and blames the `cause`, unless they
-/// cost that much. The route ends at its first goal.
-pub(crate) fn claim_at_cost<P: Puzzle>(
-    (puzzle, starts): (&P, &[P::State]),
-    (states, cost, proof): (Vec<P::State>, P::Cost, Proof),
-    cause: &str,
-) -> Result<Claim<P::State>, Halt> {
-    let blame = |what: &dyn Display| Halt::from(Error::BadPuzzle(format!("{what}; {cause}")));
-    let mut route = replay_from_any(puzzle, starts, states).map_err(|halt| match halt {
-        Halt::Fault(fault) if matches!(*fault, Error::BadAnswer(_)) => blame(&fault),
-        other => other,
-    })?;
-    let gap = (route.cost.to_f64() - cost.to_f64()).abs();
-    if route.cost != cost && (P::Cost::IS_INTEGER || gap > cost.to_f64() * P::Cost::DRIFT) {
-        return Err(blame(&format_args!("the search put a route at {cost}, but its moves cost {}", route.cost)));
-    }
-    let first_goal = route.states.iter().position(|state| puzzle.is_goal(state));
-    route.states.truncate(first_goal.map_or(usize::MAX, |place| place + 1));
-    Ok(Claim::Route(route.states, proof))
-}
-
-/// As [`replay_from_any`], and it changes `pricing` if a move comes with its cost.
+/// The same, and it changes `pricing` if a move comes with its cost.
 pub(crate) fn replay_priced<P: Puzzle>(
     puzzle: &P,
     starts: &[P::State],

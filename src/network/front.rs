@@ -16,7 +16,7 @@ struct Label {
 
 const UNREACHED: Label = Label { cost: FAR, parent: NONE, is_open: false };
 
-pub(super) struct Front {
+pub(crate) struct Front {
     labels: Vec<Label>,
     /// The nodes that have a cost.
     pub touched: Vec<u32>,

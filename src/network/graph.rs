@@ -11,7 +11,7 @@ pub(super) const FAR: Key = Key::MAX;
 
 /// Sums in 64 bits, whatever the puzzle's type of cost, since a shortcut may cost more than any route that is asked for.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Sums {
+pub(crate) struct Sums {
     pub is_integer: bool,
 }
 
@@ -50,7 +50,7 @@ impl Sums {
 
 /// The edges of each node, one node after another.
 #[derive(Default)]
-pub(super) struct Graph {
+pub(crate) struct Graph {
     pub sums: Sums,
     /// Where each node's edges begin, and then where the last end.
     pub firsts: Vec<u32>,

@@ -17,6 +17,7 @@ mod duels;
 mod explore;
 mod groups;
 mod heuristics;
+mod jumps;
 mod known_faults;
 mod layers;
 mod learn;
@@ -26,6 +27,7 @@ mod opponents;
 mod packing;
 mod planners;
 mod players;
+mod prepared;
 mod quick;
 #[cfg(target_os = "linux")]
 mod room;

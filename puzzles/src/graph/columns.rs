@@ -97,11 +97,18 @@ impl<'a> Columns<'a> {
         input: &'a Input,
         mut visit: impl FnMut(&Record<'a, '_>, [&str; 2]) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
-        input.skip(self.titles.iter().copied(), "begin a note with `#`")?;
+        let mut notes = self.titles.clone();
         input.records(|record @ Record { line, fields, .. }| {
             // Files that were joined repeat their headings.
             if line.number < self.line.number || *fields == self.headings {
                 return Ok(());
+            } else if let [text] = fields
+                && text.contains(' ')
+            {
+                notes.push(line);
+                return Ok(());
+            } else if let Some(note) = notes.get(self.titles.len()) {
+                return Err(note.error("this row among the others does not name two nodes; begin a note with `#`"));
             }
             let (count, most) =
                 (fields.len(), if self.headings.is_empty() { self.first_row.len() } else { self.headings.len() });
@@ -115,6 +122,7 @@ impl<'a> Columns<'a> {
                 [Some(first), Some(second)] => visit(&record, [first, second]),
                 _ => Err(line.error("this row does not name two nodes; begin a note with `#`")),
             }
-        })
+        })?;
+        input.skip(notes, "begin a note with `#`")
     }
 }

@@ -14,7 +14,7 @@ pub(super) fn words<'a>(line: &Line<'a>) -> impl Iterator<Item = &'a str> + use<
 }
 
 /// The lines that are no comments.
-pub(super) fn statements(input: &Input) -> impl Iterator<Item = Line<'_>> {
+fn uncommented(input: &Input) -> impl Iterator<Item = Line<'_>> {
     input.lines().filter(|line| words(line).next().is_some_and(|first| first != "c" && !first.starts_with(['#', '%'])))
 }
 
@@ -28,16 +28,15 @@ fn is_problem_line(line: &Line<'_>) -> bool {
 }
 
 pub(super) fn is_dimacs(input: &Input) -> bool {
-    statements(input).take(10).any(|line| is_problem_line(&line))
+    uncommented(input).take(10).any(|line| is_problem_line(&line))
 }
 
-/// The problem line, the notes above it, and the lines below it.
+/// The problem line, and the statements below it. Other text is skipped as notes, since that line counts the statements.
 pub(super) fn split(input: &Input) -> Result<(Line<'_>, impl Iterator<Item = Line<'_>>), Failure> {
-    let mut lines = statements(input).peekable();
-    let is_statement = |line: &Line<'_>| words(line).next().is_some_and(|first| ["a", "e", "q"].contains(&first));
-    let notes =
-        Vec::from_iter(std::iter::from_fn(|| lines.next_if(|line| !is_problem_line(line) && !is_statement(line))));
-    input.skip(notes, "begin a comment with `c`")?;
+    let is_statement =
+        |line: &Line<'_>| words(line).next().is_some_and(|first| matches!(first.as_bytes(), [b'a'..=b'z']));
+    input.skip(uncommented(input).filter(|line| !is_statement(line)), "begin a comment with `c`")?;
+    let mut lines = uncommented(input).filter(is_statement);
     match lines.next() {
         Some(line) if is_problem_line(&line) => Ok((line, lines)),
         Some(line) => Err(line.error("the `p` line must come before this one")),

@@ -186,7 +186,7 @@ fn help_list_and_completions_cover_everything() {
         assert!(run(&["completions", "bash"], "").out.contains(subcommand));
     }
     let list = run(&["list"], "").out;
-    assert_eq!(list.matches("Fits:").count(), 7, "{list}");
+    assert_eq!(list.matches("Fits:").count(), 8, "{list}");
     assert!(
         list.contains("AStar(weight: 1.0, threads: 1)")
             && list.contains("Fits: Expectimax, Mcts, ValueIteration, Auto."),

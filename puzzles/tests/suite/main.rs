@@ -9,10 +9,12 @@ mod drawings;
 #[cfg(unix)]
 mod faults;
 mod game2048;
+mod graph;
 mod grid;
 mod maze;
 mod notes;
 mod permutation;
+mod queries;
 mod readers;
 mod released;
 mod seals;

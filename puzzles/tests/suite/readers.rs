@@ -3,16 +3,19 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use puzzle_search::plugin::{Input, Table};
+use puzzle_solve::graph::Graph;
 use puzzle_solve::{connect_four::Game, grid::Map, maze::Maze, permutation::Definition, seals::Floe, tiles::Board};
 
 use crate::run;
 
-const SAMPLES: [(&str, &str); 10] = [
+const SAMPLES: [(&str, &str); 12] = [
     ("Seals", include_str!("../../../configs/seals/iceberg.txt")),
     ("Maze", " +--+--+\nI   |  |\n +  +  +\n |      U\n +--+--+\n"),
     ("Maze", "#####\nS  ##\n## ##\n##  E\n#####\n"),
     ("Tiles", "1 2 3\n0 4 6\n7 5 8\n"),
     ("Grid(start: (0, 0), goal: (2, 0))", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n"),
+    ("Graph(start: 1, goal: 3)", "p sp 3 3\na 1 2 4\na 2 3 1\na 1 3 7\n"),
+    ("Graph(start: 1, goal: 3, directed: false)", "from,to,km\n1,2,4\n3,2,1.5\n1,3,7\n"),
     ("ConnectFour", "4455 18\n121212\n"),
     ("ConnectFour(cols: 4, rows: 3)", ". . . .\nO O O .\nX X X .\n"),
     ("Game2048", "2 0 0\n0 4 2\n"),
@@ -114,6 +117,7 @@ fn read_in_every_way(bytes: Vec<u8>) {
         Board::read(&input).err(),
         Map::read(&input).err(),
         Definition::read(&input).err(),
+        Graph::default().read(&input).err(),
         walled_by_ones.read(&input).err(),
     ];
     let has_cells =
@@ -143,6 +147,11 @@ proptest! {
     fn no_reader_panics_on_any_punctuation(table in matching("[0-3é ,;|:=/#x_\t\n\\[\\]()\"-]{0,30}"), drawing in matching("[_|.S*E┌─┐│╵└┘é \t\n]{0,40}")) {
         read_in_every_way(table.into_bytes());
         read_in_every_way(drawing.into_bytes());
+    }
+
+    #[test]
+    fn no_reader_panics_on_any_edges(text in matching("((from|to|cost|oneway|p sp|a|#é|[0-3]|1,5|\"|\"\")[ ,;|\t\n]{1,2}){0,14}")) {
+        read_in_every_way(text.into_bytes());
     }
 
     #[test]

@@ -26,6 +26,8 @@ const ROUND_SHARE: usize = 5;
 const LEVEL_WEIGHT: f32 = 0.3;
 /// A node with no more neighbours is ranked again whenever one is contracted.
 const FEW_NEIGHBOURS: usize = 6;
+/// A smaller graph does not repay another thread.
+const NODES_A_THREAD: usize = 1024;
 /// A node with more neighbours is not contracted.
 const MOST_NEIGHBOURS: usize = 256;
 /// The rest is a core once it has this many times the fewest arcs that it has had.
@@ -53,7 +55,7 @@ struct Contraction<'a> {
 
 pub(super) fn contract(graph: &Graph, context: &Context) -> Result<Hierarchy, Halt> {
     let (nodes, mut memory) = (graph.len(), context.memory());
-    let threads = thread_count(context.threads(0)).min(nodes.div_ceil(context.threshold(1024).max(1)));
+    let threads = thread_count(context.threads(0)).min(1 + nodes / NODES_A_THREAD);
     // Vectors have spare room, and the hierarchy is made while the arcs are still there.
     let bytes = |arcs: usize, shortcuts: usize| {
         nodes * (72 + threads * Front::BYTES_A_NODE) + 2 * arcs * size_of::<Arc>() + 16 * shortcuts
@@ -115,12 +117,11 @@ impl Contraction<'_> {
     /// a priority it keeps that until its turn comes.
     fn rank(&mut self, nodes: &[u32]) -> Result<(), Halt> {
         let (overlay, levels, priorities) = (&self.overlay, &self.levels, &self.priorities);
-        let most_neighbours = self.context.threshold(MOST_NEIGHBOURS).max(3);
         let chunks = chunks_of(nodes, self.workers.len());
         let ranked = map_chunks(&mut self.workers, chunks, self.context, &|witnesses, chunk| {
             let mut bypasses = Vec::new();
             let rank = |&node: &u32| match (overlay.arcs[node as usize].len(), priorities[node as usize]) {
-                (neighbours, _) if neighbours > most_neighbours => (NEVER, false),
+                (neighbours, _) if neighbours > MOST_NEIGHBOURS => (NEVER, false),
                 (neighbours, old) if neighbours > FEW_NEIGHBOURS && old != NEVER => (old, true),
                 _ => {
                     bypasses.clear();

@@ -5,7 +5,7 @@ use crate::network::graph::{Graph, NONE};
 
 /// They are numbered after the graph's edges.
 #[derive(Default, PartialEq)]
-pub(in crate::network) struct Shortcuts {
+pub(crate) struct Shortcuts {
     pub first: u32,
     /// Of each, its two halves, and how many of the graph's edges each half stands for.
     pub halves: Vec<[u32; 4]>,
