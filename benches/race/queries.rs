@@ -150,31 +150,41 @@ impl Network<u32> for Drive<'_> {
 }
 
 fn on_roads() {
-    let side = std::env::var("ROADS_SIDE").map_or(1000, |side| side.parse().expect("a number"));
+    let side = 1000;
     let (edges, mut dice) = (networks::roads(side), Dice::new(2));
     let mut roads = Roads { exits: vec![Vec::new(); side * side] };
     edges.iter().for_each(|&(tail, head, time)| roads.exits[tail as usize].push((head, time)));
     let pairs = Vec::from_iter((0..10_000).map(|_| [(); 2].map(|()| dice.below(side * side) as u32)));
     let any = Drive(&roads, pairs[0]);
 
+    let peer_s = |settings: fast_paths::Params| {
+        let mut graph = fast_paths::InputGraph::new();
+        edges.iter().for_each(|&(tail, head, time)| _ = graph.add_edge(tail as usize, head as usize, time as usize));
+        graph.freeze();
+        fast_paths::prepare_with_params(&graph, &settings)
+    };
     let (mut ours, mut theirs) = (None, None);
     let mut prepare_ours = |threads| {
         ours = Some(Solver::new(Contraction::default().threads(threads)).prepare(&any).expect("a hierarchy"));
         0.0
     };
-    let [alone, peer] = quickest(
+    // Of the settings that we tried, its default gives the quickest queries, and these the quickest preparing.
+    let [alone, peer, hasty] = quickest(
         1,
-        [&mut || prepare_ours(1), &mut || {
-            let mut graph = fast_paths::InputGraph::new();
-            edges
-                .iter()
-                .for_each(|&(tail, head, time)| _ = graph.add_edge(tail as usize, head as usize, time as usize));
-            graph.freeze();
-            theirs = Some(fast_paths::prepare(&graph));
-            0.0
-        }],
+        [
+            &mut || prepare_ours(1),
+            &mut || {
+                theirs = Some(peer_s(fast_paths::Params::default()));
+                0.0
+            },
+            &mut || {
+                peer_s(fast_paths::Params::new(0.1, 20, 3, 50));
+                0.0
+            },
+        ],
     );
     row("queries on roads: preparing on one thread, against `fast_paths`", [alone.clone(), peer], "1x");
+    row("queries on roads: the same, against its hastiest settings", [alone.clone(), hasty], "1x");
     let began = std::time::Instant::now();
     prepare_ours(2);
     row(

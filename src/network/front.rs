@@ -20,7 +20,7 @@ pub(crate) struct Front {
     labels: Vec<Label>,
     /// The nodes that have a cost.
     pub touched: Vec<u32>,
-    /// Each is a priority above a node. A node that was improved is here twice, and only its first turn counts.
+    /// Each is a priority, a turn and a node. A node that was improved is here twice, and only its first turn counts.
     heap: BinaryHeap<Reverse<u128>>,
 }
 
@@ -65,10 +65,17 @@ impl Front {
         (label.cost, label.parent) = (cost, parent);
     }
 
+    /// Of equal priorities the oldest goes first, so that a search among free edges stays near its source.
     #[inline(always)]
     pub fn open(&mut self, node: u32, priority: Key) {
+        self.open_with_turn(node, priority, self.touched.len() as u32);
+    }
+
+    /// Of equal priorities the least `turn` goes first.
+    #[inline(always)]
+    pub fn open_with_turn(&mut self, node: u32, priority: Key, turn: u32) {
         self.labels[node as usize].is_open = true;
-        self.heap.push(Reverse(u128::from(priority) << 64 | u128::from(node)));
+        self.heap.push(Reverse(u128::from(priority) << 64 | u128::from(turn) << 32 | u128::from(node)));
     }
 
     /// Records the way and opens the node, if the way is cheaper than any so far. Says whether it is.

@@ -129,7 +129,8 @@ impl LandmarkTable {
                 front.set(node, cost, parent);
                 let bound = self.bound(node, &aim);
                 if bound != FAR {
-                    front.open(node, sums.add(cost, bound));
+                    // Of equal totals the newest goes first, which is the deepest.
+                    front.open_with_turn(node, sums.add(cost, bound), !(front.touched.len() as u32));
                 }
             }
         };

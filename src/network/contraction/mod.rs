@@ -20,7 +20,7 @@ use crate::registry::thread_count;
 
 /// About the nodes that a search for a witness may expand, when it only ranks a node and when it contracts one.
 const RANKING_EFFORT: usize = 30;
-const CONTRACTING_EFFORT: usize = 1000;
+const CONTRACTING_EFFORT: usize = 300;
 /// A round chooses among one in this many of the nodes that are left.
 const ROUND_SHARE: usize = 5;
 const LEVEL_WEIGHT: f32 = 0.3;
@@ -32,6 +32,11 @@ const NODES_A_THREAD: usize = 1024;
 const MOST_NEIGHBOURS: usize = 256;
 /// The rest is a core once it has this many times the fewest arcs that it has had.
 const MOST_GROWTH: f64 = 1.25;
+/// So it is if contracting it at the pace of the last rounds would look at more than so many arcs for each of the graph's. That grows
+/// as the rest shrinks, since a small rest is soon done.
+const MOST_WORK: f64 = 1000.0;
+/// The arcs that a graph counts as having at least, for that.
+const FEWEST_ARCS: usize = 20_000;
 /// The priority of a node that may not be contracted.
 const NEVER: u64 = u64::MAX;
 
@@ -77,7 +82,9 @@ pub(super) fn contract(graph: &Graph, context: &Context) -> Result<Hierarchy, Ha
     };
     let (all_arcs, mut fewest_arcs) = (contraction.arcs_left, contraction.arcs_left);
     let mut changed = contraction.left.clone();
-    while contraction.arcs_left as f64 <= MOST_GROWTH * fewest_arcs as f64 {
+    // Fading sums over the rounds.
+    let (mut work, mut contracted) = (0.0, 0.0);
+    loop {
         contraction.rank(&changed)?;
         let mut round = contraction.choose_round();
         if round.is_empty() {
@@ -89,6 +96,14 @@ pub(super) fn contract(graph: &Graph, context: &Context) -> Result<Hierarchy, Ha
         let shortcuts = contraction.overlay.shortcuts.len();
         memory.set(bytes(all_arcs + shortcuts, shortcuts))?;
         context.set_built(1.0 - (fewest_arcs as f64 / all_arcs as f64).sqrt());
+        work =
+            0.75 * work + contraction.workers.iter_mut().map(|own| std::mem::take(&mut own.work)).sum::<u64>() as f64;
+        contracted = 0.75 * contracted + round.len() as f64;
+        let left = contraction.left.len() as f64;
+        let most_work = MOST_WORK * all_arcs.max(FEWEST_ARCS) as f64 * (nodes as f64 / left).sqrt();
+        if contraction.arcs_left as f64 > MOST_GROWTH * fewest_arcs as f64 || work / contracted * left > most_work {
+            break;
+        }
     }
     Ok(contraction.into_hierarchy(graph))
 }

@@ -20,11 +20,13 @@ pub(super) struct Witnesses {
     /// By a neighbour's place, its cheapest arc in that does not come from the node.
     last_arcs: Vec<Key>,
     targets: Vec<Target>,
+    /// The arcs that it has looked at.
+    pub work: u64,
 }
 
 impl Witnesses {
     pub fn new(nodes: usize) -> Self {
-        Self { front: Front::new(nodes), last_arcs: Vec::new(), targets: Vec::new() }
+        Self { front: Front::new(nodes), last_arcs: Vec::new(), targets: Vec::new(), work: 0 }
     }
 
     /// Adds a bypass for each pair of the node's arcs that has no witness. Each search expands about `effort` nodes like this one at most,
@@ -68,7 +70,7 @@ impl Witnesses {
     /// Leaves only targets that may have no witness.
     #[inline(always)]
     fn search(&mut self, overlay: &Overlay, source: u32, mut effort: usize, is_barred: impl Fn(u32) -> bool) {
-        let Self { front, targets, .. } = self;
+        let Self { front, targets, work, .. } = self;
         targets.sort_unstable_by_key(|target| target.reach);
         let most = targets.iter().map(|target| target.most).max().unwrap_or(0);
         front.clear();
@@ -79,7 +81,7 @@ impl Witnesses {
             let Some((tail, so_far)) = front.pop_below(reach + 1) else { return };
             let arcs = &overlay.arcs[tail as usize];
             let Some(left) = effort.checked_sub(arcs.len()) else { return };
-            effort = left;
+            (effort, *work) = (left, *work + arcs.len() as u64);
             for arc in arcs.iter().filter(|arc| arc.costs[0] != FAR) {
                 let cost = overlay.sums.add(so_far, arc.costs[0]);
                 if cost <= most && cost < front.cost(arc.head) && !is_barred(arc.head) {
