@@ -25,13 +25,13 @@ const CONTRACTING_EFFORT: usize = 300;
 const ROUND_SHARE: usize = 5;
 const LEVEL_WEIGHT: f32 = 0.3;
 /// A node with no more neighbours is ranked again whenever one is contracted.
-const FEW_NEIGHBOURS: usize = 6;
+const FEW_NEIGHBOURS: usize = 4;
 /// A smaller graph does not repay another thread.
 const NODES_A_THREAD: usize = 1024;
 /// A node with more neighbours is not contracted.
 const MOST_NEIGHBOURS: usize = 256;
 /// The rest is a core once it has this many times the fewest arcs that it has had.
-const MOST_GROWTH: f64 = 1.25;
+const MOST_GROWTH: f64 = 1.5;
 /// So it is if contracting it at the pace of the last rounds would look at more than so many arcs for each of the graph's. That grows
 /// as the rest shrinks, since a small rest is soon done.
 const MOST_WORK: f64 = 1000.0;
@@ -81,23 +81,23 @@ pub(super) fn contract(graph: &Graph, context: &Context) -> Result<Hierarchy, Ha
         workers: (0..threads).map(|_| Witnesses::new(nodes)).collect(),
     };
     let (all_arcs, mut fewest_arcs) = (contraction.arcs_left, contraction.arcs_left);
-    let mut changed = contraction.left.clone();
+    contraction.rank(&contraction.left.clone())?;
+    contraction.take_work();
     // Fading sums over the rounds.
     let (mut work, mut contracted) = (0.0, 0.0);
     loop {
-        contraction.rank(&changed)?;
         let mut round = contraction.choose_round();
         if round.is_empty() {
             break;
         }
         let bypasses = contraction.plan(&mut round)?;
-        changed = contraction.contract(&round, bypasses)?;
+        let neighbours = contraction.contract(&round, bypasses)?;
+        contraction.rank(&neighbours)?;
         fewest_arcs = fewest_arcs.min(contraction.arcs_left);
         let shortcuts = contraction.overlay.shortcuts.len();
         memory.set(bytes(all_arcs + shortcuts, shortcuts))?;
         context.set_built(1.0 - (fewest_arcs as f64 / all_arcs as f64).sqrt());
-        work =
-            0.75 * work + contraction.workers.iter_mut().map(|own| std::mem::take(&mut own.work)).sum::<u64>() as f64;
+        work = 0.75 * work + contraction.take_work();
         contracted = 0.75 * contracted + round.len() as f64;
         let left = contraction.left.len() as f64;
         let most_work = MOST_WORK * all_arcs.max(FEWEST_ARCS) as f64 * (nodes as f64 / left).sqrt();
@@ -190,6 +190,11 @@ impl Contraction<'_> {
             self.is_least(node).then(|| kept.extend(own)).is_some()
         });
         Ok(kept)
+    }
+
+    /// The arcs that searches for witnesses have looked at since this was last asked.
+    fn take_work(&mut self) -> f64 {
+        self.workers.iter_mut().map(|own| std::mem::take(&mut own.work)).sum::<u64>() as f64
     }
 
     fn is_least(&self, node: u32) -> bool {
