@@ -10,8 +10,19 @@ use crate::entrant::{Entrant, RUNS};
 use crate::program::{build, values};
 use crate::table::{Side, row};
 
-const RIVALS: [&str; 8] =
-    ["Bfs", "Dijkstra", "AStar", "IdaStar", "Bidirectional", "Derived(AStar)", "Derived(IdaStar)", "PatternIdaStar"];
+const RIVALS: [&str; 11] = [
+    "JumpAStar",
+    "LandmarkAStar",
+    "Contraction",
+    "Bfs",
+    "Dijkstra",
+    "AStar",
+    "IdaStar",
+    "Bidirectional",
+    "Derived(AStar)",
+    "Derived(IdaStar)",
+    "PatternIdaStar",
+];
 
 /// The seconds and the total cost.
 type Outcome = (f64, f64);

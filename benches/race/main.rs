@@ -88,7 +88,7 @@ fn main() {
     disk::race_all(generated, is_wanted);
     twisty::race_all(is_wanted);
     games::race_all(is_wanted);
-    queries::race_all(&inputs.rooms, is_wanted);
+    queries::race_all((&inputs.rooms, &generate::rooms(generated).with_extension("map")), is_wanted);
     if is_wanted("rebuilding") {
         building::race_rebuilds(generated);
     }

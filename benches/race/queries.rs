@@ -6,6 +6,7 @@
 //! another machine. The search in `plain/jump_points.rs` works as it does, and runs here.
 
 use std::path::Path;
+use std::process::Command;
 
 use cpu_time::ProcessTime;
 use puzzle_search::engines::{AStar, Auto, Contraction, Dijkstra, JumpAStar, LandmarkAStar};
@@ -14,8 +15,10 @@ use puzzle_search::puzzle::{Dense, Dice, Fingerprint, Network};
 use puzzle_search::{Cost, Engine, Moves, Puzzle, Solver, prepare};
 use puzzle_solve::grid::{Map, Terrain, Trip};
 
+use crate::entrant::Entrant;
 use crate::networks;
 use crate::plain::jump_points::Searcher;
+use crate::program::{build, timed, values};
 use crate::table::{Side, row};
 
 const RUNS: usize = 5;
@@ -39,8 +42,30 @@ fn solve_all<P: Puzzle>(engine: impl Engine, puzzles: impl IntoIterator<Item = P
     Solver::new(engine).solve_all(puzzles).filter_map(|report| report.expect("a report").cost).map(Cost::to_f64).sum()
 }
 
-pub fn race_all(rooms: &Path, is_wanted: impl Fn(&str) -> bool) {
-    let rooms = || Map::read(&Input::open(&rooms.with_extension("map")).expect("the map")).expect("a map");
+/// The whole command on a scenario, against `pathfinding`'s A* on the same.
+fn on_scenario(scenario: &Path) {
+    /// The system counts a child's time in hundredths of a second.
+    const REPEATS: u32 = 20;
+    let (solve, peer) = (build("solve"), Entrant("grid", scenario.to_owned(), 0, "peer astar"));
+    let once = || {
+        let (cache, mut command) = (tempfile::tempdir().expect("a temporary folder"), Command::new(&solve));
+        timed(command.args(["--puzzle", "Grid", "--json", "--input"]).arg(scenario).env("XDG_CACHE_HOME", cache.path()))
+    };
+    let turn = |_| {
+        let (theirs, cost) =
+            (peer.measure(), values(&once().2).flat_map(|report| report["cost"].as_f64()).sum::<f64>());
+        assert!((cost - theirs.cost).abs() < 1e-3, "the costs are {cost} and {}", theirs.cost);
+        [(0..REPEATS).map(|_| once().0).sum::<f64>() / f64::from(REPEATS), theirs.cpu]
+    };
+    let best = (0..RUNS).map(turn).fold([f64::MAX; 2], |best, next| [0, 1].map(|side| best[side].min(next[side])));
+    row("queries of a scenario of rooms: the whole command", best.map(Side::timed), "15x");
+}
+
+pub fn race_all((scenario, rooms): (&Path, &Path), is_wanted: impl Fn(&str) -> bool) {
+    if is_wanted("queries of a scenario") {
+        on_scenario(scenario);
+    }
+    let rooms = || Map::read(&Input::open(rooms).expect("the map")).expect("a map");
     let maps: [(_, &dyn Fn() -> Map, _); 3] = [
         ("rooms", &rooms, Some(7.7)),
         ("a maze", &networks::maze, Some(2.7)),

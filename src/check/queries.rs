@@ -85,7 +85,7 @@ fn test_subgoals<P: Puzzle>(survey: &mut Survey<'_, P>, onwards: &Ways<P::Cost>,
     let context = Context::for_puzzle(puzzle, setup_for(survey, setup));
     let how = (Method::Landmarks(4), context.limits().nodes.unwrap_or(u64::MAX));
     let atlas =
-        LazyCell::new(|| context.whole_preparation((true, 0), |own| Batch::new().prepare((puzzle, &[]), how, own)));
+        LazyCell::new(|| context.whole_preparation((true, 0), |own| Batch::new(true).prepare((puzzle, &[]), how, own)));
     sample(onwards).all(|known @ (id, _)| {
         survey.current = Some(id);
         let start = [survey.state(id)];

@@ -184,7 +184,7 @@ pub fn engine_entries<E: EngineList>() -> Entries {
     let mut entries = E::entries();
     for (name, about, defaults) in [
         (portfolio.name(), portfolio.about(), "([engines]) or (stages: [engines], budget: 6000000)"),
-        (derived.name(), derived.about(), "(engine) or (engine: engine, states: 6000000)"),
+        (derived.name(), derived.about(), "(engine) or (engine: engine, states: 6000000, landmarks: 0)"),
     ] {
         entries.entry(name).or_insert(Entry { about, defaults: defaults.to_owned(), sample: None });
     }
@@ -197,6 +197,7 @@ struct DerivedFields<'a> {
     #[serde(borrow)]
     engine: &'a RawValue,
     states: Option<u64>,
+    landmarks: Option<usize>,
 }
 
 #[derive(Deserialize)]
@@ -228,10 +229,11 @@ pub fn parse_engine<E: EngineList>(spec: &Spec) -> Result<AnyEngine<E::Choice>, 
             let inside = options.strip_prefix('(').unwrap_or_default();
             let fields = match inside.find(['(', ')', ':']).map(|at| (at, &inside[at..=at])) {
                 Some((_, ":")) => spec.options()?,
-                Some((1.., _)) => DerivedFields { engine: spec.options::<(_,)>()?.0, states: None },
+                Some((1.., _)) => DerivedFields { engine: spec.options::<(_,)>()?.0, states: None, landmarks: None },
                 _ => return Err(spec.error("name the engine that is to use the tables, as in `Derived(IdaStar)`")),
             };
-            let derived = Derived::new(parse_engine::<E>(&spec.part(fields.engine))?);
+            let derived =
+                Derived::new(parse_engine::<E>(&spec.part(fields.engine))?).landmarks(fields.landmarks.unwrap_or(0));
             AnyEngine::Derived(Box::new(fields.states.into_iter().fold(derived, Derived::states)))
         }
         None => return Err(spec.unknown("engine", &names(&engine_entries::<E>()))),

@@ -4,8 +4,9 @@ use crate::Puzzle;
 use crate::engine::{
     Claim, Context, Engine, Error, Halt, Reason, broken_promise_of_game, planner_misfit, require, search_from,
 };
-use crate::heuristics::{DEFAULT_STATES, Supply};
-use crate::puzzle::is_always_game;
+use crate::heuristics::{DEFAULT_STATES, Supply, guide_by_landmarks};
+use crate::network::MOST_LANDMARKS;
+use crate::puzzle::{if_offered, is_always_game};
 
 /// Derives [tables](crate::heuristics) from the puzzle's capabilities, and runs an engine with the larger of their estimate
 /// and the puzzle's own. It needs [`Reverse`](crate::puzzle::Reverse), and proves what that engine does.
@@ -27,18 +28,26 @@ use crate::puzzle::is_always_game;
 pub struct Derived<E> {
     engine: E,
     states: u64,
+    landmarks: usize,
 }
 
 impl<E: Engine> Derived<E> {
     /// `engine`, with tables of the default size.
     pub fn new(engine: E) -> Self {
-        Self { engine, states: DEFAULT_STATES }
+        Self { engine, states: DEFAULT_STATES, landmarks: 0 }
     }
 
     /// Sets about the most states in each table. The default, 6 million, takes some seconds to build.
     #[must_use]
     pub fn states(self, states: u64) -> Self {
         Self { states, ..self }
+    }
+
+    /// Derives so many [`Landmarks`](crate::heuristics::Landmarks), at most 32, in place of the tables. They need the whole space in memory, and serve
+    /// any goals, so the puzzles on one [`Network`](crate::puzzle::Network) share them. The default, 0, is none.
+    #[must_use]
+    pub fn landmarks(self, landmarks: usize) -> Self {
+        Self { landmarks, ..self }
     }
 }
 
@@ -49,11 +58,12 @@ impl<E: Engine> Engine for Derived<E> {
 
     fn about(&self) -> &'static str {
         "Runs an engine with a heuristic that is derived first: pattern databases, or a table of the states near the goals. \
-         Each table holds at most about `states`. Needs `Reverse`."
+         Each table holds at most about `states`. With `landmarks` it derives so many of those instead. Needs `Reverse`."
     }
 
     fn validate(&self) -> Result<(), Error> {
         require(self.states > 0, "`states` must be at least 1")?;
+        require(self.landmarks <= MOST_LANDMARKS, "`landmarks` must be at most 32")?;
         self.engine.validate()
     }
 
@@ -76,9 +86,13 @@ impl<E: Engine> Engine for Derived<E> {
         if const { is_always_game::<P>() } {
             return Err(broken_promise_of_game::<P>());
         }
-        let guidance = Supply::new(puzzle, 0, context).ok_or(Reason::Incomplete)?.guide(self.states, starts)?;
+        let guidance = match self.landmarks {
+            0 => Some(Supply::new(puzzle, 0, context).ok_or(Reason::Incomplete)?.guide(self.states, starts)?),
+            count => if_offered(puzzle.reverse(), |_| guide_by_landmarks((puzzle, starts), count, context))
+                .ok_or(Reason::Incomplete)??,
+        };
         let claim = search_from(&self.engine, puzzle, starts, context);
-        guidance.certify(puzzle, starts, claim.as_ref().ok())?;
+        guidance.iter().try_for_each(|guidance| guidance.certify(puzzle, starts, claim.as_ref().ok()))?;
         claim
     }
 }

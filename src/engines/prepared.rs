@@ -120,18 +120,22 @@ fn search<P: Puzzle>(
     context: &Context,
 ) -> Result<Claim<P::State>, Halt> {
     let searched = if_offered(puzzle.network(), |_| {
-        let batch = Batch::shared(puzzle, false, context).unwrap_or_else(|| Batch::new().into());
+        let batch = Batch::shared_or_new(puzzle, true, context);
         if batch.listing().is_some_and(|listing| !starts.iter().all(|start| listing.covers(start))) {
             batch.forget();
         }
-        let how = (method, context.limits().nodes.unwrap_or(u64::MAX));
-        let prepare = || context.whole_preparation((true, threads), |own| batch.prepare((puzzle, starts), how, own));
-        answer(
-            &*batch.atlas().filter(|atlas| atlas.method == method).map_or_else(prepare, Ok)?,
-            puzzle,
-            starts,
-            context,
-        )
+        let most_states = context.work_left().map_or(u64::MAX, |(nodes, generated)| nodes.min(generated));
+        let prepare = || {
+            let atlas = context.whole_preparation((true, threads), |own| {
+                batch.prepare((puzzle, starts), (method, most_states), own)
+            })?;
+            // The states were listed whether or not the cache had the rest, so the report is the same either way.
+            context.grant_all(atlas.listing.len().max(1) as u64)?;
+            context.book(atlas.listing.len() as u64, atlas.listing.edge_count() as u64, 0);
+            Ok::<_, Halt>(atlas)
+        };
+        let atlas = batch.atlas().filter(|atlas| atlas.method == method).map_or_else(prepare, Ok)?;
+        answer(&atlas, puzzle, starts, context)
     });
     searched.unwrap_or(Err(Reason::Incomplete.into()))
 }

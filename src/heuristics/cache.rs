@@ -62,6 +62,7 @@ fn save(body: &mut dyn Write, header: &[u8], tables: &Tables, probe: u64) -> io:
     let words = |words: &[u64]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     put(header)?;
     match &tables.0 {
+        Kind::Aimed(_) => return Err(io::ErrorKind::Unsupported.into()),
         Kind::Placed(placements) => {
             put(&words(&[0]))?;
             placements.tables.iter().try_for_each(|table| put(table))?;

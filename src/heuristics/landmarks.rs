@@ -1,11 +1,17 @@
 //! Landmarks as a heuristic for any engine.
 
+use std::any::Any;
 use std::fmt::{self, Debug};
 use std::hash::Hash;
 use std::marker::PhantomData;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
 
-use crate::engine::{Error, Setup, require};
-use crate::network::{Atlas, MOST_LANDMARKS, Method};
+use super::guidance::Guidance;
+use crate::engine::{Context, Error, Halt, Reason, Setup, require};
+use crate::network::{Atlas, Batch, MOST_LANDMARKS, Method};
+use crate::puzzle::Reverse;
+use crate::tables::{Aimed, Kind, Tables, as_cost};
 use crate::{Cost, Limits, Puzzle};
 
 /// A lower bound on the cost between any two states, from the distances to and from a few of them (Goldberg and Harrelson 2005).
@@ -52,8 +58,33 @@ impl<S: Clone + Eq + Hash + Debug, M: Clone, C: Cost> Landmarks<S, M, C> {
 
     /// Never more than the cost of a route between the two, and [`Cost::INFINITE`] only if there is none. It is 0 for a state that was not listed.
     pub fn estimate(&self, from: &S, to: &S) -> C {
-        self.atlas.bound(from, to)
+        as_cost(self.atlas.bound(from, to))
     }
+}
+
+/// Gives a search so many landmarks, aimed at the goals of the puzzle's `Reverse`. They take at most half of any limit on time or nodes, and
+/// if that is too little the search goes without.
+pub(crate) fn guide_by_landmarks<'a, P: Puzzle>(
+    (puzzle, starts): (&P, &[P::State]),
+    count: usize,
+    context: &'a Context,
+) -> Result<Option<Guidance<'a>>, Halt> {
+    let (batch, method) = (Batch::shared_or_new(puzzle, false, context), Method::Landmarks(count));
+    let how = (method, context.limits().nodes.map_or(u64::MAX, |nodes| nodes / 2));
+    let prepare = || context.whole_preparation((false, 0), |own| batch.prepare((puzzle, starts), how, own));
+    let atlas = match batch.atlas().filter(|atlas| atlas.method == method).map_or_else(prepare, Ok) {
+        Err(Halt::Stopped(Reason::Time | Reason::Nodes | Reason::Memory)) => {
+            batch.forget();
+            context.review_memory();
+            return Ok(None);
+        }
+        other => AssertUnwindSafe(other?),
+    };
+    let (aim, bytes, about) =
+        (atlas.aim(&puzzle.reverse().map(Reverse::goals).unwrap_or_default()), atlas.bytes(), atlas.to_string());
+    let estimate = move |state: &dyn Any| state.downcast_ref().map_or(0.0, |state| atlas.bound_to(state, &aim));
+    let tables = Tables(Kind::Aimed(Aimed { estimate: Box::new(estimate), bytes, about }));
+    Guidance::new(puzzle, Arc::new(tables), context).map(Some)
 }
 
 impl<S, M, C> fmt::Display for Landmarks<S, M, C> {

@@ -29,6 +29,7 @@ mod supply;
 pub(crate) use build::DEFAULT_STATES;
 pub(crate) use guidance::Guidance;
 pub use landmarks::Landmarks;
+pub(crate) use landmarks::guide_by_landmarks;
 pub use pattern_database::{Pattern, PatternDatabase};
 pub(crate) use supply::Supply;
 

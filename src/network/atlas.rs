@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::cache::load_or_build;
 use super::graph::FAR;
 use super::guide::{Guide, Method};
+use super::landmarks::{LandmarkTable, Lanes};
 use super::listing::{Listing, Scope, list};
 use super::workspace::{End, Pace, Workspace, Workspaces};
 use crate::engine::{Context, Error, Halt, Route, RouteOf, Setup, add_cost, catch_panic, must_have_clock, require};
@@ -141,17 +142,29 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
         })
     }
 
-    /// Never more than the least cost between the two, and [`Cost::INFINITE`] only if there is no route. It needs landmarks on all the states.
-    pub fn bound<C: Cost>(&self, from: &S, to: &S) -> C {
+    fn landmarks(&self) -> &LandmarkTable {
         let Guide::Landmarks(table) = &self.guide else { unreachable!("only landmarks are asked for a bound") };
-        match [from, to].map(|state| self.listing.states.get_index_of(state)) {
-            [Some(from), Some(to)] => match table.bound(from as u32, table.lanes(to as u32)) {
-                FAR => C::INFINITE,
-                // It leaves room to add the cost so far.
-                bound if C::IS_INTEGER => C::from_key(bound.min(C::INFINITE.key() / 2)),
-                bound => C::from_f64(f64::from_bits(bound).min(f64::from(f32::MAX / 2.0))),
-            },
-            _ => C::ZERO,
+        table
+    }
+
+    fn node(&self, state: &S) -> Option<u32> {
+        self.listing.states.get_index_of(state).map(|node| node as u32)
+    }
+
+    /// Never more than the least cost between the two, and infinite only if there is no route. It needs landmarks on all the states.
+    pub fn bound(&self, from: &S, to: &S) -> f64 {
+        self.node(to).map_or(0.0, |to| self.bound_to(from, self.landmarks().lanes(to)))
+    }
+
+    /// What stands for the nearest of the `goals` in [`bound_to`](Atlas::bound_to).
+    pub fn aim(&self, goals: &[S]) -> Lanes {
+        self.landmarks().aim(goals.iter().filter_map(|goal| Some((self.node(goal)?, 0))))
+    }
+
+    pub fn bound_to(&self, from: &S, aim: &[i32]) -> f64 {
+        match self.node(from).map(|from| self.landmarks().bound(from, aim)) {
+            Some(FAR) => f64::INFINITY,
+            bound => bound.map_or(0.0, |bound| self.listing.graph.sums.to_f64(bound).min(f64::MAX)),
         }
     }
 
@@ -196,14 +209,13 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
         states: &[S],
         ends: &mut Vec<End>,
     ) -> Result<(), Halt> {
-        let node_of = |state: &S| self.listing.states.get_index_of(state).map(|node| node as u32);
         let mut ended = Ok(());
         ends.clear();
         for (state, owner) in states.iter().zip(0..) {
-            if let Some(node) = node_of(state) {
+            if let Some(node) = self.node(state) {
                 ends.push(End { node, owner, cost: 0 });
             } else if let Some(subgoals) = self.subgoals(puzzle) {
-                let add = |other: S, cost| match (node_of(&other), add_cost(P::Cost::ZERO, cost, state)) {
+                let add = |other: S, cost| match (self.node(&other), add_cost(P::Cost::ZERO, cost, state)) {
                     (Some(node), Ok(cost)) => ends.push(End { node, owner, cost: cost.key() }),
                     (None, _) => {
                         ended =

@@ -17,37 +17,38 @@ struct Kept<S, M> {
     atlas: Option<Arc<Atlas<S, M>>>,
 }
 
-/// All that decides whether two puzzles have one graph: the identity, the type of cost, and whether there are subgoals.
+/// All that decides whether two puzzles have one graph: the identity, the type of cost, and whether it has links.
 type Subject = (Fingerprint, TypeId, bool);
 
 pub(crate) struct Batch<S, M> {
+    may_link: bool,
     subject: Mutex<Option<Subject>>,
     kept: Mutex<Kept<S, M>>,
     record: Mutex<Record>,
 }
 
 impl<S: Send + Sync + 'static, M: Send + Sync + 'static> Batch<S, M> {
-    /// One that no other search has.
-    pub fn new() -> Self {
-        Self {
-            subject: Mutex::new(None),
-            kept: Mutex::new(Kept { listing: None, atlas: None }),
-            record: Mutex::default(),
-        }
+    /// One that no other search has. It lists only the puzzle's subgoals if it `may_link`.
+    pub fn new(may_link: bool) -> Arc<Self> {
+        let kept = Mutex::new(Kept { listing: None, atlas: None });
+        Arc::new(Self { may_link, subject: Mutex::new(None), kept, record: Mutex::default() })
     }
 
-    /// That of the last search if this puzzle is on the same network, or else a new one in its place. `None` if no other search could gain,
-    /// or if this one `may_skip` and is a batch by itself.
-    pub fn shared<P: Puzzle<State = S, Move = M>>(puzzle: &P, may_skip: bool, context: &Context) -> Option<Arc<Self>> {
-        let (shared, is_last) = (context.shared_tables()?, context.searches_to_come() == Some(0));
+    pub fn shared_or_new<P: Puzzle<State = S, Move = M>>(puzzle: &P, may_link: bool, context: &Context) -> Arc<Self> {
+        Self::shared(puzzle, may_link, context).unwrap_or_else(|| Self::new(may_link))
+    }
+
+    /// That of the last search if this puzzle is on the same network, or else a new one in its place. `None` if no other search could gain.
+    pub fn shared<P: Puzzle<State = S, Move = M>>(puzzle: &P, may_link: bool, context: &Context) -> Option<Arc<Self>> {
+        let (shared, has_links) = (context.shared_tables()?, may_link && puzzle.subgoals().is_some());
         // A large identity takes a while to make.
-        if may_skip && is_last && shared.lock_network().is_none() {
+        if context.searches_to_come() == Some(0) && shared.lock_network().is_none() {
             return None;
         }
-        let subject = Some((puzzle.network()?.identity()?, TypeId::of::<P::Cost>(), puzzle.subgoals().is_some()));
+        let subject = Some((puzzle.network()?.identity()?, TypeId::of::<P::Cost>(), has_links));
         let mut last = shared.lock_network();
         let known = last.take().and_then(|last| last.downcast::<Self>().ok());
-        let batch = known.filter(|known| *lock(&known.subject) == subject).unwrap_or_else(|| Arc::new(Self::new()));
+        let batch = known.filter(|known| *lock(&known.subject) == subject).unwrap_or_else(|| Self::new(has_links));
         // The next puzzle is likely to share this very fingerprint, and then no bytes are compared.
         *lock(&batch.subject) = subject;
         *last = Some(batch.clone());
@@ -73,7 +74,7 @@ impl<S: Send + Sync + 'static, M: Send + Sync + 'static> Batch<S, M> {
         most_states: u64,
         context: &Context,
     ) -> Result<Arc<Listing<S, M>>, Halt> {
-        let list = || list(puzzle, starts, Scope { may_link: true, most_states }, context).map(Arc::new);
+        let list = || list(puzzle, starts, Scope { may_link: self.may_link, most_states }, context).map(Arc::new);
         let listing = self.listing().map_or_else(list, Ok)?;
         lock(&self.kept).listing = Some(Arc::clone(&listing));
         Ok(listing)

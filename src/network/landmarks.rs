@@ -17,7 +17,7 @@ const ENDLESS: i32 = 1 << 29;
 pub(crate) const MOST_LANDMARKS: usize = 32;
 
 /// For each landmark, its distance to a node, and minus the node's distance to it. Along any route, each rises by at most the route's cost.
-pub(super) type Lanes = [i32; 2 * MOST_LANDMARKS];
+pub(crate) type Lanes = [i32; 2 * MOST_LANDMARKS];
 
 #[derive(Default, PartialEq)]
 pub(super) struct LandmarkTable {

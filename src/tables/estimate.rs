@@ -1,6 +1,8 @@
 //! Derived tables, and how their entries make one estimate.
 
+use std::any::Any;
 use std::fmt;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 
 use super::placements::{Placements, Places};
 use super::signatures::Signatures;
@@ -28,6 +30,21 @@ pub struct Tables(pub(crate) Kind);
 pub(crate) enum Kind {
     Hashed(Vec<Database>),
     Placed(Placements),
+    Aimed(Aimed),
+}
+
+/// Landmarks that are aimed at the goals. They know states by their values, so only a later layer can make them.
+pub(crate) struct Aimed {
+    /// Of a state of the puzzle's own type.
+    pub estimate: Box<dyn Fn(&dyn Any) -> f64 + Send + Sync + RefUnwindSafe + UnwindSafe>,
+    pub bytes: usize,
+    pub about: String,
+}
+
+impl PartialEq for Aimed {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
 }
 
 #[derive(PartialEq)]
@@ -44,6 +61,7 @@ impl Tables {
     pub fn estimate<P: Puzzle>(&self, puzzle: &P, state: &P::State) -> P::Cost {
         let databases = match &self.0 {
             Kind::Placed(_) => return self.estimate_at(self.places(puzzle, state)),
+            Kind::Aimed(aimed) => return as_cost((aimed.estimate)(state)),
             Kind::Hashed(databases) => databases,
         };
         let (mut sum, mut most) = (0.0, 0.0f64);
@@ -62,6 +80,7 @@ impl Tables {
                 databases.iter().map(|database| size_of_val(&database.distances.slots[..])).sum()
             }
             Kind::Placed(placements) => placements.tables.iter().map(Vec::len).sum(),
+            Kind::Aimed(aimed) => aimed.bytes,
         }
     }
 
@@ -102,7 +121,7 @@ impl Tables {
 
 /// A finite distance is cut to half of what a narrow type holds, which leaves room to add the cost so far.
 #[inline]
-fn as_cost<C: Cost>(distance: f64) -> C {
+pub(crate) fn as_cost<C: Cost>(distance: f64) -> C {
     let most = if C::IS_INTEGER { (C::INFINITE.key() / 2) as f64 } else { f64::from(f32::MAX / 2.0) };
     if distance.is_finite() { C::from_f64(distance.min(most)) } else { C::INFINITE }
 }
@@ -115,6 +134,7 @@ impl fmt::Display for Tables {
                 let labels = scheme.groups.first().map_or(0, |(digits, _)| digits.len());
                 return write!(f, "{} of {labels} labels", counted(scheme.groups.len()));
             }
+            Kind::Aimed(aimed) => return f.write_str(&aimed.about),
             Kind::Hashed(databases) => databases,
         };
         let states: u64 = databases.iter().map(|database| database.distances.len).sum();

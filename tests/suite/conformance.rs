@@ -44,6 +44,7 @@ conformance! {
     auto_for_any_route: Auto::default().want(Want::AnyRoute), Complete;
     derived: Derived::new(AStar::default()).states(7), Cheapest;
     derived_ida_star: Derived::new(IdaStar::default()).states(30), Cheapest;
+    derived_landmarks: Derived::new(AStar::default()).landmarks(3), Cheapest;
     portfolio: Portfolio::new((AStar::default(), Greedy::default())).budget(6), Complete;
     reference_bfs: Reference::default().algorithm(Algorithm::Bfs), FewestMoves;
     reference_dijkstra: Reference::default().algorithm(Algorithm::Dijkstra), Cheapest;

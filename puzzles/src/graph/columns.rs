@@ -6,6 +6,10 @@ use super::costs::is_number;
 
 const FIRST_ENDS: &str = "from source src start origin tail u node1 nodea a s";
 const SECOND_ENDS: &str = "to target dst dest destination goal end head v node2 nodeb b t";
+pub(super) const COSTS: &str =
+    "cost weight w length len distance dist time traveltime duration minutes seconds km miles price";
+/// A column of numbers under one of these is no cost, and no node.
+pub(super) const LABELS: &str = " id key index edgeid osmid fid gid row no query";
 /// Titles may take so many rows.
 const MOST_TITLES: usize = 10;
 
@@ -80,6 +84,11 @@ impl<'a> Columns<'a> {
         let fields = &rows[first].1;
         let offset = fields.iter().take_while(|field| field.is_empty()).count();
         let is_heading = filled(fields) > 2 && is_words(fields) && !is_node(&fields[offset]);
+        let is_no_end = |heading: &String| is_among(COSTS, &key(heading)) || is_among(LABELS, &key(heading));
+        if headed.is_none() && is_heading && (filled(fields) > 3 || fields[offset..offset + 2].iter().any(is_no_end)) {
+            let fix = "head them `from` and `to`, or for edges set `Graph(ends: (\"first\", \"second\"))`";
+            return Err(rows[first].0.error(format!("these headings do not say which columns hold the nodes; {fix}")));
+        }
         let (place, ends) = headed.unwrap_or((first, [offset, offset + 1]));
         let has_headings = headed.is_some() || is_heading;
         Ok(Some(Self {

@@ -3,14 +3,11 @@
 use indexmap::IndexSet;
 use puzzle_search::plugin::{Failure, Input};
 
-use super::columns::{Columns, is_among, key};
+use super::columns::{COSTS, Columns, LABELS, is_among, key};
 use super::costs::{CostReader, Number};
-use super::names::{Names, plain};
+use super::names::{Names, normal, plain, twins};
 use super::{AnyDigraph, Graph};
 
-const COSTS: &str = "cost weight w length len distance dist time traveltime duration minutes seconds km miles price";
-/// A column of numbers under one of these is no cost.
-const LABELS: &str = " id key index edgeid osmid fid gid row no";
 const ONE_WAY: &str = "yes y true t 1 directed";
 const TWO_WAY: &str = " no n false f 0 undirected";
 
@@ -68,10 +65,14 @@ pub(super) fn read(options: &Graph, input: &Input) -> Result<AnyDigraph, Failure
     let cost_column = cost_column(options, &columns, directions)?;
     let (mut names, mut costs) = (IndexSet::<Box<str>>::new(), CostReader::new(options.decimal));
     let (mut edges, mut lines, mut one_way) = (Vec::new(), Vec::new(), 0);
+    let mut first_lines = Vec::new();
     columns.each_row(input, |record, ends| {
         let field = |column: usize| record.fields.get(column).copied().unwrap_or_default();
-        let mut number = |name| names.get_index_of(name).unwrap_or_else(|| names.insert_full(Box::from(name)).0) as u32;
-        let [tail, head] = ends.map(|name| number(plain(name)));
+        let [tail, head] = ends.map(normal).map(|name| {
+            let node = names.get_index_of(&*name).unwrap_or_else(|| names.insert_full(name.into()).0);
+            first_lines.resize(names.len(), record.line.number);
+            node as u32
+        });
         let cost = match cost_column.map(field) {
             Some("") => return Err(record.line.error("this edge has no cost")),
             Some(cost) => costs.read(cost, &record.line, record.separator)?,
@@ -105,6 +106,15 @@ pub(super) fn read(options: &Graph, input: &Input) -> Result<AnyDigraph, Failure
     }
     check_first_row(&columns, &names, &edges, lines.len())?;
 
+    let error_at = |line: usize, message: &str| Failure::new(format!("{}, line {line}: {message}", input.name()));
+    if let Some([first, second]) = (!options.exact_names).then(|| twins(&names)).flatten() {
+        let doubt = format!("`{}` may be the `{}` of line {}", names[second], names[first], first_lines[first]);
+        return Err(error_at(
+            first_lines[second],
+            &format!("{doubt}; spell them alike, or set `Graph(exact_names: true)`"),
+        ));
+    }
+
     let is_unsaid = options.directed.is_none() && directions.is_none();
     let ways = match one_way {
         _ if is_unsaid => "edges".to_owned(),
@@ -124,11 +134,11 @@ pub(super) fn read(options: &Graph, input: &Input) -> Result<AnyDigraph, Failure
         AnyDigraph::Real(graph) => graph.is_two_way(tail, head),
     };
     match is_unsaid.then(|| edges.iter().zip(lines).find(|(edge, _)| !is_two_way(edge))).flatten() {
-        Some((_, line)) => Err(Failure::new(format!(
-            "{}, line {line}: no row leads back at the same cost, so this edge may be one-way; set `Graph(directed: true)` or \
+        Some((_, line)) => Err(error_at(
+            line,
+            "no row leads back at the same cost, so this edge may be one-way; set `Graph(directed: true)` or \
              `Graph(directed: false)`",
-            input.name()
-        ))),
+        )),
         None => Ok(graph),
     }
 }

@@ -21,6 +21,8 @@ mod options;
 mod queries;
 mod trip;
 
+use std::fmt::Display;
+
 pub use digraph::{AnyDigraph, Digraph};
 pub use options::{Graph, Node};
 use puzzle_search::Cost;
@@ -36,17 +38,20 @@ impl Graph {
 
     fn answer<C: Cost>(
         &self,
-        graph: &Digraph<C>,
+        (graph, name): (&Digraph<C>, &str),
         queries: Option<&Input>,
         host: &mut impl Host,
     ) -> Result<(), Failure> {
         let Some(queries) = queries else {
+            let blame = |why: &dyn Display| Failure::new(format!("{name}: {why}"));
             // A graph of one node leaves no choice.
             let only = Some(0).filter(|_| graph.node_count() == 1);
-            let node = |name: &Option<Node>| name.as_ref().map(|name| graph.node(&name.0)).transpose();
+            let node = |name: &Option<Node>| {
+                name.as_ref().map(|name| graph.node(&name.0)).transpose().map_err(|why| blame(&why))
+            };
             let (Some(start), Some(goal)) = (node(&self.start)?.or(only), node(&self.goal)?.or(only)) else {
-                return Err(Failure::new(
-                    "a graph needs queries; write `Graph(start: \"A\", goal: \"B\")`, or `Graph(queries: \"pairs.csv\")`",
+                return Err(blame(
+                    &"a graph needs queries; write `Graph(start: \"A\", goal: \"B\")`, or `Graph(queries: \"pairs.csv\")`",
                 ));
             };
             return host.instance(&graph.trip(start, goal));
@@ -64,7 +69,7 @@ impl Plugin for Graph {
     const NAME: &'static str = "Graph";
     const ABOUT: &'static str = "The cheapest route in a DIMACS road file or a CSV list of edges, from `start` to `goal`, or for \
         each pair in the file `queries`. `directed` says whether a row of a list is one-way. `ends` and `cost` name its columns, \
-        and `decimal` is the mark in its costs.";
+        and `decimal` is the mark in its costs. `exact_names` allows names that differ only in case or spacing.";
     const SAMPLE: Option<&'static str> = Some("p sp 1 0");
 
     fn validate(&self) -> Result<(), String> {
@@ -81,10 +86,12 @@ impl Plugin for Graph {
 
     fn load(&self, host: &mut impl Host) -> Result<(), Failure> {
         let queries = self.queries.as_ref().map(|name| Input::open(&host.path(name))).transpose()?;
-        let graph = self.read(&host.input()?)?;
+        let input = host.input()?;
+        let (graph, name) = (self.read(&input)?, input.name().to_owned());
+        drop(input);
         match &graph {
-            AnyDigraph::Whole(graph) => self.answer(graph, queries.as_ref(), host),
-            AnyDigraph::Real(graph) => self.answer(graph, queries.as_ref(), host),
+            AnyDigraph::Whole(graph) => self.answer((graph, &name), queries.as_ref(), host),
+            AnyDigraph::Real(graph) => self.answer((graph, &name), queries.as_ref(), host),
         }
     }
 }

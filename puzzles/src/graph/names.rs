@@ -1,8 +1,10 @@
 //! What a graph's nodes are called.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use indexmap::IndexSet;
+use unicode_normalization::UnicodeNormalization;
 
 /// A near name is looked for among no more than so many.
 const MOST_COMPARED: usize = 5000;
@@ -17,6 +19,26 @@ pub(super) enum Names {
 /// Without the `.0` that a table of data gives a column of whole numbers.
 pub(super) fn plain(name: &str) -> &str {
     name.strip_suffix(".0").filter(|whole| whole.parse::<i64>().is_ok()).unwrap_or(name)
+}
+
+/// The same, with its accents in one form.
+pub(super) fn normal(name: &str) -> Cow<'_, str> {
+    if name.is_ascii() { plain(name).into() } else { name.nfc().collect() }
+}
+
+/// Two names that may be one node in two spellings.
+pub(super) fn twins(words: &IndexSet<Box<str>>) -> Option<[usize; 2]> {
+    let loose = |word: &str| {
+        let word = word.nfkc().collect::<String>().to_lowercase();
+        let word = Vec::from_iter(word.trim_end_matches('.').split_whitespace()).join(" ");
+        word.parse::<i64>().map_or(word, |number| number.to_string())
+    };
+    let mut others = HashMap::new();
+    words.iter().enumerate().find_map(|(node, word)| {
+        let key = Some(loose(word)).filter(|key| *key != **word)?;
+        let twin = words.get_index_of(key.as_str()).or_else(|| others.insert(key, node))?;
+        Some([twin.min(node), twin.max(node)])
+    })
 }
 
 impl Names {
@@ -42,7 +64,7 @@ impl Names {
                 node.map(|node| node - 1)
                     .ok_or_else(|| format!("`{name}` is no node; they are numbered from 1 to {count}"))
             }
-            Self::Words(words) => words.get_index_of(plain(name)).map(|node| node as u32).ok_or_else(|| {
+            Self::Words(words) => words.get_index_of(&*normal(name)).map(|node| node as u32).ok_or_else(|| {
                 let likeness = |word: &str| strsim::jaro(&word.to_lowercase(), &name.to_lowercase());
                 let near = words.iter().take(MOST_COMPARED).filter(|word| word.len().max(name.len()) < 100);
                 let nearest = near.map(|word| (likeness(word), word)).max_by(|one, other| one.0.total_cmp(&other.0));

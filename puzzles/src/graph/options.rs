@@ -25,6 +25,8 @@ pub struct Graph {
     pub cost: Option<String>,
     /// The decimal mark in the costs, `'.'` or `','`.
     pub decimal: Option<char>,
+    /// Says that names such as `Ayr` and `ayr`, or `7` and `007`, are different nodes. Otherwise such a pair is an error.
+    pub exact_names: bool,
 }
 
 /// A node's name. In a config it is a string or a whole number.

@@ -8,6 +8,22 @@
 //! assert_eq!(solve(&map.trip((0, 0), (2, 0))?, AStar::default())?.route()?.cost, 4.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! A map that changes needs nothing prepared. One that stays can be prepared for many queries.
+//!
+//! ```
+//! use puzzle_search::{engines::JumpAStar, prepare, solve};
+//! use puzzle_solve::grid::{Map, Terrain};
+//!
+//! let mut map = Map::from_fn((3, 2), |_| Terrain::Land);
+//! map.set((1, 0), Terrain::Blocked);
+//! let trip = map.trip((0, 0), (2, 0))?;
+//! assert_eq!(solve(&trip, JumpAStar::default())?.route()?.cost, 4.0);
+//!
+//! let [from, to] = [(2, 0), (0, 1)].map(|place| map.square(place).unwrap());
+//! assert_eq!(prepare(&trip)?.cost(&from, &to)?, Some(3.0));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod corners;
 mod heading;

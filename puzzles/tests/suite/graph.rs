@@ -34,7 +34,9 @@ fn each_format_and_engine_agrees_with_dijkstra() {
         );
         let list = String::from_iter(pairs.iter().map(|(start, goal)| format!("{start}\t{goal}\n")));
         for (options, text, queries, scale) in [("", &dimacs, &p2p, 1.0), ("directed: true", &quarters, &list, 4.0)] {
-            for engine in ["Auto", "Contraction", "LandmarkAStar", "Bidirectional"] {
+            for engine in
+                ["Auto", "Contraction", "LandmarkAStar", "Bidirectional", "Derived(engine: AStar, landmarks: 4)"]
+            {
                 let reports = answer(options, text, queries, &["--json", "--engine", engine]).reports();
                 let costs =
                     Vec::from_iter(reports.iter().map(|report| report["cost"].as_f64().map(|cost| cost * scale)));
@@ -78,6 +80,8 @@ fn lists_as_people_write_them_give_the_same_route() {
             "{text}"
         );
     }
+    assert_eq!(answer("directed: true", "a,é\ne\u{301},b", "a,b", &[]).out, "é, b\n");
+    assert_eq!(answer("directed: true, exact_names: true", "a,A\nA,b", "a,b", &[]).out, "A, b\n");
     let exact = answer("directed: true", "1.0 2 9007199254740993\n2.0 3 2", "1 3", &["--json"]);
     assert_eq!(exact.reports()[0]["cost"].as_u64(), Some(9_007_199_254_740_995));
 }
@@ -99,6 +103,10 @@ fn a_doubtful_file_is_refused_at_its_place() {
         ("", "a;b;1.5\nb;c;2,5", ["line 2", "decimal"]),
         ("", "a,b,1\n\"b,c,2\nc,d,3", ["line 2", "never closed"]),
         ("", "#1,#2,1\na,#1,2", ["line 1", "may be a comment"]),
+        ("", "Ayr,Bo,1\nBo,Cy,1\nCy,ayr.,1", ["line 3", "`Ayr` of line 1"]),
+        ("", "7,8\n8,007", ["line 2", "exact_names"]),
+        ("", "id,town,city\n1,2,3", ["line 1", "ends"]),
+        ("", "from,minutes,oneway\na,2,no", ["line 1", "ends"]),
         ("", "3 2\n1 2\n2 3", ["line 1", "counts"]),
         ("", "from,to,oneway\na,b,sometimes", ["line 2", "`sometimes`"]),
         ("cost: \"time\"", "from,to,km\na,b,1", ["line 1", "`time`"]),

@@ -98,7 +98,7 @@ fn jumps_and_corners_lose_no_route_in_a_maze() {
             (2 + dice.below(9), 2 + dice.below([9, 80][seed as usize % 2]), [3, 15, 40][dice.below(3)]);
         let mut drawing = Vec::from_iter((0..=2 * rows).map(|y| {
             let mark = |x: usize| {
-                let is_wall = y % (2 * rows) == 0 || x % (2 * cols) == 0 || dice.below(100) < walls;
+                let is_wall = y % (2 * rows) == 0 || x.is_multiple_of(2 * cols) || dice.below(100) < walls;
                 [['+', '-'], ['|', ' ']][y % 2][x % 2]
                     .to_string()
                     .repeat(1 + x % 2)
@@ -191,8 +191,9 @@ fn limits_and_the_closest_square_mean_single_moves() {
 fn a_scenario_is_prepared_if_enough_of_it_is_wanted() {
     let (folder, mut dice) = (tempfile::tempdir().unwrap(), Dice::new(1));
     let row = |y: usize| {
-        String::from_iter((0..128).map(|x| if (x % 8 == 0 || y % 8 == 0) && dice.below(6) > 0 { '@' } else { '.' }))
-            + "\n"
+        String::from_iter(
+            (0..128).map(|x| if (x % 8 == 0 || y.is_multiple_of(8)) && dice.below(6) > 0 { '@' } else { '.' }),
+        ) + "\n"
     };
     std::fs::write(folder.path().join("rooms.map"), String::from_iter((0..128).map(row))).unwrap();
     let query =

@@ -11,6 +11,7 @@ use crate::cli::record::Record;
 use crate::cli::run::Run;
 use crate::cli::spawn::read_order;
 use crate::config::Spec;
+use crate::engine::Setup;
 use crate::engine::{catch_panic, fills_machine};
 use crate::machine::resident_bytes;
 use crate::plugin::{Exit, Failure};
@@ -117,6 +118,9 @@ fn run_cells(
                 Some(pair) => send(visit.instance.play_match_game(pair, game)?)?,
                 None => {
                     let setup = setup(engine, order.seed.wrapping_add(game));
+                    // Which cells share a process depends on the clock, so none may gain from what another has prepared.
+                    setup.tables.iter().for_each(|tables| *tables.lock_network() = None);
+                    let setup = Setup { searches_to_come: Some(0), ..setup };
                     visit.instance.solve(&engines[engine], setup, 1, &mut |answer| send(answer.record))?;
                 }
             }
