@@ -33,7 +33,7 @@ fn main() -> Result<(), Error> {
 
     let deliveries = (0..1000).map(|number| Delivery { from: (number % 60, 0), to: (number / 20, 59) });
     let last = Solver::new(Auto::default()).solve_all(deliveries).last().expect("a batch")?;
-    assert_eq!(last.chosen.expect("a choice").engine, "Contraction");
+    assert!(last.chosen.expect("a choice").reason.contains("would repay preparing"));
     Ok(())
 }
 

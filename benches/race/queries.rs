@@ -66,10 +66,11 @@ pub fn race_all((scenario, rooms): (&Path, &Path), is_wanted: impl Fn(&str) -> b
         on_scenario(scenario);
     }
     let rooms = || Map::read(&Input::open(rooms).expect("the map")).expect("a map");
-    let maps: [(_, &dyn Fn() -> Map, _); 3] = [
+    let maps: [(_, &dyn Fn() -> Map, _); 4] = [
         ("rooms", &rooms, Some(7.7)),
         ("a maze", &networks::maze, Some(2.7)),
-        ("a random map", &|| networks::scattered(20), None),
+        ("a map with 20% blocked", &|| networks::scattered(20), None),
+        ("a map with 35% blocked", &|| networks::scattered(35), None),
     ];
     for (name, map, mkpath_s_speed) in maps {
         if is_wanted(&format!("queries on {name}")) {

@@ -126,20 +126,29 @@ impl<P: Puzzle, J: Jumps<P::State, P::Move, P::Cost>> Space for JumpPoints<'_, P
                 #[inline(always)]
                 |end, cost| -> Result<(), Halt> {
                     let cost = add_cost(P::Cost::from_key(so_far), cost, &state)?.key();
-                    let (child, is_new) = table.insert(Cow::Owned(end), (), context)?;
+                    let (child, is_new) = match table.has_direct_room() {
+                        true => table.insert_directly(Cow::Owned(end), ()),
+                        false => table.insert(Cow::Owned(end), (), context)?,
+                    };
                     meter.generate(1);
                     let edge = Edge { parent, child, cost };
                     Ok(if is_new { sink.add_new(edge) } else { sink.add(edge) }?)
                 },
             );
-            jumps.jumps_from(previous.as_ref(), &state, |end, cost| {
-                if ended.is_ok()
-                    && let Err(halt) = store(end, cost)
-                {
-                    ended = Err(halt);
-                }
-            });
+            jumps.jumps_from(
+                previous.as_ref(),
+                &state,
+                #[inline(always)]
+                |end, cost| {
+                    if ended.is_ok()
+                        && let Err(halt) = store(end, cost)
+                    {
+                        ended = Err(halt);
+                    }
+                },
+            );
             ended?;
+            table.must_not_collide()?;
         }
         Ok(())
     }

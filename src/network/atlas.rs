@@ -7,12 +7,16 @@ use std::sync::Arc;
 use super::cache::load_or_build;
 use super::graph::FAR;
 use super::guide::{Guide, Method};
+use super::hierarchy::Hierarchy;
 use super::landmarks::{LandmarkTable, Lanes};
 use super::listing::{Listing, Scope, list};
 use super::workspace::{End, Pace, Workspace, Workspaces};
 use crate::engine::{Context, Error, Halt, Route, RouteOf, Setup, add_cost, catch_panic, must_have_clock, require};
 use crate::puzzle::{Amount, Arithmetic, Key, Subgoals, for_each_move, is_game};
 use crate::{Cost, Puzzle};
+
+/// A route by links gets room for the last one's moves, up to so many.
+const LONGEST_GUESS: usize = 1024;
 
 pub(crate) struct Atlas<S, M> {
     pub listing: Arc<Listing<S, M>>,
@@ -57,15 +61,16 @@ impl<S, M> Atlas<S, M> {
 }
 
 impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
-    /// The least cost from any of the `starts` to any of the `goals`.
+    /// The least cost from any of the `starts` to any of the `goals`. It needs a hierarchy.
     pub fn cost<P: Puzzle<State = S>>(&self, puzzle: &P, ends: [&[S]; 2]) -> Result<Option<P::Cost>, Halt> {
         self.workspaces.with(|work| {
             let direct = self.begin(puzzle, ends, work)?.map(|(cost, _)| cost);
-            self.guide.cost(&self.listing.graph, work, direct.unwrap_or(FAR))?.or(direct).map(as_cost).transpose()
+            let met = self.hierarchy().meet(work, direct.unwrap_or(FAR), &mut Pace(None))?;
+            met.map(|(cost, _)| cost).or(direct).map(as_cost).transpose()
         })
     }
 
-    /// The same with its route.
+    /// The cheapest route from any of the `starts` to any of the `goals`.
     pub fn route<P: Puzzle<State = S, Move = M>>(
         &self,
         puzzle: &P,
@@ -82,31 +87,18 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
             let nodes = found.iter().map(|found| found.ends[0].node);
             let stops =
                 nodes.chain(edges.iter().map(|&edge| graph.heads[edge as usize])).map(|node| &states[node as usize]);
-            let mut route = Route { states: Vec::new(), moves: Vec::new(), cost: as_cost(cost)? };
-            if let Some(subgoals) = self.subgoals(puzzle) {
-                let mut at = &starts[start];
-                // So that it seldom has to grow.
-                route.states.reserve(work.last_length + 1);
-                route.moves.reserve(work.last_length);
-                route.states.push(at.clone());
-                for stop in stops.chain([&goals[goal]]) {
-                    if stop != at {
-                        subgoals.expand_link(std::mem::replace(&mut at, stop), stop, |mv, state| {
-                            route.moves.push(mv);
-                            route.states.push(state);
-                        });
-                        let is_there = route.states.last() == Some(stop);
-                        is_there
-                            .then_some(())
-                            .ok_or_else(|| bad_subgoals(format_args!("`expand_link` does not end at {stop:?}")))?;
-                    }
-                }
-                work.last_length = route.moves.len().min(LONGEST_GUESS);
-            } else {
-                route.states = if found.is_some() { stops.cloned().collect() } else { vec![starts[start].clone()] };
-                route.moves = edges.iter().map(|&edge| moves[edge as usize].clone()).collect();
-            }
-            Ok(Some(route))
+            let (start, cost) = (&starts[start], as_cost(cost)?);
+            let Some(subgoals) = self.subgoals(puzzle) else {
+                let states = if found.is_some() { stops.cloned().collect() } else { vec![start.clone()] };
+                return Ok(Some(Route {
+                    states,
+                    moves: edges.iter().map(|&edge| moves[edge as usize].clone()).collect(),
+                    cost,
+                }));
+            };
+            let (states, moves) = expand_links(subgoals, (start, stops.chain([&goals[goal]])), work.last_length)?;
+            work.last_length = moves.len().min(LONGEST_GUESS);
+            Ok(Some(Route { states, moves, cost }))
         })
     }
 
@@ -117,7 +109,7 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
         [starts, goals]: [&[S]; 2],
         mut each_row: impl FnMut(Vec<Option<P::Cost>>),
     ) -> Result<(), Halt> {
-        let Guide::Hierarchy(hierarchy) = &self.guide else { unreachable!("only a hierarchy is asked for a table") };
+        let hierarchy = self.hierarchy();
         self.workspaces.with(|work| {
             work.buckets.clear();
             for (goal, place) in goals.iter().zip(0..) {
@@ -140,6 +132,13 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
             }
             Ok(())
         })
+    }
+
+    fn hierarchy(&self) -> &Hierarchy {
+        let Guide::Hierarchy(hierarchy) = &self.guide else {
+            unreachable!("only a hierarchy is asked for costs alone")
+        };
+        hierarchy
     }
 
     fn landmarks(&self) -> &LandmarkTable {
@@ -233,8 +232,27 @@ impl<S: Clone + Eq + Hash + fmt::Debug, M: Clone> Atlas<S, M> {
     }
 }
 
-/// A route gets room for the last one's moves, up to so many.
-const LONGEST_GUESS: usize = 1024;
+/// The states and the moves of the links from a start through some stops. They get room for `length` moves at once.
+fn expand_links<'s, S: Clone + Eq + fmt::Debug, M, C>(
+    subgoals: &impl Subgoals<S, M, C>,
+    (mut at, stops): (&'s S, impl Iterator<Item = &'s S>),
+    length: usize,
+) -> Result<(Vec<S>, Vec<M>), Halt> {
+    let (mut states, mut moves) = (Vec::with_capacity(length + 1), Vec::with_capacity(length));
+    states.push(at.clone());
+    for stop in stops {
+        if stop != at {
+            subgoals.expand_link(std::mem::replace(&mut at, stop), stop, |mv, state| {
+                moves.push(mv);
+                states.push(state);
+            });
+        }
+        if states.last() != Some(stop) {
+            return Err(bad_subgoals(format_args!("`expand_link` does not end at {stop:?}")));
+        }
+    }
+    Ok((states, moves))
+}
 
 fn as_cost<C: Cost>(key: Key) -> Result<C, Halt> {
     let amount = if C::IS_INTEGER { Amount::Integer(key.into()) } else { Amount::Float(f64::from_bits(key)) };

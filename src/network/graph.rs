@@ -10,7 +10,7 @@ pub(super) const NONE: u32 = u32::MAX;
 pub(super) const FAR: Key = Key::MAX;
 
 /// Sums in 64 bits, whatever the puzzle's type of cost, since a shortcut may cost more than any route that is asked for.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Sums {
     pub is_integer: bool,
 }
@@ -94,6 +94,12 @@ impl Graph {
         }
         firsts.pop();
         Self { sums: self.sums, firsts, heads, costs }
+    }
+
+    /// Whether a graph is the same as its `reversed`. It may miss that among parallel edges.
+    pub fn is_symmetric(reversed: &Self) -> bool {
+        let sorted = reversed.reversed();
+        (&sorted.firsts, &sorted.heads, &sorted.costs) == (&reversed.firsts, &reversed.heads, &reversed.costs)
     }
 
     /// Whether a way that comes back to a node may seem to cost no more than one that does not.

@@ -10,7 +10,7 @@ use crate::engine::{Context, Halt};
 use crate::puzzle::Key;
 
 /// How a graph is to be prepared.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Method {
     Contraction,
     /// So many.
@@ -18,7 +18,6 @@ pub(crate) enum Method {
 }
 
 /// What that has made.
-#[derive(PartialEq)]
 pub(super) enum Guide {
     Hierarchy(Hierarchy),
     Landmarks(LandmarkTable),
@@ -39,15 +38,7 @@ impl Guide {
         }
     }
 
-    /// The least cost between the workspace's ends, if that is below `ceiling`.
-    pub fn cost(&self, graph: &Graph, work: &mut Workspace, ceiling: Key) -> Result<Option<Key>, Reason> {
-        Ok(match self {
-            Self::Hierarchy(hierarchy) => hierarchy.meet(work, ceiling, &mut Pace(None))?.map(|(cost, _)| cost),
-            Self::Landmarks(table) => table.search(graph, work, ceiling, &mut Pace(None))?.map(|found| found.cost),
-        })
-    }
-
-    /// The same with its route.
+    /// The cheapest route between the workspace's ends, if it costs less than `ceiling`.
     pub fn route(
         &self,
         graph: &Graph,

@@ -1,5 +1,7 @@
 //! Lower bounds from the distances to and from a few nodes, by the triangle inequality (Goldberg and Harrelson 2005).
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use super::chunks::map_chunks;
 use super::front::Front;
 use super::graph::{FAR, Graph, NONE, Sums};
@@ -19,7 +21,6 @@ pub(crate) const MOST_LANDMARKS: usize = 32;
 /// For each landmark, its distance to a node, and minus the node's distance to it. Along any route, each rises by at most the route's cost.
 pub(crate) type Lanes = [i32; 2 * MOST_LANDMARKS];
 
-#[derive(Default, PartialEq)]
 pub(super) struct LandmarkTable {
     pub sums: Sums,
     /// How many lanes each node has.
@@ -35,21 +36,14 @@ impl LandmarkTable {
         let mut memory = context.memory();
         memory.set(2 * graph.bytes() + nodes * (8 + threads * (Front::BYTES_A_NODE + 4) + count * 24))?;
         let reversed = graph.reversed();
-        let twice = reversed.reversed();
-        let ways =
-            if (&twice.heads, &twice.costs) == (&reversed.heads, &reversed.costs) && twice.firsts == reversed.firsts {
-                &[graph][..]
-            } else {
-                &[graph, &reversed]
-            };
-        drop(twice);
+        let ways = &[graph, &reversed][..if Graph::is_symmetric(&reversed) { 1 } else { 2 }];
         let landmarks = choose(ways, count, context)?;
-        let (searches, done) = (landmarks.len() * ways.len(), std::sync::atomic::AtomicUsize::new(0));
+        let (searches, done) = (landmarks.len() * ways.len(), AtomicUsize::new(0));
         let mut fronts = Vec::from_iter((0..threads).map(|_| Front::new(nodes)));
         let distances = map_chunks(&mut fronts, (0..searches, 1), context, &|front, search| {
             let (landmark, graph) = (landmarks[search.start / ways.len()], ways[search.start % ways.len()]);
             flood(graph, landmark, front, context)?;
-            let done = done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1;
+            let done = done.fetch_add(1, Relaxed) + 1;
             context.set_built(done as f64 / searches as f64);
             Ok(Vec::from_iter((0..nodes as u32).map(|node| front.cost(node))))
         })?;

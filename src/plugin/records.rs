@@ -93,7 +93,8 @@ fn separator_of<'a>(sample: impl Iterator<Item = Line<'a>> + Clone) -> u8 {
     let fits = |&separator: &u8| {
         let text = join(sample.clone(), separator);
         let rows = reader(&text, separator).into_records().flatten();
-        let lengths = Vec::from_iter(rows.map(|row| fields_of(&row, separator).len()).filter(|&length| length > 0));
+        let filled = |row: StringRecord| fields_of(&row, separator).iter().filter(|field| !field.is_empty()).count();
+        let lengths = Vec::from_iter(rows.map(filled).filter(|&length| length > 0));
         !lengths.is_empty() && 2 * lengths.iter().filter(|&&length| length > 1).count() >= lengths.len()
     };
     SEPARATORS.into_iter().find(fits).unwrap_or(b',')
@@ -110,7 +111,7 @@ fn join<'a>(lines: impl Iterator<Item = Line<'a>>, separator: u8) -> String {
             text.extend([field, "\t"]);
             done = line.text.len().min(at + 8 - field.chars().count() % 8);
         }
-        text.extend([&line.text[done..], "\n"]);
+        text.extend([line.text[done..].trim_start(), "\n"]);
     }
     text
 }

@@ -381,7 +381,10 @@ fn auto_prepares_only_what_the_batch_will_repay() {
     assert_eq!(chosen(&mut solver().solve_all(trips(60))), ["AStar", "LandmarkAStar"]);
     assert_eq!(chosen(&mut solver().solve_all(trips(1500))), ["AStar", "Contraction"]);
     let unknowing = solver();
-    assert_eq!(chosen(&mut trips(2500).map(|trip| unknowing.solve(&trip))), ["AStar", "LandmarkAStar", "Contraction"]);
+    assert_eq!(
+        chosen(&mut trips(12_000).map(|trip| unknowing.solve(&trip))),
+        ["AStar", "LandmarkAStar", "Contraction"]
+    );
     let cramped = solver().limits(Limits::default().memory(300 << 10));
     assert_eq!(chosen(&mut cramped.solve_all(trips(1500)).take(20)), ["AStar"]);
 }

@@ -1,4 +1,4 @@
-//! Jump points (Harabor and Grastien 2011), with the scans by words and the unbroken diagonals of their 2014 paper.
+//! Jump points (Harabor and Grastien 2011), with the scans by words and the long diagonals of their 2014 paper.
 //!
 //! Of the routes that cost the same, only that which takes its diagonal steps first is followed. It turns only at jump points.
 //!
@@ -68,11 +68,13 @@ impl Trip<'_> {
         if !heading.is_diagonal() {
             return self.run(runs, at, heading).into_iter().for_each(|(end, steps)| add(end, steps.into()));
         }
-        let mut diagonal = 0;
+        // A diagonal that is long beside the way to the goal stops, and goes on only if the search comes back to it.
+        let (across, down) = (at.place.0.abs_diff(self.goal_place.0), at.place.1.abs_diff(self.goal_place.1));
+        let (mut diagonal, most) = (0, 2 + across.max(down) / 4);
         while self.map.can_leave(at.square, heading) {
             (at, diagonal) = (at.after(self.map, heading, 1), diagonal + 1);
-            if at.square == self.goal {
-                return add(self.goal, leg_cost(diagonal, 0));
+            if at.square == self.goal || diagonal == most {
+                return add(at.square, leg_cost(diagonal, 0));
             }
             if let Some((end, steps)) = self.run(runs, at, heading.turned(1)) {
                 add(end, leg_cost(diagonal, steps));
@@ -98,7 +100,11 @@ impl Jumps<u32, Heading, f64> for Trip<'_> {
             return ends.for_each(|(end, steps)| add(end, steps.into()));
         }
         let ways = previous.filter(|&&previous| !map.is_water(previous)).map_or(u8::MAX, |&previous| {
-            let arrival = leg_between(map.place(previous), at.place)[1].0 as u32;
+            let [(diagonal, _), (arrival, steps)] = leg_between(map.place(previous), at.place);
+            if steps == 0 {
+                return 0b1000_0011u8.rotate_left(diagonal as u32);
+            }
+            let arrival = arrival as u32;
             // As though it had come northwards: on, and round each corner that is just behind.
             let around = exits.rotate_right(arrival);
             let [left, right] = [Heading::SW, Heading::SE].map(|behind| !behind.is_among(around));

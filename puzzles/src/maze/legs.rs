@@ -3,6 +3,8 @@
 //! A turn from a row into a column can be made a cell sooner unless a wall is in the way. So some shortest route turns that way only at
 //! the ends of walls.
 
+use std::iter::successors;
+
 use puzzle_search::puzzle::{Dice, Jumps, Subgoals};
 
 use super::Labyrinth;
@@ -11,8 +13,8 @@ use crate::Way;
 use crate::stops::Stops;
 
 const SAMPLED_CELLS: usize = 512;
-/// Jumps pay in a maze with more cells than this for each corner.
-const CELLS_A_CORNER: usize = 8;
+/// An expansion by jumps takes as long as so many by steps.
+const EXPANSION: usize = 4;
 
 const ALONG: [Way; 2] = [Way::Right, Way::Left];
 const UPRIGHT: [Way; 2] = [Way::Up, Way::Down];
@@ -96,14 +98,16 @@ impl Jumps<u32, Way, u32> for Labyrinth {
         self.rooms.walk(from, to, add);
     }
 
-    /// A jump takes as long as several steps, so they do not pay among winding passages.
+    /// Each corner is an expansion, and begins a walk along its column. Those must take less than a look at each cell would.
     fn jumps_pay(&self) -> bool {
         let (rooms, mut dice) = (&self.rooms, Dice::new(1));
         let sample = (0..SAMPLED_CELLS.min(rooms.cells.len())).map(|_| dice.below(rooms.cells.len()) as u32);
-        let open = sample.filter(|&cell| Way::ALL.into_iter().any(|way| rooms.is_open(cell, way)));
-        let (cells, corners) =
-            open.fold((0, 0), |(cells, corners), cell| (cells + 1, corners + usize::from(rooms.is_subgoal(cell))));
-        cells > CELLS_A_CORNER * corners.max(1)
+        let open = Vec::from_iter(sample.filter(|&cell| Way::ALL.into_iter().any(|way| rooms.is_open(cell, way))));
+        let column =
+            |cell, way| successors(Some(cell), move |&at| rooms.is_open(at, way).then(|| rooms.beside(at, way)));
+        let work =
+            |&cell: &u32| EXPANSION + column(cell, Way::Up).chain(column(cell, Way::Down)).take(SAMPLED_CELLS).count();
+        EXPANSION + open.iter().filter(|&&cell| rooms.is_subgoal(cell)).map(work).sum::<usize>() < open.len()
     }
 }
 

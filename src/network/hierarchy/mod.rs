@@ -13,7 +13,6 @@ use super::graph::{FAR, Sums};
 use crate::puzzle::Key;
 
 /// Its nodes are known by their ranks.
-#[derive(Default, PartialEq)]
 pub(super) struct Hierarchy {
     pub sums: Sums,
     /// Of each node of the graph.

@@ -4,7 +4,6 @@ use crate::network::front::Front;
 use crate::network::graph::{Graph, NONE};
 
 /// They are numbered after the graph's edges.
-#[derive(Default, PartialEq)]
 pub(crate) struct Shortcuts {
     pub first: u32,
     /// Of each, its two halves, and how many of the graph's edges each half stands for.
