@@ -16,6 +16,8 @@ struct Label {
 
 const UNREACHED: Label = Label { cost: FAR, parent: NONE, is_open: false };
 
+/// On lines of the cache of its own, since threads have theirs side by side.
+#[repr(align(128))]
 pub(crate) struct Front {
     labels: Vec<Label>,
     /// The nodes that have a cost.

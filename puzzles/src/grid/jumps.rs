@@ -66,7 +66,10 @@ impl Trip<'_> {
     #[inline(always)]
     fn jump(&self, runs: &Runs, mut at: Spot, heading: Heading, add: &mut impl FnMut(u32, f64)) {
         if !heading.is_diagonal() {
-            return self.run(runs, at, heading).into_iter().for_each(|(end, steps)| add(end, steps.into()));
+            if let Some((end, steps)) = self.run(runs, at, heading) {
+                add(end, steps.into());
+            }
+            return;
         }
         // A diagonal that is long beside the way to the goal stops, and goes on only if the search comes back to it.
         let (across, down) = (at.place.0.abs_diff(self.goal_place.0), at.place.1.abs_diff(self.goal_place.1));

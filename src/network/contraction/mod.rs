@@ -7,6 +7,8 @@
 mod overlay;
 mod witness;
 
+use std::ops::Range;
+
 use overlay::{Arc, Bypass, Overlay};
 use witness::Witnesses;
 
@@ -108,11 +110,6 @@ pub(super) fn contract(graph: &Graph, context: &Context) -> Result<Hierarchy, Ha
     Ok(contraction.into_hierarchy(graph))
 }
 
-/// Each thread gets several chunks, since nodes differ in their work.
-fn chunks_of(nodes: &[u32], threads: usize) -> (std::ops::Range<usize>, usize) {
-    (0..nodes.len(), (nodes.len() / (16 * threads)).clamp(4, 128))
-}
-
 /// The node's level, and the ways and the hops that its contraction adds for each that it removes.
 fn priority(overlay: &Overlay, (node, level): (u32, u32), bypasses: &[Bypass]) -> u64 {
     let (arcs, each) = (&overlay.arcs[node as usize], if overlay.is_symmetric { 2.0 } else { 1.0 });
@@ -132,7 +129,7 @@ impl Contraction<'_> {
     /// a priority it keeps that until its turn comes.
     fn rank(&mut self, nodes: &[u32]) -> Result<(), Halt> {
         let (overlay, levels, priorities) = (&self.overlay, &self.levels, &self.priorities);
-        let chunks = chunks_of(nodes, self.workers.len());
+        let chunks = self.chunks_of(nodes);
         let ranked = map_chunks(&mut self.workers, chunks, self.context, &|witnesses, chunk| {
             let mut bypasses = Vec::new();
             let rank = |&node: &u32| match (overlay.arcs[node as usize].len(), priorities[node as usize]) {
@@ -168,7 +165,7 @@ impl Contraction<'_> {
     fn plan(&mut self, round: &mut Vec<u32>) -> Result<Vec<Bypass>, Halt> {
         round.iter().for_each(|&node| self.are_in_round[node as usize] = true);
         let (overlay, are_in_round) = (&self.overlay, &self.are_in_round);
-        let chunks = chunks_of(round, self.workers.len());
+        let chunks = self.chunks_of(round);
         let found = map_chunks(&mut self.workers, chunks, self.context, &|witnesses, chunk| {
             let mut bypasses = Vec::new();
             for &node in &round[chunk] {
@@ -190,6 +187,12 @@ impl Contraction<'_> {
             self.is_least(node).then(|| kept.extend(own)).is_some()
         });
         Ok(kept)
+    }
+
+    /// Each thread gets several chunks, since nodes differ in their work. The limits are tested between them, so they are short in a dense graph.
+    fn chunks_of(&self, nodes: &[u32]) -> (Range<usize>, usize) {
+        let longest = 512 * self.left.len() / self.arcs_left.max(1);
+        (0..nodes.len(), (nodes.len() / (16 * self.workers.len())).min(longest).clamp(2, 128))
     }
 
     /// The arcs that searches for witnesses have looked at since this was last asked.
