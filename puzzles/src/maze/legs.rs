@@ -101,7 +101,11 @@ impl Jumps<u32, Way, u32> for Labyrinth {
     /// Each corner is an expansion, and begins a walk along its column. Those must take less than a look at each cell would.
     fn jumps_pay(&self) -> bool {
         let (rooms, mut dice) = (&self.rooms, Dice::new(1));
-        let sample = (0..SAMPLED_CELLS.min(rooms.cells.len())).map(|_| dice.below(rooms.cells.len()) as u32);
+        // A small maze is crossed as soon as it could be judged.
+        if rooms.cells.len() < SAMPLED_CELLS {
+            return false;
+        }
+        let sample = (0..SAMPLED_CELLS).map(|_| dice.below(rooms.cells.len()) as u32);
         let open = Vec::from_iter(sample.filter(|&cell| Way::ALL.into_iter().any(|way| rooms.is_open(cell, way))));
         let column =
             |cell, way| successors(Some(cell), move |&at| rooms.is_open(at, way).then(|| rooms.beside(at, way)));

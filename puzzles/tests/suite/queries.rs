@@ -127,6 +127,25 @@ fn jumps_and_corners_lose_no_route_in_a_maze() {
 }
 
 #[test]
+fn auto_jumps_only_in_a_large_open_maze() {
+    let jumps = |side: usize, is_wall: &dyn Fn(usize, usize) -> bool| {
+        let mark = |row, col| match (row, col) {
+            (0, 0) => 'S',
+            _ if (row, col) == (side - 1, side - 1) => 'E',
+            _ if is_wall(row, col) => '#',
+            _ => '.',
+        };
+        let rows = Vec::from_iter((0..side).map(|row| String::from_iter((0..side).map(|col| mark(row, col)))));
+        let maze = Maze::default().read(&input(&rows.join("\n"))).unwrap().remove(0);
+        let report = solve(&maze, Auto::default()).unwrap();
+        assert_eq!(report.cost, Some(2 * (side as u32 - 1)));
+        report.chosen.unwrap().engine == "JumpAStar"
+    };
+    let (hall, pillars) = (|row, col| (row, col) == (3, 3), |row: usize, col: usize| row % 2 == 1 && col % 2 == 1);
+    assert_eq!([jumps(101, &hall), jumps(9, &hall), jumps(101, &pillars)], [true, false, false]);
+}
+
+#[test]
 fn a_changed_map_never_gets_a_stale_table() {
     let solvers =
         (Solver::new(Contraction::default()), Solver::new(LandmarkAStar::default()), Solver::new(Auto::default()));
