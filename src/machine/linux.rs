@@ -4,7 +4,22 @@ use std::fs::read_to_string;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::page_bytes;
 use super::supply::Supply;
+
+/// The bytes that this process has in memory, less the pages of files. Those are mostly its code, which comes in by the megabyte
+/// as it is first run, and would use up a small limit.
+pub(crate) fn resident_bytes() -> u64 {
+    process_sizes().map_or(0, |[_, resident, of_files]| resident.saturating_sub(of_files))
+}
+
+/// The bytes that are mapped, those of them that are in memory, and those of them that belong to files.
+fn process_sizes() -> Option<[u64; 3]> {
+    let text = read_to_string("/proc/self/statm").ok()?;
+    let mut pages = text.split_whitespace();
+    let mut next = || Some(pages.next()?.parse::<u64>().ok()? * page_bytes());
+    Some([next()?, next()?, next()?])
+}
 
 pub(super) fn supplies() -> impl Iterator<Item = Supply> {
     static CGROUPS: LazyLock<Vec<Cgroup>> = LazyLock::new(|| {
@@ -31,7 +46,7 @@ fn address_space() -> Option<Supply> {
         limits.split_once("Max address space")?.1.split_whitespace().next()?.parse().ok()
     });
     let total = (*LIMIT)?;
-    Some(Supply { free: total.saturating_sub(memory_stats::memory_stats()?.virtual_mem as u64), total })
+    Some(Supply { free: total.saturating_sub(process_sizes()?[0]), total })
 }
 
 /// The file names of one version of cgroups.

@@ -17,11 +17,7 @@ pub(crate) use calls::{
 pub(crate) use hashing::{HashMap, HashSet, hash_bytes, hash_of};
 pub(crate) use hints::{HUGE_FROM, prefer_huge_pages, prefetch, prefetch_owned, prefetch_whole};
 pub(crate) use mutex::lock;
-
-/// The bytes that this process has in memory.
-pub(crate) fn resident_bytes() -> u64 {
-    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
-}
+pub(crate) use system::resident_bytes;
 
 /// The bytes that a search may still take, where the system says.
 pub(crate) fn spare_bytes() -> Option<u64> {

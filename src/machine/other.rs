@@ -6,6 +6,11 @@ use sysinfo::{MemoryRefreshKind, System};
 
 use super::supply::Supply;
 
+/// The bytes that this process has in memory.
+pub(crate) fn resident_bytes() -> u64 {
+    memory_stats::memory_stats().map_or(0, |stats| stats.physical_mem as u64)
+}
+
 pub(super) fn supplies() -> impl Iterator<Item = Supply> {
     machine().into_iter()
 }

@@ -186,7 +186,8 @@ fn copy_folder(from: &Path, to: &Path) {
 #[test]
 fn auto_goes_to_disk_when_memory_runs_out() {
     let folder = tempfile::tempdir().unwrap();
-    let floe = ["--puzzle", "Seals", "--input", "benches/data/deep-1.txt", "--engine", "Auto", "--memory", "10MiB"];
+    // The least that the manual asks for. The code that the search runs is nearly as large, and must not count.
+    let floe = ["--puzzle", "Seals", "--input", "benches/data/deep-1.txt", "--engine", "Auto", "--memory", "8MiB"];
     let solved = report(&[&floe, &["--work-dir", folder.path().to_str().unwrap()]], "");
     assert_eq!(
         (&solved["chosen"], &solved["cost"], &solved["proof"]),
