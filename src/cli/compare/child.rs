@@ -95,7 +95,7 @@ fn run_cells(
     };
     guard_memory(first);
     let solve = &mut |visit: &Visit<'_>| {
-        let (loading, size) = *loaded.get_or_insert_with(|| (began.elapsed(), resident_bytes()));
+        let (loading, size) = *loaded.get_or_insert_with(|| (began.elapsed(), process_bytes()));
         let start = if visit.number == first.instance { first } else { Cell::first_of(visit.number) };
         for cell @ Cell { game, engine, .. } in start.rest_of_instance(order.games, order.cells()) {
             guard_memory(cell);
@@ -105,7 +105,7 @@ fn run_cells(
                 |engine: usize, seed| console.setup(order.engines[engine].1, seed, &indicatif::ProgressBar::hidden());
             let send = |record: Record| {
                 console.go_on()?;
-                let measured = peak_resident_bytes().filter(|_| is_peak_reset);
+                let measured = status_bytes("VmHWM:").filter(|_| is_peak_reset);
                 let peak_bytes = measured.unwrap_or(size.max(record.peak_bytes + console.baseline));
                 Message::Result(Box::new(Record { peak_bytes, ..record })).send();
                 Ok(())
@@ -125,7 +125,7 @@ fn run_cells(
                 }
             }
             let spent = began.elapsed() - loading;
-            if spent > loading && (spent > SHARED_TIME || resident_bytes() > size + SHARED_GROWTH) {
+            if spent > loading && (spent > SHARED_TIME || process_bytes() > size + SHARED_GROWTH) {
                 return Err(Failure::quiet(Exit::Success));
             }
         }
@@ -139,7 +139,12 @@ fn reset_peak() -> bool {
     cfg!(target_os = "linux") && std::fs::write("/proc/self/clear_refs", "5").is_ok()
 }
 
-fn peak_resident_bytes() -> Option<u64> {
+/// The size of the process as its peak is measured, which is with its code.
+fn process_bytes() -> u64 {
+    status_bytes("VmRSS:").unwrap_or_else(resident_bytes)
+}
+
+fn status_bytes(name: &str) -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    Some(status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
+    Some(status.split_once(name)?.1.split_whitespace().next()?.parse::<u64>().ok()? * 1024)
 }
