@@ -53,7 +53,7 @@
 //!
 //! | feature | adds |
 //! | --- | --- |
-//! | `cli` (default) | `App` and `plugin`: the whole `solve` command over your puzzles. Implies the next seven |
+//! | `cli` (default) | `App`, `plugin` and `embed`: the whole `solve` command over your puzzles. Implies the next seven |
 //! | `cache` | `Solver::cache`: derived tables that are slow to build are kept on disk |
 //! | `disk` | `DiskBfs`, `DiskAStar` and `Solver::count`, which go on past the memory limit and can be resumed |
 //! | `graph` | `graph`: state spaces as `petgraph` graphs, and back |
@@ -116,7 +116,7 @@ mod search;
 mod tables;
 
 #[cfg(feature = "cli")]
-pub use cli::App;
+pub use cli::{App, embed};
 pub use engine::{Cancel, Effort, Engine, Error, Limits, Progress, Proof, Reason, Report, Status};
 pub use puzzle::{Cost, Moves, Puzzle};
 pub use runner::{Prepared, Solver, prepare, solve};

@@ -1,5 +1,6 @@
 //! The flags and subcommands.
 
+use std::ffi::OsString;
 use std::num::NonZeroU64;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -125,7 +126,7 @@ Exit status: 0 counted to the end or to --depth, 2 bad usage, input or folder, 3
     },
 }
 
-#[derive(Args)]
+#[derive(Args, Default)]
 #[command(next_help_heading = "Run options (each overrides the config)")]
 pub(super) struct RunOptions {
     /// A RON file that names the puzzle, input, engine and limits
@@ -234,14 +235,15 @@ pub(super) struct TrainOptions {
 
 impl Arguments {
     /// Ends the process on bad usage, `--help` or `--version`.
-    pub fn read(version: &'static str) -> Self {
-        Self::from_arg_matches(&command(version).get_matches()).unwrap_or_else(|error| error.exit())
+    pub fn read(version: &'static str, arguments: &[OsString]) -> Self {
+        let matches = command(version, arguments).get_matches_from(arguments);
+        Self::from_arg_matches(&matches).unwrap_or_else(|error| error.exit())
     }
 }
 
 /// The command under the name by which it was started, since an outsider's binary has its own.
-fn command(version: &'static str) -> clap::Command {
-    let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+fn command(version: &'static str, arguments: &[OsString]) -> clap::Command {
+    let program = arguments.first().map(PathBuf::from).unwrap_or_default();
     let name = program.file_stem().map_or("solve".into(), |name| name.to_string_lossy().into_owned());
     let with_name = |command: clap::Command| {
         let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
@@ -250,8 +252,8 @@ fn command(version: &'static str) -> clap::Command {
     with_name(Arguments::command()).mut_subcommands(with_name).name(&name).version(version)
 }
 
-pub(super) fn completions(shell: Shell, version: &'static str) -> String {
-    let (mut command, mut script) = (command(version), Vec::new());
+pub(super) fn completions(shell: Shell, version: &'static str, arguments: &[OsString]) -> String {
+    let (mut command, mut script) = (command(version, arguments), Vec::new());
     let name = command.get_name().to_owned();
     clap_complete::generate(shell, &mut command, name, &mut script);
     String::from_utf8_lossy(&script).into_owned()

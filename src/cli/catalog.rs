@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::console::printable;
 use super::instance::Instance;
 use super::record::quoted_title;
 use super::registry::Entries;
 use super::run::Run;
+use super::words::printable;
 use crate::Limits;
 use crate::config::{Origin, Spec};
 use crate::engine::Source;

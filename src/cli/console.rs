@@ -1,18 +1,20 @@
 //! Standard output, standard error, the progress line and Ctrl-C.
 
 use std::cell::{Cell, RefCell};
-use std::io::{ErrorKind, Write};
+use std::ffi::OsString;
+use std::io::{self, ErrorKind, Write};
+use std::process::Command;
 use std::sync::Arc;
 
 use anstyle::Style;
 use indicatif::{ProgressBar, ProgressStyle};
-use unicode_width::UnicodeWidthStr;
 
 use super::signals::Signals;
+use super::words::{describe_progress, printable_lines};
 use crate::engine::{Cache, Counted, Setup, SharedTables};
 use crate::machine::resident_bytes;
 use crate::plugin::{Exit, Failure};
-use crate::{Cancel, Limits, Progress};
+use crate::{Cancel, Limits};
 
 pub(super) const BOLD: Style = Style::new().bold();
 
@@ -22,9 +24,24 @@ pub(super) struct Summary {
     pub in_batch: String,
 }
 
+/// Who runs the command.
+enum Caller {
+    Process {
+        signals: Arc<Signals>,
+        /// The program and the arguments that start the command again. Empty for this program.
+        launcher: Vec<OsString>,
+    },
+    /// A program that [embeds](super::embed) the command. It keeps the streams and the signals to itself.
+    Program {
+        /// What it wants of every search.
+        setup: Setup,
+        first_failure: RefCell<Option<Failure>>,
+    },
+}
+
 pub(super) struct Console {
+    caller: Caller,
     pub cancel: Cancel,
-    pub signals: Arc<Signals>,
     /// What the process held before it read anything.
     pub baseline: u64,
     /// The worst result so far, which outlives an early return such as for a closed pipe.
@@ -42,10 +59,21 @@ pub(super) struct Console {
 }
 
 impl Console {
-    pub fn new() -> Self {
+    pub fn of_process(launcher: Vec<OsString>) -> Self {
         let cancel = Cancel::default();
+        Self::new(Caller::Process { signals: Signals::catch(cancel.clone()), launcher }, cancel)
+    }
+
+    /// One that shows nothing, and keeps the first failure.
+    pub fn embedded(setup: Setup) -> Self {
+        let cancel = setup.cancel.clone().unwrap_or_default();
+        let console = Self::new(Caller::Program { setup, first_failure: RefCell::default() }, cancel);
+        Self { is_quiet: Cell::new(true), ..console }
+    }
+
+    fn new(caller: Caller, cancel: Cancel) -> Self {
         Self {
-            signals: Signals::catch(cancel.clone()),
+            caller,
             cancel,
             baseline: resident_bytes(),
             worst: Cell::new(Exit::Success),
@@ -60,7 +88,34 @@ impl Console {
 
     /// From now on the first Ctrl-C or SIGTERM only sets `cancel`, or, with `false`, ends the process again.
     pub fn listen(&self, is_listening: bool) {
-        self.signals.listen(is_listening);
+        if let Caller::Process { signals, .. } = &self.caller {
+            signals.listen(is_listening);
+        }
+    }
+
+    /// How a command that was cancelled ends.
+    pub fn exit_of_signal(&self) -> Exit {
+        if let Caller::Process { signals, .. } = &self.caller { signals.exit() } else { Exit::Interrupted }
+    }
+
+    pub fn is_embedded(&self) -> bool {
+        matches!(self.caller, Caller::Program { .. })
+    }
+
+    /// Of an embedded command.
+    pub fn first_failure(&self) -> Option<Failure> {
+        if let Caller::Program { first_failure, .. } = &self.caller { first_failure.take() } else { None }
+    }
+
+    /// What starts the command again.
+    pub fn this_program(&self) -> io::Result<Command> {
+        let launcher = if let Caller::Process { launcher, .. } = &self.caller { &launcher[..] } else { &[] };
+        let Some((program, arguments)) = launcher.split_first() else {
+            return std::env::current_exe().map(Command::new);
+        };
+        let mut command = Command::new(program);
+        command.args(arguments);
+        Ok(command)
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -87,12 +142,15 @@ impl Console {
 
     /// What a search needs in order to obey the limits and Ctrl-C, and to show its progress on `line`.
     pub fn setup(&self, limits: Limits, seed: u64, line: &ProgressBar) -> Setup {
-        let (cancel, counted) = (Some(self.cancel.clone()), Counted::ProcessBeyond(self.baseline));
-        let mut setup =
-            Setup { limits, seed, cancel, counted, tables: Some(Arc::clone(&self.tables)), ..Setup::default() };
+        let base = match &self.caller {
+            Caller::Process { .. } => Setup { counted: Counted::ProcessBeyond(self.baseline), ..Setup::default() },
+            Caller::Program { setup, .. } => setup.clone(),
+        };
+        let (cancel, tables) = (Some(self.cancel.clone()), Some(Arc::clone(&self.tables)));
+        let mut setup = Setup { limits, seed, cancel, tables, ..base };
         if !line.is_hidden() && !self.is_quiet.get() {
             let line = line.clone();
-            setup.on_progress = Some(Arc::new(move |progress| line.set_message(describe(progress))));
+            setup.on_progress = Some(Arc::new(move |progress| line.set_message(describe_progress(progress))));
         }
         setup
     }
@@ -148,8 +206,21 @@ impl Console {
         self.count(failure.exit);
         if !failure.message.is_empty() {
             self.errors.update(|errors| errors + 1);
-            write_to_standard_error(&printable_lines(&format!("error: {failure}")));
+            match &self.caller {
+                Caller::Process { .. } => write_to_standard_error(&printable_lines(&format!("error: {failure}"))),
+                Caller::Program { first_failure, .. } => _ = first_failure.borrow_mut().get_or_insert(failure.clone()),
+            }
         }
+    }
+
+    /// A line of progress on standard error, drawn only on a terminal and cleared when dropped.
+    pub fn progress_line(&self) -> ProgressBar {
+        if self.is_embedded() { ProgressBar::hidden() } else { styled(ProgressBar::no_length(), "{wide_msg}") }
+    }
+
+    pub fn progress_bar(&self, length: u64) -> ProgressBar {
+        let template = "[{bar:24}] {percent:>3}% {wide_msg}";
+        if self.is_embedded() { ProgressBar::hidden() } else { styled(ProgressBar::new(length), template) }
     }
 }
 
@@ -157,104 +228,7 @@ fn write_to_standard_error(text: &str) {
     let _ = anstream::stderr().write_all(text.as_bytes());
 }
 
-/// A line of progress on standard error, drawn only on a terminal and cleared when dropped.
-pub(super) fn progress_line() -> ProgressBar {
-    styled(ProgressBar::no_length(), "{wide_msg}")
-}
-
-pub(super) fn progress_bar(length: u64) -> ProgressBar {
-    styled(ProgressBar::new(length), "[{bar:24}] {percent:>3}% {wide_msg}")
-}
-
 fn styled(bar: ProgressBar, template: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     bar.with_style(style.progress_chars("=> ")).with_finish(indicatif::ProgressFinish::AndClear)
-}
-
-fn describe(progress: &Progress) -> String {
-    let effort = progress.effort;
-    if let Some(fraction) = progress.tables_built {
-        let (bar, percent) = ("=".repeat((23.0 * fraction) as usize) + ">", (100.0 * fraction) as u32);
-        return format!("[{bar:24}] {percent:>3}% building tables, {}", bytes(effort.peak_bytes));
-    }
-    let reached = match progress.lower_bound {
-        Some(bound) => format!(", cost at least {}", number(bound)),
-        None if let Some(bound) = progress.upper_bound => format!(", reward at most {}", number(bound)),
-        None if progress.steps > 0 => format!(", move {}", grouped(progress.steps)),
-        None => String::new(),
-    };
-    let best = progress
-        .best_cost
-        .or(progress.best_reward)
-        .map(|cost| format!(", best route {}", number(cost)))
-        .unwrap_or_default();
-    let (time, memory) = (seconds(effort.elapsed.as_secs_f64()), bytes(effort.peak_bytes));
-    if let Some(layer) = progress.layer {
-        let (states, rate, disk) = (grouped(layer.states), grouped(layer.rate as u64), bytes(layer.disk_bytes));
-        let number = grouped(layer.number);
-        let slowest = layer.slowest.map_or(String::new(), |slowest| {
-            format!(" slowest rank {} at {:.0}%,", slowest.rank, (100.0 * slowest.expanded).floor())
-        });
-        return format!(
-            "{time}, layer {number}: {states} states,{slowest} {rate}/s, {disk} on disk, {memory}{reached}"
-        );
-    }
-    format!("{time}, {} states expanded, {memory}{best}{reached}", grouped(effort.expanded))
-}
-
-/// Text with anything that could command a terminal spelt out.
-pub(super) fn printable(text: &str) -> String {
-    let mut safe = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            safe.extend(character.escape_default());
-        } else {
-            safe.push(character);
-        }
-    }
-    safe
-}
-
-/// Each line printable, and ended.
-pub(super) fn printable_lines(text: &str) -> String {
-    text.lines().map(|line| printable(line) + "\n").collect()
-}
-
-/// A line for each name and its text, with the texts under each other.
-pub(super) fn aligned(pairs: &[(String, String)]) -> Vec<String> {
-    let widest = pairs.iter().map(|(name, _)| printable(name).width()).max().unwrap_or(0);
-    let line = |(name, text): &(String, String)| {
-        let name = printable(name);
-        format!("  {name}{}  {}", " ".repeat(widest - name.width()), printable(text))
-    };
-    pairs.iter().map(line).collect()
-}
-
-pub(super) fn grouped(count: u64) -> String {
-    indicatif::HumanCount(count).to_string()
-}
-
-/// "1 move", "2 moves".
-pub(super) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
-}
-
-pub(super) fn bytes(count: u64) -> String {
-    bytesize::ByteSize(count).display().iec().to_string()
-}
-
-pub(super) fn seconds(seconds: f64) -> String {
-    match seconds * 1e3 {
-        millis @ ..1.0 => format!("{millis:.2} ms"),
-        millis @ ..1e3 => format!("{millis:.1} ms"),
-        _ => format!("{seconds:.2} s"),
-    }
-}
-
-/// Up to six decimals, and no more than it needs.
-pub(super) fn number(value: f64) -> String {
-    if value != 0.0 && value.abs() < 1e-4 {
-        return format!("{value:.3e}");
-    }
-    format!("{value:.6}").trim_end_matches('0').trim_end_matches('.').to_owned()
 }

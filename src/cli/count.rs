@@ -3,11 +3,12 @@
 use serde::Serialize;
 
 use super::catalog::Catalog;
-use super::console::{counted, grouped, printable_lines, progress_line};
 use super::count_report::{count_line, effort_in_words};
 use super::figures::histogram;
+use super::reply::Reply;
 use super::run::Run;
 use super::spread::is_on_disk;
+use super::words::{counted, grouped, printable_lines};
 use crate::engine::Setup;
 use crate::engines::DiskBfs;
 use crate::plugin::{Exit, Failure};
@@ -24,7 +25,7 @@ pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<
     let is_named = !run.engines.is_empty() && is_on_disk(&engine);
     let named: Option<DiskBfs> = is_named.then(|| engine.options()).transpose()?;
     catalog.each_instance(run, &mut |visit| {
-        let line = progress_line();
+        let line = run.console.progress_line();
         // A search that has a site is one of sorted layers, which is what a user who names the engine asks for.
         let site = run.next_site(visit.source).or_else(|| is_named.then(Default::default));
         let uses_all_cores = run.spread.is_cluster() || (site.is_none() && visit.instance.has_permutations());
@@ -36,21 +37,21 @@ pub(super) fn count(catalog: &dyn Catalog, run: &Run<'_>, json: bool) -> Result<
         let (effort, states) = (count.effort, count.states());
         console.count(if count.stopped.is_some() { Exit::Stopped } else { Exit::Success });
         run.note_stop(count.stopped);
-        console.print(&if json {
-            count_line(visit, count.stopped, Figures { states, layers: &count.layers }, effort)
-        } else {
+        let line = &|| count_line(visit, count.stopped, Figures { states, layers: &count.layers }, effort);
+        let text = &|| {
             let at_least = if count.stopped.is_some() { "at least " } else { "" };
             let heading = printable_lines(&visit.heading());
             format!("{heading}states  {at_least}{}\n\n{}", grouped(states), histogram(&count.layers, None))
-        })?;
+        };
         let outcome = count.stopped.map_or("counted".to_owned(), |reason| format!("stopped ({reason})"));
-        console.tell(&format!(
+        let summary = &format!(
             "{outcome}: {} in {} ({}){}",
             counted(states, "state"),
             counted(count.layers.len() as u64, "layer"),
             effort_in_words(effort),
             run.advice_after(count.stopped),
-        ));
+        );
+        run.answer(Reply { json: line, text, summary, ..Reply::BLANK }, json)?;
         console.go_on()
     })
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::catalog::Visit;
-use super::console::{bytes, counted, seconds};
 use super::record::json_line;
+use super::words::{bytes, counted, seconds};
 use crate::{Effort, Reason};
 
 #[derive(Serialize)]

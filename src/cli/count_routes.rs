@@ -3,10 +3,11 @@
 use serde::Serialize;
 
 use super::catalog::Catalog;
-use super::console::{counted, printable_lines, progress_line};
 use super::count_report::{count_line, effort_in_words};
+use super::reply::Reply;
 use super::run::Run;
 use super::spread::is_on_disk;
+use super::words::{counted, printable_lines};
 use crate::Error;
 use crate::engine::Setup;
 use crate::engines::DiskBfs;
@@ -32,7 +33,7 @@ pub(super) fn count_routes(catalog: &dyn Catalog, run: &Run<'_>, which: Routes, 
     }
     let threads = if !run.engines.is_empty() && is_on_disk(&engine) { engine.options::<DiskBfs>()?.threads } else { 0 };
     catalog.each_instance(run, &mut |visit| {
-        let line = progress_line();
+        let line = run.console.progress_line();
         let setup =
             Setup { site: run.next_site(visit.source), ..console.setup(visit.left_of(run.limits), run.seed, &line) };
         let (count, effort) = visit.instance.count_routes((which, threads), setup);
@@ -52,12 +53,11 @@ pub(super) fn count_routes(catalog: &dyn Catalog, run: &Run<'_>, which: Routes, 
             }
             (None, Some(moves)) => format!("counted: the routes of {}, which is the fewest", counted(moves, "move")),
         };
-        if json {
-            console.print(&count_line(visit, stopped, Figures { routes, fewest_moves }, effort))?;
-        } else if let Some(routes) = routes {
-            console.print(&format!("{}routes  {routes}\n", printable_lines(&visit.heading())))?;
-        }
-        console.tell(&format!("{outcome} ({})", effort_in_words(effort)));
+        let line = &|| count_line(visit, stopped, Figures { routes: routes.clone(), fewest_moves }, effort);
+        let figure = |routes| format!("{}routes  {routes}\n", printable_lines(&visit.heading()));
+        let text = &|| routes.as_ref().map(figure).unwrap_or_default();
+        let summary = &format!("{outcome} ({})", effort_in_words(effort));
+        run.answer(Reply { json: line, text, summary, ..Reply::BLANK }, json)?;
         console.go_on()
     })
 }

@@ -7,7 +7,7 @@ use petgraph::Direction::{Incoming, Outgoing};
 use petgraph::graph::NodeIndex;
 use petgraph::visit::EdgeRef;
 
-use super::console::{counted, printable};
+use super::words::{counted, printable};
 use crate::graph::StateSpace;
 use crate::plugin::Notation;
 use crate::puzzle::{Opponent, Outcome, Side};

@@ -4,7 +4,8 @@ use anstyle::AnsiColor::{Blue, Cyan, Green, Magenta, Red, Yellow};
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use super::console::{BOLD, printable};
+use super::console::BOLD;
+use super::words::printable;
 use crate::plugin::{Cell, Frame, Ink};
 
 /// Frames stand side by side up to this width.

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::value::RawValue;
 
-use super::console::{counted, grouped, printable};
 use super::outcome::word;
+use super::words::{counted, grouped, printable};
 use crate::graph::StateSpace;
 use crate::puzzle::{Outcome, Side};
 

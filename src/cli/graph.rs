@@ -5,10 +5,11 @@ use std::path::Path;
 use std::time::Instant;
 
 use super::catalog::Catalog;
-use super::console::{counted, printable_lines, progress_line};
 use super::files::{ensure_writable, finish, unwritable};
 use super::record::json_line;
+use super::reply::Reply;
 use super::run::Run;
+use super::words::{counted, printable_lines};
 use crate::Reason;
 use crate::plugin::{Exit, Failure, Output};
 
@@ -29,11 +30,11 @@ pub(super) fn graph(
         console.has_files.set(true);
     }
     let ended = catalog.each_instance(run, &mut |visit| {
-        let (line, started) = (progress_line(), Instant::now());
+        let (line, started) = (run.console.progress_line(), Instant::now());
         visit.instance.graph(
             &console.setup(visit.left_of(limits), run.seed, &line),
             run.past_goals,
-            &mut |mut figures, write_dot| {
+            &mut |mut figures, write_dot, value| {
                 (figures.puzzle, figures.input, figures.instance) =
                     (visit.puzzle_name, visit.input_name.clone(), visit.number);
                 figures.title = visit.instance.title();
@@ -43,11 +44,9 @@ pub(super) fn graph(
                     "unsolvable" => Exit::Unsolvable,
                     _ => Exit::Success,
                 });
-                console.print(&if json {
-                    json_line(&figures)
-                } else {
-                    printable_lines(&visit.heading()) + &figures.text()
-                })?;
+                let text = &|| printable_lines(&visit.heading()) + &figures.text();
+                let reply = Reply { json: &|| json_line(&figures), text, value, ..Reply::BLANK };
+                run.answer(reply, json)?;
                 if let Some(reason) = &figures.reason {
                     console.tell(&format!("stopped ({reason}): the figures cover only part of the space"));
                 }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::catalog::{Catalog, EngineFacts, Job, Visit};
-use super::console::progress_bar;
 use super::instance::{Instance, Loaded};
 use super::judge::answer_judge;
 use super::message::Message;
@@ -204,7 +203,9 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
     fn input(&mut self) -> Result<Input, Failure> {
         let origin = self.origin.get_or_insert(Origin::StandardInput);
         if matches!(origin, Origin::StandardInput) {
-            if matches!(self.job, Job::Probe(_)) || self.run.is_child {
+            if self.run.console.is_embedded() {
+                return Err(Failure::new(format!("{} needs an input", self.puzzle_name)));
+            } else if matches!(self.job, Job::Probe(_)) || self.run.is_child {
                 return Err(Failure::quiet(Exit::BadInput));
             }
             self.run.console.listen(false);
@@ -298,7 +299,7 @@ impl<E: EngineList> Host for Loader<'_, '_, E> {
     }
 
     fn progress(&self, label: &str) -> impl FnMut(f64) -> Result<(), Failure> {
-        let bar = progress_bar(1000).with_message(label.to_owned());
+        let bar = self.run.console.progress_bar(1000).with_message(label.to_owned());
         let (began, before, label) = (Instant::now(), self.prepared_for.get(), label.to_owned());
         move |done| {
             self.run.console.listen(true);

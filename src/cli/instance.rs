@@ -1,9 +1,9 @@
 //! All that the commands do with a puzzle, behind one object-safe trait. Types are erased here, once a run.
 
+use std::any::Any;
 use std::io::Write;
 use std::marker::PhantomData;
 
-use super::console::number;
 use super::dot::{WriteDot, winners};
 use super::figures::Figures;
 use super::outcome::{named_analyses, ranked};
@@ -11,6 +11,7 @@ use super::record::{BestSoFar, Partial, Record, cost_number};
 use super::registry::{AnyEngine, EngineList, parse_engine};
 use super::sitting::{Seated, Sitting};
 use super::verdict::Finding;
+use super::words::number;
 use crate::config::Spec;
 use crate::engine::{Proof, Setup, must_have_room};
 use crate::engines::{DiskBfs, why_misfit};
@@ -20,6 +21,7 @@ use crate::learn::{SelfPlay, not_learnable};
 use crate::plugin::{Failure, Frame, Notation, may_name_a_move, replay_text};
 use crate::puzzle::{Arithmetic, Chance, Side, if_offered, moves_from};
 use crate::runner::{Runner, play_match_game};
+use crate::verify::Verdict;
 use crate::{Effort, Engine, Error, Limits, Report, Solver, Status};
 
 /// One report, in the forms that the commands print.
@@ -32,6 +34,17 @@ pub(super) struct Answer<'a> {
     pub frames: &'a dyn Fn() -> Vec<Frame>,
     /// Each move of a game's first turn and what it is worth, the best first, if advice was asked for.
     pub advice: Vec<(String, String)>,
+    /// The `Report`.
+    pub report: &'a dyn Any,
+}
+
+#[derive(serde::Serialize)]
+pub(super) struct CheckVerdict {
+    pub is_sound: bool,
+    /// Why it did not cover every state.
+    reason: Option<String>,
+    /// How many states it covered.
+    tested: u64,
 }
 
 pub(super) trait Instance {
@@ -69,16 +82,18 @@ pub(super) trait Instance {
         play: &mut dyn FnMut(&mut dyn Sitting) -> Result<(), Failure>,
     ) -> Result<(), Failure>;
     fn self_play(&self) -> Result<&dyn SelfPlay, Error>;
-    /// The account of a check, and whether the puzzle is sound.
-    fn check(&self, setup: Setup) -> (String, bool);
+    /// The account of a check, its verdict, and the `Checked`.
+    fn check(&self, setup: Setup) -> (String, CheckVerdict, Box<dyn Any>);
+    /// The pictures of a route that is given as text.
+    fn draw_route(&self, route: &str) -> Result<Vec<Frame>, Failure>;
     fn count(&self, engine: DiskBfs, setup: Setup) -> Result<Count, Error>;
     fn count_routes(&self, how: (Routes, usize), setup: Setup) -> (Result<RouteCount, Error>, Effort);
-    /// Explores the space, and gives `each` its figures and a way to write it.
+    /// Explores the space, and gives `each` its figures, a way to write it, and the `StateSpace`.
     fn graph(
         &self,
         setup: &Setup,
         passes_goals: bool,
-        each: &mut dyn FnMut(Figures, WriteDot<'_>) -> Result<(), Failure>,
+        each: &mut dyn FnMut(Figures, WriteDot<'_>, &dyn Any) -> Result<(), Failure>,
     ) -> Result<(), Failure>;
 }
 
@@ -196,6 +211,7 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
             each(Answer {
                 record: if P::MAXIMIZE { record.with_rewards() } else { record },
                 status: report.status,
+                report: &report,
                 advice: outcomes.unwrap_or_else(|| Ok(advice(puzzle, &report)))?,
                 text: &|names| states.last().map(|last| puzzle.write_answer(names, last)),
                 frames: &|| {
@@ -242,12 +258,21 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         game.flatten().ok_or_else(not_learnable)
     }
 
-    fn check(&self, setup: Setup) -> (String, bool) {
+    fn check(&self, setup: Setup) -> (String, CheckVerdict, Box<dyn Any>) {
         let checked = crate::check::check_with(self.0, setup);
-        (
-            checked.explain(&|state| self.0.write_state(state), &|states, moves| self.0.name_moves(states, moves)),
-            checked.is_sound(),
-        )
+        let account =
+            checked.explain(&|state| self.0.write_state(state), &|states, moves| self.0.name_moves(states, moves));
+        let reason = checked.stopped.map(|reason| reason.to_string());
+        (account, CheckVerdict { is_sound: checked.is_sound(), reason, tested: checked.states }, Box::new(checked))
+    }
+
+    fn draw_route(&self, route: &str) -> Result<Vec<Frame>, Failure> {
+        match replay_text(self.0, route)? {
+            Verdict::Illegal { written, .. } => {
+                Err(Failure::new(format!("`{written}` is no legal move in this input")))
+            }
+            verdict => Ok(self.0.draw(&verdict.legal_part().states, &verdict.legal_part().moves)),
+        }
     }
 
     fn count(&self, engine: DiskBfs, setup: Setup) -> Result<Count, Error> {
@@ -262,12 +287,13 @@ impl<P: Notation, E: EngineList> Instance for Loaded<'_, P, E> {
         &self,
         setup: &Setup,
         passes_goals: bool,
-        each: &mut dyn FnMut(Figures, WriteDot<'_>) -> Result<(), Failure>,
+        each: &mut dyn FnMut(Figures, WriteDot<'_>, &dyn Any) -> Result<(), Failure>,
     ) -> Result<(), Failure> {
         let space = crate::graph::state_space_with(self.0, setup, passes_goals)?;
         each(
             Figures::of(&space, |state| self.0.write_state(state), &winners(self.0, &space)),
             &|out: &mut dyn Write, go_on| super::dot::write(self.0, &space, out, go_on),
+            &space,
         )
     }
 }

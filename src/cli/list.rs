@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::catalog::{Catalog, Job, Visit};
-use super::console::{BOLD, Console, printable};
+use super::console::{BOLD, Console};
 use super::registry::Entry;
 use super::run::Run;
+use super::words::printable;
 use crate::config::{Origin, Spec};
 use crate::plugin::{Exit, Failure};
 

@@ -9,10 +9,12 @@ mod files;
 mod message;
 mod outcome;
 mod record;
+mod reply;
 mod signals;
 mod svg;
 mod totals;
 mod verdict;
+mod words;
 
 // Loading, and what is done with a puzzle while its type is known.
 mod args;
@@ -46,24 +48,21 @@ mod solve;
 mod train;
 mod verify;
 
+// The two ways in.
+mod dispatch;
+pub mod embed;
+
 use std::marker::PhantomData;
 use std::process::ExitCode;
 
-use args::{Arguments, Command, RunOptions};
-use catalog::Catalog;
-use console::Console;
+use embed::Command;
 use host::{Single, Typed};
 use registry::{BuiltIn, EngineList, Listed, PuzzleList};
-use resolve::resolve;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use spread::Task;
 
 use crate::Engine;
-use crate::config::Origin;
-use crate::engine::catch_panic;
-use crate::explore::Routes;
-use crate::plugin::{Exit, Failure, Notation, Plugin};
+use crate::plugin::{Notation, Plugin};
 
 /// The whole `solve` command, over your own puzzles and engines.
 ///
@@ -112,7 +111,12 @@ impl<Puzzles: PuzzleList, Engines: EngineList> App<Puzzles, Engines> {
     ///
     /// `compare` starts this program again for each cell, so `main` should do little before this call.
     pub fn run(self) -> ExitCode {
-        main(&Typed::<Puzzles, Engines>(PhantomData), self.version)
+        run(&self.command())
+    }
+
+    /// The command without its types, for a program that [embeds](embed) it.
+    pub fn command(self) -> Command<'static> {
+        Command::new(Typed::<Puzzles, Engines>(PhantomData), self.version)
     }
 }
 
@@ -129,78 +133,15 @@ impl<Engines: EngineList> App<(), Engines> {
     /// }
     /// ```
     pub fn run_on(self, name: &'static str, puzzle: &impl Notation) -> ExitCode {
-        main(&Single::<_, Engines> { name, puzzle, engines: PhantomData }, self.version)
+        run(&self.command_on(name, puzzle))
+    }
+
+    /// As [`command`](App::command), on one puzzle that is ready made.
+    pub fn command_on<'a>(self, name: &'static str, puzzle: &'a impl Notation) -> Command<'a> {
+        Command::new(Single::<_, Engines> { name, puzzle, engines: PhantomData }, self.version)
     }
 }
 
-fn main(catalog: &dyn Catalog, version: &'static str) -> ExitCode {
-    let arguments = Arguments::read(version);
-    let console = Console::new();
-    let ended =
-        catch_panic(|| dispatch(catalog, &console, arguments, version)).unwrap_or_else(|panic| Err(panic.into()));
-    console.release(false);
-    match ended {
-        Ok(exit) => console.count(exit),
-        Err(failure) => console.fail(&failure),
-    }
-    if console.is_interrupted() {
-        console.count(console.signals.exit());
-    }
-    ExitCode::from(console.worst().status())
-}
-
-fn dispatch(
-    catalog: &dyn Catalog,
-    console: &Console,
-    arguments: Arguments,
-    version: &'static str,
-) -> Result<Exit, Failure> {
-    let run = |options: RunOptions| {
-        if options.spread != spread::Spread::default() {
-            return Err(Failure::new("--work-dir and the options of a cluster are only for solving and for `count`"));
-        }
-        resolve(catalog, console, options)
-    };
-    let spread_run = |options, task| {
-        let mut run = resolve(catalog, console, options)?;
-        run.spread.validate()?;
-        cluster::enter(catalog, &mut run, task).map(|peers| (run, peers))
-    };
-    match arguments.command {
-        None => {
-            let (run, _peers) = spread_run(arguments.run, Task::Solve)?;
-            let wants_advice = arguments.output.show && run.limits.steps == Some(1);
-            solve::solve(catalog, &run::Run { wants_advice, ..run }, &arguments.output)
-        }
-        Some(Command::Count { json, routes, all_routes, run: options }) if routes || all_routes => {
-            let which = if all_routes { Routes::All } else { Routes::Shortest };
-            count_routes::count_routes(catalog, &resolve(catalog, console, options)?, which, json)
-        }
-        Some(Command::Count { json, run: options, .. }) => {
-            let (run, _peers) = spread_run(options, Task::Count)?;
-            count::count(catalog, &run::Run { needs_start: false, ..run }, json)
-        }
-        Some(Command::Peer) => cluster::be_peer(catalog, console),
-        Some(Command::Verify { route, json, run: options }) => {
-            let run = run(options)?;
-            let route = route.map(|name| Origin::named("".as_ref(), &name)).or(run.route.clone());
-            verify::verify(catalog, &run, route, json)
-        }
-        Some(Command::Play { engine_first, run: options }) => {
-            play::play(catalog, &run::Run { needs_start: false, has_piped_input: false, ..run(options)? }, engine_first)
-        }
-        Some(Command::Train { run: options, files }) => train::train(catalog, run(options)?, &files),
-        Some(Command::List) => list::list(catalog, console),
-        Some(Command::Completions { shell }) => {
-            console.print(&args::completions(shell, version)).map(|()| Exit::Success)
-        }
-        Some(Command::Check(options)) => check::check(catalog, &run::Run { needs_start: false, ..run(options)? }),
-        Some(Command::Graph { json, dot, past_goals, run: options }) => {
-            let mut run = run::Run { needs_start: false, ..run(options)? };
-            run.past_goals |= past_goals;
-            graph::graph(catalog, &run, json, dot.as_deref())
-        }
-        Some(Command::Compare { output, .. }) if output.child => compare::be_child(catalog, console),
-        Some(Command::Compare { output, run: options }) => compare::compare(catalog, &run(options)?, &output),
-    }
+fn run(command: &Command<'_>) -> ExitCode {
+    command.main(std::env::args_os(), []).into()
 }

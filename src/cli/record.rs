@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Number;
 
-use super::console::{bytes, counted, number, printable, seconds};
 use super::outcome::{described, word};
+use super::words::{bytes, counted, number, printable, seconds};
 use crate::engine::PartialRoute;
 use crate::puzzle::{Amount, Outcome};
 use crate::{Cost, Report, Status};
@@ -186,6 +186,17 @@ impl Record {
     pub fn with_rewards(self) -> Self {
         let best_so_far = self.best_so_far.map(|route| BestSoFar { cost: None, reward: route.cost, ..route });
         Self { cost: None, reward: self.cost, best_so_far, ..self }
+    }
+
+    /// The same in whole units, if the puzzle counts in parts of one.
+    pub fn divided_by(mut self, denominator: u64) -> Self {
+        let mut sums = vec![&mut self.cost, &mut self.reward, &mut self.lower_bound, &mut self.upper_bound];
+        sums.extend(self.best_so_far.iter_mut().flat_map(|route| [&mut route.cost, &mut route.reward]));
+        sums.extend(self.closest.iter_mut().flat_map(|route| [&mut route.cost, &mut route.guess]));
+        for sum in sums.into_iter().filter(|_| denominator > 1) {
+            *sum = sum.as_ref().and_then(|sum| Number::from_f64(sum.as_f64()? / denominator as f64));
+        }
+        self
     }
 
     /// The route's cost or its reward.

@@ -12,6 +12,15 @@ use crate::plugin::Failure;
 
 pub(super) fn resolve<'a>(catalog: &dyn Catalog, console: &'a Console, flags: RunOptions) -> Result<Run<'a>, Failure> {
     let config = flags.config.as_deref().map(Config::open).transpose()?.unwrap_or_default();
+    merge(catalog, console, config, flags)
+}
+
+pub(super) fn merge<'a>(
+    catalog: &dyn Catalog,
+    console: &'a Console,
+    config: Config,
+    flags: RunOptions,
+) -> Result<Run<'a>, Failure> {
     let spread = flags.spread.or(&config);
     let here = Path::new("");
     let puzzle = flags.puzzle.map(|text| Spec::new("--puzzle", here, &text)).or(config.puzzle);

@@ -6,6 +6,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::console::Console;
+use super::reply::Reply;
 use super::spread::Spread;
 use crate::config::{Origin, Picks, Spec};
 use crate::engine::{Site, Source};
@@ -49,6 +50,10 @@ pub(super) struct Run<'a> {
     /// Whether this process runs cells for a `compare`.
     pub is_child: bool,
     pub has_several_engine_flags: bool,
+    /// A program that embeds the command, and gets its answers.
+    pub listener: Option<&'a dyn Fn(Reply<'_>)>,
+    /// The puzzle's costs count in units of one over this.
+    pub denominator: u64,
 }
 
 impl<'a> Run<'a> {
@@ -68,7 +73,7 @@ impl<'a> Run<'a> {
             past_goals: false,
             wants_advice: false,
             needs_start: true,
-            has_piped_input: !std::io::stdin().is_terminal(),
+            has_piped_input: !console.is_embedded() && !std::io::stdin().is_terminal(),
             route: None,
             training: None,
             trained_layout: None,
@@ -78,7 +83,19 @@ impl<'a> Run<'a> {
             sites: Cell::new(0),
             is_child: false,
             has_several_engine_flags: false,
+            listener: None,
+            denominator: 1,
         }
+    }
+
+    /// Prints an answer and its summary, or gives them to the program that embeds the command.
+    pub fn answer(&self, reply: Reply<'_>, as_json: bool) -> Result<(), Failure> {
+        match self.listener {
+            Some(listener) => listener(reply),
+            None => self.console.print(&if as_json { reply.json() } else { reply.text() })?,
+        }
+        self.console.tell(reply.summary);
+        Ok(())
     }
 
     /// Whether searches must be told apart, for a folder or for peers.

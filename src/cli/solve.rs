@@ -2,12 +2,14 @@
 
 use super::args::SolveOutput;
 use super::catalog::Catalog;
-use super::console::{Summary, aligned, counted, progress_line};
+use super::console::Summary;
 use super::files::{ensure_writable, save};
 use super::record::{Record, json_line, mean_and_margin, quoted_title, written};
+use super::reply::Reply;
 use super::run::Run;
 use super::spread::is_on_disk;
 use super::totals::Totals;
+use super::words::{aligned, counted};
 use crate::Status;
 use crate::engine::Setup;
 use crate::plugin::{Exit, Failure};
@@ -22,7 +24,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
     let (mut totals, mut instances) = (Totals::default(), 0);
     // Reading the engine again for each instance would take longer than many searches do.
     let (mut last_engine, mut last_chosen) = (None::<(String, _, _)>, None);
-    let line = progress_line();
+    let line = run.console.progress_line();
     let ended = catalog.each_instance(run, &mut |visit| {
         let default = visit.instance.default_engine();
         let (_, engine, facts) = match last_engine.take().filter(|(last, ..)| last == default) {
@@ -55,7 +57,7 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
                 input: visit.input_name.clone(),
                 instance: (visit.number as u64 - 1) * games + played + 1,
                 seed: is_game.then_some(run.seed.wrapping_add(played)),
-                ..answer.record
+                ..answer.record.divided_by(run.denominator)
             };
             instances += u64::from(played == 0);
             played += 1;
@@ -102,6 +104,11 @@ pub(super) fn solve(catalog: &dyn Catalog, run: &Run<'_>, output: &SolveOutput) 
             }
             if answer.status == Status::Unsolvable {
                 summary.extend(visit.instance.explain_unsolvable().map(|why| format!("\nnote: {why}")));
+            }
+            if let Some(listener) = run.listener {
+                let (json, text) = (&|| json_line(&record), &|| text.trim_start_matches('\n').to_owned());
+                listener(Reply { json, text, summary: &summary, frames: answer.frames, value: answer.report });
+                return console.go_on();
             }
             console.has_files.set(is_pictured);
             line.set_message("");

@@ -1,18 +1,14 @@
-//! What `compare` and `--processes` share: starting this program again, and giving it an order.
+//! What `compare` and `--processes` share: a child process, and the order that it is given.
 
 use std::io;
 use std::path::PathBuf;
-use std::process::{Child, Command};
+use std::process::Child;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::config::Spec;
 use crate::plugin::{Exit, Failure};
-
-pub(super) fn this_program() -> io::Result<Command> {
-    std::env::current_exe().map(Command::new)
-}
 
 pub(super) struct KillOnDrop(pub Child);
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use unicode_width::UnicodeWidthStr;
 
-use super::console::printable;
+use super::words::printable;
 use crate::plugin::{Frame, Ink};
 
 /// Frames stand side by side up to this width.

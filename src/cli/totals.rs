@@ -2,8 +2,8 @@
 
 use indexmap::IndexMap;
 
-use super::console::{counted, grouped, number, seconds};
 use super::record::Record;
+use super::words::{counted, grouped, number, seconds};
 
 #[derive(Default)]
 pub(super) struct Totals {

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::console::{bytes, counted, grouped};
 use super::files::{save, save_with};
 use super::recipe::Recipe;
 use super::run::Run;
+use super::words::{bytes, counted, grouped};
 use crate::Limits;
 use crate::learn::{SelfPlay, Trainer, Training};
 use crate::plugin::Failure;

@@ -3,10 +3,10 @@
 use serde::Deserialize;
 
 use super::catalog::{Catalog, Job, Visit};
-use super::console::printable_lines;
 use super::record::json_line;
 use super::run::Run;
 use super::verdict::Finding;
+use super::words::printable_lines;
 use crate::config::Origin;
 use crate::plugin::{Exit, Failure, Input};
 

@@ -4,11 +4,12 @@ use std::io::{BufRead, IsTerminal, Read};
 use std::time::Duration;
 
 use super::catalog::EngineFacts;
-use super::console::{Console, aligned, printable, progress_line};
+use super::console::Console;
 use super::draw::on_terminal;
 use super::outcome::ranked;
 use super::run::Run;
 use super::sitting::Sitting;
+use super::words::{aligned, printable};
 use crate::Limits;
 use crate::engine::Setup;
 use crate::plugin::Failure;
@@ -89,7 +90,7 @@ pub(super) fn play(
 
 /// Lets the engine think under a line of progress. Ctrl-C ends the game, whatever the engine had found.
 fn think<T>(run: &Run<'_>, limits: Limits, work: impl FnOnce(Setup) -> Result<T, Failure>) -> Result<T, Failure> {
-    let line = progress_line();
+    let line = run.console.progress_line();
     let found = work(run.console.setup(limits, run.seed, &line));
     line.finish_and_clear();
     run.console.go_on().and(found)

@@ -113,7 +113,7 @@ impl Origin {
 }
 
 /// A config file, with its names not yet looked up.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Config {
     pub puzzle: Option<Spec>,
     /// `engine`, and then `engines`.

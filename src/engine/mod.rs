@@ -5,6 +5,7 @@ mod analysis;
 mod bound;
 #[cfg(feature = "cache")]
 mod cache;
+mod cancel;
 mod claim;
 mod clock;
 #[cfg_attr(not(feature = "cluster"), path = "no_cluster.rs")]
@@ -37,6 +38,7 @@ pub(crate) use alarm::{Alarm, guarded};
 pub use analysis::Analysis;
 #[cfg(feature = "cache")]
 pub use cache::Cache;
+pub use cancel::Cancel;
 pub use claim::{Claim, Played};
 pub(crate) use clock::{Stopwatch, must_have_clock};
 #[cfg(feature = "cluster")]
@@ -55,7 +57,7 @@ pub use game::play;
 pub(crate) use game::{after_chance, analyse, ask, ask_even_late, draw_opening, move_at, play_with, roll};
 pub(crate) use gauge::{Gauge, Pace};
 pub(crate) use limits::CostLimit;
-pub use limits::{Cancel, Limits};
+pub use limits::Limits;
 pub use memory::Memory;
 pub(crate) use memory::{Counted, fills_machine, must_have_room, try_copy};
 pub use meter::Meter;

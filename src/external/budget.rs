@@ -47,7 +47,7 @@ impl Budget {
         let memory = context.memory_left().into_iter().chain(machine).min().unwrap_or(GUESSED_MEMORY);
         let memory = usize::try_from(memory).unwrap_or(usize::MAX);
         let memory = memory.saturating_sub(OVERHEAD).max(memory / 2);
-        let threads = thread_count(threads) / if threads == 0 { neighbours } else { 1 };
+        let threads = thread_count(context.threads(threads)) / if threads == 0 { neighbours } else { 1 };
         let thread_bytes = if peers == 0 { THREAD_BYTES } else { CLUSTER_THREAD_BYTES + 2 * peers * PEER_BYTES };
         let threads = threads.min(memory / thread_bytes).max(1);
         let memory = memory.saturating_sub((threads + 1) * peers * PEER_BYTES).max(memory / 3);

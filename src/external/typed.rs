@@ -1,5 +1,7 @@
 //! The way in from a puzzle, and the way back to its states.
 
+use std::borrow::Cow;
+
 use super::launch::launch;
 use super::position::{Phase, Tally};
 use super::route_layers::OnDisk;
@@ -10,8 +12,9 @@ use crate::contracts::permutations;
 use crate::engine::{Context, Effort, Error, Halt, Reason, blame, planner_misfit};
 use crate::group_search::count_layers;
 use crate::heuristics::Estimator;
-use crate::puzzle::{Packing, Permutations, if_offered, starts_of};
-use crate::registry::{Role, Sampler};
+use crate::kernel::Store;
+use crate::puzzle::{Packing, Permutations, for_each_move, if_offered, starts_of};
+use crate::registry::{NodeId, Role, Sampler};
 use crate::search::{Repeats, Total, count_by_layers};
 
 /// What [`Solver::count`](crate::Solver::count) found.
@@ -88,8 +91,44 @@ pub(crate) fn count<P: Puzzle>(puzzle: &P, threads: usize, context: &Context) ->
             return counted(tally.layers, ended, context);
         }
     }
-    let ended = search(puzzle, &starts, (Method::Count, threads), (context, &|_, _| Ok(())), &mut tally);
+    let ended = if puzzle.packing().is_none() && context.site().is_none() {
+        count_in_memory(puzzle, starts, context, &mut tally.layers)
+    } else {
+        search(puzzle, &starts, (Method::Count, threads), (context, &|_, _| Ok(())), &mut tally)
+    };
     counted(tally.layers, ended, context)
+}
+
+/// For states that cannot go to disk.
+fn count_in_memory<P: Puzzle>(
+    puzzle: &P,
+    starts: Vec<P::State>,
+    context: &Context,
+    layers: &mut Vec<u64>,
+) -> Result<(), Halt> {
+    let (mut seen, mut meter, mut children) = (Store::new(puzzle, context), context.meter(), starts);
+    let mut sampler = Sampler::new(puzzle, Role::Forward, false, context);
+    let store = |seen: &mut Store<'_, P, ()>, states: &mut Vec<_>| {
+        states.drain(..).try_for_each(|state| seen.insert(Cow::Owned(state), ()).map(drop))
+    };
+    store(&mut seen, &mut children)?;
+    let mut layer = 0..seen.len();
+    while !layer.is_empty() {
+        layers.push(layer.len() as u64);
+        if !context.allows_depth(layers.len()) {
+            break;
+        }
+        for node in layer.clone().map(NodeId::at) {
+            meter.expand()?;
+            let state = seen.state(node);
+            sampler.visit(puzzle, &state, &meter)?;
+            for_each_move(puzzle, &state, |_, next| children.push(next));
+            meter.generate(children.len());
+            store(&mut seen, &mut children)?;
+        }
+        layer = layer.end..seen.len();
+    }
+    Ok(())
 }
 
 /// Counts the routes from the `starts`, which differ: the shortest, or all.

@@ -22,6 +22,11 @@ impl Failure {
         self.exit == Exit::Stopped
     }
 
+    /// Whether a puzzle or an engine is to blame, and not the input.
+    pub fn is_fault(&self) -> bool {
+        self.exit == Exit::Fault
+    }
+
     pub(crate) fn quiet(exit: Exit) -> Self {
         Self { exit, message: String::new() }
     }

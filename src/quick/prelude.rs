@@ -6,7 +6,7 @@
 pub use pathfinding::prelude::*;
 
 pub use super::directed::astar::{AstarSolution, astar, astar_bag, astar_bag_collect};
-pub use super::directed::bfs::{BfsReachable, bfs, bfs_bidirectional, bfs_loop, bfs_reach};
+pub use super::directed::bfs::{BfsReachable, bfs, bfs_bidirectional, bfs_distinct, bfs_loop, bfs_reach};
 pub use super::directed::count_paths::count_paths;
 pub use super::directed::dfs::{DfsReachable, dfs, dfs_reach};
 pub use super::directed::dijkstra::{

@@ -14,7 +14,7 @@ use crate::cli::console::Console;
 use crate::cli::message::Message;
 use crate::cli::record::json_line;
 use crate::cli::run::Run;
-use crate::cli::spawn::{KillOnDrop, SpecText, read_order, this_program};
+use crate::cli::spawn::{KillOnDrop, SpecText, read_order};
 use crate::cli::spread::Task;
 use crate::config::{Origin, Picks};
 use crate::external::Cluster;
@@ -87,7 +87,7 @@ pub(super) fn start(
     let (mut hosts, mut key, mut children) = (vec![address], vec![0; 32], Children::default());
     getrandom::fill(&mut key).map_err(cannot_start)?;
     for _ in 1..count {
-        let mut command = this_program().map_err(cannot_start)?;
+        let mut command = run.console.this_program().map_err(cannot_start)?;
         command.arg("peer").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         children.0.push(KillOnDrop(command.spawn().map_err(cannot_start)?));
     }

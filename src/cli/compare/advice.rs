@@ -4,15 +4,16 @@ use indexmap::IndexMap;
 
 use super::matches;
 use super::results::{Results, scores};
-use crate::cli::console::{BOLD, number, printable, seconds};
+use crate::cli::console::BOLD;
 use crate::cli::svg::escaped;
+use crate::cli::words::{number, printable, seconds};
 
 /// Times that differ by less than this share, plus this many seconds an instance, are taken for equal.
 const NOISE: (f64, f64) = (0.1, 0.0005);
 
 pub(super) struct Advice {
     /// `None` if no engine had an answer.
-    engine: Option<String>,
+    pub engine: Option<String>,
     why: String,
 }
 

@@ -3,15 +3,15 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use super::process::{Cell, Order, named_or_fitting};
+use super::cells::{run_cell, survey};
+use super::process::{Cell, Order};
 use crate::cli::catalog::{Catalog, Job, Visit};
 use crate::cli::console::Console;
-use crate::cli::message::{Message, Overview};
+use crate::cli::message::Message;
 use crate::cli::record::Record;
 use crate::cli::run::Run;
 use crate::cli::spawn::read_order;
 use crate::config::Spec;
-use crate::engine::Setup;
 use crate::engine::{catch_panic, fills_machine};
 use crate::machine::resident_bytes;
 use crate::plugin::{Exit, Failure};
@@ -50,33 +50,12 @@ fn obey(catalog: &dyn Catalog, console: &Console, order: &Order) -> Result<(), F
     run.has_piped_input = order.has_piped_input;
     let engines: Vec<_> = order.engines.iter().map(|(engine, _)| engine.spec()).collect();
     match order.first_cell {
-        None => survey(catalog, &run, order, &engines),
+        None => survey(catalog, &run, order.origin.as_ref(), &engines).map(|found| Message::Overview(found).send()),
         Some(first) => {
             run.first_instance = first.instance;
             run_cells(catalog, &run, order, &engines, first)
         }
     }
-}
-
-fn survey(catalog: &dyn Catalog, run: &Run<'_>, order: &Order, engines: &[Spec]) -> Result<(), Failure> {
-    let mut overview = Overview::default();
-    let look = &mut |&Visit { instance, puzzle_name, plugin_limits, .. }: &Visit<'_>| {
-        let fitting: Vec<_> = instance.fitting().into_iter().map(str::to_owned).collect();
-        overview = Overview {
-            puzzle: puzzle_name.to_owned(),
-            instances: 0,
-            is_game: instance.is_game(),
-            has_opponent: instance.has_opponent(),
-            are_players: named_or_fitting(engines, &fitting).iter().map(|engine| instance.is_player(engine)).collect(),
-            fitting,
-            drift: instance.drift(),
-            limits: plugin_limits,
-        };
-        engines.iter().try_for_each(|engine| instance.must_fit(engine))
-    };
-    let instances = catalog.load(run, order.origin.as_ref(), Job::Probe(look))?;
-    Message::Overview(Overview { instances, ..overview }).send();
-    Ok(())
 }
 
 /// Runs the cells from `first` on, in the parent's order. It retires early only once they have taken as long as loading
@@ -97,12 +76,10 @@ fn run_cells(
     let solve = &mut |visit: &Visit<'_>| {
         let (loading, size) = *loaded.get_or_insert_with(|| (began.elapsed(), process_bytes()));
         let start = if visit.number == first.instance { first } else { Cell::first_of(visit.number) };
-        for cell @ Cell { game, engine, .. } in start.rest_of_instance(order.games, order.cells()) {
+        for cell in start.rest_of_instance(order.games, order.cells()) {
             guard_memory(cell);
             let is_peak_reset = reset_peak();
             Message::Started.send();
-            let setup =
-                |engine: usize, seed| console.setup(order.engines[engine].1, seed, &indicatif::ProgressBar::hidden());
             let send = |record: Record| {
                 console.go_on()?;
                 let measured = status_bytes("VmHWM:").filter(|_| is_peak_reset);
@@ -110,20 +87,7 @@ fn run_cells(
                 Message::Result(Box::new(Record { peak_bytes, ..record })).send();
                 Ok(())
             };
-            match order
-                .pairings
-                .get(engine)
-                .map(|pair| pair.map(|engine| (&engines[engine], setup(engine, order.seed))))
-            {
-                Some(pair) => send(visit.instance.play_match_game(pair, game)?)?,
-                None => {
-                    let setup = setup(engine, order.seed.wrapping_add(game));
-                    // Which cells share a process depends on the clock, so none may gain from what another has prepared.
-                    setup.tables.iter().for_each(|tables| *tables.lock_network() = None);
-                    let setup = Setup { searches_to_come: Some(0), ..setup };
-                    visit.instance.solve(&engines[engine], setup, 1, &mut |answer| send(answer.record))?;
-                }
-            }
+            run_cell(visit, (order, engines), cell, console, &mut |record, _| send(record))?;
             let spent = began.elapsed() - loading;
             if spent > loading && (spent > SHARED_TIME || process_bytes() > size + SHARED_GROWTH) {
                 return Err(Failure::quiet(Exit::Success));

@@ -5,8 +5,8 @@ use std::collections::HashSet;
 use super::advice::Advice;
 use super::plots;
 use super::results::Results;
-use crate::cli::console::{bytes, counted, grouped, number, seconds};
 use crate::cli::svg::escaped;
+use crate::cli::words::{bytes, counted, grouped, number, seconds};
 
 const COLUMNS: [&str; 25] = [
     "puzzle",

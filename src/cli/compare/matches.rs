@@ -3,8 +3,8 @@
 use indexmap::IndexMap;
 
 use super::table::{Entry, Table};
-use crate::cli::console::counted;
 use crate::cli::record::Record;
+use crate::cli::words::counted;
 use crate::engine::Match;
 
 /// Each pair of engines, by their places. An engine that is alone plays itself.

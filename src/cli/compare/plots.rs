@@ -3,9 +3,9 @@
 use plotters::prelude::*;
 
 use super::results::{Results, scores};
-use crate::cli::console::number;
 use crate::cli::record::Record;
 use crate::cli::svg::escaped;
+use crate::cli::words::number;
 
 type Point = (f64, f64);
 type Drawn = Result<(), DrawingAreaErrorKind<std::io::Error>>;

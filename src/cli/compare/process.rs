@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::cli::console::Console;
 use crate::cli::message::Message;
-use crate::cli::spawn::{KillOnDrop, SpecText, this_program};
+use crate::cli::spawn::{KillOnDrop, SpecText};
 use crate::config::{Origin, Picks, Spec};
 use crate::plugin::Failure;
 use crate::{Limits, Reason};
@@ -114,7 +114,7 @@ impl Worker {
         console.listen(true);
         console.go_on()?;
         let cannot_start = |error: std::io::Error| Failure::fault(format!("cannot start a child process: {error}"));
-        let mut command = this_program().map_err(cannot_start)?;
+        let mut command = console.this_program().map_err(cannot_start)?;
         command.args(["compare", "--child"]).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = KillOnDrop(command.spawn().map_err(cannot_start)?);
         let (Some(mut stdin), Some(stdout), Some(stderr)) =

@@ -5,8 +5,8 @@ use indexmap::IndexMap;
 use super::matches;
 use super::table::{Entry, Table};
 use crate::Limits;
-use crate::cli::console::{bytes, grouped, number, seconds};
 use crate::cli::record::{Record, mean_and_margin, quoted_title, written};
+use crate::cli::words::{bytes, grouped, number, seconds};
 
 /// More different scores than this are shown as this many thresholds.
 const MOST_SCORES: usize = 10;

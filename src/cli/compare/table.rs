@@ -3,8 +3,9 @@
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::console::{BOLD, printable};
+use crate::cli::console::BOLD;
 use crate::cli::svg::escaped;
+use crate::cli::words::printable;
 
 const BEST: Style = AnsiColor::Green.on_default().bold();
 const HEADINGS: Style = Style::new().underline();

@@ -10,6 +10,9 @@ use crate::quick::space::{Discoveries, States, Unpriced, states_of, unhalted};
 use crate::registry::{NodeId, Unlimited};
 use crate::search::BreadthFirst;
 
+/// Enough states that the lookups of their children overlap.
+const EXPANDED_TOGETHER: usize = 8;
+
 #[inline(always)]
 fn route_to<N: Eq + Hash + Clone>(states: &States<N, ()>, search: &BreadthFirst, last: NodeId) -> Vec<N> {
     states.table.route_to(last, |node| search.parents()[node.index()])
@@ -37,6 +40,38 @@ where
         return Some(vec![goal.clone()]);
     }
     first_child(&starts, successors, success)
+}
+
+/// As [`bfs`], but it asks `success` once for each state, and not for each move. That suits a slow test. In return a large search
+/// may expand a few states after the goal's parent. The `pathfinding` crate has no such function.
+///
+/// ```
+/// let mut asked = Vec::new();
+/// let route = puzzle_search::quick::bfs_distinct(&0, |&n| [n / 2, n + 1], |&n| { asked.push(n); n == 3 });
+/// assert_eq!((route.unwrap(), asked), (vec![0, 1, 2, 3], vec![0, 1, 2, 3]));
+/// ```
+#[must_use]
+pub fn bfs_distinct<'a, N, S, FN, IN, FS>(start: S, successors: FN, mut success: FS) -> Option<Vec<N>>
+where
+    N: Eq + Hash + Clone + 'a,
+    S: Into<NodeRefs<'a, N>>,
+    FN: FnMut(&N) -> IN,
+    IN: IntoIterator<Item = N>,
+    FS: FnMut(&N) -> bool,
+{
+    let mut states = states_of(start.into().iter().cloned());
+    let (mut search, mut tested) = (BreadthFirst::new(states.table.len()), 0);
+    let mut space = Unpriced { states: &mut states, successors, success: |_: &N| false, goal: None };
+    loop {
+        let table = &space.states.table;
+        if let Some(goal) = (tested..table.len()).map(NodeId::at).find(|&node| success(&table.state(node))) {
+            return Some(route_to(space.states, &search, goal));
+        }
+        tested = table.len();
+        let most = if table.is_large() { EXPANDED_TOGETHER } else { 1 };
+        search.has_next().then_some(())?;
+        unhalted(search.step(&mut space, most));
+    }
 }
 
 /// A route of the fewest moves, and at least one, from a `start` back to a start, with both its ends. `start` is as in [`bfs`].
