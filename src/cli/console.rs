@@ -34,7 +34,7 @@ enum Caller {
     /// A program that [embeds](super::embed) the command. It keeps the streams and the signals to itself.
     Program {
         /// What it wants of every search.
-        setup: Setup,
+        setup: Box<Setup>,
         first_failure: RefCell<Option<Failure>>,
     },
 }
@@ -67,7 +67,7 @@ impl Console {
     /// One that shows nothing, and keeps the first failure.
     pub fn embedded(setup: Setup) -> Self {
         let cancel = setup.cancel.clone().unwrap_or_default();
-        let console = Self::new(Caller::Program { setup, first_failure: RefCell::default() }, cancel);
+        let console = Self::new(Caller::Program { setup: Box::new(setup), first_failure: RefCell::default() }, cancel);
         Self { is_quiet: Cell::new(true), ..console }
     }
 
@@ -144,7 +144,7 @@ impl Console {
     pub fn setup(&self, limits: Limits, seed: u64, line: &ProgressBar) -> Setup {
         let base = match &self.caller {
             Caller::Process { .. } => Setup { counted: Counted::ProcessBeyond(self.baseline), ..Setup::default() },
-            Caller::Program { setup, .. } => setup.clone(),
+            Caller::Program { setup, .. } => Setup::clone(setup),
         };
         let (cancel, tables) = (Some(self.cancel.clone()), Some(Arc::clone(&self.tables)));
         let mut setup = Setup { limits, seed, cancel, tables, ..base };
