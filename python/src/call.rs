@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::iter::BoundListIterator;
 use pyo3::types::{PyIterator, PyList, PyTuple};
 
+use crate::raw::call_one;
 use crate::scope::{OrHalt, halt, halt_if_failed};
 use crate::support::{ITEMS, brief};
 
@@ -15,7 +16,7 @@ pub const PRICED: &str = "`successors` must give pairs of a state and a cost";
 #[inline(always)]
 pub fn call<'py>(function: &Object<'py>, argument: &Object<'py>) -> Object<'py> {
     halt_if_failed();
-    function.call1((argument,)).or_halt()
+    call_one(function, argument).or_halt()
 }
 
 #[inline(always)]

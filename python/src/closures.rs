@@ -11,7 +11,7 @@ use crate::call::{Items, Object, PRICED, call, is_true, parts};
 use crate::exact::{Exact, with_large_numbers};
 use crate::order::{Order, report_progress};
 use crate::scope::{self, halt};
-use crate::state::{Recent, State};
+use crate::state::State;
 use crate::support::exception;
 
 /// The states of a route, and its cost.
@@ -35,9 +35,7 @@ impl<'a, 'py> Closures<'a, 'py> {
         }
         let (time, context) = (request.limits_mut().time, request.cancel(scope::cancel()).context());
         let search = || search(&Closures { py, meter: RefCell::new(context.meter()) });
-        let ended = scope::run(py, time, || with_large_numbers(&mut None, search));
-        Recent::clear();
-        ended
+        scope::run(py, time, || with_large_numbers(&mut None, search))
     }
 
     #[inline(always)]
@@ -70,7 +68,7 @@ impl<'a, 'py> Closures<'a, 'py> {
 
     #[inline(always)]
     pub fn successors(&self, function: &Object<'py>, state: &State) -> impl Iterator<Item = State> + use<'_, 'a, 'py> {
-        Items::of(self.expand(function, state), "successors").map(|child| self.child(child))
+        Children(Items::of(self.expand(function, state), "successors"), self)
     }
 
     /// A move of infinite cost is no move.
@@ -103,5 +101,17 @@ impl<'a, 'py> Closures<'a, 'py> {
 
     pub fn route(&self, (states, cost): (Vec<State>, Exact)) -> Route<'py> {
         (self.objects(&states), cost.object(self.py))
+    }
+}
+
+/// `map` would not be inlined, and its states would take a slow way through memory.
+struct Children<'own, 'a, 'py>(Items<'py>, &'own Closures<'a, 'py>);
+
+impl Iterator for Children<'_, '_, '_> {
+    type Item = State;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<State> {
+        Some(self.1.child(self.0.next()?))
     }
 }

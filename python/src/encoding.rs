@@ -7,6 +7,7 @@ use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBool, PyInt, PyString, PyTuple};
 
 use crate::call::Object;
+use crate::raw::small_integer;
 use crate::scope::OrHalt;
 
 /// The first codes are *atoms*, with nothing after them: small integers, and then printable characters.
@@ -46,9 +47,12 @@ impl Sink for Vec<u8> {
 
 /// The objects of the atoms. The interpreter keeps one of each, so most are known by their addresses.
 pub struct Atoms {
-    objects: Vec<Py<PyAny>>,
+    /// Each with its hash.
+    objects: Vec<(Py<PyAny>, u64)>,
     /// By some bits of an address, the atom that may be there.
     codes: [u8; ADDRESS_SLOTS],
+    /// Whether this interpreter hashes tuples as [`encode`](Atoms::encode) does.
+    pub knows_hashes: bool,
 }
 
 fn address_slot(address: *mut pyo3::ffi::PyObject) -> usize {
@@ -68,62 +72,86 @@ impl Atoms {
                 NONE => py.None().into_bound(py),
                 _ => PyBool::new(py, code == TRUE).to_owned().into_any(),
             };
-            let objects = Vec::from_iter((0..EMPTY_TUPLE).map(|code| atom(code).unbind()));
-            let mut codes = [0; ADDRESS_SLOTS];
-            objects.iter().zip(0..EMPTY_TUPLE).for_each(|(object, code)| codes[address_slot(object.as_ptr())] = code);
-            Box::new(Self { objects, codes })
+            let with_hash = |atom: Object<'_>| (atom.clone().unbind(), atom.hash().or_halt() as u64);
+            let mut atoms = Box::new(Self {
+                objects: (0..EMPTY_TUPLE).map(atom).map(with_hash).collect(),
+                codes: [0; _],
+                knows_hashes: false,
+            });
+            for code in 0..EMPTY_TUPLE {
+                atoms.codes[address_slot(atoms.objects[usize::from(code)].0.as_ptr())] = code;
+            }
+            let sample = (-1, (1i64 << 40, "a", PyTuple::empty(py)), -300, py.None()).into_pyobject(py).or_halt();
+            atoms.knows_hashes = atoms.encode(&sample, &mut Vec::new()) == Some(sample.hash().or_halt() as u64);
+            atoms
         })
     }
 
-    /// Writes a value, unless it is not plain or the sink is full. A subclass is never plain.
+    /// Writes a value and gives its hash, unless it is not plain or the sink is full. A subclass is never plain.
+    ///
+    /// Asking Python for the hash would visit every item again, which took a twelfth of a search of sliding tiles.
     #[inline(always)]
-    pub fn encode(&self, value: &Object<'_>, out: &mut impl Sink) -> Option<()> {
-        self.encode_compound(value, out, 0)
-    }
-
-    #[inline(always)]
-    fn encode_item<K: Sink>(&self, value: &Object<'_>, out: &mut K, depth: u32) -> Option<()> {
-        let code = self.codes[address_slot(value.as_ptr())];
-        let is_atom = self.objects[usize::from(code)].as_ptr() == value.as_ptr();
-        if is_atom && (!K::IS_FOR_DISK || code <= NONE) {
-            out.push(code)
+    pub fn encode(&self, value: &Object<'_>, out: &mut impl Sink) -> Option<u64> {
+        if value.is_exact_instance_of::<PyTuple>() {
+            self.encode_tuple(value, out, 0)
         } else {
-            self.encode_compound(value, out, depth)
+            self.encode_item(value, out, 0)
         }
     }
 
-    fn encode_compound<K: Sink>(&self, value: &Object<'_>, out: &mut K, depth: u32) -> Option<()> {
-        if value.is_exact_instance_of::<PyTuple>() && depth < DEEPEST {
-            let items = value.cast_exact::<PyTuple>().ok()?.iter_borrowed();
-            match items.len() {
-                short if short < usize::from(LONG_TUPLE - EMPTY_TUPLE) => out.push(EMPTY_TUPLE + short as u8)?,
-                long => push_number(out, LONG_TUPLE, long as u64)?,
-            }
-            for item in items {
-                self.encode_item(&item, out, depth + 1)?;
-            }
-            Some(())
+    #[inline(always)]
+    fn encode_item<K: Sink>(&self, value: &Object<'_>, out: &mut K, depth: u32) -> Option<u64> {
+        let code = self.codes[address_slot(value.as_ptr())];
+        let (atom, hash) = &self.objects[usize::from(code)];
+        if atom.as_ptr() == value.as_ptr() && (!K::IS_FOR_DISK || code <= NONE) {
+            out.push(code).map(|()| *hash)
+        } else {
+            self.encode_other(value, out, depth)
+        }
+    }
+
+    #[inline(always)]
+    fn encode_tuple(&self, value: &Object<'_>, out: &mut impl Sink, depth: u32) -> Option<u64> {
+        let items = value.cast_exact::<PyTuple>().ok().filter(|_| depth < DEEPEST)?.iter_borrowed();
+        let (len, mut hash) = (items.len(), TupleHash::new());
+        if len < usize::from(LONG_TUPLE - EMPTY_TUPLE) {
+            out.push(EMPTY_TUPLE + len as u8)?;
+        } else {
+            push_number(out, LONG_TUPLE, len as u64)?;
+        }
+        for item in items {
+            hash.add(self.encode_item(&item, out, depth + 1)?);
+        }
+        Some(hash.finish(len))
+    }
+
+    fn encode_other<K: Sink>(&self, value: &Object<'_>, out: &mut K, depth: u32) -> Option<u64> {
+        if value.is_exact_instance_of::<PyTuple>() {
+            return self.encode_tuple(value, out, depth);
         } else if value.is_exact_instance_of::<PyInt>() {
-            match value.extract::<i64>().ok()? {
-                small if (LEAST_SMALL..LEAST_SMALL + i64::from(FIRST_CHARACTER)).contains(&small) => {
-                    out.push((small - LEAST_SMALL) as u8)
-                }
-                other => push_number(out, INTEGER, ((other << 1) ^ (other >> 63)) as u64),
+            let whole = small_integer(value.cast_exact().ok()?)?;
+            if (LEAST_SMALL..LEAST_SMALL + i64::from(FIRST_CHARACTER)).contains(&whole) {
+                out.push((whole - LEAST_SMALL) as u8)?;
+            } else {
+                push_number(out, INTEGER, ((whole << 1) ^ (whole >> 63)) as u64)?;
+            }
+            if whole != -1 && whole.unsigned_abs() < 1 << 60 {
+                return Some(whole as u64);
             }
         } else if value.is_exact_instance_of::<PyString>() {
-            let string = value.cast_exact::<PyString>().ok()?;
             (K::IS_FOR_DISK || value.len().ok()? == 1).then_some(())?;
-            match string.to_str().ok()?.as_bytes() {
-                &[character @ b' '..=b'~'] => out.push(character - b' ' + FIRST_CHARACTER),
+            match value.cast_exact::<PyString>().ok()?.to_str().ok()?.as_bytes() {
+                &[character @ b' '..=b'~'] => out.push(character - b' ' + FIRST_CHARACTER)?,
                 bytes => {
                     push_number(out, STRING, bytes.len() as u64)?;
-                    bytes.iter().try_for_each(|&byte| out.push(byte))
+                    bytes.iter().try_for_each(|&byte| out.push(byte))?;
                 }
             }
         } else {
             let last = if K::IS_FOR_DISK { NONE } else { TRUE };
-            out.push((NONE..=last).find(|&code| value.is(&self.objects[usize::from(code)]))?)
+            out.push((NONE..=last).find(|&code| value.is(&self.objects[usize::from(code)].0))?)?;
         }
+        Some(value.hash().ok()? as u64)
     }
 
     /// Takes the first value off `bytes`, which [`encode`](Atoms::encode) wrote.
@@ -132,7 +160,7 @@ impl Atoms {
         let code = take_byte(bytes);
         self.objects
             .get(usize::from(code))
-            .map_or_else(|| self.decode_compound(py, code, bytes), |atom| atom.bind(py).clone())
+            .map_or_else(|| self.decode_compound(py, code, bytes), |(atom, _)| atom.bind(py).clone())
     }
 
     fn decode_compound<'py>(&self, py: Python<'py>, code: u8, bytes: &mut &[u8]) -> Object<'py> {
@@ -145,6 +173,32 @@ impl Atoms {
                 PyString::new(py, &String::from_utf8_lossy(text)).into_any()
             }
             _ => PyTuple::new(py, (0..number as usize).map(|_| self.decode(py, bytes))).or_halt().into_any(),
+        }
+    }
+}
+
+/// How CPython combines the hashes of a tuple's items on 64 bits, which is by a round of xxHash for each.
+struct TupleHash(u64);
+
+impl TupleHash {
+    const PRIMES: [u64; 3] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
+
+    #[inline(always)]
+    fn new() -> Self {
+        Self(Self::PRIMES[2])
+    }
+
+    #[inline(always)]
+    fn add(&mut self, item: u64) {
+        self.0 = self.0.wrapping_add(item.wrapping_mul(Self::PRIMES[1])).rotate_left(31).wrapping_mul(Self::PRIMES[0]);
+    }
+
+    #[inline(always)]
+    fn finish(self, len: usize) -> u64 {
+        match self.0.wrapping_add(len as u64 ^ Self::PRIMES[2] ^ 3_527_539) {
+            // No hash is -1.
+            u64::MAX => 1_546_275_796,
+            hash => hash,
         }
     }
 }

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use crate::call::{Items, Object, PRICED, call, parts};
 use crate::exact::{Exact, LargeNumbers, with_large_numbers};
 use crate::scope::{self, OrHalt};
-use crate::state::{Recent, State};
+use crate::state::State;
 
 type Step = Box<dyn FnMut(Python<'_>) -> Option<PyResult<Py<PyAny>>> + Send + Sync>;
 
@@ -58,7 +58,6 @@ impl Lazy {
         *self.successors.lock() = Some(successors);
         let item = scope::run(py, None, || with_large_numbers(&mut self.numbers, || (self.step)(py)));
         let _successors = self.successors.lock().take();
-        Recent::clear();
         Ok(item?.transpose()?.map(|item| (item,)))
     }
 }
@@ -79,9 +78,7 @@ impl Lazy {
 }
 
 fn begin(start: Object<'_>, search: impl FnOnce(State) -> Lazy) -> PyResult<Lazy> {
-    let lazy = scope::run(start.py(), None, || search(State::new(start)));
-    Recent::clear();
-    lazy
+    scope::run(start.py(), None, || search(State::new(start)))
 }
 
 fn as_object(py: Python<'_>, state: State) -> PyResult<Py<PyAny>> {

@@ -12,6 +12,8 @@ mod functions;
 mod iterators;
 mod number;
 mod order;
+mod raw;
+mod recent;
 mod scope;
 mod shipped;
 mod state;

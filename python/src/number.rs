@@ -5,6 +5,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFloat, PyInt};
 
 use crate::call::{Object, call};
+use crate::raw::small_integer;
 use crate::scope::{OrHalt, halt};
 use crate::support::{FRACTION, PLAIN_NUMBER, brief};
 
@@ -22,7 +23,7 @@ impl<'py> Number<'py> {
     #[inline(always)]
     pub fn read(value: &Object<'py>) -> Self {
         if value.is_exact_instance_of::<PyInt>() {
-            value.extract().map_or_else(|_| Self::Large(value.clone()), Self::Integer)
+            value.cast_exact().ok().and_then(small_integer).map_or_else(|| Self::Large(value.clone()), Self::Integer)
         } else if value.is_exact_instance_of::<PyFloat>() {
             match value.extract::<f64>().or_halt() {
                 float if float.is_nan() => halt(PyValueError::new_err("a cost or an estimate is NaN")),

@@ -11,6 +11,7 @@ use puzzle_search::Cancel;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
+use crate::recent;
 use crate::support::{BREATHE, Fault, RELEASE_LATER};
 
 /// Releasing this many objects takes well under a millisecond, unless they are large.
@@ -46,6 +47,7 @@ pub fn run<T>(py: Python<'_>, time: Option<Duration>, search: impl FnOnce() -> T
     let outer_flags = FLAGS.replace(Flags { has_failed: false, drops_left: DROPS_A_LOOK });
     let ended = catch_unwind(AssertUnwindSafe(search));
     FLAGS.set(outer_flags);
+    recent::clear();
     let Scope { failure, leftovers, .. } = SCOPE.replace(outer).unwrap_or_default();
     let released = if leftovers.is_empty() {
         Ok(())

@@ -3,9 +3,9 @@
 //! A plain value is kept [as bytes](crate::encoding). That takes a fraction of its memory, a lookup follows no pointer, and the garbage
 //! collector has nothing to visit. Hashing and equality are still Python's, so `(1, 2)` is the same state as `(1.0, 2)`.
 
-use std::cell::RefCell;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::num::NonZeroU64;
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -13,23 +13,33 @@ use pyo3::types::PyBytes;
 
 use crate::call::Object;
 use crate::encoding::{Atoms, Sink};
+use crate::recent;
 use crate::scope::{Held, OrHalt, halt, halt_if_failed};
 use crate::support::brief;
 
 /// What a state of three words has room for.
-const SHORT: usize = 19;
+const SHORT: usize = 20;
 /// A longer value is kept as it is, since it may share most of itself with other states.
 const LONG: usize = 96;
 
+/// Its parts are whole words. Odd sizes would be copied in pieces, and the processor would stall when it read them back.
 #[derive(Clone)]
 pub enum State {
-    Short { hash: u32, bytes: [u8; SHORT] },
-    Long { hash: u32, bytes: Held },
-    Object { hash: u32, whole_hash: isize, object: Held },
+    /// The bytes, and in the upper half of the last word the hash.
+    Short(u64, u64, NonZeroU64),
+    /// The object is the value, or else a `bytes` that encodes it.
+    Held { hash: u32, rest: Rest, object: Held },
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Rest {
+    Encoded,
+    /// With more bits of its hash, so that `==` is hardly ever asked about objects whose hashes differ.
+    Value(u16),
 }
 
 struct Buffer {
-    bytes: [u8; LONG],
+    words: [u64; LONG / 8],
     len: usize,
 }
 
@@ -38,77 +48,91 @@ impl Sink for Buffer {
 
     #[inline(always)]
     fn push(&mut self, byte: u8) -> Option<()> {
-        *self.bytes.get_mut(self.len)? = byte;
+        *self.words.get_mut(self.len / 8)? |= u64::from(byte) << (self.len % 8 * 8);
         self.len += 1;
         Some(())
     }
 }
 
 impl State {
-    #[inline]
+    #[inline(always)]
     pub fn new(object: Object<'_>) -> Self {
-        let (py, whole_hash) = (object.py(), object.hash().unwrap_or_else(|error| halt(explained(error, &object))));
-        let hash = ((whole_hash as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 32) as u32;
-        let mut buffer = Buffer { bytes: [0; LONG], len: 0 };
-        let state = match Atoms::get(py).encode(&object, &mut buffer) {
-            None => return Self::Object { hash, whole_hash, object: Held::new(object) },
-            Some(()) if buffer.len <= SHORT => {
-                Self::Short { hash, bytes: std::array::from_fn(|place| buffer.bytes[place]) }
+        let (atoms, mut buffer) = (Atoms::get(object.py()), Buffer { words: [0; _], len: 0 });
+        let encoded = atoms.encode(&object, &mut buffer);
+        let ask_python = || object.hash().unwrap_or_else(|error| halt(explained(error, &object))) as u64;
+        let mixed =
+            encoded.filter(|_| atoms.knows_hashes).unwrap_or_else(ask_python).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let hash = (mixed >> 32) as u32 | 1;
+        let [first, second, third, ..] = buffer.words;
+        match NonZeroU64::new(third | u64::from(hash) << 32) {
+            _ if encoded.is_none() => {
+                Self::Held { hash, rest: Rest::Value((mixed >> 16) as u16), object: Held::new(object) }
             }
-            Some(()) => Self::Long { hash, bytes: Held::new(PyBytes::new(py, &buffer.bytes[..buffer.len]).into_any()) },
-        };
-        Recent::keep(&state, object);
-        state
+            Some(last) if buffer.len <= SHORT => {
+                recent::keep([first, second, last.get()], object, None);
+                Self::Short(first, second, last)
+            }
+            _ => Self::long(hash, &buffer, object),
+        }
+    }
+
+    fn long(hash: u32, buffer: &Buffer, object: Object<'_>) -> Self {
+        let bytes = buffer.words.map(u64::to_le_bytes);
+        let bytes = PyBytes::new(object.py(), &bytes.as_flattened()[..buffer.len]).into_any();
+        recent::keep(long_key(hash, &bytes), object, Some(bytes.clone()));
+        Self::Held { hash, rest: Rest::Encoded, object: Held::new(bytes) }
     }
 
     /// The value, or one that equals it and has the same types.
     #[inline]
     pub fn object<'py>(&self, py: Python<'py>) -> Object<'py> {
-        if let Self::Object { object, .. } = self {
-            return object.bind(py).clone();
-        }
-        Recent::find(py, self).unwrap_or_else(|| {
-            let object = Atoms::get(py).decode(py, &mut self.bytes(py));
-            Recent::keep(self, object.clone());
+        let decode = |key, mut bytes: &[u8], anchor: Option<&Object<'py>>| {
+            let object = Atoms::get(py).decode(py, &mut bytes);
+            recent::keep(key, object.clone(), anchor.cloned());
             object
-        })
+        };
+        match self {
+            &Self::Short(first, second, last) => {
+                let key = [first, second, last.get()];
+                recent::find(py, key).unwrap_or_else(|| decode(key, key.map(u64::to_le_bytes).as_flattened(), None))
+            }
+            Self::Held { hash, rest: Rest::Encoded, object } => {
+                let (key, bytes) = (long_key(*hash, object.bind(py)), object.bind(py));
+                recent::find(py, key).unwrap_or_else(|| decode(key, contents(bytes), Some(bytes)))
+            }
+            Self::Held { object, .. } => object.bind(py).clone(),
+        }
+    }
+
+    /// Whether it is kept as bytes.
+    pub fn is_plain(&self) -> bool {
+        !matches!(self, Self::Held { rest: Rest::Value(_), .. })
     }
 
     /// As far as they are known. The operating system tells of the rest.
     pub fn heap_bytes(&self) -> usize {
-        if matches!(self, Self::Long { .. }) { 48 + SHORT } else { 0 }
-    }
-
-    /// Empty if it is kept as an object.
-    #[inline(always)]
-    fn bytes<'a>(&'a self, py: Python<'a>) -> &'a [u8] {
-        match self {
-            Self::Short { bytes, .. } => bytes,
-            Self::Long { bytes, .. } => bytes.bind(py).cast_exact::<PyBytes>().map_or(&[], |bytes| bytes.as_bytes()),
-            Self::Object { .. } => &[],
-        }
+        if matches!(self, Self::Held { rest: Rest::Encoded, .. }) { 64 } else { 0 }
     }
 
     #[inline(always)]
     fn short_hash(&self) -> u32 {
-        let (Self::Short { hash, .. } | Self::Long { hash, .. } | Self::Object { hash, .. }) = self;
-        *hash
-    }
-
-    #[inline(always)]
-    fn has_same_bytes(&self, other: &Self) -> bool {
-        match (self, other) {
-            (Self::Short { bytes: own, .. }, Self::Short { bytes: other, .. }) => own == other,
-            (Self::Long { .. }, Self::Long { .. }) => Python::attach(|py| self.bytes(py) == other.bytes(py)),
-            _ => false,
+        match self {
+            Self::Short(.., last) => (last.get() >> 32) as u32,
+            Self::Held { hash, .. } => *hash,
         }
     }
 
     #[inline(never)]
-    fn equals_in_python(&self, other: &Self) -> bool {
+    fn equals_slowly(&self, other: &Self) -> bool {
         Python::attach(|py| match (self, other) {
-            (Self::Object { whole_hash: own_hash, object: own, .. }, Self::Object { whole_hash, object, .. }) => {
-                own_hash == whole_hash && own.equals(object.bind(py))
+            (
+                Self::Held { rest: Rest::Value(own_bits), object: own, .. },
+                Self::Held { rest: Rest::Value(bits), object, .. },
+            ) => own_bits == bits && own.equals(object.bind(py)),
+            (Self::Held { rest: Rest::Encoded, object: own, .. }, Self::Held { rest: Rest::Encoded, object, .. })
+                if contents(own.bind(py)) == contents(object.bind(py)) =>
+            {
+                true
             }
             _ => {
                 halt_if_failed();
@@ -116,6 +140,15 @@ impl State {
             }
         })
     }
+}
+
+/// No short state has it, since their hashes are odd.
+fn long_key(hash: u32, bytes: &Object<'_>) -> recent::Key {
+    [bytes.as_ptr().addr() as u64, 0, u64::from(hash - 1) << 32]
+}
+
+fn contents<'a>(bytes: &'a Object<'_>) -> &'a [u8] {
+    bytes.cast_exact::<PyBytes>().expect("an encoded state is `bytes`").as_bytes()
 }
 
 /// The error of `hash`, with advice if it is the interpreter's own.
@@ -139,7 +172,10 @@ fn explained(error: PyErr, state: &Object<'_>) -> PyErr {
 impl PartialEq for State {
     #[inline(always)]
     fn eq(&self, other: &Self) -> bool {
-        self.short_hash() == other.short_hash() && (self.has_same_bytes(other) || self.equals_in_python(other))
+        match (self, other) {
+            (Self::Short(a, b, c), Self::Short(x, y, z)) if (a == x) & (b == y) & (c == z) => true,
+            _ => self.short_hash() == other.short_hash() && self.equals_slowly(other),
+        }
     }
 }
 
@@ -158,46 +194,4 @@ impl fmt::Debug for State {
     }
 }
 
-/// The objects of the last plain states. A new state is soon tested and estimated, and this spares decoding it.
-pub struct Recent {
-    slots: [Option<(State, Py<PyAny>)>; u128::BITS as usize],
-    /// A bit for each slot in use.
-    used: u128,
-}
-
-thread_local! {
-    static RECENT: RefCell<Recent> = const { RefCell::new(Recent { slots: [const { None }; _], used: 0 }) };
-}
-
-impl Recent {
-    #[inline(always)]
-    fn slot(state: &State) -> usize {
-        (state.short_hash() >> 25) as usize
-    }
-
-    #[inline(always)]
-    fn keep(state: &State, object: Object<'_>) {
-        let _evicted = RECENT.with_borrow_mut(|recent| {
-            recent.used |= 1 << Self::slot(state);
-            recent.slots[Self::slot(state)].replace((state.clone(), object.unbind()))
-        });
-    }
-
-    #[inline(always)]
-    fn find<'py>(py: Python<'py>, state: &State) -> Option<Object<'py>> {
-        RECENT.with_borrow(|recent| {
-            let (kept, object) = recent.slots[Self::slot(state)].as_ref()?;
-            (kept.short_hash() == state.short_hash() && kept.has_same_bytes(state)).then(|| object.bind(py).clone())
-        })
-    }
-
-    /// Call this after a search, so that none of its objects is kept.
-    pub fn clear() {
-        let take = |recent: &mut Recent| {
-            let slot = recent.slots.get_mut(recent.used.trailing_zeros() as usize)?;
-            recent.used &= recent.used - 1;
-            slot.take()
-        };
-        while RECENT.with_borrow_mut(take).is_some() {}
-    }
-}
+const _: () = assert!(size_of::<State>() <= 24);

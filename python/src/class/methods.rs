@@ -169,7 +169,7 @@ impl Packing<State> for Rules<'_> {
     fn pack(&self, state: &State, out: &mut Vec<u8>) {
         let Some(to_bytes) = &self.methods.state_to_bytes else {
             let packed = Python::attach(|py| Atoms::get(py).encode(&state.object(py), out));
-            return packed.unwrap_or_else(|| self.units.give_up_packing());
+            return packed.map_or_else(|| self.units.give_up_packing(), drop);
         };
         ask(to_bytes, state, |bytes| match bytes.cast::<PyBytes>() {
             Ok(bytes) => out.extend(bytes.as_bytes()),

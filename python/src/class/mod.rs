@@ -22,7 +22,7 @@ use units::{Amount, BeginAgain, Seen, Units};
 use crate::encoding::Atoms;
 use crate::order::{Comparison, Order, Task, report_progress};
 use crate::scope::{self, OrHalt, halt_if_failed};
-use crate::state::{Recent, State};
+use crate::state::State;
 use crate::support::{InputError, exception};
 
 /// The JSON, the text, the summary, and the fields that replace those of the JSON.
@@ -58,7 +58,6 @@ pub fn run_class<'py>(
         *time = time.map(|time| if task == Task::Compare { time } else { time.saturating_sub(began.elapsed()) });
         let ended =
             scope::run(py, *time, || Attempt { py, task, request: &request, methods: &methods, units: &units }.run());
-        Recent::clear();
         match ended {
             Err(error) if error.is_instance_of::<BeginAgain>(py) => seen = units.seen(),
             ended => return Ok((ended??, seen.denominator().get())),

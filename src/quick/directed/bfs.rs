@@ -10,9 +10,6 @@ use crate::quick::space::{Discoveries, States, Unpriced, states_of, unhalted};
 use crate::registry::{NodeId, Unlimited};
 use crate::search::BreadthFirst;
 
-/// Enough states that the lookups of their children overlap.
-const EXPANDED_TOGETHER: usize = 8;
-
 #[inline(always)]
 fn route_to<N: Eq + Hash + Clone>(states: &States<N, ()>, search: &BreadthFirst, last: NodeId) -> Vec<N> {
     states.table.route_to(last, |node| search.parents()[node.index()])
@@ -42,16 +39,19 @@ where
     first_child(&starts, successors, success)
 }
 
-/// As [`bfs`], but it asks `success` once for each state, and not for each move. That suits a slow test. In return a large search
-/// may expand a few states after the goal's parent. The `pathfinding` crate has no such function.
+/// As [`bfs`], but it asks `success` once for each state, and not for each move. That suits a slow test. The `pathfinding`
+/// crate has no such function.
+///
+/// A large search expands a `batch` of states before it looks their children up, so that the waits for memory overlap. It may then
+/// expand a few after the goal's parent.
 ///
 /// ```
 /// let mut asked = Vec::new();
-/// let route = puzzle_search::quick::bfs_distinct(&0, |&n| [n / 2, n + 1], |&n| { asked.push(n); n == 3 });
+/// let route = puzzle_search::quick::bfs_distinct(&0, |&n| [n / 2, n + 1], |&n| { asked.push(n); n == 3 }, 1);
 /// assert_eq!((route.unwrap(), asked), (vec![0, 1, 2, 3], vec![0, 1, 2, 3]));
 /// ```
 #[must_use]
-pub fn bfs_distinct<'a, N, S, FN, IN, FS>(start: S, successors: FN, mut success: FS) -> Option<Vec<N>>
+pub fn bfs_distinct<'a, N, S, FN, IN, FS>(start: S, successors: FN, mut success: FS, batch: usize) -> Option<Vec<N>>
 where
     N: Eq + Hash + Clone + 'a,
     S: Into<NodeRefs<'a, N>>,
@@ -68,7 +68,7 @@ where
             return Some(route_to(space.states, &search, goal));
         }
         tested = table.len();
-        let most = if table.is_large() { EXPANDED_TOGETHER } else { 1 };
+        let most = if table.is_large() { batch.max(1) } else { 1 };
         search.has_next().then_some(())?;
         unhalted(search.step(&mut space, most));
     }
