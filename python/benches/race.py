@@ -51,7 +51,9 @@ def race(name: str, ours: str, peer: str) -> str:
     runs = [[python(__file__, "--side", name, side) for side in (ours, peer)] for _ in range(RUNS)]
     first, second = (min(own, key=lambda run: run[1]) for own in zip(*runs, strict=True))
     assert math.isclose(first[0], second[0]), (name, first, second)
-    figures = [shown(run[1]) + (f", {run[2] / 1e6:.0f} MB" if PROBLEMS[name][1] == 1 else "") for run in (first, second)]
+    figures = [
+        shown(run[1]) + (f", {run[2] / 1e6:.0f} MB" if PROBLEMS[name][1] == 1 else "") for run in (first, second)
+    ]
     return f"{figures[0]} | {figures[1]} | {second[1] / first[1]:.2f}x"
 
 
@@ -84,7 +86,7 @@ def race_command(config: str, folder: Path) -> str:
         with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
             ours = min(ours, python("-c", call + "print(time.perf_counter() - began)", str(folder / "run.ron")))
         with tempfile.TemporaryDirectory() as os.environ["XDG_CACHE_HOME"]:
-            began, arguments = time.perf_counter(), [COMMAND, "--config", folder / "run.ron", "--json"]
+            began, arguments = time.perf_counter(), [str(COMMAND), "--config", str(folder / "run.ron"), "--json"]
             ended = subprocess.run(arguments, stdin=subprocess.DEVNULL, capture_output=True)
             theirs = min(theirs, time.perf_counter() - began)
             assert ended.returncode in (0, 1), ended.stderr

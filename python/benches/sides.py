@@ -8,9 +8,8 @@ from collections.abc import Callable
 from types import SimpleNamespace
 from typing import Any
 
-from problems import Problem
-
 import puzzle_search
+from problems import Problem
 
 Search = Callable[[], Any]
 

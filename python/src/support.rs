@@ -25,7 +25,13 @@ impl Helper {
 }
 
 pub fn exception(failure: Failure) -> PyErr {
-    let message = failure.to_string();
+    let mut message = failure.to_string();
+    // The caller may have written keywords, and no line of RON.
+    if let Some((source @ ("engine" | "puzzle"), rest)) = message.split_once(", line 1, column ")
+        && let Some((_, why)) = rest.split_once(": ")
+    {
+        message = format!("{source}: {why}");
+    }
     if failure.is_stop() {
         // Every such message has its reason in brackets.
         let reason = message.split(['(', ')']).nth(1).unwrap_or("incomplete").to_owned();

@@ -8,7 +8,7 @@ from . import _native
 from ._errors import InputError
 from ._order import Order
 from ._protocol import Methods, method, with_advice
-from ._reports import Report, Texts, read_fields
+from ._reports import Report, read_fields
 
 # A longer route or a game of chance is drawn in a dozen frames, as the command does.
 _MOST_FRAMES = 200
@@ -49,5 +49,5 @@ def with_picture(fields: dict[str, Any], puzzle: object) -> Report[Any, Any]:
         steps = [gap * count // max(gaps, 1) for gap in range(gaps + 1)]
         titles = [f"{step}: {route.moves[step - 1]}" if step else "start" for step in steps]
         states = [str(draw(route.states[step])) if draw else route.states[step] for step in steps]
-        report._picture = Texts(list(zip(titles, states, strict=True)), draw is not None)
+        report._sketch = "states", (titles, states, draw is not None)
     return report

@@ -139,6 +139,10 @@ def _names(labels: Iterable[Hashable], prefix: str, is_fit: Callable[[str], bool
     return {label: f"{prefix}{number}" for number, label in enumerate(names)}
 
 
+def _is_fit_for_node(name: str) -> bool:
+    return all(word.isalnum() for word in name.split(" ")) and name.lower() not in ("from", "to", "cost")
+
+
 def _graph(data: Any, options: Options) -> Converted:
     if hasattr(data, "is_directed"):
         options.setdefault("directed", data.is_directed())
@@ -150,7 +154,7 @@ def _graph(data: Any, options: Options) -> Converted:
     if widths not in ({2}, {3}):
         raise InputError("data: the edges must all be (from, to), or all be (from, to, cost)")
     nodes = (node for edge in edges for node in (edge[0], edge[1]))
-    names = _names(nodes, "n", lambda name: all(word.isalnum() for word in name.split(" ")))
+    names = _names(nodes, "n", _is_fit_for_node)
 
     def name_of(node: Hashable) -> str:
         if node not in names:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from types import GenericAlias
 from typing import TYPE_CHECKING, Any, Generic, SupportsFloat, TypeVar
 
 from . import _native
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 else:
     C = TypeVar("C")
 
+# Given one type for a lambda, mypy takes a start of (0, 0) to mean that `state[0] == 3` can never hold.
+Test = Callable[[S], object] | Callable[[S], bool]
 Priced = Iterable[tuple[S, C]] | Mapping[S, C]
 
 
@@ -30,9 +33,9 @@ class Route(Record, Generic[S, C]):
         self.states = states
         self.cost = cost
 
-    if not TYPE_CHECKING:
+    def __class_getitem__(cls, parameters: Any) -> GenericAlias:
         # `Route[State]` may leave the cost out, which `Generic` allows only from Python 3.13.
-        __class_getitem__ = classmethod(type(list[int]))
+        return GenericAlias(cls, parameters)
 
     def __repr__(self) -> str:
         shown = [
@@ -62,12 +65,16 @@ def _by_cost(found: tuple[list[S], C] | None) -> Route[S, C] | None:
 
 
 def _items(search: _native.Lazy, successors: object) -> Iterator[Any]:
-    while item := search.advance(successors):
-        yield item[0]
+    try:
+        while item := search.advance(successors):
+            yield item[0]
+    finally:
+        # A traceback keeps this frame, and should not keep the states.
+        del search
 
 
 def bfs(
-    start: S, successors: Callable[[S], Iterable[S]], is_goal: Callable[[S], object], **limits: Unpack[Limits]
+    start: S, successors: Callable[[S], Iterable[S]], is_goal: Test[S], **limits: Unpack[Limits]
 ) -> Route[S, int] | None:
     """Find a route of the fewest moves, or `None` if there is none.
 
@@ -81,7 +88,7 @@ def bfs(
 
 
 def dijkstra(
-    start: S, successors: Callable[[S], Priced[S, C]], is_goal: Callable[[S], object], **limits: Unpack[Limits]
+    start: S, successors: Callable[[S], Priced[S, C]], is_goal: Test[S], **limits: Unpack[Limits]
 ) -> Route[S, C] | None:
     """Find a cheapest route, or `None` if there is none.
 
@@ -99,7 +106,7 @@ def astar(
     start: S,
     successors: Callable[[S], Priced[S, C]],
     heuristic: Callable[[S], SupportsFloat],
-    is_goal: Callable[[S], object],
+    is_goal: Test[S],
     **limits: Unpack[Limits],
 ) -> Route[S, C] | None:
     """Find a route as `dijkstra` does, but sooner. It is a cheapest one if `heuristic` never overestimates.
@@ -114,7 +121,7 @@ def idastar(
     start: S,
     successors: Callable[[S], Priced[S, C]],
     heuristic: Callable[[S], SupportsFloat],
-    is_goal: Callable[[S], object],
+    is_goal: Test[S],
     **limits: Unpack[Limits],
 ) -> Route[S, C] | None:
     """Find a route as `astar` does, in almost no memory. It needs a good heuristic, and few ways to each state."""
@@ -122,14 +129,14 @@ def idastar(
 
 
 def dfs(
-    start: S, successors: Callable[[S], Iterable[S]], is_goal: Callable[[S], object], **limits: Unpack[Limits]
+    start: S, successors: Callable[[S], Iterable[S]], is_goal: Test[S], **limits: Unpack[Limits]
 ) -> Route[S, int] | None:
     """Find some route, depth first, or `None` if there is none."""
     return _by_moves(_search(_native.dfs, limits, start, successors, is_goal))
 
 
 def iddfs(
-    start: S, successors: Callable[[S], Iterable[S]], is_goal: Callable[[S], object], **limits: Unpack[Limits]
+    start: S, successors: Callable[[S], Iterable[S]], is_goal: Test[S], **limits: Unpack[Limits]
 ) -> Route[S, int] | None:
     """Find a route of the fewest moves as `bfs` does, more slowly and in almost no memory."""
     return _by_moves(_search(_native.iddfs, limits, start, successors, is_goal))
@@ -166,7 +173,7 @@ def astar_bag(
     start: S,
     successors: Callable[[S], Priced[S, C]],
     heuristic: Callable[[S], SupportsFloat],
-    is_goal: Callable[[S], object],
+    is_goal: Test[S],
     **limits: Unpack[Limits],
 ) -> Iterator[Route[S, C]]:
     """Give every cheapest route. The search runs at once, and the routes are made as you take them."""
@@ -175,7 +182,7 @@ def astar_bag(
 
 
 def yen(
-    start: S, successors: Callable[[S], Priced[S, C]], is_goal: Callable[[S], object], k: int, **limits: Unpack[Limits]
+    start: S, successors: Callable[[S], Priced[S, C]], is_goal: Test[S], k: int, **limits: Unpack[Limits]
 ) -> list[Route[S, C]]:
     """Find up to `k` cheapest routes that visit no state twice, the cheapest first."""
     return [Route(*found) for found in _search(_native.yen, limits, start, successors, is_goal, k)]
@@ -215,9 +222,7 @@ def dijkstra_reach(start: S, successors: Callable[[S], Priced[S, C]]) -> Iterato
     return _items(_native.dijkstra_reach(start), successors)
 
 
-def count_paths(
-    start: S, successors: Callable[[S], Iterable[S]], is_goal: Callable[[S], object], **limits: Unpack[Limits]
-) -> int:
+def count_paths(start: S, successors: Callable[[S], Iterable[S]], is_goal: Test[S], **limits: Unpack[Limits]) -> int:
     """Count the routes, however many. A route ends at its first goal, and no moves may form a cycle."""
     refuse_unknown("count_paths", limits, Limits.__optional_keys__)
     counted = count_routes(start, successors, is_goal, limits)

@@ -34,6 +34,7 @@ class Order:
     engine_options: str | None = None
     files: Sequence[Path] = ()
     text: tuple[str, str] | None = None
+    queries: str | None = None
     only_input: str | None = None
     instances: str | None = None
     seed: int | None = None
@@ -123,5 +124,5 @@ def _ron(value: Any) -> str:
     return f"({', '.join(items)})" if is_pair else f"[{', '.join(items)}]"
 
 
-class Pair(tuple[Any, ...]):
+class Pair(list[Any]):
     """A sequence that RON writes as a tuple, such as a row and a column."""

@@ -38,7 +38,8 @@ def method(puzzle: object, name: str) -> Method:
 
 
 def _value(puzzle: object, name: str, default: object = None) -> Any:
-    found = getattr(puzzle, name, default)
+    # An `AttributeError` within a property must come out.
+    found: Any = getattr(puzzle, name) if hasattr(type(puzzle), name) else getattr(puzzle, name, default)
     return found() if callable(found) else found
 
 
@@ -67,8 +68,7 @@ class Methods:
             if getattr(self, name) and not hasattr(puzzle, needed):
                 raise TypeError(f"{kind} has `{name}` but no `{needed}`; add that, or rename `{name}`")
 
-        start = puzzle.start  # type: ignore[attr-defined]
-        self.starts = [start() if callable(start) else start, *_value(puzzle, "other_starts", ())]
+        self.starts = [_value(puzzle, "start"), *_value(puzzle, "other_starts", ())]
         self.goals = (lambda: _value(puzzle, "goals")) if self.predecessors else None
         self.fact_count = _value(puzzle, "fact_count") if self.facts else 0
         self.turn = method(puzzle, "turn") if self.winner else None

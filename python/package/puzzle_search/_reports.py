@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from . import _native
 from ._errors import Error
+from ._pictures import Sketch, draw
 from ._record import Record
 
 if TYPE_CHECKING:
@@ -16,23 +16,6 @@ if TYPE_CHECKING:
 
 S = TypeVar("S")
 M = TypeVar("M")
-
-
-class Artist(Protocol):
-    """Draws a report when somebody looks at it."""
-
-    def __call__(self) -> tuple[str, str]:
-        """Give the picture as SVG, and as text."""
-
-
-class Texts:
-    """Draws states as lines of text."""
-
-    def __init__(self, frames: list[tuple[str, object]], is_drawn: bool) -> None:
-        self.frames, self.is_drawn = frames, is_drawn
-
-    def __call__(self) -> tuple[str, str]:
-        return _native.draw_texts([(title, (str if self.is_drawn else repr)(own)) for title, own in self.frames])
 
 
 class PartialRoute(Record, Generic[S, M]):
@@ -117,7 +100,7 @@ class Report(Result, Generic[S, M]):
     error: str | None = None
     """Under `compare`, why a cell's status is "crashed"."""
 
-    _picture: tuple[str, str] | Artist | None = None
+    _sketch: Sketch | None = None
 
     def __init__(self, fields: Mapping[str, Any]) -> None:
         self.states = []
@@ -130,11 +113,11 @@ class Report(Result, Generic[S, M]):
                 setattr(self, name, Bound(fields[name]))
 
     def _draw(self) -> tuple[str, str]:
-        if callable(self._picture):
-            self._picture = self._picture()
-        if self._picture is None:
+        if self._sketch is None:
             raise Error("this report has no drawing")
-        return self._picture
+        picture = draw(self._sketch)
+        self._sketch = "picture", picture
+        return picture
 
     def svg(self) -> str:
         """Draw the route or the game as an SVG document."""

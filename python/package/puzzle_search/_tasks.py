@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 M = TypeVar("M")
 T = TypeVar("T")
 
-Routes = Literal[False, True, "shortest", "all"]
+Routes = bool | Literal["shortest", "all"]
 
 
 def _order(function: str, options: Mapping[str, Any], engines: str | Sequence[str] | None = None) -> Order:
