@@ -143,8 +143,10 @@ INTERRUPTED = {
 @pytest.mark.parametrize("name", INTERRUPTED)
 def test_ctrl_c_ends_an_endless_search_and_the_next_one_works(name):
     code = f"""
-        import itertools, os, subprocess
+        import itertools, os, signal, subprocess
         from models import Plane
+        # A background job would inherit a Ctrl-C that is ignored.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         # Another process sends it, since a thread would need the interpreter's lock.
         sender = subprocess.Popen(["sh", "-c", f"sleep 0.5; kill -INT {{os.getpid()}}"])
         try:

@@ -82,7 +82,11 @@ def test_limits_and_bounds_are_in_the_puzzles_own_units():
     report = ps.solve(thirds, "Dijkstra", cost=1.5)
     assert (report.reason, report.lower_bound) == ("cost", Fraction(5, 3))
     comparison = ps.compare(thirds, ["Bfs", "AStar"])
-    assert "1.666667" in comparison.text and {own.cost for own in comparison.reports} == {Fraction(5, 3)}
+    assert (
+        "Trip" in comparison.text
+        and "1.666667" in comparison.text
+        and {own.cost for own in comparison.reports} == {Fraction(5, 3)}
+    )
 
 
 @pytest.mark.parametrize(
@@ -290,6 +294,8 @@ def test_the_graph_is_the_reachable_part(monkeypatch):
         assert sorted(own.edges(data="weight")) == sorted(reached.edges(data="weight"))
         assert dict(own.nodes(data="depth")) == networkx.single_source_shortest_path_length(graph, 0)
     assert ps.graph(Plane(), depth=2).graph == {"status": "stopped", "reason": "depth"}
+    with pytest.raises(ps.Stopped, match="time"):
+        ps.graph(Plane(), time=0.02)
     monkeypatch.setitem(sys.modules, "networkx", None)
     with pytest.raises(ImportError, match="state_space"):
         ps.graph(Piles())

@@ -27,7 +27,7 @@ def run_class(task: str, puzzle: object, order: Order) -> tuple[list[dict[str, A
             raise
     results = []
     for line, text, summary, values in answers:
-        fields = {**read_fields(line, text, summary), **values, "puzzle": type(puzzle).__name__}
+        fields = {**read_fields(line, text, summary), **values}
         if denominator > 1:
             units = f" (costs are in units of 1/{denominator})"
             if "warning" in fields:

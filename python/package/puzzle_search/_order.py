@@ -10,6 +10,7 @@ from ._progress import Observer
 from ._types import Options, Path, ShippedOptions
 
 LIMITS = ("time", "memory", "nodes", "depth", "cost", "steps", "disk")
+_NO_LIMIT = (None, float("inf"))
 SETTINGS = ("seed", "games", "closest", "past_goals", "work_dir")
 _NO_OPTIONS = {*LIMITS, *SETTINGS, "config", "progress", "text", "input", "data", "instance"}
 ENGINE_OPTIONS = Options.__optional_keys__ - _NO_OPTIONS
@@ -46,7 +47,7 @@ class Order:
     progress: Observer | None = None
 
     def __init__(self, options: Mapping[str, Any], engines: str | Sequence[str] | None = None) -> None:
-        self.limits = [(name, _amount(options[name])) for name in LIMITS if options.get(name) is not None]
+        self.limits = [(name, _amount(options[name])) for name in LIMITS if options.get(name) not in _NO_LIMIT]
         vars(self).update({name: options[name] for name in SETTINGS if name in options})
         if progress := options.get("progress"):
             self.progress = Observer(None if progress is True else progress)

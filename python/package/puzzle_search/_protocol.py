@@ -57,6 +57,7 @@ class Methods:
             raise TypeError(f"give an instance of the puzzle, as in {puzzle.__name__}(), and not its class")
         if isinstance(puzzle, str):
             raise TypeError(f"a shipped puzzle is solved by run({puzzle!r:.40}, ...)")
+        self.name = kind if kind.isascii() and kind.isidentifier() else "Puzzle"
         self.moves, self.is_goal = method(puzzle, "moves"), method(puzzle, "is_goal")
         has_start = hasattr(type(puzzle), "start") or hasattr(puzzle, "start")
         for name, is_there in [("start", has_start), ("moves", self.moves), ("is_goal", self.is_goal)]:

@@ -157,6 +157,7 @@ def state_space(
     """List every reachable state and move, with the goals and the dead ends. No symmetry is applied.
 
     A goal's moves are left out unless `past_goals` is true.
+    A limit on `nodes` or `depth` gives a part of the space, and one on `time` or `memory` raises `Stopped`.
     """
     order = _order("state_space", options)
     order.past_goals = past_goals
@@ -169,7 +170,7 @@ def graph(
     """Give the `state_space` as a `networkx` graph, which must be installed.
 
     A node is a state, with its `depth` and `is_goal`. An edge has its `move`, and any cost as its `weight`.
-    If a limit cut the graph short, its own attribute `status` is "stopped".
+    If `nodes` or `depth` cut the graph short, its own attribute `status` is "stopped".
     """
     need_networkx()
     return state_space(puzzle, past_goals=past_goals, **options).to_networkx()

@@ -48,9 +48,12 @@ impl<'a, const CHANCE: bool> Game<'a, CHANCE> {
         }
     }
 
+    /// A search may recurse as it is handed a move, so the user's generator is finished first.
     #[inline(never)]
     fn steps(&self, state: &State) -> Vec<(Move, State)> {
-        Python::attach(|py| self.rules.methods.steps(py, state, false).collect())
+        let mut steps = Vec::new();
+        Python::attach(|py| self.rules.methods.for_each_step(py, state, false, |mv, next| steps.push((mv, next))));
+        steps
     }
 }
 

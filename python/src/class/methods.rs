@@ -17,6 +17,8 @@ pub type Method = Option<Py<PyAny>>;
 /// The attributes of `_protocol.Methods`, which has found them and has refused halves of pairs.
 #[derive(FromPyObject)]
 pub struct Methods {
+    /// Of its class.
+    pub name: String,
     pub starts: Vec<Py<PyAny>>,
     pub moves: Py<PyAny>,
     pub is_goal: Py<PyAny>,
@@ -56,26 +58,20 @@ impl Methods {
         ask(&self.is_goal, state, |answer| is_true(&answer))
     }
 
-    /// The moves from a state, or those into it, each with the state at its other end.
+    /// Visits the moves from a state, or those into it, each with the state at its other end.
     #[inline(always)]
-    pub fn steps<'py>(
-        &self,
-        py: Python<'py>,
-        state: &State,
-        is_backward: bool,
-    ) -> impl Iterator<Item = (Move, State)> + use<'py> {
-        let (method, name, expected) = match is_backward {
-            false => (&self.moves, "moves", "`moves` must give (move, next state) or (move, next state, cost)"),
-            true => (
-                given(&self.predecessors),
-                "predecessors",
-                "`predecessors` must give (move, previous state) or (move, previous state, cost)",
-            ),
+    pub fn for_each_step(&self, py: Python<'_>, state: &State, is_backward: bool, mut visit: impl FnMut(Move, State)) {
+        const FORWARD: &str = "`moves` must give (move, next state) or (move, next state, cost)";
+        const BACKWARD: &str = "`predecessors` must give (move, previous state) or (move, previous state, cost)";
+        let (method, name, expected) = if is_backward {
+            (given(&self.predecessors), "predecessors", BACKWARD)
+        } else {
+            (&self.moves, "moves", FORWARD)
         };
-        Items::of_pairs(call(method.bind(py), &state.object(py)), name).map(move |item| {
+        for item in Items::of_pairs(call(method.bind(py), &state.object(py)), name) {
             let (name, other, price) = parts(&item, true, expected);
-            (Move { name: Held::new(name), price: price.map(Held::new) }, State::new(other))
-        })
+            visit(Move { name: Held::new(name), price: price.map(Held::new) }, State::new(other));
+        }
     }
 }
 

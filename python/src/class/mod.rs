@@ -6,7 +6,9 @@ mod planned;
 mod units;
 mod values;
 
+use std::collections::BTreeSet;
 use std::marker::PhantomData;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use game::Game;
@@ -65,6 +67,15 @@ pub fn run_class<'py>(
     }
 }
 
+/// A command's puzzle needs a name that lives for ever, so each class's is kept once.
+fn lasting(name: &str) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(name).copied().unwrap_or_else(|| name.to_owned().leak());
+    names.insert(name);
+    name
+}
+
 struct Attempt<'a, 'py> {
     py: Python<'py>,
     task: Task,
@@ -88,7 +99,7 @@ impl<'py> Attempt<'_, 'py> {
 
     fn run_on<P: Notation<State = State, Move = Move, Cost: Amount>>(&self, puzzle: &P) -> PyResult<Answers<'py>> {
         let values = |reply: &Reply<'_>| values::values::<P::Cost>(self.py, reply, self.units.seen(), P::MAXIMIZE);
-        self.run_command(&App::new().command_on("Puzzle", puzzle), &values)
+        self.run_command(&App::new().command_on(lasting(&self.methods.name), puzzle), &values)
     }
 
     fn run_command(

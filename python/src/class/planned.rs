@@ -22,23 +22,30 @@ impl<C: Amount, const MAXIMIZE: bool> Planned<'_, C, MAXIMIZE> {
         if MAXIMIZE { Number::read(value) } else { Number::read_cost(value) }
     }
 
-    /// The moves from a state, or those into it. They are listed first, so that this is compiled once and not for each engine.
+    /// Visits the moves from a state, or those into it. This is compiled once, and not for each engine.
     #[inline(never)]
-    fn steps(&self, state: &State, is_backward: bool) -> Vec<(Move, State, C)> {
+    fn for_each_step(&self, state: &State, is_backward: bool, visit: &mut dyn FnMut(Move, State, C)) {
         let Rules { methods, units } = self.0;
+        let barred = if MAXIMIZE { f64::NEG_INFINITY } else { f64::INFINITY };
         Python::attach(|py| {
-            let priced = |(mut mv, other): (Move, State)| {
-                let step = if is_backward { (&other, &mv, state) } else { (state, &mv, &other) };
-                let asked =
-                    methods.price.as_ref().filter(|_| mv.price.is_none()).map(|price| ask_about_move(py, price, step));
-                mv.price = mv.price.or(asked.map(Held::new));
-                let number =
-                    mv.price.as_ref().map_or(Number::Integer(i64::from(!MAXIMIZE)), |price| Self::read(price.bind(py)));
-                let is_barred = matches!(number, Number::Float(price) if price == if MAXIMIZE { -f64::INFINITY } else { f64::INFINITY });
-                (!is_barred).then(|| (mv, other, C::price(number, units)))
-            };
-            methods.steps(py, state, is_backward).filter_map(priced).collect()
-        })
+            methods.for_each_step(
+                py,
+                state,
+                is_backward,
+                #[inline(always)]
+                |mut mv, other| {
+                    if let (None, Some(method)) = (&mv.price, &methods.price) {
+                        let step = if is_backward { (&other, &mv, state) } else { (state, &mv, &other) };
+                        mv.price = Some(Held::new(ask_about_move(py, method, step)));
+                    }
+                    let price = match mv.price.as_ref().map(|price| Self::read(price.bind(py))) {
+                        Some(Number::Float(price)) if price == barred => return,
+                        given => C::price(given.unwrap_or(Number::Integer(i64::from(!MAXIMIZE))), units),
+                    };
+                    visit(mv, other, price);
+                },
+            );
+        });
     }
 
     #[inline(never)]
@@ -62,9 +69,9 @@ impl<C: Amount, const MAXIMIZE: bool> Puzzle for Planned<'_, C, MAXIMIZE> {
     }
 
     fn moves(&self, state: &State, out: &mut impl Moves<Move, State>) {
-        for (mv, next, price) in self.steps(state, false) {
+        self.for_each_step(state, false, &mut |mv, next, price| {
             if MAXIMIZE { out.add_with_reward(mv, next, price) } else { out.add_with_cost(mv, next, price) }
-        }
+        });
     }
 
     fn is_goal(&self, state: &State) -> bool {
@@ -120,7 +127,7 @@ impl<C: Amount, const MAXIMIZE: bool> Reverse<State, Move> for Planned<'_, C, MA
     }
 
     fn predecessors(&self, state: &State, out: &mut impl Moves<Move, State>) {
-        self.steps(state, true).into_iter().for_each(|(mv, previous, cost)| out.add_with_cost(mv, previous, cost));
+        self.for_each_step(state, true, &mut |mv, previous, cost| out.add_with_cost(mv, previous, cost));
     }
 }
 

@@ -1,9 +1,9 @@
 //! The parts of a result that JSON cannot hold: the puzzle's own states, moves and exact numbers.
 
-use puzzle_search::Report;
 use puzzle_search::check::Checked;
 use puzzle_search::embed::Reply;
 use puzzle_search::graph::StateSpace;
+use puzzle_search::{Error, Reason, Report};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
@@ -11,6 +11,7 @@ use super::methods::Move;
 use super::units::{Amount, Seen};
 use crate::call::Object;
 use crate::state::State;
+use crate::support::exception;
 
 /// Fields that replace those of the reply's JSON.
 pub fn values<'py, C: Amount>(
@@ -75,6 +76,10 @@ fn of_check<'py>(py: Python<'py>, checked: &Checked<State, Move>) -> PyResult<Bo
 }
 
 fn of_space<'py>(py: Python<'py>, space: &StateSpace<State, Move>) -> PyResult<Bound<'py, PyDict>> {
+    // Handing the part over would take much more of what has run out.
+    if let Some(reason @ (Reason::Time | Reason::Memory)) = space.stopped {
+        return Err(exception(Error::Stopped(reason).into()));
+    }
     // A large space takes long enough to hand over that Ctrl-C must be heard.
     let states = space.graph.node_weights().map(|state| py.check_signals().map(|()| state.object(py)));
     let states: Vec<Object<'py>> = states.collect::<PyResult<_>>()?;
