@@ -28,7 +28,7 @@ impl<E: Engine> Solver<E> {
 
 impl Solver<DiskBfs> {
     /// Counts the states at each depth from the puzzle's starts. It goes on past goals, and applies no symmetry. If the puzzle
-    /// [is reversible](Puzzle::is_reversible), it keeps only the last layers. Needs the feature `disk`.
+    /// [is reversible](Puzzle::is_reversible), it keeps only the last layers. With no [`packing`](Puzzle::packing) it stays in memory. Needs the feature `disk`.
     ///
     /// ```
     /// use puzzle_search::puzzle::{ByBytes, from_fn, with_packing};

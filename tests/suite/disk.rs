@@ -325,7 +325,8 @@ fn a_missing_or_false_packing_is_an_error() {
 
     let line = || from_fn(&0u32, |&n| [n + 1], |&n| n == 9);
     assert!(matches!(solve(&line(), DiskBfs::default()), Err(Error::Misfit { why, .. }) if why.contains("Packing")));
-    assert!(matches!(counter(tight()).count(&line()), Err(Error::BadOption(why)) if why.contains("Packing")));
+    let in_folder = counter(tight()).work_dir("never made").count(&line());
+    assert!(matches!(in_folder, Err(Error::BadOption(why)) if why.contains("Packing")));
     assert!(
         matches!(counter(tight()).count(&with_packing(line(), Liar)), Err(Error::BadPuzzle(why)) if why.contains("width"))
     );
@@ -338,4 +339,18 @@ fn a_work_folder_asks_nothing_of_states_that_the_search_never_reaches() {
     let puzzle = known_as((), with_packing(from_fn(&1, steps, |&n| n == 81), ByBytes));
     assert_eq!(counter(tight()).work_dir(folder.path().join("route")).solve(&puzzle).unwrap().cost, Some(4));
     assert_eq!(counter(tight().depth(3)).work_dir(folder.path().join("count")).count(&puzzle).unwrap().layers, [1; 4]);
+}
+
+#[test]
+fn a_count_without_a_packing_stays_in_memory() {
+    let residues = || from_fn(&1u32, |&n| [n * 3 % 5003, (n + 7) % 5003], |&n| n == 3);
+    for limits in [Limits::default(), Limits::default().depth(0), Limits::default().depth(5)] {
+        let (own, packed) =
+            (counter(limits).count(&residues()), counter(limits).count(&with_packing(residues(), ByBytes)));
+        let [own, packed] = [own, packed].map(|count| count.map(|count| (count.layers, count.stopped)).unwrap());
+        assert_eq!(own, packed);
+    }
+    let endless = counter(tight()).count(&from_fn(&1u64, |&n| [2 * n, 2 * n + 1], |_| false)).unwrap();
+    assert_eq!((endless.stopped, endless.effort.disk_bytes), (Some(Reason::Memory), 0));
+    assert!(endless.layers.len() > 10 && (0..).zip(&endless.layers).all(|(depth, &states)| states == 1 << depth));
 }

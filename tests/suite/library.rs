@@ -14,6 +14,7 @@ mod depth_first;
 mod disk;
 mod docs;
 mod duels;
+mod embed;
 mod explore;
 mod groups;
 mod heuristics;

@@ -312,3 +312,18 @@ fn a_copy_of_an_iterator_goes_on_by_itself() {
     assert!(states.nth(50_000).is_some() && costs.nth(50_000).is_some() && states.remaining_nodes_low_bound() > 0);
     assert!(states.clone().take(50_000).eq(states.take(50_000)) && costs.clone().take(50_000).eq(costs.take(50_000)));
 }
+
+#[test]
+fn a_search_that_tests_each_state_once_finds_the_peers_route() {
+    for (seed, batch) in (0..300).zip([0, 1, 8].into_iter().cycle()) {
+        let graph = Graph::random(seed, if seed < 6 { 200_000 } else { 40 });
+        let successors = |node: &Node| Vec::from_iter(graph.edges[**node].iter().map(|&(next, _)| Box::new(next)));
+        let (start, mut tested) = (Box::new(0), BTreeSet::new());
+        let is_goal = |node: &Node| **node + 1 == graph.edges.len();
+        let test = |node: &Node| {
+            assert!(tested.insert(**node));
+            is_goal(node)
+        };
+        assert_eq!(quick::bfs_distinct(&start, successors, test, batch), peer::bfs(&start, successors, is_goal));
+    }
+}
