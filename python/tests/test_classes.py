@@ -102,6 +102,8 @@ def test_options_are_keywords_or_ron(tmp_path):
     report = ps.solve(Plane(), config=str(tmp_path / "a (1).ron"), weight=2, nodes=9)
     assert (report.engine, report.expanded) == ("AStar(weight: 2)", 9)
     assert ps.solve(line(1), want="AnyRoute").engine == "Auto(want: AnyRoute)"
+    with pytest.raises(ValueError, match="expected a config"):
+        ps.solve(line(1), config="")
     with pytest.raises(ValueError, match="did you mean `AStar`"):
         ps.solve(line(1), "Astra")
     with pytest.raises(TypeError, match="did you mean 'weight'"):

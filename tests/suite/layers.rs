@@ -77,6 +77,8 @@ impl Crate {
 fn paths_in(source: &str) -> Vec<Segments> {
     let lines = source.lines().take_while(|line| !["#[test]", "#[cfg(test)]"].contains(line));
     let code = lines.filter(|line| !line.trim_start().starts_with("//")).collect::<Vec<_>>().join(" ");
+    // A visibility imports nothing.
+    let code = code.replace("pub(in crate::", "pub(in ");
     let (mut paths, mut prefixes, mut path) = (Vec::new(), Vec::<Segments>::new(), Segments::new());
     for piece in code.split_inclusive(|symbol: char| !symbol.is_alphanumeric() && symbol != '_') {
         let (word, end) = piece.split_at(piece.char_indices().last().unwrap().0);

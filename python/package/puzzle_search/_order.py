@@ -54,7 +54,7 @@ class Order:
         if engines is not None:
             self.engines = [engines] if isinstance(engines, str) else list(engines)
         config = options.get("config")
-        if isinstance(config, str) and "(" in config and not os.path.isfile(config):
+        if isinstance(config, str) and ("(" in config or not config.strip()) and not os.path.isfile(config):
             self.config_text = config
         else:
             self.config_file = config
