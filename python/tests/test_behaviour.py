@@ -180,7 +180,9 @@ def test_a_limit_on_memory_counts_pythons_objects(search, size):
     code = f"""
         from models import Plane
         own = Plane(lambda at: (*at, b"x" * ({size} + at[0] % 2)), lambda state: state[:2])
-        peak = lambda: int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
+        size = lambda name: int(open("/proc/self/status").read().split(name)[1].split()[0]) * 1024
+        # The pages of code that a first search reads in are no part of the limit.
+        peak = lambda: size("VmHWM:") - size("RssFile:")
         before = peak()
         try:
             {search}
@@ -189,7 +191,7 @@ def test_a_limit_on_memory_counts_pythons_objects(search, size):
         print(peak() - before)
     """
     reason, grown = in_new_process(code).split()
-    assert reason == "memory" and 20e6 < int(grown) < 52e6
+    assert reason == "memory" and 20e6 < int(grown) < 46e6
 
 
 def test_a_late_search_releases_its_objects_in_the_end():
