@@ -1,5 +1,7 @@
 //! Calling the user's functions, and taking their answers apart.
 
+use std::fmt;
+
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::iter::BoundListIterator;
@@ -22,6 +24,11 @@ pub fn call<'py>(function: &Object<'py>, argument: &Object<'py>) -> Object<'py> 
 #[inline(always)]
 pub fn is_true(answer: &Object<'_>) -> bool {
     answer.is_truthy().or_halt()
+}
+
+pub fn write_repr(object: &Object<'_>, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    halt_if_failed();
+    out.write_str(&object.repr().or_halt().to_string_lossy())
 }
 
 /// The items of what a function has returned.

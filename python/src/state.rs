@@ -11,7 +11,7 @@ use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::call::Object;
+use crate::call::{Object, write_repr};
 use crate::encoding::{Atoms, Sink};
 use crate::recent;
 use crate::scope::{Held, OrHalt, halt, halt_if_failed};
@@ -190,7 +190,7 @@ impl Hash for State {
 
 impl fmt::Debug for State {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        Python::attach(|py| f.write_str(&self.object(py).repr().or_halt().to_string_lossy()))
+        Python::attach(|py| write_repr(&self.object(py), f))
     }
 }
 

@@ -194,6 +194,25 @@ def test_a_limit_on_memory_counts_pythons_objects(search, size):
     assert reason == "memory" and 20e6 < int(grown) < 46e6
 
 
+def test_no_code_of_the_users_runs_after_an_exception():
+    calls = []
+
+    class Loud(int):
+        def __repr__(self):
+            calls.append("repr")
+            return "loud"
+
+    def moves(state):
+        if state == 5:
+            calls.append("raise")
+            raise LookupError
+        return [(Loud(1), Loud(state + 1))]
+
+    with pytest.raises(LookupError):
+        ps.check(types.SimpleNamespace(start=Loud(0), moves=moves, is_goal=lambda _: False))
+    assert calls[calls.index("raise") :] == ["raise"]
+
+
 def test_a_late_search_releases_its_objects_in_the_end():
     alive = set()
 

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use super::units::Units;
-use crate::call::{Items, Object, call, is_true, parts};
+use crate::call::{Items, Object, call, is_true, parts, write_repr};
 use crate::encoding::Atoms;
 use crate::scope::{Held, OrHalt, halt, halt_if_failed};
 use crate::state::State;
@@ -114,7 +114,7 @@ impl Eq for Move {}
 
 impl std::fmt::Debug for Move {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        Python::attach(|py| f.write_str(&self.name.bind(py).repr().or_halt().to_string_lossy()))
+        Python::attach(|py| write_repr(self.name.bind(py), f))
     }
 }
 
