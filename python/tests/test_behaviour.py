@@ -116,7 +116,8 @@ def test_an_exception_at_any_call_comes_out_unchanged_and_nothing_is_kept(name, 
         else:
             # The calls of `__eq__` vary a little from run to run.
             assert fuse.left >= 0 and number > calls / 2
-        del fuse
+        # Its traceback holds the fuse, and collecting that cycle would be slow.
+        fuse.error = None
         assert not any(own() for own in states) or (gc.collect() and not any(own() for own in states))
     assert capfd.readouterr() == ("", "")
 
