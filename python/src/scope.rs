@@ -4,7 +4,6 @@
 //! for a panic, and is raised again at the boundary.
 
 use std::cell::{Cell, RefCell};
-use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::time::{Duration, Instant};
 
@@ -25,9 +24,10 @@ struct Scope {
     failure: Option<PyErr>,
     /// From when objects are left to another thread.
     hurry_from: Option<Instant>,
+    leftovers: Vec<Py<PyAny>>,
 }
 
-/// What the quick paths ask.
+/// What the quick paths ask. It needs no destructor, so it is quicker to reach.
 #[derive(Clone, Copy)]
 struct Flags {
     has_failed: bool,
@@ -37,9 +37,7 @@ struct Flags {
 
 thread_local! {
     static SCOPE: RefCell<Option<Scope>> = const { RefCell::new(None) };
-    // These are quicker to reach with no destructor. There are no leftovers between searches.
     static FLAGS: Cell<Flags> = const { Cell::new(Flags { has_failed: false, drops_left: DROPS_A_LOOK }) };
-    static LEFTOVERS: ManuallyDrop<RefCell<Vec<Py<PyAny>>>> = const { ManuallyDrop::new(RefCell::new(Vec::new())) };
 }
 
 /// Runs a search that may [`halt`], and that should be over within `time`. Searches may nest.
@@ -50,7 +48,7 @@ pub fn run<T>(py: Python<'_>, time: Option<Duration>, search: impl FnOnce() -> T
     let ended = catch_unwind(AssertUnwindSafe(search));
     FLAGS.set(outer_flags);
     recent::clear();
-    let (failure, leftovers) = (SCOPE.replace(outer).and_then(|own| own.failure), LEFTOVERS.with(|own| own.take()));
+    let Scope { failure, leftovers, .. } = SCOPE.replace(outer).unwrap_or_default();
     let released = if leftovers.is_empty() {
         Ok(())
     } else {
@@ -155,20 +153,15 @@ impl Drop for Held {
     fn drop(&mut self) {
         match FLAGS.get() {
             flags @ Flags { drops_left: 2.., .. } => FLAGS.set(Flags { drops_left: flags.drops_left - 1, ..flags }),
-            Flags { drops_left: 1, .. } => look_at_clock(),
-            Flags { drops_left: 0, .. } => leave(self.0.take()),
+            flags => release_or_leave(&mut self.0, flags.drops_left == 0),
         }
     }
 }
 
-fn leave(object: Option<Py<PyAny>>) {
-    if let Some(object) = object {
-        LEFTOVERS.with(|own| own.borrow_mut().push(object));
+fn release_or_leave(object: &mut Option<Py<PyAny>>, is_hurried: bool) {
+    if is_hurried {
+        return SCOPE.with_borrow_mut(|scope| scope.iter_mut().for_each(|scope| scope.leftovers.extend(object.take())));
     }
-}
-
-#[cold]
-fn look_at_clock() {
     // An iterator may be dropped outside any search, even as its thread ends.
     let is_searching = SCOPE.try_with(|scope| scope.borrow().is_some()) == Ok(true);
     let is_late = is_searching && {
