@@ -106,6 +106,7 @@ def test_an_exception_at_any_call_comes_out_unchanged_and_nothing_is_kept(name, 
     SEARCHES[name](fused_puzzle(whole, []))
     calls = 10**9 - whole.left
     assert calls > 10
+    fuses = []
     for number, kind in zip(range(0, calls, 1 + calls // 120), itertools.cycle([Mine, TypeError, KeyboardInterrupt])):
         fuse, states = Fuse(number, kind("mine")), []
         try:
@@ -118,7 +119,11 @@ def test_an_exception_at_any_call_comes_out_unchanged_and_nothing_is_kept(name, 
             assert fuse.left >= 0 and number > calls / 2
         # Its traceback holds the fuse, and collecting that cycle would be slow.
         fuse.error = None
+        fuses.append(weakref.ref(fuse))
+        del fuse
         assert not any(own() for own in states) or (gc.collect() and not any(own() for own in states))
+    gc.collect()
+    assert not any(own() for own in fuses)
     assert capfd.readouterr() == ("", "")
 
 
